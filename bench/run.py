@@ -7,7 +7,10 @@ import argparse
 import sys
 from pathlib import Path
 
+import generators
 import graphs
+import images
+import nodes
 import points
 import reports
 from measure import print_heading, print_row
@@ -18,6 +21,9 @@ PARTS = {
     "large": graphs.large,
     "points": points.clouds,
     "reports": reports.sizes,
+    "generators": generators.models,
+    "gcn": nodes.epochs,
+    "vgg": images.throughput,
 }
 
 

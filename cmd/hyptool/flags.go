@@ -14,20 +14,26 @@ import (
 // flagsFirst moves a command's flags ahead of its file names, since the flag
 // parser stops at the first of those.
 func flagsFirst(app *cli.App, args []string) ([]string, error) {
-	if len(args) < 2 || app.Command(args[1]) == nil {
-		return args, nil
+	var command *cli.Command
+	named := 1
+	for choices := app.Commands; len(choices) > 0; choices = command.Subcommands {
+		at := slices.IndexFunc(choices, func(c *cli.Command) bool { return named < len(args) && c.HasName(args[named]) })
+		if at < 0 {
+			return args, nil
+		}
+		command, named = choices[at], named+1
 	}
 	takesValue := func(name string) bool {
-		return slices.ContainsFunc(app.Command(args[1]).Flags, func(flag cli.Flag) bool {
+		return slices.ContainsFunc(command.Flags, func(flag cli.Flag) bool {
 			_, isSwitch := flag.(*cli.BoolFlag)
 			return !isSwitch && slices.Contains(flag.Names(), name)
 		})
 	}
-	flags, files := slices.Clone(args[:2]), []string{}
-	for rest := args[2:]; len(rest) > 0; rest = rest[1:] {
+	flags, files := slices.Clone(args[:named]), []string{}
+	for rest := args[named:]; len(rest) > 0; rest = rest[1:] {
 		switch arg := rest[0]; {
 		case arg == "--help" || arg == "-h":
-			return []string{args[0], args[1], arg}, nil
+			return append(flags[:named], arg), nil
 		case arg == "--":
 			return slices.Concat(flags, []string{"--"}, files, rest[1:]), nil
 		case arg == "-" || !strings.HasPrefix(arg, "-"):

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
@@ -22,10 +23,13 @@ func main() {
 
 func run(ctx context.Context, args []string) status {
 	app := &cli.App{
-		Name:     "hyptool",
-		Usage:    "measure how tree-like a graph or a set of points is",
-		Version:  version(),
-		Commands: []*cli.Command{deltaCommand(), reportCommand(), convertCommand()},
+		Name:    "hyptool",
+		Usage:   "measure how tree-like a graph or a set of points is",
+		Version: version(),
+		Commands: []*cli.Command{
+			deltaCommand(), reportCommand(), convertCommand(),
+			generateCommand(), surveyCommand(), datasetsCommand(),
+		},
 		Action: func(c *cli.Context) error {
 			if c.Args().Present() {
 				return usagef("unknown command %q", c.Args().First())
@@ -35,9 +39,7 @@ func run(ctx context.Context, args []string) status {
 		OnUsageError:   onUsageError,
 		ExitErrHandler: func(*cli.Context, error) {},
 	}
-	for _, command := range app.Commands {
-		command.OnUsageError, command.HideHelpCommand = onUsageError, true
-	}
+	prepare(app.Commands)
 
 	args, err := flagsFirst(app, args)
 	if err == nil {
@@ -59,6 +61,28 @@ func run(ctx context.Context, args []string) status {
 	}
 	fmt.Fprintf(os.Stderr, "hyptool: %v\n", err)
 	return statusFailed
+}
+
+// prepare makes every mistake on the command line a usageError, at any depth.
+func prepare(commands []*cli.Command) {
+	for _, command := range commands {
+		command.OnUsageError, command.HideHelpCommand = onUsageError, true
+		if len(command.Subcommands) > 0 {
+			command.Action = needSubcommand
+			prepare(command.Subcommands)
+		}
+	}
+}
+
+func needSubcommand(c *cli.Context) error {
+	var names []string
+	for _, command := range c.Command.Subcommands {
+		names = append(names, command.Name)
+	}
+	if c.Args().Present() {
+		return usagef("%s has no %q: choose from %s", c.Command.Name, c.Args().First(), strings.Join(names, ", "))
+	}
+	return usagef("%s needs one of %s", c.Command.Name, strings.Join(names, ", "))
 }
 
 func onUsageError(_ *cli.Context, err error, _ bool) error { return usageError{err} }
