@@ -1,5 +1,5 @@
-// Package atomicfile writes a file whole or not at all: into a temporary file beside
-// it, which takes its name at the end.
+// Package atomicfile writes a file or a folder whole or not at all: into a temporary
+// one beside it, which takes its name at the end.
 package atomicfile
 
 import (
@@ -39,12 +39,10 @@ func Create(path string) (*File, error) {
 			return nil, err
 		}
 	case path == "" || !errors.Is(err, fs.ErrNotExist):
-		return nil, f.named(err)
+		return nil, named(f.path, err)
 	}
-	// os.CreateTemp would make the file private, whatever the umask.
-	temporary := filepath.Join(filepath.Dir(f.target), ".hyptool-"+rand.Text()+".tmp")
-	if f.file, err = os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err != nil {
-		return nil, f.named(err)
+	if f.file, err = os.OpenFile(temporaryIn(filepath.Dir(f.target)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err != nil {
+		return nil, named(f.path, err)
 	}
 	if old != nil {
 		// Some file systems have no permissions to set.
@@ -53,10 +51,15 @@ func Create(path string) (*File, error) {
 	return f, nil
 }
 
+// temporaryIn returns a new name. os.CreateTemp would make a private file, whatever the umask.
+func temporaryIn(folder string) string {
+	return filepath.Join(folder, ".hyptool-"+rand.Text()+".tmp")
+}
+
 // named puts the caller's path in place of the temporary one.
-func (f *File) named(err error) error {
+func named(path string, err error) error {
 	if cause := errors.Unwrap(err); cause != nil {
-		return &fs.PathError{Op: "write", Path: f.path, Err: cause}
+		return &fs.PathError{Op: "write", Path: path, Err: cause}
 	}
 	return err
 }
@@ -64,7 +67,7 @@ func (f *File) named(err error) error {
 func (f *File) Write(data []byte) (int, error) {
 	n, err := f.file.Write(data)
 	if err != nil {
-		f.writeErr = f.named(err)
+		f.writeErr = named(f.path, err)
 	}
 	return n, f.writeErr
 }
@@ -76,7 +79,7 @@ func (f *File) Commit() error {
 		return f.writeErr
 	}
 	if f.target == "" {
-		return f.named(f.file.Close())
+		return named(f.path, f.file.Close())
 	}
 	err := f.file.Sync()
 	if err == nil {
@@ -86,7 +89,7 @@ func (f *File) Commit() error {
 		err = os.Rename(f.file.Name(), f.target)
 	}
 	f.isDone = err == nil
-	return f.named(err)
+	return named(f.path, err)
 }
 
 // Discard drops what was written. It does nothing after Commit, so it can be deferred.
