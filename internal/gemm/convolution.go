@@ -1,6 +1,9 @@
 package gemm
 
-import "github.com/hyptool/hyptool/internal/parallel"
+import (
+	"github.com/hyptool/hyptool/internal/hugepage"
+	"github.com/hyptool/hyptool/internal/parallel"
+)
 
 // side is the height and the width of a filter.
 const side = 3
@@ -32,7 +35,7 @@ func NewConvolver[T Float](crew *parallel.Crew) *Convolver[T] { return &Convolve
 // reserve may move the space, so plans look it up each time that they run.
 func reserve[T Float](space *[]T, size int) {
 	if len(*space) < size {
-		*space = make([]T, size)
+		*space = hugepage.Make[T](size)
 	}
 }
 

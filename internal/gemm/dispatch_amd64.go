@@ -14,12 +14,16 @@ const floatBytes, maxLanes = 4, 16
 // masks[maxLanes−n:] selects the first n lanes of a vector.
 var masks = [2 * maxLanes]int32{-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1}
 
-type stripKernel func(c, a, b *float32, mask *int32, rows, depth, runs, cRow, aRow, aStep, aSkip, bStep, bSkip, add int)
+type strip struct {
+	// tileRows paces the fetching ahead, and nothing else.
+	tileRows int
+	kernel   func(c, a, b *float32, mask *int32, rows, depth, runs, cRow, aRow, aStep, aSkip, bStep, bSkip, add, ahead, aheadStep int)
+}
 
 // The kernels for strips of one vector, two, and so on.
 var (
-	stripsAVX2   = []stripKernel{strip1AVX2, strip2AVX2}
-	stripsAVX512 = []stripKernel{strip1AVX512, strip2AVX512, strip3AVX512, strip4AVX512}
+	stripsAVX2   = []strip{{12, strip1AVX2}, {6, strip2AVX2}}
+	stripsAVX512 = []strip{{12, strip1AVX512}, {12, strip2AVX512}, {8, strip3AVX512}, {6, strip4AVX512}}
 )
 
 func isVectorized[T Float]() bool {
@@ -51,8 +55,13 @@ func multiply[T Float](k *block, c, a, b []T) {
 		columns := min(width, k.columns-j)
 		whole := (columns - 1) >> laneBits
 		mask := &masks[maxLanes-(columns-whole<<laneBits)]
-		strips[whole](address(&c[j]), address(&a[0]), address(&b[j]), mask, k.rows, k.depth, k.runs, k.cRow*floatBytes,
-			k.aRow*floatBytes, k.aStep*floatBytes, aSkip*floatBytes, k.bStep*floatBytes, bSkip*floatBytes, add)
+		aheadStep := 0
+		if k.soon > 0 && j == 0 {
+			aheadStep = pieces(k.soon*floatBytes, pieces(k.rows, strips[whole].tileRows)*k.depth*k.runs)
+		}
+		strips[whole].kernel(address(&c[j]), address(&a[0]), address(&b[j]), mask, k.rows, k.depth, k.runs, k.cRow*floatBytes,
+			k.aRow*floatBytes, k.aStep*floatBytes, aSkip*floatBytes, k.bStep*floatBytes, bSkip*floatBytes, add,
+			k.ahead*floatBytes, aheadStep)
 	}
 }
 

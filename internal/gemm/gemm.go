@@ -21,6 +21,8 @@ type Shape struct {
 const (
 	// blockDepth rows of a panel of B stay in cache while the rows of A pass by.
 	blockDepth = 192
+	// lookAhead is how far, in elements, fetching runs ahead of use.
+	lookAhead = 2048
 	// taskRows is a multiple of the height of every kernel's tile.
 	taskRows = 384
 	// A product with fewer than enoughTasks is also split along K, into parts no
@@ -78,6 +80,12 @@ func (p *product[T]) compute(c []T, band, panel, from, to, member int) {
 	}
 	for ; from < to; from, k.add = from+blockDepth, true {
 		k.depth = min(blockDepth, to-from)
+		// The processor does not foresee the zigzag through the rows of a narrow A.
+		if p.TransposeA && rows == p.M {
+			k.ahead, k.soon = k.depth*p.M, k.depth*p.M
+		} else if !p.TransposeA && k.depth == p.K {
+			k.ahead, k.soon = lookAhead, rows*p.K
+		}
 		multiply(&k, c[i*p.N+j:], p.a[i*k.aRow+from*k.aStep:], p.blockOfB(from, k.depth, j, columns, member))
 	}
 }

@@ -21,6 +21,9 @@ type block struct {
 	bStep, bRun                int
 	// add says that the sums are added to c.
 	add bool
+	// The kernel fetches soon elements into the cache as it goes, starting ahead
+	// elements after the first of a. They need not exist.
+	ahead, soon int
 }
 
 func multiplyGo[T Float](k *block, c, a, b []T) {

@@ -5,22 +5,22 @@
 package gemm
 
 //go:noescape
-func strip1AVX2(c *float32, a *float32, b *float32, mask *int32, rows int, depth int, runs int, cRow int, aRow int, aStep int, aSkip int, bStep int, bSkip int, add int)
+func strip1AVX2(c *float32, a *float32, b *float32, mask *int32, rows int, depth int, runs int, cRow int, aRow int, aStep int, aSkip int, bStep int, bSkip int, add int, ahead int, aheadStep int)
 
 //go:noescape
-func strip2AVX2(c *float32, a *float32, b *float32, mask *int32, rows int, depth int, runs int, cRow int, aRow int, aStep int, aSkip int, bStep int, bSkip int, add int)
+func strip2AVX2(c *float32, a *float32, b *float32, mask *int32, rows int, depth int, runs int, cRow int, aRow int, aStep int, aSkip int, bStep int, bSkip int, add int, ahead int, aheadStep int)
 
 //go:noescape
-func strip1AVX512(c *float32, a *float32, b *float32, mask *int32, rows int, depth int, runs int, cRow int, aRow int, aStep int, aSkip int, bStep int, bSkip int, add int)
+func strip1AVX512(c *float32, a *float32, b *float32, mask *int32, rows int, depth int, runs int, cRow int, aRow int, aStep int, aSkip int, bStep int, bSkip int, add int, ahead int, aheadStep int)
 
 //go:noescape
-func strip2AVX512(c *float32, a *float32, b *float32, mask *int32, rows int, depth int, runs int, cRow int, aRow int, aStep int, aSkip int, bStep int, bSkip int, add int)
+func strip2AVX512(c *float32, a *float32, b *float32, mask *int32, rows int, depth int, runs int, cRow int, aRow int, aStep int, aSkip int, bStep int, bSkip int, add int, ahead int, aheadStep int)
 
 //go:noescape
-func strip3AVX512(c *float32, a *float32, b *float32, mask *int32, rows int, depth int, runs int, cRow int, aRow int, aStep int, aSkip int, bStep int, bSkip int, add int)
+func strip3AVX512(c *float32, a *float32, b *float32, mask *int32, rows int, depth int, runs int, cRow int, aRow int, aStep int, aSkip int, bStep int, bSkip int, add int, ahead int, aheadStep int)
 
 //go:noescape
-func strip4AVX512(c *float32, a *float32, b *float32, mask *int32, rows int, depth int, runs int, cRow int, aRow int, aStep int, aSkip int, bStep int, bSkip int, add int)
+func strip4AVX512(c *float32, a *float32, b *float32, mask *int32, rows int, depth int, runs int, cRow int, aRow int, aStep int, aSkip int, bStep int, bSkip int, add int, ahead int, aheadStep int)
 
 //go:noescape
 func transposeAVX2(dst *float32, src *float32, dstRow int, srcRow int, squares int)

@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func strip1AVX2(c *float32, a *float32, b *float32, mask *int32, rows int, depth int, runs int, cRow int, aRow int, aStep int, aSkip int, bStep int, bSkip int, add int)
-// Requires: AVX, FMA3
-TEXT ·strip1AVX2(SB), NOSPLIT, $0-112
+// func strip1AVX2(c *float32, a *float32, b *float32, mask *int32, rows int, depth int, runs int, cRow int, aRow int, aStep int, aSkip int, bStep int, bSkip int, add int, ahead int, aheadStep int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·strip1AVX2(SB), NOSPLIT, $0-128
 	MOVQ    mask+24(FP), AX
 	VMOVUPS (AX), Y0
 	MOVQ    a+8(FP), AX
@@ -14,11 +14,13 @@ TEXT ·strip1AVX2(SB), NOSPLIT, $0-112
 	MOVQ    aRow+64(FP), DX
 	MOVQ    aStep+72(FP), BX
 	MOVQ    bStep+88(FP), SI
-	LEAQ    (DX)(DX*2), DI
-	MOVQ    rows+32(FP), R8
+	MOVQ    ahead+112(FP), DI
+	ADDQ    AX, DI
+	LEAQ    (DX)(DX*2), R8
+	MOVQ    rows+32(FP), R9
 
 tiles:
-	CMPQ   R8, $0x0c
+	CMPQ   R9, $0x0c
 	JLT    rest11
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -32,96 +34,98 @@ tiles:
 	VXORPS Y10, Y10, Y10
 	VXORPS Y11, Y11, Y11
 	VXORPS Y12, Y12, Y12
-	MOVQ   AX, R9
-	LEAQ   (R9)(DX*4), R10
+	MOVQ   AX, R10
 	LEAQ   (R10)(DX*4), R11
-	MOVQ   b+16(FP), R12
-	MOVQ   runs+48(FP), R13
+	LEAQ   (R11)(DX*4), R12
+	MOVQ   b+16(FP), R13
+	MOVQ   runs+48(FP), R14
 
 run12:
-	MOVQ depth+40(FP), R14
+	MOVQ depth+40(FP), R15
 
 step12:
-	VMASKMOVPS   (R12), Y0, Y13
-	VBROADCASTSS (R9), Y14
-	VFMADD231PS  Y14, Y13, Y1
-	VBROADCASTSS (R9)(DX*1), Y14
-	VFMADD231PS  Y14, Y13, Y2
-	VBROADCASTSS (R9)(DX*2), Y14
-	VFMADD231PS  Y14, Y13, Y3
-	VBROADCASTSS (R9)(DI*1), Y14
-	VFMADD231PS  Y14, Y13, Y4
+	VMASKMOVPS   (R13), Y0, Y13
 	VBROADCASTSS (R10), Y14
-	VFMADD231PS  Y14, Y13, Y5
+	VFMADD231PS  Y14, Y13, Y1
 	VBROADCASTSS (R10)(DX*1), Y14
-	VFMADD231PS  Y14, Y13, Y6
+	VFMADD231PS  Y14, Y13, Y2
 	VBROADCASTSS (R10)(DX*2), Y14
-	VFMADD231PS  Y14, Y13, Y7
-	VBROADCASTSS (R10)(DI*1), Y14
-	VFMADD231PS  Y14, Y13, Y8
+	VFMADD231PS  Y14, Y13, Y3
+	VBROADCASTSS (R10)(R8*1), Y14
+	VFMADD231PS  Y14, Y13, Y4
 	VBROADCASTSS (R11), Y14
-	VFMADD231PS  Y14, Y13, Y9
+	VFMADD231PS  Y14, Y13, Y5
 	VBROADCASTSS (R11)(DX*1), Y14
-	VFMADD231PS  Y14, Y13, Y10
+	VFMADD231PS  Y14, Y13, Y6
 	VBROADCASTSS (R11)(DX*2), Y14
+	VFMADD231PS  Y14, Y13, Y7
+	VBROADCASTSS (R11)(R8*1), Y14
+	VFMADD231PS  Y14, Y13, Y8
+	VBROADCASTSS (R12), Y14
+	VFMADD231PS  Y14, Y13, Y9
+	VBROADCASTSS (R12)(DX*1), Y14
+	VFMADD231PS  Y14, Y13, Y10
+	VBROADCASTSS (R12)(DX*2), Y14
 	VFMADD231PS  Y14, Y13, Y11
-	VBROADCASTSS (R11)(DI*1), Y14
+	VBROADCASTSS (R12)(R8*1), Y14
 	VFMADD231PS  Y14, Y13, Y12
-	ADDQ         BX, R9
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, R10
 	ADDQ         BX, R11
-	ADDQ         SI, R12
-	DECQ         R14
+	ADDQ         BX, R12
+	ADDQ         SI, R13
+	DECQ         R15
 	JNE          step12
-	ADDQ         aSkip+80(FP), R9
 	ADDQ         aSkip+80(FP), R10
 	ADDQ         aSkip+80(FP), R11
-	ADDQ         bSkip+96(FP), R12
-	DECQ         R13
+	ADDQ         aSkip+80(FP), R12
+	ADDQ         bSkip+96(FP), R13
+	DECQ         R14
 	JNE          run12
 	CMPQ         add+104(FP), $0x00
 	JEQ          store12
-	MOVQ         CX, R9
-	VMASKMOVPS   (R9), Y0, Y13
+	MOVQ         CX, R10
+	VMASKMOVPS   (R10), Y0, Y13
 	VADDPS       Y13, Y1, Y1
-	ADDQ         cRow+56(FP), R9
-	VMASKMOVPS   (R9), Y0, Y13
+	ADDQ         cRow+56(FP), R10
+	VMASKMOVPS   (R10), Y0, Y13
 	VADDPS       Y13, Y2, Y2
-	ADDQ         cRow+56(FP), R9
-	VMASKMOVPS   (R9), Y0, Y13
+	ADDQ         cRow+56(FP), R10
+	VMASKMOVPS   (R10), Y0, Y13
 	VADDPS       Y13, Y3, Y3
-	ADDQ         cRow+56(FP), R9
-	VMASKMOVPS   (R9), Y0, Y13
+	ADDQ         cRow+56(FP), R10
+	VMASKMOVPS   (R10), Y0, Y13
 	VADDPS       Y13, Y4, Y4
-	ADDQ         cRow+56(FP), R9
-	VMASKMOVPS   (R9), Y0, Y13
+	ADDQ         cRow+56(FP), R10
+	VMASKMOVPS   (R10), Y0, Y13
 	VADDPS       Y13, Y5, Y5
-	ADDQ         cRow+56(FP), R9
-	VMASKMOVPS   (R9), Y0, Y13
+	ADDQ         cRow+56(FP), R10
+	VMASKMOVPS   (R10), Y0, Y13
 	VADDPS       Y13, Y6, Y6
-	ADDQ         cRow+56(FP), R9
-	VMASKMOVPS   (R9), Y0, Y13
+	ADDQ         cRow+56(FP), R10
+	VMASKMOVPS   (R10), Y0, Y13
 	VADDPS       Y13, Y7, Y7
-	ADDQ         cRow+56(FP), R9
-	VMASKMOVPS   (R9), Y0, Y13
+	ADDQ         cRow+56(FP), R10
+	VMASKMOVPS   (R10), Y0, Y13
 	VADDPS       Y13, Y8, Y8
-	ADDQ         cRow+56(FP), R9
-	VMASKMOVPS   (R9), Y0, Y13
+	ADDQ         cRow+56(FP), R10
+	VMASKMOVPS   (R10), Y0, Y13
 	VADDPS       Y13, Y9, Y9
-	ADDQ         cRow+56(FP), R9
-	VMASKMOVPS   (R9), Y0, Y13
+	ADDQ         cRow+56(FP), R10
+	VMASKMOVPS   (R10), Y0, Y13
 	VADDPS       Y13, Y10, Y10
-	ADDQ         cRow+56(FP), R9
-	VMASKMOVPS   (R9), Y0, Y13
+	ADDQ         cRow+56(FP), R10
+	VMASKMOVPS   (R10), Y0, Y13
 	VADDPS       Y13, Y11, Y11
-	ADDQ         cRow+56(FP), R9
-	VMASKMOVPS   (R9), Y0, Y13
+	ADDQ         cRow+56(FP), R10
+	VMASKMOVPS   (R10), Y0, Y13
 	VADDPS       Y13, Y12, Y12
-	ADDQ         cRow+56(FP), R9
+	ADDQ         cRow+56(FP), R10
 
 store12:
-	VMOVMSKPS Y0, R9
-	CMPL      R9, $0x000000ff
+	VMOVMSKPS Y0, R10
+	CMPL      R10, $0x000000ff
 	JNE       partial12
 	VMOVUPS   Y1, (CX)
 	ADDQ      cRow+56(FP), CX
@@ -176,14 +180,14 @@ partial12:
 	ADDQ       cRow+56(FP), CX
 
 stored12:
-	IMUL3Q $0x0c, DX, R9
-	ADDQ   R9, AX
-	SUBQ   $0x0c, R8
+	IMUL3Q $0x0c, DX, R10
+	ADDQ   R10, AX
+	SUBQ   $0x0c, R9
 	JNE    tiles
 	JMP    rest0
 
 rest11:
-	CMPQ   R8, $0x0b
+	CMPQ   R9, $0x0b
 	JNE    rest10
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -196,49 +200,51 @@ rest11:
 	VXORPS Y9, Y9, Y9
 	VXORPS Y10, Y10, Y10
 	VXORPS Y11, Y11, Y11
-	LEAQ   (AX)(DX*4), R8
-	LEAQ   (R8)(DX*4), R9
-	MOVQ   b+16(FP), R10
-	MOVQ   runs+48(FP), R11
+	LEAQ   (AX)(DX*4), R9
+	LEAQ   (R9)(DX*4), R10
+	MOVQ   b+16(FP), R11
+	MOVQ   runs+48(FP), R12
 
 run11:
-	MOVQ depth+40(FP), R12
+	MOVQ depth+40(FP), R13
 
 step11:
-	VMASKMOVPS   (R10), Y0, Y12
+	VMASKMOVPS   (R11), Y0, Y12
 	VBROADCASTSS (AX), Y13
 	VFMADD231PS  Y13, Y12, Y1
 	VBROADCASTSS (AX)(DX*1), Y13
 	VFMADD231PS  Y13, Y12, Y2
 	VBROADCASTSS (AX)(DX*2), Y13
 	VFMADD231PS  Y13, Y12, Y3
-	VBROADCASTSS (AX)(DI*1), Y13
+	VBROADCASTSS (AX)(R8*1), Y13
 	VFMADD231PS  Y13, Y12, Y4
-	VBROADCASTSS (R8), Y13
-	VFMADD231PS  Y13, Y12, Y5
-	VBROADCASTSS (R8)(DX*1), Y13
-	VFMADD231PS  Y13, Y12, Y6
-	VBROADCASTSS (R8)(DX*2), Y13
-	VFMADD231PS  Y13, Y12, Y7
-	VBROADCASTSS (R8)(DI*1), Y13
-	VFMADD231PS  Y13, Y12, Y8
 	VBROADCASTSS (R9), Y13
-	VFMADD231PS  Y13, Y12, Y9
+	VFMADD231PS  Y13, Y12, Y5
 	VBROADCASTSS (R9)(DX*1), Y13
-	VFMADD231PS  Y13, Y12, Y10
+	VFMADD231PS  Y13, Y12, Y6
 	VBROADCASTSS (R9)(DX*2), Y13
+	VFMADD231PS  Y13, Y12, Y7
+	VBROADCASTSS (R9)(R8*1), Y13
+	VFMADD231PS  Y13, Y12, Y8
+	VBROADCASTSS (R10), Y13
+	VFMADD231PS  Y13, Y12, Y9
+	VBROADCASTSS (R10)(DX*1), Y13
+	VFMADD231PS  Y13, Y12, Y10
+	VBROADCASTSS (R10)(DX*2), Y13
 	VFMADD231PS  Y13, Y12, Y11
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         BX, R8
 	ADDQ         BX, R9
-	ADDQ         SI, R10
-	DECQ         R12
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R13
 	JNE          step11
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         aSkip+80(FP), R8
 	ADDQ         aSkip+80(FP), R9
-	ADDQ         bSkip+96(FP), R10
-	DECQ         R11
+	ADDQ         aSkip+80(FP), R10
+	ADDQ         bSkip+96(FP), R11
+	DECQ         R12
 	JNE          run11
 	CMPQ         add+104(FP), $0x00
 	JEQ          store11
@@ -333,7 +339,7 @@ stored11:
 	JMP rest0
 
 rest10:
-	CMPQ   R8, $0x0a
+	CMPQ   R9, $0x0a
 	JNE    rest9
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -345,47 +351,49 @@ rest10:
 	VXORPS Y8, Y8, Y8
 	VXORPS Y9, Y9, Y9
 	VXORPS Y10, Y10, Y10
-	LEAQ   (AX)(DX*4), R8
-	LEAQ   (R8)(DX*4), R9
-	MOVQ   b+16(FP), R10
-	MOVQ   runs+48(FP), R11
+	LEAQ   (AX)(DX*4), R9
+	LEAQ   (R9)(DX*4), R10
+	MOVQ   b+16(FP), R11
+	MOVQ   runs+48(FP), R12
 
 run10:
-	MOVQ depth+40(FP), R12
+	MOVQ depth+40(FP), R13
 
 step10:
-	VMASKMOVPS   (R10), Y0, Y11
+	VMASKMOVPS   (R11), Y0, Y11
 	VBROADCASTSS (AX), Y12
 	VFMADD231PS  Y12, Y11, Y1
 	VBROADCASTSS (AX)(DX*1), Y12
 	VFMADD231PS  Y12, Y11, Y2
 	VBROADCASTSS (AX)(DX*2), Y12
 	VFMADD231PS  Y12, Y11, Y3
-	VBROADCASTSS (AX)(DI*1), Y12
+	VBROADCASTSS (AX)(R8*1), Y12
 	VFMADD231PS  Y12, Y11, Y4
-	VBROADCASTSS (R8), Y12
-	VFMADD231PS  Y12, Y11, Y5
-	VBROADCASTSS (R8)(DX*1), Y12
-	VFMADD231PS  Y12, Y11, Y6
-	VBROADCASTSS (R8)(DX*2), Y12
-	VFMADD231PS  Y12, Y11, Y7
-	VBROADCASTSS (R8)(DI*1), Y12
-	VFMADD231PS  Y12, Y11, Y8
 	VBROADCASTSS (R9), Y12
-	VFMADD231PS  Y12, Y11, Y9
+	VFMADD231PS  Y12, Y11, Y5
 	VBROADCASTSS (R9)(DX*1), Y12
+	VFMADD231PS  Y12, Y11, Y6
+	VBROADCASTSS (R9)(DX*2), Y12
+	VFMADD231PS  Y12, Y11, Y7
+	VBROADCASTSS (R9)(R8*1), Y12
+	VFMADD231PS  Y12, Y11, Y8
+	VBROADCASTSS (R10), Y12
+	VFMADD231PS  Y12, Y11, Y9
+	VBROADCASTSS (R10)(DX*1), Y12
 	VFMADD231PS  Y12, Y11, Y10
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         BX, R8
 	ADDQ         BX, R9
-	ADDQ         SI, R10
-	DECQ         R12
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R13
 	JNE          step10
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         aSkip+80(FP), R8
 	ADDQ         aSkip+80(FP), R9
-	ADDQ         bSkip+96(FP), R10
-	DECQ         R11
+	ADDQ         aSkip+80(FP), R10
+	ADDQ         bSkip+96(FP), R11
+	DECQ         R12
 	JNE          run10
 	CMPQ         add+104(FP), $0x00
 	JEQ          store10
@@ -473,7 +481,7 @@ stored10:
 	JMP rest0
 
 rest9:
-	CMPQ   R8, $0x09
+	CMPQ   R9, $0x09
 	JNE    rest8
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -484,45 +492,47 @@ rest9:
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
 	VXORPS Y9, Y9, Y9
-	LEAQ   (AX)(DX*4), R8
-	LEAQ   (R8)(DX*4), R9
-	MOVQ   b+16(FP), R10
-	MOVQ   runs+48(FP), R11
+	LEAQ   (AX)(DX*4), R9
+	LEAQ   (R9)(DX*4), R10
+	MOVQ   b+16(FP), R11
+	MOVQ   runs+48(FP), R12
 
 run9:
-	MOVQ depth+40(FP), R12
+	MOVQ depth+40(FP), R13
 
 step9:
-	VMASKMOVPS   (R10), Y0, Y10
+	VMASKMOVPS   (R11), Y0, Y10
 	VBROADCASTSS (AX), Y11
 	VFMADD231PS  Y11, Y10, Y1
 	VBROADCASTSS (AX)(DX*1), Y11
 	VFMADD231PS  Y11, Y10, Y2
 	VBROADCASTSS (AX)(DX*2), Y11
 	VFMADD231PS  Y11, Y10, Y3
-	VBROADCASTSS (AX)(DI*1), Y11
+	VBROADCASTSS (AX)(R8*1), Y11
 	VFMADD231PS  Y11, Y10, Y4
-	VBROADCASTSS (R8), Y11
-	VFMADD231PS  Y11, Y10, Y5
-	VBROADCASTSS (R8)(DX*1), Y11
-	VFMADD231PS  Y11, Y10, Y6
-	VBROADCASTSS (R8)(DX*2), Y11
-	VFMADD231PS  Y11, Y10, Y7
-	VBROADCASTSS (R8)(DI*1), Y11
-	VFMADD231PS  Y11, Y10, Y8
 	VBROADCASTSS (R9), Y11
+	VFMADD231PS  Y11, Y10, Y5
+	VBROADCASTSS (R9)(DX*1), Y11
+	VFMADD231PS  Y11, Y10, Y6
+	VBROADCASTSS (R9)(DX*2), Y11
+	VFMADD231PS  Y11, Y10, Y7
+	VBROADCASTSS (R9)(R8*1), Y11
+	VFMADD231PS  Y11, Y10, Y8
+	VBROADCASTSS (R10), Y11
 	VFMADD231PS  Y11, Y10, Y9
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         BX, R8
 	ADDQ         BX, R9
-	ADDQ         SI, R10
-	DECQ         R12
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R13
 	JNE          step9
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         aSkip+80(FP), R8
 	ADDQ         aSkip+80(FP), R9
-	ADDQ         bSkip+96(FP), R10
-	DECQ         R11
+	ADDQ         aSkip+80(FP), R10
+	ADDQ         bSkip+96(FP), R11
+	DECQ         R12
 	JNE          run9
 	CMPQ         add+104(FP), $0x00
 	JEQ          store9
@@ -603,7 +613,7 @@ stored9:
 	JMP rest0
 
 rest8:
-	CMPQ   R8, $0x08
+	CMPQ   R9, $0x08
 	JNE    rest7
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -613,40 +623,42 @@ rest8:
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
-	LEAQ   (AX)(DX*4), R8
-	MOVQ   b+16(FP), R9
-	MOVQ   runs+48(FP), R10
+	LEAQ   (AX)(DX*4), R9
+	MOVQ   b+16(FP), R10
+	MOVQ   runs+48(FP), R11
 
 run8:
-	MOVQ depth+40(FP), R11
+	MOVQ depth+40(FP), R12
 
 step8:
-	VMASKMOVPS   (R9), Y0, Y9
+	VMASKMOVPS   (R10), Y0, Y9
 	VBROADCASTSS (AX), Y10
 	VFMADD231PS  Y10, Y9, Y1
 	VBROADCASTSS (AX)(DX*1), Y10
 	VFMADD231PS  Y10, Y9, Y2
 	VBROADCASTSS (AX)(DX*2), Y10
 	VFMADD231PS  Y10, Y9, Y3
-	VBROADCASTSS (AX)(DI*1), Y10
+	VBROADCASTSS (AX)(R8*1), Y10
 	VFMADD231PS  Y10, Y9, Y4
-	VBROADCASTSS (R8), Y10
+	VBROADCASTSS (R9), Y10
 	VFMADD231PS  Y10, Y9, Y5
-	VBROADCASTSS (R8)(DX*1), Y10
+	VBROADCASTSS (R9)(DX*1), Y10
 	VFMADD231PS  Y10, Y9, Y6
-	VBROADCASTSS (R8)(DX*2), Y10
+	VBROADCASTSS (R9)(DX*2), Y10
 	VFMADD231PS  Y10, Y9, Y7
-	VBROADCASTSS (R8)(DI*1), Y10
+	VBROADCASTSS (R9)(R8*1), Y10
 	VFMADD231PS  Y10, Y9, Y8
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         BX, R8
-	ADDQ         SI, R9
-	DECQ         R11
+	ADDQ         BX, R9
+	ADDQ         SI, R10
+	DECQ         R12
 	JNE          step8
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         aSkip+80(FP), R8
-	ADDQ         bSkip+96(FP), R9
-	DECQ         R10
+	ADDQ         aSkip+80(FP), R9
+	ADDQ         bSkip+96(FP), R10
+	DECQ         R11
 	JNE          run8
 	CMPQ         add+104(FP), $0x00
 	JEQ          store8
@@ -720,7 +732,7 @@ stored8:
 	JMP rest0
 
 rest7:
-	CMPQ   R8, $0x07
+	CMPQ   R9, $0x07
 	JNE    rest6
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -729,38 +741,40 @@ rest7:
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
-	LEAQ   (AX)(DX*4), R8
-	MOVQ   b+16(FP), R9
-	MOVQ   runs+48(FP), R10
+	LEAQ   (AX)(DX*4), R9
+	MOVQ   b+16(FP), R10
+	MOVQ   runs+48(FP), R11
 
 run7:
-	MOVQ depth+40(FP), R11
+	MOVQ depth+40(FP), R12
 
 step7:
-	VMASKMOVPS   (R9), Y0, Y8
+	VMASKMOVPS   (R10), Y0, Y8
 	VBROADCASTSS (AX), Y9
 	VFMADD231PS  Y9, Y8, Y1
 	VBROADCASTSS (AX)(DX*1), Y9
 	VFMADD231PS  Y9, Y8, Y2
 	VBROADCASTSS (AX)(DX*2), Y9
 	VFMADD231PS  Y9, Y8, Y3
-	VBROADCASTSS (AX)(DI*1), Y9
+	VBROADCASTSS (AX)(R8*1), Y9
 	VFMADD231PS  Y9, Y8, Y4
-	VBROADCASTSS (R8), Y9
+	VBROADCASTSS (R9), Y9
 	VFMADD231PS  Y9, Y8, Y5
-	VBROADCASTSS (R8)(DX*1), Y9
+	VBROADCASTSS (R9)(DX*1), Y9
 	VFMADD231PS  Y9, Y8, Y6
-	VBROADCASTSS (R8)(DX*2), Y9
+	VBROADCASTSS (R9)(DX*2), Y9
 	VFMADD231PS  Y9, Y8, Y7
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         BX, R8
-	ADDQ         SI, R9
-	DECQ         R11
+	ADDQ         BX, R9
+	ADDQ         SI, R10
+	DECQ         R12
 	JNE          step7
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         aSkip+80(FP), R8
-	ADDQ         bSkip+96(FP), R9
-	DECQ         R10
+	ADDQ         aSkip+80(FP), R9
+	ADDQ         bSkip+96(FP), R10
+	DECQ         R11
 	JNE          run7
 	CMPQ         add+104(FP), $0x00
 	JEQ          store7
@@ -827,7 +841,7 @@ stored7:
 	JMP rest0
 
 rest6:
-	CMPQ   R8, $0x06
+	CMPQ   R9, $0x06
 	JNE    rest5
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -835,36 +849,38 @@ rest6:
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
-	LEAQ   (AX)(DX*4), R8
-	MOVQ   b+16(FP), R9
-	MOVQ   runs+48(FP), R10
+	LEAQ   (AX)(DX*4), R9
+	MOVQ   b+16(FP), R10
+	MOVQ   runs+48(FP), R11
 
 run6:
-	MOVQ depth+40(FP), R11
+	MOVQ depth+40(FP), R12
 
 step6:
-	VMASKMOVPS   (R9), Y0, Y7
+	VMASKMOVPS   (R10), Y0, Y7
 	VBROADCASTSS (AX), Y8
 	VFMADD231PS  Y8, Y7, Y1
 	VBROADCASTSS (AX)(DX*1), Y8
 	VFMADD231PS  Y8, Y7, Y2
 	VBROADCASTSS (AX)(DX*2), Y8
 	VFMADD231PS  Y8, Y7, Y3
-	VBROADCASTSS (AX)(DI*1), Y8
+	VBROADCASTSS (AX)(R8*1), Y8
 	VFMADD231PS  Y8, Y7, Y4
-	VBROADCASTSS (R8), Y8
+	VBROADCASTSS (R9), Y8
 	VFMADD231PS  Y8, Y7, Y5
-	VBROADCASTSS (R8)(DX*1), Y8
+	VBROADCASTSS (R9)(DX*1), Y8
 	VFMADD231PS  Y8, Y7, Y6
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         BX, R8
-	ADDQ         SI, R9
-	DECQ         R11
+	ADDQ         BX, R9
+	ADDQ         SI, R10
+	DECQ         R12
 	JNE          step6
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         aSkip+80(FP), R8
-	ADDQ         bSkip+96(FP), R9
-	DECQ         R10
+	ADDQ         aSkip+80(FP), R9
+	ADDQ         bSkip+96(FP), R10
+	DECQ         R11
 	JNE          run6
 	CMPQ         add+104(FP), $0x00
 	JEQ          store6
@@ -924,41 +940,43 @@ stored6:
 	JMP rest0
 
 rest5:
-	CMPQ   R8, $0x05
+	CMPQ   R9, $0x05
 	JNE    rest4
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
-	LEAQ   (AX)(DX*4), R8
-	MOVQ   b+16(FP), R9
-	MOVQ   runs+48(FP), R10
+	LEAQ   (AX)(DX*4), R9
+	MOVQ   b+16(FP), R10
+	MOVQ   runs+48(FP), R11
 
 run5:
-	MOVQ depth+40(FP), R11
+	MOVQ depth+40(FP), R12
 
 step5:
-	VMASKMOVPS   (R9), Y0, Y6
+	VMASKMOVPS   (R10), Y0, Y6
 	VBROADCASTSS (AX), Y7
 	VFMADD231PS  Y7, Y6, Y1
 	VBROADCASTSS (AX)(DX*1), Y7
 	VFMADD231PS  Y7, Y6, Y2
 	VBROADCASTSS (AX)(DX*2), Y7
 	VFMADD231PS  Y7, Y6, Y3
-	VBROADCASTSS (AX)(DI*1), Y7
+	VBROADCASTSS (AX)(R8*1), Y7
 	VFMADD231PS  Y7, Y6, Y4
-	VBROADCASTSS (R8), Y7
+	VBROADCASTSS (R9), Y7
 	VFMADD231PS  Y7, Y6, Y5
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         BX, R8
-	ADDQ         SI, R9
-	DECQ         R11
+	ADDQ         BX, R9
+	ADDQ         SI, R10
+	DECQ         R12
 	JNE          step5
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         aSkip+80(FP), R8
-	ADDQ         bSkip+96(FP), R9
-	DECQ         R10
+	ADDQ         aSkip+80(FP), R9
+	ADDQ         bSkip+96(FP), R10
+	DECQ         R11
 	JNE          run5
 	CMPQ         add+104(FP), $0x00
 	JEQ          store5
@@ -1011,35 +1029,37 @@ stored5:
 	JMP rest0
 
 rest4:
-	CMPQ   R8, $0x04
+	CMPQ   R9, $0x04
 	JNE    rest3
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
-	MOVQ   b+16(FP), R8
-	MOVQ   runs+48(FP), R9
+	MOVQ   b+16(FP), R9
+	MOVQ   runs+48(FP), R10
 
 run4:
-	MOVQ depth+40(FP), R10
+	MOVQ depth+40(FP), R11
 
 step4:
-	VMASKMOVPS   (R8), Y0, Y5
+	VMASKMOVPS   (R9), Y0, Y5
 	VBROADCASTSS (AX), Y6
 	VFMADD231PS  Y6, Y5, Y1
 	VBROADCASTSS (AX)(DX*1), Y6
 	VFMADD231PS  Y6, Y5, Y2
 	VBROADCASTSS (AX)(DX*2), Y6
 	VFMADD231PS  Y6, Y5, Y3
-	VBROADCASTSS (AX)(DI*1), Y6
+	VBROADCASTSS (AX)(R8*1), Y6
 	VFMADD231PS  Y6, Y5, Y4
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         SI, R8
-	DECQ         R10
+	ADDQ         SI, R9
+	DECQ         R11
 	JNE          step4
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         bSkip+96(FP), R8
-	DECQ         R9
+	ADDQ         bSkip+96(FP), R9
+	DECQ         R10
 	JNE          run4
 	CMPQ         add+104(FP), $0x00
 	JEQ          store4
@@ -1085,32 +1105,34 @@ stored4:
 	JMP rest0
 
 rest3:
-	CMPQ   R8, $0x03
+	CMPQ   R9, $0x03
 	JNE    rest2
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   b+16(FP), DI
-	MOVQ   runs+48(FP), R8
+	MOVQ   b+16(FP), R8
+	MOVQ   runs+48(FP), R9
 
 run3:
-	MOVQ depth+40(FP), R9
+	MOVQ depth+40(FP), R10
 
 step3:
-	VMASKMOVPS   (DI), Y0, Y4
+	VMASKMOVPS   (R8), Y0, Y4
 	VBROADCASTSS (AX), Y5
 	VFMADD231PS  Y5, Y4, Y1
 	VBROADCASTSS (AX)(DX*1), Y5
 	VFMADD231PS  Y5, Y4, Y2
 	VBROADCASTSS (AX)(DX*2), Y5
 	VFMADD231PS  Y5, Y4, Y3
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         SI, DI
-	DECQ         R9
+	ADDQ         SI, R8
+	DECQ         R10
 	JNE          step3
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         bSkip+96(FP), DI
-	DECQ         R8
+	ADDQ         bSkip+96(FP), R8
+	DECQ         R9
 	JNE          run3
 	CMPQ         add+104(FP), $0x00
 	JEQ          store3
@@ -1149,29 +1171,31 @@ stored3:
 	JMP rest0
 
 rest2:
-	CMPQ   R8, $0x02
+	CMPQ   R9, $0x02
 	JNE    rest1
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
-	MOVQ   b+16(FP), DI
-	MOVQ   runs+48(FP), R8
+	MOVQ   b+16(FP), R8
+	MOVQ   runs+48(FP), R9
 
 run2:
-	MOVQ depth+40(FP), R9
+	MOVQ depth+40(FP), R10
 
 step2:
-	VMASKMOVPS   (DI), Y0, Y3
+	VMASKMOVPS   (R8), Y0, Y3
 	VBROADCASTSS (AX), Y4
 	VFMADD231PS  Y4, Y3, Y1
 	VBROADCASTSS (AX)(DX*1), Y4
 	VFMADD231PS  Y4, Y3, Y2
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         SI, DI
-	DECQ         R9
+	ADDQ         SI, R8
+	DECQ         R10
 	JNE          step2
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         bSkip+96(FP), DI
-	DECQ         R8
+	ADDQ         bSkip+96(FP), R8
+	DECQ         R9
 	JNE          run2
 	CMPQ         add+104(FP), $0x00
 	JEQ          store2
@@ -1203,26 +1227,28 @@ stored2:
 	JMP rest0
 
 rest1:
-	CMPQ   R8, $0x01
+	CMPQ   R9, $0x01
 	JNE    rest0
 	VXORPS Y1, Y1, Y1
 	MOVQ   b+16(FP), DX
-	MOVQ   runs+48(FP), DI
+	MOVQ   runs+48(FP), R8
 
 run1:
-	MOVQ depth+40(FP), R8
+	MOVQ depth+40(FP), R9
 
 step1:
 	VMASKMOVPS   (DX), Y0, Y2
 	VBROADCASTSS (AX), Y3
 	VFMADD231PS  Y3, Y2, Y1
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
 	ADDQ         SI, DX
-	DECQ         R8
+	DECQ         R9
 	JNE          step1
 	ADDQ         aSkip+80(FP), AX
 	ADDQ         bSkip+96(FP), DX
-	DECQ         DI
+	DECQ         R8
 	JNE          run1
 	CMPQ         add+104(FP), $0x00
 	JEQ          store1
@@ -1248,9 +1274,9 @@ rest0:
 	VZEROUPPER
 	RET
 
-// func strip2AVX2(c *float32, a *float32, b *float32, mask *int32, rows int, depth int, runs int, cRow int, aRow int, aStep int, aSkip int, bStep int, bSkip int, add int)
-// Requires: AVX, FMA3
-TEXT ·strip2AVX2(SB), NOSPLIT, $0-112
+// func strip2AVX2(c *float32, a *float32, b *float32, mask *int32, rows int, depth int, runs int, cRow int, aRow int, aStep int, aSkip int, bStep int, bSkip int, add int, ahead int, aheadStep int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·strip2AVX2(SB), NOSPLIT, $0-128
 	MOVQ    mask+24(FP), AX
 	VMOVUPS (AX), Y0
 	MOVQ    a+8(FP), AX
@@ -1258,11 +1284,13 @@ TEXT ·strip2AVX2(SB), NOSPLIT, $0-112
 	MOVQ    aRow+64(FP), DX
 	MOVQ    aStep+72(FP), BX
 	MOVQ    bStep+88(FP), SI
-	LEAQ    (DX)(DX*2), DI
-	MOVQ    rows+32(FP), R8
+	MOVQ    ahead+112(FP), DI
+	ADDQ    AX, DI
+	LEAQ    (DX)(DX*2), R8
+	MOVQ    rows+32(FP), R9
 
 tiles:
-	CMPQ   R8, $0x06
+	CMPQ   R9, $0x06
 	JLT    rest5
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1276,82 +1304,84 @@ tiles:
 	VXORPS Y10, Y10, Y10
 	VXORPS Y11, Y11, Y11
 	VXORPS Y12, Y12, Y12
-	MOVQ   AX, R9
-	LEAQ   (R9)(DX*4), R10
-	MOVQ   b+16(FP), R11
-	MOVQ   runs+48(FP), R12
+	MOVQ   AX, R10
+	LEAQ   (R10)(DX*4), R11
+	MOVQ   b+16(FP), R12
+	MOVQ   runs+48(FP), R13
 
 run6:
-	MOVQ depth+40(FP), R13
+	MOVQ depth+40(FP), R14
 
 step6:
-	VMOVUPS      (R11), Y13
-	VMASKMOVPS   32(R11), Y0, Y14
-	VBROADCASTSS (R9), Y15
+	VMOVUPS      (R12), Y13
+	VMASKMOVPS   32(R12), Y0, Y14
+	VBROADCASTSS (R10), Y15
 	VFMADD231PS  Y15, Y13, Y1
 	VFMADD231PS  Y15, Y14, Y2
-	VBROADCASTSS (R9)(DX*1), Y15
+	VBROADCASTSS (R10)(DX*1), Y15
 	VFMADD231PS  Y15, Y13, Y3
 	VFMADD231PS  Y15, Y14, Y4
-	VBROADCASTSS (R9)(DX*2), Y15
+	VBROADCASTSS (R10)(DX*2), Y15
 	VFMADD231PS  Y15, Y13, Y5
 	VFMADD231PS  Y15, Y14, Y6
-	VBROADCASTSS (R9)(DI*1), Y15
+	VBROADCASTSS (R10)(R8*1), Y15
 	VFMADD231PS  Y15, Y13, Y7
 	VFMADD231PS  Y15, Y14, Y8
-	VBROADCASTSS (R10), Y15
+	VBROADCASTSS (R11), Y15
 	VFMADD231PS  Y15, Y13, Y9
 	VFMADD231PS  Y15, Y14, Y10
-	VBROADCASTSS (R10)(DX*1), Y15
+	VBROADCASTSS (R11)(DX*1), Y15
 	VFMADD231PS  Y15, Y13, Y11
 	VFMADD231PS  Y15, Y14, Y12
-	ADDQ         BX, R9
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, R10
-	ADDQ         SI, R11
-	DECQ         R13
+	ADDQ         BX, R11
+	ADDQ         SI, R12
+	DECQ         R14
 	JNE          step6
-	ADDQ         aSkip+80(FP), R9
 	ADDQ         aSkip+80(FP), R10
-	ADDQ         bSkip+96(FP), R11
-	DECQ         R12
+	ADDQ         aSkip+80(FP), R11
+	ADDQ         bSkip+96(FP), R12
+	DECQ         R13
 	JNE          run6
 	CMPQ         add+104(FP), $0x00
 	JEQ          store6
-	MOVQ         CX, R9
-	VMOVUPS      (R9), Y13
+	MOVQ         CX, R10
+	VMOVUPS      (R10), Y13
 	VADDPS       Y13, Y1, Y1
-	VMASKMOVPS   32(R9), Y0, Y13
+	VMASKMOVPS   32(R10), Y0, Y13
 	VADDPS       Y13, Y2, Y2
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Y13
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Y13
 	VADDPS       Y13, Y3, Y3
-	VMASKMOVPS   32(R9), Y0, Y13
+	VMASKMOVPS   32(R10), Y0, Y13
 	VADDPS       Y13, Y4, Y4
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Y13
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Y13
 	VADDPS       Y13, Y5, Y5
-	VMASKMOVPS   32(R9), Y0, Y13
+	VMASKMOVPS   32(R10), Y0, Y13
 	VADDPS       Y13, Y6, Y6
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Y13
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Y13
 	VADDPS       Y13, Y7, Y7
-	VMASKMOVPS   32(R9), Y0, Y13
+	VMASKMOVPS   32(R10), Y0, Y13
 	VADDPS       Y13, Y8, Y8
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Y13
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Y13
 	VADDPS       Y13, Y9, Y9
-	VMASKMOVPS   32(R9), Y0, Y13
+	VMASKMOVPS   32(R10), Y0, Y13
 	VADDPS       Y13, Y10, Y10
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Y13
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Y13
 	VADDPS       Y13, Y11, Y11
-	VMASKMOVPS   32(R9), Y0, Y13
+	VMASKMOVPS   32(R10), Y0, Y13
 	VADDPS       Y13, Y12, Y12
-	ADDQ         cRow+56(FP), R9
+	ADDQ         cRow+56(FP), R10
 
 store6:
-	VMOVMSKPS Y0, R9
-	CMPL      R9, $0x000000ff
+	VMOVMSKPS Y0, R10
+	CMPL      R10, $0x000000ff
 	JNE       partial6
 	VMOVUPS   Y1, (CX)
 	VMOVUPS   Y2, 32(CX)
@@ -1394,14 +1424,14 @@ partial6:
 	ADDQ       cRow+56(FP), CX
 
 stored6:
-	IMUL3Q $0x06, DX, R9
-	ADDQ   R9, AX
-	SUBQ   $0x06, R8
+	IMUL3Q $0x06, DX, R10
+	ADDQ   R10, AX
+	SUBQ   $0x06, R9
 	JNE    tiles
 	JMP    rest0
 
 rest5:
-	CMPQ   R8, $0x05
+	CMPQ   R9, $0x05
 	JNE    rest4
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1413,16 +1443,16 @@ rest5:
 	VXORPS Y8, Y8, Y8
 	VXORPS Y9, Y9, Y9
 	VXORPS Y10, Y10, Y10
-	LEAQ   (AX)(DX*4), R8
-	MOVQ   b+16(FP), R9
-	MOVQ   runs+48(FP), R10
+	LEAQ   (AX)(DX*4), R9
+	MOVQ   b+16(FP), R10
+	MOVQ   runs+48(FP), R11
 
 run5:
-	MOVQ depth+40(FP), R11
+	MOVQ depth+40(FP), R12
 
 step5:
-	VMOVUPS      (R9), Y11
-	VMASKMOVPS   32(R9), Y0, Y12
+	VMOVUPS      (R10), Y11
+	VMASKMOVPS   32(R10), Y0, Y12
 	VBROADCASTSS (AX), Y13
 	VFMADD231PS  Y13, Y11, Y1
 	VFMADD231PS  Y13, Y12, Y2
@@ -1432,21 +1462,23 @@ step5:
 	VBROADCASTSS (AX)(DX*2), Y13
 	VFMADD231PS  Y13, Y11, Y5
 	VFMADD231PS  Y13, Y12, Y6
-	VBROADCASTSS (AX)(DI*1), Y13
+	VBROADCASTSS (AX)(R8*1), Y13
 	VFMADD231PS  Y13, Y11, Y7
 	VFMADD231PS  Y13, Y12, Y8
-	VBROADCASTSS (R8), Y13
+	VBROADCASTSS (R9), Y13
 	VFMADD231PS  Y13, Y11, Y9
 	VFMADD231PS  Y13, Y12, Y10
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         BX, R8
-	ADDQ         SI, R9
-	DECQ         R11
+	ADDQ         BX, R9
+	ADDQ         SI, R10
+	DECQ         R12
 	JNE          step5
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         aSkip+80(FP), R8
-	ADDQ         bSkip+96(FP), R9
-	DECQ         R10
+	ADDQ         aSkip+80(FP), R9
+	ADDQ         bSkip+96(FP), R10
+	DECQ         R11
 	JNE          run5
 	CMPQ         add+104(FP), $0x00
 	JEQ          store5
@@ -1519,7 +1551,7 @@ stored5:
 	JMP rest0
 
 rest4:
-	CMPQ   R8, $0x04
+	CMPQ   R9, $0x04
 	JNE    rest3
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1529,15 +1561,15 @@ rest4:
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
 	VXORPS Y8, Y8, Y8
-	MOVQ   b+16(FP), R8
-	MOVQ   runs+48(FP), R9
+	MOVQ   b+16(FP), R9
+	MOVQ   runs+48(FP), R10
 
 run4:
-	MOVQ depth+40(FP), R10
+	MOVQ depth+40(FP), R11
 
 step4:
-	VMOVUPS      (R8), Y9
-	VMASKMOVPS   32(R8), Y0, Y10
+	VMOVUPS      (R9), Y9
+	VMASKMOVPS   32(R9), Y0, Y10
 	VBROADCASTSS (AX), Y11
 	VFMADD231PS  Y11, Y9, Y1
 	VFMADD231PS  Y11, Y10, Y2
@@ -1547,16 +1579,18 @@ step4:
 	VBROADCASTSS (AX)(DX*2), Y11
 	VFMADD231PS  Y11, Y9, Y5
 	VFMADD231PS  Y11, Y10, Y6
-	VBROADCASTSS (AX)(DI*1), Y11
+	VBROADCASTSS (AX)(R8*1), Y11
 	VFMADD231PS  Y11, Y9, Y7
 	VFMADD231PS  Y11, Y10, Y8
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         SI, R8
-	DECQ         R10
+	ADDQ         SI, R9
+	DECQ         R11
 	JNE          step4
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         bSkip+96(FP), R8
-	DECQ         R9
+	ADDQ         bSkip+96(FP), R9
+	DECQ         R10
 	JNE          run4
 	CMPQ         add+104(FP), $0x00
 	JEQ          store4
@@ -1618,7 +1652,7 @@ stored4:
 	JMP rest0
 
 rest3:
-	CMPQ   R8, $0x03
+	CMPQ   R9, $0x03
 	JNE    rest2
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -1626,15 +1660,15 @@ rest3:
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
-	MOVQ   b+16(FP), DI
-	MOVQ   runs+48(FP), R8
+	MOVQ   b+16(FP), R8
+	MOVQ   runs+48(FP), R9
 
 run3:
-	MOVQ depth+40(FP), R9
+	MOVQ depth+40(FP), R10
 
 step3:
-	VMOVUPS      (DI), Y7
-	VMASKMOVPS   32(DI), Y0, Y8
+	VMOVUPS      (R8), Y7
+	VMASKMOVPS   32(R8), Y0, Y8
 	VBROADCASTSS (AX), Y9
 	VFMADD231PS  Y9, Y7, Y1
 	VFMADD231PS  Y9, Y8, Y2
@@ -1644,13 +1678,15 @@ step3:
 	VBROADCASTSS (AX)(DX*2), Y9
 	VFMADD231PS  Y9, Y7, Y5
 	VFMADD231PS  Y9, Y8, Y6
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         SI, DI
-	DECQ         R9
+	ADDQ         SI, R8
+	DECQ         R10
 	JNE          step3
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         bSkip+96(FP), DI
-	DECQ         R8
+	ADDQ         bSkip+96(FP), R8
+	DECQ         R9
 	JNE          run3
 	CMPQ         add+104(FP), $0x00
 	JEQ          store3
@@ -1701,34 +1737,36 @@ stored3:
 	JMP rest0
 
 rest2:
-	CMPQ   R8, $0x02
+	CMPQ   R9, $0x02
 	JNE    rest1
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
-	MOVQ   b+16(FP), DI
-	MOVQ   runs+48(FP), R8
+	MOVQ   b+16(FP), R8
+	MOVQ   runs+48(FP), R9
 
 run2:
-	MOVQ depth+40(FP), R9
+	MOVQ depth+40(FP), R10
 
 step2:
-	VMOVUPS      (DI), Y5
-	VMASKMOVPS   32(DI), Y0, Y6
+	VMOVUPS      (R8), Y5
+	VMASKMOVPS   32(R8), Y0, Y6
 	VBROADCASTSS (AX), Y7
 	VFMADD231PS  Y7, Y5, Y1
 	VFMADD231PS  Y7, Y6, Y2
 	VBROADCASTSS (AX)(DX*1), Y7
 	VFMADD231PS  Y7, Y5, Y3
 	VFMADD231PS  Y7, Y6, Y4
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         SI, DI
-	DECQ         R9
+	ADDQ         SI, R8
+	DECQ         R10
 	JNE          step2
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         bSkip+96(FP), DI
-	DECQ         R8
+	ADDQ         bSkip+96(FP), R8
+	DECQ         R9
 	JNE          run2
 	CMPQ         add+104(FP), $0x00
 	JEQ          store2
@@ -1768,15 +1806,15 @@ stored2:
 	JMP rest0
 
 rest1:
-	CMPQ   R8, $0x01
+	CMPQ   R9, $0x01
 	JNE    rest0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	MOVQ   b+16(FP), DX
-	MOVQ   runs+48(FP), DI
+	MOVQ   runs+48(FP), R8
 
 run1:
-	MOVQ depth+40(FP), R8
+	MOVQ depth+40(FP), R9
 
 step1:
 	VMOVUPS      (DX), Y3
@@ -1784,13 +1822,15 @@ step1:
 	VBROADCASTSS (AX), Y5
 	VFMADD231PS  Y5, Y3, Y1
 	VFMADD231PS  Y5, Y4, Y2
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
 	ADDQ         SI, DX
-	DECQ         R8
+	DECQ         R9
 	JNE          step1
 	ADDQ         aSkip+80(FP), AX
 	ADDQ         bSkip+96(FP), DX
-	DECQ         DI
+	DECQ         R8
 	JNE          run1
 	CMPQ         add+104(FP), $0x00
 	JEQ          store1
@@ -1820,9 +1860,9 @@ rest0:
 	VZEROUPPER
 	RET
 
-// func strip1AVX512(c *float32, a *float32, b *float32, mask *int32, rows int, depth int, runs int, cRow int, aRow int, aStep int, aSkip int, bStep int, bSkip int, add int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·strip1AVX512(SB), NOSPLIT, $0-112
+// func strip1AVX512(c *float32, a *float32, b *float32, mask *int32, rows int, depth int, runs int, cRow int, aRow int, aStep int, aSkip int, bStep int, bSkip int, add int, ahead int, aheadStep int)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·strip1AVX512(SB), NOSPLIT, $0-128
 	MOVQ     mask+24(FP), AX
 	VMOVUPS  (AX), Z0
 	VPTESTMD Z0, Z0, K1
@@ -1831,11 +1871,13 @@ TEXT ·strip1AVX512(SB), NOSPLIT, $0-112
 	MOVQ     aRow+64(FP), DX
 	MOVQ     aStep+72(FP), BX
 	MOVQ     bStep+88(FP), SI
-	LEAQ     (DX)(DX*2), DI
-	MOVQ     rows+32(FP), R8
+	MOVQ     ahead+112(FP), DI
+	ADDQ     AX, DI
+	LEAQ     (DX)(DX*2), R8
+	MOVQ     rows+32(FP), R9
 
 tiles:
-	CMPQ   R8, $0x0c
+	CMPQ   R9, $0x0c
 	JLT    rest11
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -1849,80 +1891,82 @@ tiles:
 	VXORPS Z9, Z9, Z9
 	VXORPS Z10, Z10, Z10
 	VXORPS Z11, Z11, Z11
-	MOVQ   AX, R9
-	LEAQ   (R9)(DX*4), R10
+	MOVQ   AX, R10
 	LEAQ   (R10)(DX*4), R11
-	MOVQ   b+16(FP), R12
-	MOVQ   runs+48(FP), R13
+	LEAQ   (R11)(DX*4), R12
+	MOVQ   b+16(FP), R13
+	MOVQ   runs+48(FP), R14
 
 run12:
-	MOVQ depth+40(FP), R14
+	MOVQ depth+40(FP), R15
 
 step12:
-	VMOVUPS.Z        (R12), K1, Z12
-	VFMADD231PS.BCST (R9), Z12, Z0
-	VFMADD231PS.BCST (R9)(DX*1), Z12, Z1
-	VFMADD231PS.BCST (R9)(DX*2), Z12, Z2
-	VFMADD231PS.BCST (R9)(DI*1), Z12, Z3
-	VFMADD231PS.BCST (R10), Z12, Z4
-	VFMADD231PS.BCST (R10)(DX*1), Z12, Z5
-	VFMADD231PS.BCST (R10)(DX*2), Z12, Z6
-	VFMADD231PS.BCST (R10)(DI*1), Z12, Z7
-	VFMADD231PS.BCST (R11), Z12, Z8
-	VFMADD231PS.BCST (R11)(DX*1), Z12, Z9
-	VFMADD231PS.BCST (R11)(DX*2), Z12, Z10
-	VFMADD231PS.BCST (R11)(DI*1), Z12, Z11
-	ADDQ             BX, R9
+	VMOVUPS.Z        (R13), K1, Z12
+	VFMADD231PS.BCST (R10), Z12, Z0
+	VFMADD231PS.BCST (R10)(DX*1), Z12, Z1
+	VFMADD231PS.BCST (R10)(DX*2), Z12, Z2
+	VFMADD231PS.BCST (R10)(R8*1), Z12, Z3
+	VFMADD231PS.BCST (R11), Z12, Z4
+	VFMADD231PS.BCST (R11)(DX*1), Z12, Z5
+	VFMADD231PS.BCST (R11)(DX*2), Z12, Z6
+	VFMADD231PS.BCST (R11)(R8*1), Z12, Z7
+	VFMADD231PS.BCST (R12), Z12, Z8
+	VFMADD231PS.BCST (R12)(DX*1), Z12, Z9
+	VFMADD231PS.BCST (R12)(DX*2), Z12, Z10
+	VFMADD231PS.BCST (R12)(R8*1), Z12, Z11
+	PREFETCHT1       (DI)
+	ADDQ             aheadStep+120(FP), DI
 	ADDQ             BX, R10
 	ADDQ             BX, R11
-	ADDQ             SI, R12
-	DECQ             R14
+	ADDQ             BX, R12
+	ADDQ             SI, R13
+	DECQ             R15
 	JNE              step12
-	ADDQ             aSkip+80(FP), R9
 	ADDQ             aSkip+80(FP), R10
 	ADDQ             aSkip+80(FP), R11
-	ADDQ             bSkip+96(FP), R12
-	DECQ             R13
+	ADDQ             aSkip+80(FP), R12
+	ADDQ             bSkip+96(FP), R13
+	DECQ             R14
 	JNE              run12
 	CMPQ             add+104(FP), $0x00
 	JEQ              store12
-	MOVQ             CX, R9
-	VMOVUPS.Z        (R9), K1, Z12
+	MOVQ             CX, R10
+	VMOVUPS.Z        (R10), K1, Z12
 	VADDPS           Z12, Z0, Z0
-	ADDQ             cRow+56(FP), R9
-	VMOVUPS.Z        (R9), K1, Z12
+	ADDQ             cRow+56(FP), R10
+	VMOVUPS.Z        (R10), K1, Z12
 	VADDPS           Z12, Z1, Z1
-	ADDQ             cRow+56(FP), R9
-	VMOVUPS.Z        (R9), K1, Z12
+	ADDQ             cRow+56(FP), R10
+	VMOVUPS.Z        (R10), K1, Z12
 	VADDPS           Z12, Z2, Z2
-	ADDQ             cRow+56(FP), R9
-	VMOVUPS.Z        (R9), K1, Z12
+	ADDQ             cRow+56(FP), R10
+	VMOVUPS.Z        (R10), K1, Z12
 	VADDPS           Z12, Z3, Z3
-	ADDQ             cRow+56(FP), R9
-	VMOVUPS.Z        (R9), K1, Z12
+	ADDQ             cRow+56(FP), R10
+	VMOVUPS.Z        (R10), K1, Z12
 	VADDPS           Z12, Z4, Z4
-	ADDQ             cRow+56(FP), R9
-	VMOVUPS.Z        (R9), K1, Z12
+	ADDQ             cRow+56(FP), R10
+	VMOVUPS.Z        (R10), K1, Z12
 	VADDPS           Z12, Z5, Z5
-	ADDQ             cRow+56(FP), R9
-	VMOVUPS.Z        (R9), K1, Z12
+	ADDQ             cRow+56(FP), R10
+	VMOVUPS.Z        (R10), K1, Z12
 	VADDPS           Z12, Z6, Z6
-	ADDQ             cRow+56(FP), R9
-	VMOVUPS.Z        (R9), K1, Z12
+	ADDQ             cRow+56(FP), R10
+	VMOVUPS.Z        (R10), K1, Z12
 	VADDPS           Z12, Z7, Z7
-	ADDQ             cRow+56(FP), R9
-	VMOVUPS.Z        (R9), K1, Z12
+	ADDQ             cRow+56(FP), R10
+	VMOVUPS.Z        (R10), K1, Z12
 	VADDPS           Z12, Z8, Z8
-	ADDQ             cRow+56(FP), R9
-	VMOVUPS.Z        (R9), K1, Z12
+	ADDQ             cRow+56(FP), R10
+	VMOVUPS.Z        (R10), K1, Z12
 	VADDPS           Z12, Z9, Z9
-	ADDQ             cRow+56(FP), R9
-	VMOVUPS.Z        (R9), K1, Z12
+	ADDQ             cRow+56(FP), R10
+	VMOVUPS.Z        (R10), K1, Z12
 	VADDPS           Z12, Z10, Z10
-	ADDQ             cRow+56(FP), R9
-	VMOVUPS.Z        (R9), K1, Z12
+	ADDQ             cRow+56(FP), R10
+	VMOVUPS.Z        (R10), K1, Z12
 	VADDPS           Z12, Z11, Z11
-	ADDQ             cRow+56(FP), R9
+	ADDQ             cRow+56(FP), R10
 
 store12:
 	VMOVUPS Z0, K1, (CX)
@@ -1949,14 +1993,14 @@ store12:
 	ADDQ    cRow+56(FP), CX
 	VMOVUPS Z11, K1, (CX)
 	ADDQ    cRow+56(FP), CX
-	IMUL3Q  $0x0c, DX, R9
-	ADDQ    R9, AX
-	SUBQ    $0x0c, R8
+	IMUL3Q  $0x0c, DX, R10
+	ADDQ    R10, AX
+	SUBQ    $0x0c, R9
 	JNE     tiles
 	JMP     rest0
 
 rest11:
-	CMPQ   R8, $0x0b
+	CMPQ   R9, $0x0b
 	JNE    rest10
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -1969,38 +2013,40 @@ rest11:
 	VXORPS Z8, Z8, Z8
 	VXORPS Z9, Z9, Z9
 	VXORPS Z10, Z10, Z10
-	LEAQ   (AX)(DX*4), R8
-	LEAQ   (R8)(DX*4), R9
-	MOVQ   b+16(FP), R10
-	MOVQ   runs+48(FP), R11
+	LEAQ   (AX)(DX*4), R9
+	LEAQ   (R9)(DX*4), R10
+	MOVQ   b+16(FP), R11
+	MOVQ   runs+48(FP), R12
 
 run11:
-	MOVQ depth+40(FP), R12
+	MOVQ depth+40(FP), R13
 
 step11:
-	VMOVUPS.Z        (R10), K1, Z11
+	VMOVUPS.Z        (R11), K1, Z11
 	VFMADD231PS.BCST (AX), Z11, Z0
 	VFMADD231PS.BCST (AX)(DX*1), Z11, Z1
 	VFMADD231PS.BCST (AX)(DX*2), Z11, Z2
-	VFMADD231PS.BCST (AX)(DI*1), Z11, Z3
-	VFMADD231PS.BCST (R8), Z11, Z4
-	VFMADD231PS.BCST (R8)(DX*1), Z11, Z5
-	VFMADD231PS.BCST (R8)(DX*2), Z11, Z6
-	VFMADD231PS.BCST (R8)(DI*1), Z11, Z7
-	VFMADD231PS.BCST (R9), Z11, Z8
-	VFMADD231PS.BCST (R9)(DX*1), Z11, Z9
-	VFMADD231PS.BCST (R9)(DX*2), Z11, Z10
+	VFMADD231PS.BCST (AX)(R8*1), Z11, Z3
+	VFMADD231PS.BCST (R9), Z11, Z4
+	VFMADD231PS.BCST (R9)(DX*1), Z11, Z5
+	VFMADD231PS.BCST (R9)(DX*2), Z11, Z6
+	VFMADD231PS.BCST (R9)(R8*1), Z11, Z7
+	VFMADD231PS.BCST (R10), Z11, Z8
+	VFMADD231PS.BCST (R10)(DX*1), Z11, Z9
+	VFMADD231PS.BCST (R10)(DX*2), Z11, Z10
+	PREFETCHT1       (DI)
+	ADDQ             aheadStep+120(FP), DI
 	ADDQ             BX, AX
-	ADDQ             BX, R8
 	ADDQ             BX, R9
-	ADDQ             SI, R10
-	DECQ             R12
+	ADDQ             BX, R10
+	ADDQ             SI, R11
+	DECQ             R13
 	JNE              step11
 	ADDQ             aSkip+80(FP), AX
-	ADDQ             aSkip+80(FP), R8
 	ADDQ             aSkip+80(FP), R9
-	ADDQ             bSkip+96(FP), R10
-	DECQ             R11
+	ADDQ             aSkip+80(FP), R10
+	ADDQ             bSkip+96(FP), R11
+	DECQ             R12
 	JNE              run11
 	CMPQ             add+104(FP), $0x00
 	JEQ              store11
@@ -2065,7 +2111,7 @@ store11:
 	JMP     rest0
 
 rest10:
-	CMPQ   R8, $0x0a
+	CMPQ   R9, $0x0a
 	JNE    rest9
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -2077,37 +2123,39 @@ rest10:
 	VXORPS Z7, Z7, Z7
 	VXORPS Z8, Z8, Z8
 	VXORPS Z9, Z9, Z9
-	LEAQ   (AX)(DX*4), R8
-	LEAQ   (R8)(DX*4), R9
-	MOVQ   b+16(FP), R10
-	MOVQ   runs+48(FP), R11
+	LEAQ   (AX)(DX*4), R9
+	LEAQ   (R9)(DX*4), R10
+	MOVQ   b+16(FP), R11
+	MOVQ   runs+48(FP), R12
 
 run10:
-	MOVQ depth+40(FP), R12
+	MOVQ depth+40(FP), R13
 
 step10:
-	VMOVUPS.Z        (R10), K1, Z10
+	VMOVUPS.Z        (R11), K1, Z10
 	VFMADD231PS.BCST (AX), Z10, Z0
 	VFMADD231PS.BCST (AX)(DX*1), Z10, Z1
 	VFMADD231PS.BCST (AX)(DX*2), Z10, Z2
-	VFMADD231PS.BCST (AX)(DI*1), Z10, Z3
-	VFMADD231PS.BCST (R8), Z10, Z4
-	VFMADD231PS.BCST (R8)(DX*1), Z10, Z5
-	VFMADD231PS.BCST (R8)(DX*2), Z10, Z6
-	VFMADD231PS.BCST (R8)(DI*1), Z10, Z7
-	VFMADD231PS.BCST (R9), Z10, Z8
-	VFMADD231PS.BCST (R9)(DX*1), Z10, Z9
+	VFMADD231PS.BCST (AX)(R8*1), Z10, Z3
+	VFMADD231PS.BCST (R9), Z10, Z4
+	VFMADD231PS.BCST (R9)(DX*1), Z10, Z5
+	VFMADD231PS.BCST (R9)(DX*2), Z10, Z6
+	VFMADD231PS.BCST (R9)(R8*1), Z10, Z7
+	VFMADD231PS.BCST (R10), Z10, Z8
+	VFMADD231PS.BCST (R10)(DX*1), Z10, Z9
+	PREFETCHT1       (DI)
+	ADDQ             aheadStep+120(FP), DI
 	ADDQ             BX, AX
-	ADDQ             BX, R8
 	ADDQ             BX, R9
-	ADDQ             SI, R10
-	DECQ             R12
+	ADDQ             BX, R10
+	ADDQ             SI, R11
+	DECQ             R13
 	JNE              step10
 	ADDQ             aSkip+80(FP), AX
-	ADDQ             aSkip+80(FP), R8
 	ADDQ             aSkip+80(FP), R9
-	ADDQ             bSkip+96(FP), R10
-	DECQ             R11
+	ADDQ             aSkip+80(FP), R10
+	ADDQ             bSkip+96(FP), R11
+	DECQ             R12
 	JNE              run10
 	CMPQ             add+104(FP), $0x00
 	JEQ              store10
@@ -2167,7 +2215,7 @@ store10:
 	JMP     rest0
 
 rest9:
-	CMPQ   R8, $0x09
+	CMPQ   R9, $0x09
 	JNE    rest8
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -2178,36 +2226,38 @@ rest9:
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
 	VXORPS Z8, Z8, Z8
-	LEAQ   (AX)(DX*4), R8
-	LEAQ   (R8)(DX*4), R9
-	MOVQ   b+16(FP), R10
-	MOVQ   runs+48(FP), R11
+	LEAQ   (AX)(DX*4), R9
+	LEAQ   (R9)(DX*4), R10
+	MOVQ   b+16(FP), R11
+	MOVQ   runs+48(FP), R12
 
 run9:
-	MOVQ depth+40(FP), R12
+	MOVQ depth+40(FP), R13
 
 step9:
-	VMOVUPS.Z        (R10), K1, Z9
+	VMOVUPS.Z        (R11), K1, Z9
 	VFMADD231PS.BCST (AX), Z9, Z0
 	VFMADD231PS.BCST (AX)(DX*1), Z9, Z1
 	VFMADD231PS.BCST (AX)(DX*2), Z9, Z2
-	VFMADD231PS.BCST (AX)(DI*1), Z9, Z3
-	VFMADD231PS.BCST (R8), Z9, Z4
-	VFMADD231PS.BCST (R8)(DX*1), Z9, Z5
-	VFMADD231PS.BCST (R8)(DX*2), Z9, Z6
-	VFMADD231PS.BCST (R8)(DI*1), Z9, Z7
-	VFMADD231PS.BCST (R9), Z9, Z8
+	VFMADD231PS.BCST (AX)(R8*1), Z9, Z3
+	VFMADD231PS.BCST (R9), Z9, Z4
+	VFMADD231PS.BCST (R9)(DX*1), Z9, Z5
+	VFMADD231PS.BCST (R9)(DX*2), Z9, Z6
+	VFMADD231PS.BCST (R9)(R8*1), Z9, Z7
+	VFMADD231PS.BCST (R10), Z9, Z8
+	PREFETCHT1       (DI)
+	ADDQ             aheadStep+120(FP), DI
 	ADDQ             BX, AX
-	ADDQ             BX, R8
 	ADDQ             BX, R9
-	ADDQ             SI, R10
-	DECQ             R12
+	ADDQ             BX, R10
+	ADDQ             SI, R11
+	DECQ             R13
 	JNE              step9
 	ADDQ             aSkip+80(FP), AX
-	ADDQ             aSkip+80(FP), R8
 	ADDQ             aSkip+80(FP), R9
-	ADDQ             bSkip+96(FP), R10
-	DECQ             R11
+	ADDQ             aSkip+80(FP), R10
+	ADDQ             bSkip+96(FP), R11
+	DECQ             R12
 	JNE              run9
 	CMPQ             add+104(FP), $0x00
 	JEQ              store9
@@ -2262,7 +2312,7 @@ store9:
 	JMP     rest0
 
 rest8:
-	CMPQ   R8, $0x08
+	CMPQ   R9, $0x08
 	JNE    rest7
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -2272,32 +2322,34 @@ rest8:
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
-	LEAQ   (AX)(DX*4), R8
-	MOVQ   b+16(FP), R9
-	MOVQ   runs+48(FP), R10
+	LEAQ   (AX)(DX*4), R9
+	MOVQ   b+16(FP), R10
+	MOVQ   runs+48(FP), R11
 
 run8:
-	MOVQ depth+40(FP), R11
+	MOVQ depth+40(FP), R12
 
 step8:
-	VMOVUPS.Z        (R9), K1, Z8
+	VMOVUPS.Z        (R10), K1, Z8
 	VFMADD231PS.BCST (AX), Z8, Z0
 	VFMADD231PS.BCST (AX)(DX*1), Z8, Z1
 	VFMADD231PS.BCST (AX)(DX*2), Z8, Z2
-	VFMADD231PS.BCST (AX)(DI*1), Z8, Z3
-	VFMADD231PS.BCST (R8), Z8, Z4
-	VFMADD231PS.BCST (R8)(DX*1), Z8, Z5
-	VFMADD231PS.BCST (R8)(DX*2), Z8, Z6
-	VFMADD231PS.BCST (R8)(DI*1), Z8, Z7
+	VFMADD231PS.BCST (AX)(R8*1), Z8, Z3
+	VFMADD231PS.BCST (R9), Z8, Z4
+	VFMADD231PS.BCST (R9)(DX*1), Z8, Z5
+	VFMADD231PS.BCST (R9)(DX*2), Z8, Z6
+	VFMADD231PS.BCST (R9)(R8*1), Z8, Z7
+	PREFETCHT1       (DI)
+	ADDQ             aheadStep+120(FP), DI
 	ADDQ             BX, AX
-	ADDQ             BX, R8
-	ADDQ             SI, R9
-	DECQ             R11
+	ADDQ             BX, R9
+	ADDQ             SI, R10
+	DECQ             R12
 	JNE              step8
 	ADDQ             aSkip+80(FP), AX
-	ADDQ             aSkip+80(FP), R8
-	ADDQ             bSkip+96(FP), R9
-	DECQ             R10
+	ADDQ             aSkip+80(FP), R9
+	ADDQ             bSkip+96(FP), R10
+	DECQ             R11
 	JNE              run8
 	CMPQ             add+104(FP), $0x00
 	JEQ              store8
@@ -2347,7 +2399,7 @@ store8:
 	JMP     rest0
 
 rest7:
-	CMPQ   R8, $0x07
+	CMPQ   R9, $0x07
 	JNE    rest6
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -2356,31 +2408,33 @@ rest7:
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
-	LEAQ   (AX)(DX*4), R8
-	MOVQ   b+16(FP), R9
-	MOVQ   runs+48(FP), R10
+	LEAQ   (AX)(DX*4), R9
+	MOVQ   b+16(FP), R10
+	MOVQ   runs+48(FP), R11
 
 run7:
-	MOVQ depth+40(FP), R11
+	MOVQ depth+40(FP), R12
 
 step7:
-	VMOVUPS.Z        (R9), K1, Z7
+	VMOVUPS.Z        (R10), K1, Z7
 	VFMADD231PS.BCST (AX), Z7, Z0
 	VFMADD231PS.BCST (AX)(DX*1), Z7, Z1
 	VFMADD231PS.BCST (AX)(DX*2), Z7, Z2
-	VFMADD231PS.BCST (AX)(DI*1), Z7, Z3
-	VFMADD231PS.BCST (R8), Z7, Z4
-	VFMADD231PS.BCST (R8)(DX*1), Z7, Z5
-	VFMADD231PS.BCST (R8)(DX*2), Z7, Z6
+	VFMADD231PS.BCST (AX)(R8*1), Z7, Z3
+	VFMADD231PS.BCST (R9), Z7, Z4
+	VFMADD231PS.BCST (R9)(DX*1), Z7, Z5
+	VFMADD231PS.BCST (R9)(DX*2), Z7, Z6
+	PREFETCHT1       (DI)
+	ADDQ             aheadStep+120(FP), DI
 	ADDQ             BX, AX
-	ADDQ             BX, R8
-	ADDQ             SI, R9
-	DECQ             R11
+	ADDQ             BX, R9
+	ADDQ             SI, R10
+	DECQ             R12
 	JNE              step7
 	ADDQ             aSkip+80(FP), AX
-	ADDQ             aSkip+80(FP), R8
-	ADDQ             bSkip+96(FP), R9
-	DECQ             R10
+	ADDQ             aSkip+80(FP), R9
+	ADDQ             bSkip+96(FP), R10
+	DECQ             R11
 	JNE              run7
 	CMPQ             add+104(FP), $0x00
 	JEQ              store7
@@ -2425,7 +2479,7 @@ store7:
 	JMP     rest0
 
 rest6:
-	CMPQ   R8, $0x06
+	CMPQ   R9, $0x06
 	JNE    rest5
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -2433,30 +2487,32 @@ rest6:
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
-	LEAQ   (AX)(DX*4), R8
-	MOVQ   b+16(FP), R9
-	MOVQ   runs+48(FP), R10
+	LEAQ   (AX)(DX*4), R9
+	MOVQ   b+16(FP), R10
+	MOVQ   runs+48(FP), R11
 
 run6:
-	MOVQ depth+40(FP), R11
+	MOVQ depth+40(FP), R12
 
 step6:
-	VMOVUPS.Z        (R9), K1, Z6
+	VMOVUPS.Z        (R10), K1, Z6
 	VFMADD231PS.BCST (AX), Z6, Z0
 	VFMADD231PS.BCST (AX)(DX*1), Z6, Z1
 	VFMADD231PS.BCST (AX)(DX*2), Z6, Z2
-	VFMADD231PS.BCST (AX)(DI*1), Z6, Z3
-	VFMADD231PS.BCST (R8), Z6, Z4
-	VFMADD231PS.BCST (R8)(DX*1), Z6, Z5
+	VFMADD231PS.BCST (AX)(R8*1), Z6, Z3
+	VFMADD231PS.BCST (R9), Z6, Z4
+	VFMADD231PS.BCST (R9)(DX*1), Z6, Z5
+	PREFETCHT1       (DI)
+	ADDQ             aheadStep+120(FP), DI
 	ADDQ             BX, AX
-	ADDQ             BX, R8
-	ADDQ             SI, R9
-	DECQ             R11
+	ADDQ             BX, R9
+	ADDQ             SI, R10
+	DECQ             R12
 	JNE              step6
 	ADDQ             aSkip+80(FP), AX
-	ADDQ             aSkip+80(FP), R8
-	ADDQ             bSkip+96(FP), R9
-	DECQ             R10
+	ADDQ             aSkip+80(FP), R9
+	ADDQ             bSkip+96(FP), R10
+	DECQ             R11
 	JNE              run6
 	CMPQ             add+104(FP), $0x00
 	JEQ              store6
@@ -2496,36 +2552,38 @@ store6:
 	JMP     rest0
 
 rest5:
-	CMPQ   R8, $0x05
+	CMPQ   R9, $0x05
 	JNE    rest4
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
-	LEAQ   (AX)(DX*4), R8
-	MOVQ   b+16(FP), R9
-	MOVQ   runs+48(FP), R10
+	LEAQ   (AX)(DX*4), R9
+	MOVQ   b+16(FP), R10
+	MOVQ   runs+48(FP), R11
 
 run5:
-	MOVQ depth+40(FP), R11
+	MOVQ depth+40(FP), R12
 
 step5:
-	VMOVUPS.Z        (R9), K1, Z5
+	VMOVUPS.Z        (R10), K1, Z5
 	VFMADD231PS.BCST (AX), Z5, Z0
 	VFMADD231PS.BCST (AX)(DX*1), Z5, Z1
 	VFMADD231PS.BCST (AX)(DX*2), Z5, Z2
-	VFMADD231PS.BCST (AX)(DI*1), Z5, Z3
-	VFMADD231PS.BCST (R8), Z5, Z4
+	VFMADD231PS.BCST (AX)(R8*1), Z5, Z3
+	VFMADD231PS.BCST (R9), Z5, Z4
+	PREFETCHT1       (DI)
+	ADDQ             aheadStep+120(FP), DI
 	ADDQ             BX, AX
-	ADDQ             BX, R8
-	ADDQ             SI, R9
-	DECQ             R11
+	ADDQ             BX, R9
+	ADDQ             SI, R10
+	DECQ             R12
 	JNE              step5
 	ADDQ             aSkip+80(FP), AX
-	ADDQ             aSkip+80(FP), R8
-	ADDQ             bSkip+96(FP), R9
-	DECQ             R10
+	ADDQ             aSkip+80(FP), R9
+	ADDQ             bSkip+96(FP), R10
+	DECQ             R11
 	JNE              run5
 	CMPQ             add+104(FP), $0x00
 	JEQ              store5
@@ -2560,31 +2618,33 @@ store5:
 	JMP     rest0
 
 rest4:
-	CMPQ   R8, $0x04
+	CMPQ   R9, $0x04
 	JNE    rest3
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   b+16(FP), R8
-	MOVQ   runs+48(FP), R9
+	MOVQ   b+16(FP), R9
+	MOVQ   runs+48(FP), R10
 
 run4:
-	MOVQ depth+40(FP), R10
+	MOVQ depth+40(FP), R11
 
 step4:
-	VMOVUPS.Z        (R8), K1, Z4
+	VMOVUPS.Z        (R9), K1, Z4
 	VFMADD231PS.BCST (AX), Z4, Z0
 	VFMADD231PS.BCST (AX)(DX*1), Z4, Z1
 	VFMADD231PS.BCST (AX)(DX*2), Z4, Z2
-	VFMADD231PS.BCST (AX)(DI*1), Z4, Z3
+	VFMADD231PS.BCST (AX)(R8*1), Z4, Z3
+	PREFETCHT1       (DI)
+	ADDQ             aheadStep+120(FP), DI
 	ADDQ             BX, AX
-	ADDQ             SI, R8
-	DECQ             R10
+	ADDQ             SI, R9
+	DECQ             R11
 	JNE              step4
 	ADDQ             aSkip+80(FP), AX
-	ADDQ             bSkip+96(FP), R8
-	DECQ             R9
+	ADDQ             bSkip+96(FP), R9
+	DECQ             R10
 	JNE              run4
 	CMPQ             add+104(FP), $0x00
 	JEQ              store4
@@ -2614,29 +2674,31 @@ store4:
 	JMP     rest0
 
 rest3:
-	CMPQ   R8, $0x03
+	CMPQ   R9, $0x03
 	JNE    rest2
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
-	MOVQ   b+16(FP), DI
-	MOVQ   runs+48(FP), R8
+	MOVQ   b+16(FP), R8
+	MOVQ   runs+48(FP), R9
 
 run3:
-	MOVQ depth+40(FP), R9
+	MOVQ depth+40(FP), R10
 
 step3:
-	VMOVUPS.Z        (DI), K1, Z3
+	VMOVUPS.Z        (R8), K1, Z3
 	VFMADD231PS.BCST (AX), Z3, Z0
 	VFMADD231PS.BCST (AX)(DX*1), Z3, Z1
 	VFMADD231PS.BCST (AX)(DX*2), Z3, Z2
+	PREFETCHT1       (DI)
+	ADDQ             aheadStep+120(FP), DI
 	ADDQ             BX, AX
-	ADDQ             SI, DI
-	DECQ             R9
+	ADDQ             SI, R8
+	DECQ             R10
 	JNE              step3
 	ADDQ             aSkip+80(FP), AX
-	ADDQ             bSkip+96(FP), DI
-	DECQ             R8
+	ADDQ             bSkip+96(FP), R8
+	DECQ             R9
 	JNE              run3
 	CMPQ             add+104(FP), $0x00
 	JEQ              store3
@@ -2661,27 +2723,29 @@ store3:
 	JMP     rest0
 
 rest2:
-	CMPQ   R8, $0x02
+	CMPQ   R9, $0x02
 	JNE    rest1
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
-	MOVQ   b+16(FP), DI
-	MOVQ   runs+48(FP), R8
+	MOVQ   b+16(FP), R8
+	MOVQ   runs+48(FP), R9
 
 run2:
-	MOVQ depth+40(FP), R9
+	MOVQ depth+40(FP), R10
 
 step2:
-	VMOVUPS.Z        (DI), K1, Z2
+	VMOVUPS.Z        (R8), K1, Z2
 	VFMADD231PS.BCST (AX), Z2, Z0
 	VFMADD231PS.BCST (AX)(DX*1), Z2, Z1
+	PREFETCHT1       (DI)
+	ADDQ             aheadStep+120(FP), DI
 	ADDQ             BX, AX
-	ADDQ             SI, DI
-	DECQ             R9
+	ADDQ             SI, R8
+	DECQ             R10
 	JNE              step2
 	ADDQ             aSkip+80(FP), AX
-	ADDQ             bSkip+96(FP), DI
-	DECQ             R8
+	ADDQ             bSkip+96(FP), R8
+	DECQ             R9
 	JNE              run2
 	CMPQ             add+104(FP), $0x00
 	JEQ              store2
@@ -2701,25 +2765,27 @@ store2:
 	JMP     rest0
 
 rest1:
-	CMPQ   R8, $0x01
+	CMPQ   R9, $0x01
 	JNE    rest0
 	VXORPS Z0, Z0, Z0
 	MOVQ   b+16(FP), DX
-	MOVQ   runs+48(FP), DI
+	MOVQ   runs+48(FP), R8
 
 run1:
-	MOVQ depth+40(FP), R8
+	MOVQ depth+40(FP), R9
 
 step1:
 	VMOVUPS.Z        (DX), K1, Z1
 	VFMADD231PS.BCST (AX), Z1, Z0
+	PREFETCHT1       (DI)
+	ADDQ             aheadStep+120(FP), DI
 	ADDQ             BX, AX
 	ADDQ             SI, DX
-	DECQ             R8
+	DECQ             R9
 	JNE              step1
 	ADDQ             aSkip+80(FP), AX
 	ADDQ             bSkip+96(FP), DX
-	DECQ             DI
+	DECQ             R8
 	JNE              run1
 	CMPQ             add+104(FP), $0x00
 	JEQ              store1
@@ -2736,9 +2802,9 @@ rest0:
 	VZEROUPPER
 	RET
 
-// func strip2AVX512(c *float32, a *float32, b *float32, mask *int32, rows int, depth int, runs int, cRow int, aRow int, aStep int, aSkip int, bStep int, bSkip int, add int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·strip2AVX512(SB), NOSPLIT, $0-112
+// func strip2AVX512(c *float32, a *float32, b *float32, mask *int32, rows int, depth int, runs int, cRow int, aRow int, aStep int, aSkip int, bStep int, bSkip int, add int, ahead int, aheadStep int)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·strip2AVX512(SB), NOSPLIT, $0-128
 	MOVQ     mask+24(FP), AX
 	VMOVUPS  (AX), Z0
 	VPTESTMD Z0, Z0, K1
@@ -2747,11 +2813,13 @@ TEXT ·strip2AVX512(SB), NOSPLIT, $0-112
 	MOVQ     aRow+64(FP), DX
 	MOVQ     aStep+72(FP), BX
 	MOVQ     bStep+88(FP), SI
-	LEAQ     (DX)(DX*2), DI
-	MOVQ     rows+32(FP), R8
+	MOVQ     ahead+112(FP), DI
+	ADDQ     AX, DI
+	LEAQ     (DX)(DX*2), R8
+	MOVQ     rows+32(FP), R9
 
 tiles:
-	CMPQ   R8, $0x0c
+	CMPQ   R9, $0x0c
 	JLT    rest11
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -2777,129 +2845,131 @@ tiles:
 	VXORPS Z21, Z21, Z21
 	VXORPS Z22, Z22, Z22
 	VXORPS Z23, Z23, Z23
-	MOVQ   AX, R9
-	LEAQ   (R9)(DX*4), R10
+	MOVQ   AX, R10
 	LEAQ   (R10)(DX*4), R11
-	MOVQ   b+16(FP), R12
-	MOVQ   runs+48(FP), R13
+	LEAQ   (R11)(DX*4), R12
+	MOVQ   b+16(FP), R13
+	MOVQ   runs+48(FP), R14
 
 run12:
-	MOVQ depth+40(FP), R14
+	MOVQ depth+40(FP), R15
 
 step12:
-	VMOVUPS      (R12), Z24
-	VMOVUPS.Z    64(R12), K1, Z25
-	VBROADCASTSS (R9), Z26
+	VMOVUPS      (R13), Z24
+	VMOVUPS.Z    64(R13), K1, Z25
+	VBROADCASTSS (R10), Z26
 	VFMADD231PS  Z26, Z24, Z0
 	VFMADD231PS  Z26, Z25, Z1
-	VBROADCASTSS (R9)(DX*1), Z26
+	VBROADCASTSS (R10)(DX*1), Z26
 	VFMADD231PS  Z26, Z24, Z2
 	VFMADD231PS  Z26, Z25, Z3
-	VBROADCASTSS (R9)(DX*2), Z26
+	VBROADCASTSS (R10)(DX*2), Z26
 	VFMADD231PS  Z26, Z24, Z4
 	VFMADD231PS  Z26, Z25, Z5
-	VBROADCASTSS (R9)(DI*1), Z26
+	VBROADCASTSS (R10)(R8*1), Z26
 	VFMADD231PS  Z26, Z24, Z6
 	VFMADD231PS  Z26, Z25, Z7
-	VBROADCASTSS (R10), Z26
+	VBROADCASTSS (R11), Z26
 	VFMADD231PS  Z26, Z24, Z8
 	VFMADD231PS  Z26, Z25, Z9
-	VBROADCASTSS (R10)(DX*1), Z26
+	VBROADCASTSS (R11)(DX*1), Z26
 	VFMADD231PS  Z26, Z24, Z10
 	VFMADD231PS  Z26, Z25, Z11
-	VBROADCASTSS (R10)(DX*2), Z26
+	VBROADCASTSS (R11)(DX*2), Z26
 	VFMADD231PS  Z26, Z24, Z12
 	VFMADD231PS  Z26, Z25, Z13
-	VBROADCASTSS (R10)(DI*1), Z26
+	VBROADCASTSS (R11)(R8*1), Z26
 	VFMADD231PS  Z26, Z24, Z14
 	VFMADD231PS  Z26, Z25, Z15
-	VBROADCASTSS (R11), Z26
+	VBROADCASTSS (R12), Z26
 	VFMADD231PS  Z26, Z24, Z16
 	VFMADD231PS  Z26, Z25, Z17
-	VBROADCASTSS (R11)(DX*1), Z26
+	VBROADCASTSS (R12)(DX*1), Z26
 	VFMADD231PS  Z26, Z24, Z18
 	VFMADD231PS  Z26, Z25, Z19
-	VBROADCASTSS (R11)(DX*2), Z26
+	VBROADCASTSS (R12)(DX*2), Z26
 	VFMADD231PS  Z26, Z24, Z20
 	VFMADD231PS  Z26, Z25, Z21
-	VBROADCASTSS (R11)(DI*1), Z26
+	VBROADCASTSS (R12)(R8*1), Z26
 	VFMADD231PS  Z26, Z24, Z22
 	VFMADD231PS  Z26, Z25, Z23
-	ADDQ         BX, R9
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, R10
 	ADDQ         BX, R11
-	ADDQ         SI, R12
-	DECQ         R14
+	ADDQ         BX, R12
+	ADDQ         SI, R13
+	DECQ         R15
 	JNE          step12
-	ADDQ         aSkip+80(FP), R9
 	ADDQ         aSkip+80(FP), R10
 	ADDQ         aSkip+80(FP), R11
-	ADDQ         bSkip+96(FP), R12
-	DECQ         R13
+	ADDQ         aSkip+80(FP), R12
+	ADDQ         bSkip+96(FP), R13
+	DECQ         R14
 	JNE          run12
 	CMPQ         add+104(FP), $0x00
 	JEQ          store12
-	MOVQ         CX, R9
-	VMOVUPS      (R9), Z24
+	MOVQ         CX, R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z0, Z0
-	VMOVUPS.Z    64(R9), K1, Z24
+	VMOVUPS.Z    64(R10), K1, Z24
 	VADDPS       Z24, Z1, Z1
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Z24
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z2, Z2
-	VMOVUPS.Z    64(R9), K1, Z24
+	VMOVUPS.Z    64(R10), K1, Z24
 	VADDPS       Z24, Z3, Z3
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Z24
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z4, Z4
-	VMOVUPS.Z    64(R9), K1, Z24
+	VMOVUPS.Z    64(R10), K1, Z24
 	VADDPS       Z24, Z5, Z5
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Z24
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z6, Z6
-	VMOVUPS.Z    64(R9), K1, Z24
+	VMOVUPS.Z    64(R10), K1, Z24
 	VADDPS       Z24, Z7, Z7
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Z24
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z8, Z8
-	VMOVUPS.Z    64(R9), K1, Z24
+	VMOVUPS.Z    64(R10), K1, Z24
 	VADDPS       Z24, Z9, Z9
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Z24
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z10, Z10
-	VMOVUPS.Z    64(R9), K1, Z24
+	VMOVUPS.Z    64(R10), K1, Z24
 	VADDPS       Z24, Z11, Z11
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Z24
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z12, Z12
-	VMOVUPS.Z    64(R9), K1, Z24
+	VMOVUPS.Z    64(R10), K1, Z24
 	VADDPS       Z24, Z13, Z13
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Z24
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z14, Z14
-	VMOVUPS.Z    64(R9), K1, Z24
+	VMOVUPS.Z    64(R10), K1, Z24
 	VADDPS       Z24, Z15, Z15
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Z24
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z16, Z16
-	VMOVUPS.Z    64(R9), K1, Z24
+	VMOVUPS.Z    64(R10), K1, Z24
 	VADDPS       Z24, Z17, Z17
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Z24
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z18, Z18
-	VMOVUPS.Z    64(R9), K1, Z24
+	VMOVUPS.Z    64(R10), K1, Z24
 	VADDPS       Z24, Z19, Z19
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Z24
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z20, Z20
-	VMOVUPS.Z    64(R9), K1, Z24
+	VMOVUPS.Z    64(R10), K1, Z24
 	VADDPS       Z24, Z21, Z21
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Z24
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z22, Z22
-	VMOVUPS.Z    64(R9), K1, Z24
+	VMOVUPS.Z    64(R10), K1, Z24
 	VADDPS       Z24, Z23, Z23
-	ADDQ         cRow+56(FP), R9
+	ADDQ         cRow+56(FP), R10
 
 store12:
 	VMOVUPS Z0, (CX)
@@ -2938,14 +3008,14 @@ store12:
 	VMOVUPS Z22, (CX)
 	VMOVUPS Z23, K1, 64(CX)
 	ADDQ    cRow+56(FP), CX
-	IMUL3Q  $0x0c, DX, R9
-	ADDQ    R9, AX
-	SUBQ    $0x0c, R8
+	IMUL3Q  $0x0c, DX, R10
+	ADDQ    R10, AX
+	SUBQ    $0x0c, R9
 	JNE     tiles
 	JMP     rest0
 
 rest11:
-	CMPQ   R8, $0x0b
+	CMPQ   R9, $0x0b
 	JNE    rest10
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -2969,17 +3039,17 @@ rest11:
 	VXORPS Z19, Z19, Z19
 	VXORPS Z20, Z20, Z20
 	VXORPS Z21, Z21, Z21
-	LEAQ   (AX)(DX*4), R8
-	LEAQ   (R8)(DX*4), R9
-	MOVQ   b+16(FP), R10
-	MOVQ   runs+48(FP), R11
+	LEAQ   (AX)(DX*4), R9
+	LEAQ   (R9)(DX*4), R10
+	MOVQ   b+16(FP), R11
+	MOVQ   runs+48(FP), R12
 
 run11:
-	MOVQ depth+40(FP), R12
+	MOVQ depth+40(FP), R13
 
 step11:
-	VMOVUPS      (R10), Z22
-	VMOVUPS.Z    64(R10), K1, Z23
+	VMOVUPS      (R11), Z22
+	VMOVUPS.Z    64(R11), K1, Z23
 	VBROADCASTSS (AX), Z24
 	VFMADD231PS  Z24, Z22, Z0
 	VFMADD231PS  Z24, Z23, Z1
@@ -2989,41 +3059,43 @@ step11:
 	VBROADCASTSS (AX)(DX*2), Z24
 	VFMADD231PS  Z24, Z22, Z4
 	VFMADD231PS  Z24, Z23, Z5
-	VBROADCASTSS (AX)(DI*1), Z24
+	VBROADCASTSS (AX)(R8*1), Z24
 	VFMADD231PS  Z24, Z22, Z6
 	VFMADD231PS  Z24, Z23, Z7
-	VBROADCASTSS (R8), Z24
+	VBROADCASTSS (R9), Z24
 	VFMADD231PS  Z24, Z22, Z8
 	VFMADD231PS  Z24, Z23, Z9
-	VBROADCASTSS (R8)(DX*1), Z24
+	VBROADCASTSS (R9)(DX*1), Z24
 	VFMADD231PS  Z24, Z22, Z10
 	VFMADD231PS  Z24, Z23, Z11
-	VBROADCASTSS (R8)(DX*2), Z24
+	VBROADCASTSS (R9)(DX*2), Z24
 	VFMADD231PS  Z24, Z22, Z12
 	VFMADD231PS  Z24, Z23, Z13
-	VBROADCASTSS (R8)(DI*1), Z24
+	VBROADCASTSS (R9)(R8*1), Z24
 	VFMADD231PS  Z24, Z22, Z14
 	VFMADD231PS  Z24, Z23, Z15
-	VBROADCASTSS (R9), Z24
+	VBROADCASTSS (R10), Z24
 	VFMADD231PS  Z24, Z22, Z16
 	VFMADD231PS  Z24, Z23, Z17
-	VBROADCASTSS (R9)(DX*1), Z24
+	VBROADCASTSS (R10)(DX*1), Z24
 	VFMADD231PS  Z24, Z22, Z18
 	VFMADD231PS  Z24, Z23, Z19
-	VBROADCASTSS (R9)(DX*2), Z24
+	VBROADCASTSS (R10)(DX*2), Z24
 	VFMADD231PS  Z24, Z22, Z20
 	VFMADD231PS  Z24, Z23, Z21
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         BX, R8
 	ADDQ         BX, R9
-	ADDQ         SI, R10
-	DECQ         R12
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R13
 	JNE          step11
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         aSkip+80(FP), R8
 	ADDQ         aSkip+80(FP), R9
-	ADDQ         bSkip+96(FP), R10
-	DECQ         R11
+	ADDQ         aSkip+80(FP), R10
+	ADDQ         bSkip+96(FP), R11
+	DECQ         R12
 	JNE          run11
 	CMPQ         add+104(FP), $0x00
 	JEQ          store11
@@ -3121,7 +3193,7 @@ store11:
 	JMP     rest0
 
 rest10:
-	CMPQ   R8, $0x0a
+	CMPQ   R9, $0x0a
 	JNE    rest9
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -3143,17 +3215,17 @@ rest10:
 	VXORPS Z17, Z17, Z17
 	VXORPS Z18, Z18, Z18
 	VXORPS Z19, Z19, Z19
-	LEAQ   (AX)(DX*4), R8
-	LEAQ   (R8)(DX*4), R9
-	MOVQ   b+16(FP), R10
-	MOVQ   runs+48(FP), R11
+	LEAQ   (AX)(DX*4), R9
+	LEAQ   (R9)(DX*4), R10
+	MOVQ   b+16(FP), R11
+	MOVQ   runs+48(FP), R12
 
 run10:
-	MOVQ depth+40(FP), R12
+	MOVQ depth+40(FP), R13
 
 step10:
-	VMOVUPS      (R10), Z20
-	VMOVUPS.Z    64(R10), K1, Z21
+	VMOVUPS      (R11), Z20
+	VMOVUPS.Z    64(R11), K1, Z21
 	VBROADCASTSS (AX), Z22
 	VFMADD231PS  Z22, Z20, Z0
 	VFMADD231PS  Z22, Z21, Z1
@@ -3163,38 +3235,40 @@ step10:
 	VBROADCASTSS (AX)(DX*2), Z22
 	VFMADD231PS  Z22, Z20, Z4
 	VFMADD231PS  Z22, Z21, Z5
-	VBROADCASTSS (AX)(DI*1), Z22
+	VBROADCASTSS (AX)(R8*1), Z22
 	VFMADD231PS  Z22, Z20, Z6
 	VFMADD231PS  Z22, Z21, Z7
-	VBROADCASTSS (R8), Z22
+	VBROADCASTSS (R9), Z22
 	VFMADD231PS  Z22, Z20, Z8
 	VFMADD231PS  Z22, Z21, Z9
-	VBROADCASTSS (R8)(DX*1), Z22
+	VBROADCASTSS (R9)(DX*1), Z22
 	VFMADD231PS  Z22, Z20, Z10
 	VFMADD231PS  Z22, Z21, Z11
-	VBROADCASTSS (R8)(DX*2), Z22
+	VBROADCASTSS (R9)(DX*2), Z22
 	VFMADD231PS  Z22, Z20, Z12
 	VFMADD231PS  Z22, Z21, Z13
-	VBROADCASTSS (R8)(DI*1), Z22
+	VBROADCASTSS (R9)(R8*1), Z22
 	VFMADD231PS  Z22, Z20, Z14
 	VFMADD231PS  Z22, Z21, Z15
-	VBROADCASTSS (R9), Z22
+	VBROADCASTSS (R10), Z22
 	VFMADD231PS  Z22, Z20, Z16
 	VFMADD231PS  Z22, Z21, Z17
-	VBROADCASTSS (R9)(DX*1), Z22
+	VBROADCASTSS (R10)(DX*1), Z22
 	VFMADD231PS  Z22, Z20, Z18
 	VFMADD231PS  Z22, Z21, Z19
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         BX, R8
 	ADDQ         BX, R9
-	ADDQ         SI, R10
-	DECQ         R12
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R13
 	JNE          step10
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         aSkip+80(FP), R8
 	ADDQ         aSkip+80(FP), R9
-	ADDQ         bSkip+96(FP), R10
-	DECQ         R11
+	ADDQ         aSkip+80(FP), R10
+	ADDQ         bSkip+96(FP), R11
+	DECQ         R12
 	JNE          run10
 	CMPQ         add+104(FP), $0x00
 	JEQ          store10
@@ -3284,7 +3358,7 @@ store10:
 	JMP     rest0
 
 rest9:
-	CMPQ   R8, $0x09
+	CMPQ   R9, $0x09
 	JNE    rest8
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -3304,17 +3378,17 @@ rest9:
 	VXORPS Z15, Z15, Z15
 	VXORPS Z16, Z16, Z16
 	VXORPS Z17, Z17, Z17
-	LEAQ   (AX)(DX*4), R8
-	LEAQ   (R8)(DX*4), R9
-	MOVQ   b+16(FP), R10
-	MOVQ   runs+48(FP), R11
+	LEAQ   (AX)(DX*4), R9
+	LEAQ   (R9)(DX*4), R10
+	MOVQ   b+16(FP), R11
+	MOVQ   runs+48(FP), R12
 
 run9:
-	MOVQ depth+40(FP), R12
+	MOVQ depth+40(FP), R13
 
 step9:
-	VMOVUPS      (R10), Z18
-	VMOVUPS.Z    64(R10), K1, Z19
+	VMOVUPS      (R11), Z18
+	VMOVUPS.Z    64(R11), K1, Z19
 	VBROADCASTSS (AX), Z20
 	VFMADD231PS  Z20, Z18, Z0
 	VFMADD231PS  Z20, Z19, Z1
@@ -3324,35 +3398,37 @@ step9:
 	VBROADCASTSS (AX)(DX*2), Z20
 	VFMADD231PS  Z20, Z18, Z4
 	VFMADD231PS  Z20, Z19, Z5
-	VBROADCASTSS (AX)(DI*1), Z20
+	VBROADCASTSS (AX)(R8*1), Z20
 	VFMADD231PS  Z20, Z18, Z6
 	VFMADD231PS  Z20, Z19, Z7
-	VBROADCASTSS (R8), Z20
+	VBROADCASTSS (R9), Z20
 	VFMADD231PS  Z20, Z18, Z8
 	VFMADD231PS  Z20, Z19, Z9
-	VBROADCASTSS (R8)(DX*1), Z20
+	VBROADCASTSS (R9)(DX*1), Z20
 	VFMADD231PS  Z20, Z18, Z10
 	VFMADD231PS  Z20, Z19, Z11
-	VBROADCASTSS (R8)(DX*2), Z20
+	VBROADCASTSS (R9)(DX*2), Z20
 	VFMADD231PS  Z20, Z18, Z12
 	VFMADD231PS  Z20, Z19, Z13
-	VBROADCASTSS (R8)(DI*1), Z20
+	VBROADCASTSS (R9)(R8*1), Z20
 	VFMADD231PS  Z20, Z18, Z14
 	VFMADD231PS  Z20, Z19, Z15
-	VBROADCASTSS (R9), Z20
+	VBROADCASTSS (R10), Z20
 	VFMADD231PS  Z20, Z18, Z16
 	VFMADD231PS  Z20, Z19, Z17
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         BX, R8
 	ADDQ         BX, R9
-	ADDQ         SI, R10
-	DECQ         R12
+	ADDQ         BX, R10
+	ADDQ         SI, R11
+	DECQ         R13
 	JNE          step9
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         aSkip+80(FP), R8
 	ADDQ         aSkip+80(FP), R9
-	ADDQ         bSkip+96(FP), R10
-	DECQ         R11
+	ADDQ         aSkip+80(FP), R10
+	ADDQ         bSkip+96(FP), R11
+	DECQ         R12
 	JNE          run9
 	CMPQ         add+104(FP), $0x00
 	JEQ          store9
@@ -3434,7 +3510,7 @@ store9:
 	JMP     rest0
 
 rest8:
-	CMPQ   R8, $0x08
+	CMPQ   R9, $0x08
 	JNE    rest7
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -3452,16 +3528,16 @@ rest8:
 	VXORPS Z13, Z13, Z13
 	VXORPS Z14, Z14, Z14
 	VXORPS Z15, Z15, Z15
-	LEAQ   (AX)(DX*4), R8
-	MOVQ   b+16(FP), R9
-	MOVQ   runs+48(FP), R10
+	LEAQ   (AX)(DX*4), R9
+	MOVQ   b+16(FP), R10
+	MOVQ   runs+48(FP), R11
 
 run8:
-	MOVQ depth+40(FP), R11
+	MOVQ depth+40(FP), R12
 
 step8:
-	VMOVUPS      (R9), Z16
-	VMOVUPS.Z    64(R9), K1, Z17
+	VMOVUPS      (R10), Z16
+	VMOVUPS.Z    64(R10), K1, Z17
 	VBROADCASTSS (AX), Z18
 	VFMADD231PS  Z18, Z16, Z0
 	VFMADD231PS  Z18, Z17, Z1
@@ -3471,30 +3547,32 @@ step8:
 	VBROADCASTSS (AX)(DX*2), Z18
 	VFMADD231PS  Z18, Z16, Z4
 	VFMADD231PS  Z18, Z17, Z5
-	VBROADCASTSS (AX)(DI*1), Z18
+	VBROADCASTSS (AX)(R8*1), Z18
 	VFMADD231PS  Z18, Z16, Z6
 	VFMADD231PS  Z18, Z17, Z7
-	VBROADCASTSS (R8), Z18
+	VBROADCASTSS (R9), Z18
 	VFMADD231PS  Z18, Z16, Z8
 	VFMADD231PS  Z18, Z17, Z9
-	VBROADCASTSS (R8)(DX*1), Z18
+	VBROADCASTSS (R9)(DX*1), Z18
 	VFMADD231PS  Z18, Z16, Z10
 	VFMADD231PS  Z18, Z17, Z11
-	VBROADCASTSS (R8)(DX*2), Z18
+	VBROADCASTSS (R9)(DX*2), Z18
 	VFMADD231PS  Z18, Z16, Z12
 	VFMADD231PS  Z18, Z17, Z13
-	VBROADCASTSS (R8)(DI*1), Z18
+	VBROADCASTSS (R9)(R8*1), Z18
 	VFMADD231PS  Z18, Z16, Z14
 	VFMADD231PS  Z18, Z17, Z15
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         BX, R8
-	ADDQ         SI, R9
-	DECQ         R11
+	ADDQ         BX, R9
+	ADDQ         SI, R10
+	DECQ         R12
 	JNE          step8
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         aSkip+80(FP), R8
-	ADDQ         bSkip+96(FP), R9
-	DECQ         R10
+	ADDQ         aSkip+80(FP), R9
+	ADDQ         bSkip+96(FP), R10
+	DECQ         R11
 	JNE          run8
 	CMPQ         add+104(FP), $0x00
 	JEQ          store8
@@ -3568,7 +3646,7 @@ store8:
 	JMP     rest0
 
 rest7:
-	CMPQ   R8, $0x07
+	CMPQ   R9, $0x07
 	JNE    rest6
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -3584,16 +3662,16 @@ rest7:
 	VXORPS Z11, Z11, Z11
 	VXORPS Z12, Z12, Z12
 	VXORPS Z13, Z13, Z13
-	LEAQ   (AX)(DX*4), R8
-	MOVQ   b+16(FP), R9
-	MOVQ   runs+48(FP), R10
+	LEAQ   (AX)(DX*4), R9
+	MOVQ   b+16(FP), R10
+	MOVQ   runs+48(FP), R11
 
 run7:
-	MOVQ depth+40(FP), R11
+	MOVQ depth+40(FP), R12
 
 step7:
-	VMOVUPS      (R9), Z14
-	VMOVUPS.Z    64(R9), K1, Z15
+	VMOVUPS      (R10), Z14
+	VMOVUPS.Z    64(R10), K1, Z15
 	VBROADCASTSS (AX), Z16
 	VFMADD231PS  Z16, Z14, Z0
 	VFMADD231PS  Z16, Z15, Z1
@@ -3603,27 +3681,29 @@ step7:
 	VBROADCASTSS (AX)(DX*2), Z16
 	VFMADD231PS  Z16, Z14, Z4
 	VFMADD231PS  Z16, Z15, Z5
-	VBROADCASTSS (AX)(DI*1), Z16
+	VBROADCASTSS (AX)(R8*1), Z16
 	VFMADD231PS  Z16, Z14, Z6
 	VFMADD231PS  Z16, Z15, Z7
-	VBROADCASTSS (R8), Z16
+	VBROADCASTSS (R9), Z16
 	VFMADD231PS  Z16, Z14, Z8
 	VFMADD231PS  Z16, Z15, Z9
-	VBROADCASTSS (R8)(DX*1), Z16
+	VBROADCASTSS (R9)(DX*1), Z16
 	VFMADD231PS  Z16, Z14, Z10
 	VFMADD231PS  Z16, Z15, Z11
-	VBROADCASTSS (R8)(DX*2), Z16
+	VBROADCASTSS (R9)(DX*2), Z16
 	VFMADD231PS  Z16, Z14, Z12
 	VFMADD231PS  Z16, Z15, Z13
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         BX, R8
-	ADDQ         SI, R9
-	DECQ         R11
+	ADDQ         BX, R9
+	ADDQ         SI, R10
+	DECQ         R12
 	JNE          step7
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         aSkip+80(FP), R8
-	ADDQ         bSkip+96(FP), R9
-	DECQ         R10
+	ADDQ         aSkip+80(FP), R9
+	ADDQ         bSkip+96(FP), R10
+	DECQ         R11
 	JNE          run7
 	CMPQ         add+104(FP), $0x00
 	JEQ          store7
@@ -3689,7 +3769,7 @@ store7:
 	JMP     rest0
 
 rest6:
-	CMPQ   R8, $0x06
+	CMPQ   R9, $0x06
 	JNE    rest5
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -3703,16 +3783,16 @@ rest6:
 	VXORPS Z9, Z9, Z9
 	VXORPS Z10, Z10, Z10
 	VXORPS Z11, Z11, Z11
-	LEAQ   (AX)(DX*4), R8
-	MOVQ   b+16(FP), R9
-	MOVQ   runs+48(FP), R10
+	LEAQ   (AX)(DX*4), R9
+	MOVQ   b+16(FP), R10
+	MOVQ   runs+48(FP), R11
 
 run6:
-	MOVQ depth+40(FP), R11
+	MOVQ depth+40(FP), R12
 
 step6:
-	VMOVUPS      (R9), Z12
-	VMOVUPS.Z    64(R9), K1, Z13
+	VMOVUPS      (R10), Z12
+	VMOVUPS.Z    64(R10), K1, Z13
 	VBROADCASTSS (AX), Z14
 	VFMADD231PS  Z14, Z12, Z0
 	VFMADD231PS  Z14, Z13, Z1
@@ -3722,24 +3802,26 @@ step6:
 	VBROADCASTSS (AX)(DX*2), Z14
 	VFMADD231PS  Z14, Z12, Z4
 	VFMADD231PS  Z14, Z13, Z5
-	VBROADCASTSS (AX)(DI*1), Z14
+	VBROADCASTSS (AX)(R8*1), Z14
 	VFMADD231PS  Z14, Z12, Z6
 	VFMADD231PS  Z14, Z13, Z7
-	VBROADCASTSS (R8), Z14
+	VBROADCASTSS (R9), Z14
 	VFMADD231PS  Z14, Z12, Z8
 	VFMADD231PS  Z14, Z13, Z9
-	VBROADCASTSS (R8)(DX*1), Z14
+	VBROADCASTSS (R9)(DX*1), Z14
 	VFMADD231PS  Z14, Z12, Z10
 	VFMADD231PS  Z14, Z13, Z11
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         BX, R8
-	ADDQ         SI, R9
-	DECQ         R11
+	ADDQ         BX, R9
+	ADDQ         SI, R10
+	DECQ         R12
 	JNE          step6
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         aSkip+80(FP), R8
-	ADDQ         bSkip+96(FP), R9
-	DECQ         R10
+	ADDQ         aSkip+80(FP), R9
+	ADDQ         bSkip+96(FP), R10
+	DECQ         R11
 	JNE          run6
 	CMPQ         add+104(FP), $0x00
 	JEQ          store6
@@ -3797,7 +3879,7 @@ store6:
 	JMP     rest0
 
 rest5:
-	CMPQ   R8, $0x05
+	CMPQ   R9, $0x05
 	JNE    rest4
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -3809,16 +3891,16 @@ rest5:
 	VXORPS Z7, Z7, Z7
 	VXORPS Z8, Z8, Z8
 	VXORPS Z9, Z9, Z9
-	LEAQ   (AX)(DX*4), R8
-	MOVQ   b+16(FP), R9
-	MOVQ   runs+48(FP), R10
+	LEAQ   (AX)(DX*4), R9
+	MOVQ   b+16(FP), R10
+	MOVQ   runs+48(FP), R11
 
 run5:
-	MOVQ depth+40(FP), R11
+	MOVQ depth+40(FP), R12
 
 step5:
-	VMOVUPS      (R9), Z10
-	VMOVUPS.Z    64(R9), K1, Z11
+	VMOVUPS      (R10), Z10
+	VMOVUPS.Z    64(R10), K1, Z11
 	VBROADCASTSS (AX), Z12
 	VFMADD231PS  Z12, Z10, Z0
 	VFMADD231PS  Z12, Z11, Z1
@@ -3828,21 +3910,23 @@ step5:
 	VBROADCASTSS (AX)(DX*2), Z12
 	VFMADD231PS  Z12, Z10, Z4
 	VFMADD231PS  Z12, Z11, Z5
-	VBROADCASTSS (AX)(DI*1), Z12
+	VBROADCASTSS (AX)(R8*1), Z12
 	VFMADD231PS  Z12, Z10, Z6
 	VFMADD231PS  Z12, Z11, Z7
-	VBROADCASTSS (R8), Z12
+	VBROADCASTSS (R9), Z12
 	VFMADD231PS  Z12, Z10, Z8
 	VFMADD231PS  Z12, Z11, Z9
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         BX, R8
-	ADDQ         SI, R9
-	DECQ         R11
+	ADDQ         BX, R9
+	ADDQ         SI, R10
+	DECQ         R12
 	JNE          step5
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         aSkip+80(FP), R8
-	ADDQ         bSkip+96(FP), R9
-	DECQ         R10
+	ADDQ         aSkip+80(FP), R9
+	ADDQ         bSkip+96(FP), R10
+	DECQ         R11
 	JNE          run5
 	CMPQ         add+104(FP), $0x00
 	JEQ          store5
@@ -3892,7 +3976,7 @@ store5:
 	JMP     rest0
 
 rest4:
-	CMPQ   R8, $0x04
+	CMPQ   R9, $0x04
 	JNE    rest3
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -3902,15 +3986,15 @@ rest4:
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
-	MOVQ   b+16(FP), R8
-	MOVQ   runs+48(FP), R9
+	MOVQ   b+16(FP), R9
+	MOVQ   runs+48(FP), R10
 
 run4:
-	MOVQ depth+40(FP), R10
+	MOVQ depth+40(FP), R11
 
 step4:
-	VMOVUPS      (R8), Z8
-	VMOVUPS.Z    64(R8), K1, Z9
+	VMOVUPS      (R9), Z8
+	VMOVUPS.Z    64(R9), K1, Z9
 	VBROADCASTSS (AX), Z10
 	VFMADD231PS  Z10, Z8, Z0
 	VFMADD231PS  Z10, Z9, Z1
@@ -3920,16 +4004,18 @@ step4:
 	VBROADCASTSS (AX)(DX*2), Z10
 	VFMADD231PS  Z10, Z8, Z4
 	VFMADD231PS  Z10, Z9, Z5
-	VBROADCASTSS (AX)(DI*1), Z10
+	VBROADCASTSS (AX)(R8*1), Z10
 	VFMADD231PS  Z10, Z8, Z6
 	VFMADD231PS  Z10, Z9, Z7
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         SI, R8
-	DECQ         R10
+	ADDQ         SI, R9
+	DECQ         R11
 	JNE          step4
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         bSkip+96(FP), R8
-	DECQ         R9
+	ADDQ         bSkip+96(FP), R9
+	DECQ         R10
 	JNE          run4
 	CMPQ         add+104(FP), $0x00
 	JEQ          store4
@@ -3971,7 +4057,7 @@ store4:
 	JMP     rest0
 
 rest3:
-	CMPQ   R8, $0x03
+	CMPQ   R9, $0x03
 	JNE    rest2
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -3979,15 +4065,15 @@ rest3:
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
-	MOVQ   b+16(FP), DI
-	MOVQ   runs+48(FP), R8
+	MOVQ   b+16(FP), R8
+	MOVQ   runs+48(FP), R9
 
 run3:
-	MOVQ depth+40(FP), R9
+	MOVQ depth+40(FP), R10
 
 step3:
-	VMOVUPS      (DI), Z6
-	VMOVUPS.Z    64(DI), K1, Z7
+	VMOVUPS      (R8), Z6
+	VMOVUPS.Z    64(R8), K1, Z7
 	VBROADCASTSS (AX), Z8
 	VFMADD231PS  Z8, Z6, Z0
 	VFMADD231PS  Z8, Z7, Z1
@@ -3997,13 +4083,15 @@ step3:
 	VBROADCASTSS (AX)(DX*2), Z8
 	VFMADD231PS  Z8, Z6, Z4
 	VFMADD231PS  Z8, Z7, Z5
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         SI, DI
-	DECQ         R9
+	ADDQ         SI, R8
+	DECQ         R10
 	JNE          step3
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         bSkip+96(FP), DI
-	DECQ         R8
+	ADDQ         bSkip+96(FP), R8
+	DECQ         R9
 	JNE          run3
 	CMPQ         add+104(FP), $0x00
 	JEQ          store3
@@ -4037,34 +4125,36 @@ store3:
 	JMP     rest0
 
 rest2:
-	CMPQ   R8, $0x02
+	CMPQ   R9, $0x02
 	JNE    rest1
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   b+16(FP), DI
-	MOVQ   runs+48(FP), R8
+	MOVQ   b+16(FP), R8
+	MOVQ   runs+48(FP), R9
 
 run2:
-	MOVQ depth+40(FP), R9
+	MOVQ depth+40(FP), R10
 
 step2:
-	VMOVUPS      (DI), Z4
-	VMOVUPS.Z    64(DI), K1, Z5
+	VMOVUPS      (R8), Z4
+	VMOVUPS.Z    64(R8), K1, Z5
 	VBROADCASTSS (AX), Z6
 	VFMADD231PS  Z6, Z4, Z0
 	VFMADD231PS  Z6, Z5, Z1
 	VBROADCASTSS (AX)(DX*1), Z6
 	VFMADD231PS  Z6, Z4, Z2
 	VFMADD231PS  Z6, Z5, Z3
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         SI, DI
-	DECQ         R9
+	ADDQ         SI, R8
+	DECQ         R10
 	JNE          step2
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         bSkip+96(FP), DI
-	DECQ         R8
+	ADDQ         bSkip+96(FP), R8
+	DECQ         R9
 	JNE          run2
 	CMPQ         add+104(FP), $0x00
 	JEQ          store2
@@ -4090,15 +4180,15 @@ store2:
 	JMP     rest0
 
 rest1:
-	CMPQ   R8, $0x01
+	CMPQ   R9, $0x01
 	JNE    rest0
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	MOVQ   b+16(FP), DX
-	MOVQ   runs+48(FP), DI
+	MOVQ   runs+48(FP), R8
 
 run1:
-	MOVQ depth+40(FP), R8
+	MOVQ depth+40(FP), R9
 
 step1:
 	VMOVUPS      (DX), Z2
@@ -4106,13 +4196,15 @@ step1:
 	VBROADCASTSS (AX), Z4
 	VFMADD231PS  Z4, Z2, Z0
 	VFMADD231PS  Z4, Z3, Z1
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
 	ADDQ         SI, DX
-	DECQ         R8
+	DECQ         R9
 	JNE          step1
 	ADDQ         aSkip+80(FP), AX
 	ADDQ         bSkip+96(FP), DX
-	DECQ         DI
+	DECQ         R8
 	JNE          run1
 	CMPQ         add+104(FP), $0x00
 	JEQ          store1
@@ -4132,9 +4224,9 @@ rest0:
 	VZEROUPPER
 	RET
 
-// func strip3AVX512(c *float32, a *float32, b *float32, mask *int32, rows int, depth int, runs int, cRow int, aRow int, aStep int, aSkip int, bStep int, bSkip int, add int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·strip3AVX512(SB), NOSPLIT, $0-112
+// func strip3AVX512(c *float32, a *float32, b *float32, mask *int32, rows int, depth int, runs int, cRow int, aRow int, aStep int, aSkip int, bStep int, bSkip int, add int, ahead int, aheadStep int)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·strip3AVX512(SB), NOSPLIT, $0-128
 	MOVQ     mask+24(FP), AX
 	VMOVUPS  (AX), Z0
 	VPTESTMD Z0, Z0, K1
@@ -4143,11 +4235,13 @@ TEXT ·strip3AVX512(SB), NOSPLIT, $0-112
 	MOVQ     aRow+64(FP), DX
 	MOVQ     aStep+72(FP), BX
 	MOVQ     bStep+88(FP), SI
-	LEAQ     (DX)(DX*2), DI
-	MOVQ     rows+32(FP), R8
+	MOVQ     ahead+112(FP), DI
+	ADDQ     AX, DI
+	LEAQ     (DX)(DX*2), R8
+	MOVQ     rows+32(FP), R9
 
 tiles:
-	CMPQ   R8, $0x08
+	CMPQ   R9, $0x08
 	JLT    rest7
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -4173,119 +4267,121 @@ tiles:
 	VXORPS Z21, Z21, Z21
 	VXORPS Z22, Z22, Z22
 	VXORPS Z23, Z23, Z23
-	MOVQ   AX, R9
-	LEAQ   (R9)(DX*4), R10
-	MOVQ   b+16(FP), R11
-	MOVQ   runs+48(FP), R12
+	MOVQ   AX, R10
+	LEAQ   (R10)(DX*4), R11
+	MOVQ   b+16(FP), R12
+	MOVQ   runs+48(FP), R13
 
 run8:
-	MOVQ depth+40(FP), R13
+	MOVQ depth+40(FP), R14
 
 step8:
-	VMOVUPS      (R11), Z24
-	VMOVUPS      64(R11), Z25
-	VMOVUPS.Z    128(R11), K1, Z26
-	VBROADCASTSS (R9), Z27
+	VMOVUPS      (R12), Z24
+	VMOVUPS      64(R12), Z25
+	VMOVUPS.Z    128(R12), K1, Z26
+	VBROADCASTSS (R10), Z27
 	VFMADD231PS  Z27, Z24, Z0
 	VFMADD231PS  Z27, Z25, Z1
 	VFMADD231PS  Z27, Z26, Z2
-	VBROADCASTSS (R9)(DX*1), Z27
+	VBROADCASTSS (R10)(DX*1), Z27
 	VFMADD231PS  Z27, Z24, Z3
 	VFMADD231PS  Z27, Z25, Z4
 	VFMADD231PS  Z27, Z26, Z5
-	VBROADCASTSS (R9)(DX*2), Z27
+	VBROADCASTSS (R10)(DX*2), Z27
 	VFMADD231PS  Z27, Z24, Z6
 	VFMADD231PS  Z27, Z25, Z7
 	VFMADD231PS  Z27, Z26, Z8
-	VBROADCASTSS (R9)(DI*1), Z27
+	VBROADCASTSS (R10)(R8*1), Z27
 	VFMADD231PS  Z27, Z24, Z9
 	VFMADD231PS  Z27, Z25, Z10
 	VFMADD231PS  Z27, Z26, Z11
-	VBROADCASTSS (R10), Z27
+	VBROADCASTSS (R11), Z27
 	VFMADD231PS  Z27, Z24, Z12
 	VFMADD231PS  Z27, Z25, Z13
 	VFMADD231PS  Z27, Z26, Z14
-	VBROADCASTSS (R10)(DX*1), Z27
+	VBROADCASTSS (R11)(DX*1), Z27
 	VFMADD231PS  Z27, Z24, Z15
 	VFMADD231PS  Z27, Z25, Z16
 	VFMADD231PS  Z27, Z26, Z17
-	VBROADCASTSS (R10)(DX*2), Z27
+	VBROADCASTSS (R11)(DX*2), Z27
 	VFMADD231PS  Z27, Z24, Z18
 	VFMADD231PS  Z27, Z25, Z19
 	VFMADD231PS  Z27, Z26, Z20
-	VBROADCASTSS (R10)(DI*1), Z27
+	VBROADCASTSS (R11)(R8*1), Z27
 	VFMADD231PS  Z27, Z24, Z21
 	VFMADD231PS  Z27, Z25, Z22
 	VFMADD231PS  Z27, Z26, Z23
-	ADDQ         BX, R9
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, R10
-	ADDQ         SI, R11
-	DECQ         R13
+	ADDQ         BX, R11
+	ADDQ         SI, R12
+	DECQ         R14
 	JNE          step8
-	ADDQ         aSkip+80(FP), R9
 	ADDQ         aSkip+80(FP), R10
-	ADDQ         bSkip+96(FP), R11
-	DECQ         R12
+	ADDQ         aSkip+80(FP), R11
+	ADDQ         bSkip+96(FP), R12
+	DECQ         R13
 	JNE          run8
 	CMPQ         add+104(FP), $0x00
 	JEQ          store8
-	MOVQ         CX, R9
-	VMOVUPS      (R9), Z24
+	MOVQ         CX, R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z0, Z0
-	VMOVUPS      64(R9), Z24
+	VMOVUPS      64(R10), Z24
 	VADDPS       Z24, Z1, Z1
-	VMOVUPS.Z    128(R9), K1, Z24
+	VMOVUPS.Z    128(R10), K1, Z24
 	VADDPS       Z24, Z2, Z2
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Z24
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z3, Z3
-	VMOVUPS      64(R9), Z24
+	VMOVUPS      64(R10), Z24
 	VADDPS       Z24, Z4, Z4
-	VMOVUPS.Z    128(R9), K1, Z24
+	VMOVUPS.Z    128(R10), K1, Z24
 	VADDPS       Z24, Z5, Z5
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Z24
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z6, Z6
-	VMOVUPS      64(R9), Z24
+	VMOVUPS      64(R10), Z24
 	VADDPS       Z24, Z7, Z7
-	VMOVUPS.Z    128(R9), K1, Z24
+	VMOVUPS.Z    128(R10), K1, Z24
 	VADDPS       Z24, Z8, Z8
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Z24
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z9, Z9
-	VMOVUPS      64(R9), Z24
+	VMOVUPS      64(R10), Z24
 	VADDPS       Z24, Z10, Z10
-	VMOVUPS.Z    128(R9), K1, Z24
+	VMOVUPS.Z    128(R10), K1, Z24
 	VADDPS       Z24, Z11, Z11
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Z24
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z12, Z12
-	VMOVUPS      64(R9), Z24
+	VMOVUPS      64(R10), Z24
 	VADDPS       Z24, Z13, Z13
-	VMOVUPS.Z    128(R9), K1, Z24
+	VMOVUPS.Z    128(R10), K1, Z24
 	VADDPS       Z24, Z14, Z14
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Z24
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z15, Z15
-	VMOVUPS      64(R9), Z24
+	VMOVUPS      64(R10), Z24
 	VADDPS       Z24, Z16, Z16
-	VMOVUPS.Z    128(R9), K1, Z24
+	VMOVUPS.Z    128(R10), K1, Z24
 	VADDPS       Z24, Z17, Z17
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Z24
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z18, Z18
-	VMOVUPS      64(R9), Z24
+	VMOVUPS      64(R10), Z24
 	VADDPS       Z24, Z19, Z19
-	VMOVUPS.Z    128(R9), K1, Z24
+	VMOVUPS.Z    128(R10), K1, Z24
 	VADDPS       Z24, Z20, Z20
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Z24
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z21, Z21
-	VMOVUPS      64(R9), Z24
+	VMOVUPS      64(R10), Z24
 	VADDPS       Z24, Z22, Z22
-	VMOVUPS.Z    128(R9), K1, Z24
+	VMOVUPS.Z    128(R10), K1, Z24
 	VADDPS       Z24, Z23, Z23
-	ADDQ         cRow+56(FP), R9
+	ADDQ         cRow+56(FP), R10
 
 store8:
 	VMOVUPS Z0, (CX)
@@ -4320,14 +4416,14 @@ store8:
 	VMOVUPS Z22, 64(CX)
 	VMOVUPS Z23, K1, 128(CX)
 	ADDQ    cRow+56(FP), CX
-	IMUL3Q  $0x08, DX, R9
-	ADDQ    R9, AX
-	SUBQ    $0x08, R8
+	IMUL3Q  $0x08, DX, R10
+	ADDQ    R10, AX
+	SUBQ    $0x08, R9
 	JNE     tiles
 	JMP     rest0
 
 rest7:
-	CMPQ   R8, $0x07
+	CMPQ   R9, $0x07
 	JNE    rest6
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -4350,17 +4446,17 @@ rest7:
 	VXORPS Z18, Z18, Z18
 	VXORPS Z19, Z19, Z19
 	VXORPS Z20, Z20, Z20
-	LEAQ   (AX)(DX*4), R8
-	MOVQ   b+16(FP), R9
-	MOVQ   runs+48(FP), R10
+	LEAQ   (AX)(DX*4), R9
+	MOVQ   b+16(FP), R10
+	MOVQ   runs+48(FP), R11
 
 run7:
-	MOVQ depth+40(FP), R11
+	MOVQ depth+40(FP), R12
 
 step7:
-	VMOVUPS      (R9), Z21
-	VMOVUPS      64(R9), Z22
-	VMOVUPS.Z    128(R9), K1, Z23
+	VMOVUPS      (R10), Z21
+	VMOVUPS      64(R10), Z22
+	VMOVUPS.Z    128(R10), K1, Z23
 	VBROADCASTSS (AX), Z24
 	VFMADD231PS  Z24, Z21, Z0
 	VFMADD231PS  Z24, Z22, Z1
@@ -4373,31 +4469,33 @@ step7:
 	VFMADD231PS  Z24, Z21, Z6
 	VFMADD231PS  Z24, Z22, Z7
 	VFMADD231PS  Z24, Z23, Z8
-	VBROADCASTSS (AX)(DI*1), Z24
+	VBROADCASTSS (AX)(R8*1), Z24
 	VFMADD231PS  Z24, Z21, Z9
 	VFMADD231PS  Z24, Z22, Z10
 	VFMADD231PS  Z24, Z23, Z11
-	VBROADCASTSS (R8), Z24
+	VBROADCASTSS (R9), Z24
 	VFMADD231PS  Z24, Z21, Z12
 	VFMADD231PS  Z24, Z22, Z13
 	VFMADD231PS  Z24, Z23, Z14
-	VBROADCASTSS (R8)(DX*1), Z24
+	VBROADCASTSS (R9)(DX*1), Z24
 	VFMADD231PS  Z24, Z21, Z15
 	VFMADD231PS  Z24, Z22, Z16
 	VFMADD231PS  Z24, Z23, Z17
-	VBROADCASTSS (R8)(DX*2), Z24
+	VBROADCASTSS (R9)(DX*2), Z24
 	VFMADD231PS  Z24, Z21, Z18
 	VFMADD231PS  Z24, Z22, Z19
 	VFMADD231PS  Z24, Z23, Z20
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         BX, R8
-	ADDQ         SI, R9
-	DECQ         R11
+	ADDQ         BX, R9
+	ADDQ         SI, R10
+	DECQ         R12
 	JNE          step7
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         aSkip+80(FP), R8
-	ADDQ         bSkip+96(FP), R9
-	DECQ         R10
+	ADDQ         aSkip+80(FP), R9
+	ADDQ         bSkip+96(FP), R10
+	DECQ         R11
 	JNE          run7
 	CMPQ         add+104(FP), $0x00
 	JEQ          store7
@@ -4484,7 +4582,7 @@ store7:
 	JMP     rest0
 
 rest6:
-	CMPQ   R8, $0x06
+	CMPQ   R9, $0x06
 	JNE    rest5
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -4504,17 +4602,17 @@ rest6:
 	VXORPS Z15, Z15, Z15
 	VXORPS Z16, Z16, Z16
 	VXORPS Z17, Z17, Z17
-	LEAQ   (AX)(DX*4), R8
-	MOVQ   b+16(FP), R9
-	MOVQ   runs+48(FP), R10
+	LEAQ   (AX)(DX*4), R9
+	MOVQ   b+16(FP), R10
+	MOVQ   runs+48(FP), R11
 
 run6:
-	MOVQ depth+40(FP), R11
+	MOVQ depth+40(FP), R12
 
 step6:
-	VMOVUPS      (R9), Z18
-	VMOVUPS      64(R9), Z19
-	VMOVUPS.Z    128(R9), K1, Z20
+	VMOVUPS      (R10), Z18
+	VMOVUPS      64(R10), Z19
+	VMOVUPS.Z    128(R10), K1, Z20
 	VBROADCASTSS (AX), Z21
 	VFMADD231PS  Z21, Z18, Z0
 	VFMADD231PS  Z21, Z19, Z1
@@ -4527,27 +4625,29 @@ step6:
 	VFMADD231PS  Z21, Z18, Z6
 	VFMADD231PS  Z21, Z19, Z7
 	VFMADD231PS  Z21, Z20, Z8
-	VBROADCASTSS (AX)(DI*1), Z21
+	VBROADCASTSS (AX)(R8*1), Z21
 	VFMADD231PS  Z21, Z18, Z9
 	VFMADD231PS  Z21, Z19, Z10
 	VFMADD231PS  Z21, Z20, Z11
-	VBROADCASTSS (R8), Z21
+	VBROADCASTSS (R9), Z21
 	VFMADD231PS  Z21, Z18, Z12
 	VFMADD231PS  Z21, Z19, Z13
 	VFMADD231PS  Z21, Z20, Z14
-	VBROADCASTSS (R8)(DX*1), Z21
+	VBROADCASTSS (R9)(DX*1), Z21
 	VFMADD231PS  Z21, Z18, Z15
 	VFMADD231PS  Z21, Z19, Z16
 	VFMADD231PS  Z21, Z20, Z17
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         BX, R8
-	ADDQ         SI, R9
-	DECQ         R11
+	ADDQ         BX, R9
+	ADDQ         SI, R10
+	DECQ         R12
 	JNE          step6
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         aSkip+80(FP), R8
-	ADDQ         bSkip+96(FP), R9
-	DECQ         R10
+	ADDQ         aSkip+80(FP), R9
+	ADDQ         bSkip+96(FP), R10
+	DECQ         R11
 	JNE          run6
 	CMPQ         add+104(FP), $0x00
 	JEQ          store6
@@ -4623,7 +4723,7 @@ store6:
 	JMP     rest0
 
 rest5:
-	CMPQ   R8, $0x05
+	CMPQ   R9, $0x05
 	JNE    rest4
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -4640,17 +4740,17 @@ rest5:
 	VXORPS Z12, Z12, Z12
 	VXORPS Z13, Z13, Z13
 	VXORPS Z14, Z14, Z14
-	LEAQ   (AX)(DX*4), R8
-	MOVQ   b+16(FP), R9
-	MOVQ   runs+48(FP), R10
+	LEAQ   (AX)(DX*4), R9
+	MOVQ   b+16(FP), R10
+	MOVQ   runs+48(FP), R11
 
 run5:
-	MOVQ depth+40(FP), R11
+	MOVQ depth+40(FP), R12
 
 step5:
-	VMOVUPS      (R9), Z15
-	VMOVUPS      64(R9), Z16
-	VMOVUPS.Z    128(R9), K1, Z17
+	VMOVUPS      (R10), Z15
+	VMOVUPS      64(R10), Z16
+	VMOVUPS.Z    128(R10), K1, Z17
 	VBROADCASTSS (AX), Z18
 	VFMADD231PS  Z18, Z15, Z0
 	VFMADD231PS  Z18, Z16, Z1
@@ -4663,23 +4763,25 @@ step5:
 	VFMADD231PS  Z18, Z15, Z6
 	VFMADD231PS  Z18, Z16, Z7
 	VFMADD231PS  Z18, Z17, Z8
-	VBROADCASTSS (AX)(DI*1), Z18
+	VBROADCASTSS (AX)(R8*1), Z18
 	VFMADD231PS  Z18, Z15, Z9
 	VFMADD231PS  Z18, Z16, Z10
 	VFMADD231PS  Z18, Z17, Z11
-	VBROADCASTSS (R8), Z18
+	VBROADCASTSS (R9), Z18
 	VFMADD231PS  Z18, Z15, Z12
 	VFMADD231PS  Z18, Z16, Z13
 	VFMADD231PS  Z18, Z17, Z14
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         BX, R8
-	ADDQ         SI, R9
-	DECQ         R11
+	ADDQ         BX, R9
+	ADDQ         SI, R10
+	DECQ         R12
 	JNE          step5
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         aSkip+80(FP), R8
-	ADDQ         bSkip+96(FP), R9
-	DECQ         R10
+	ADDQ         aSkip+80(FP), R9
+	ADDQ         bSkip+96(FP), R10
+	DECQ         R11
 	JNE          run5
 	CMPQ         add+104(FP), $0x00
 	JEQ          store5
@@ -4744,7 +4846,7 @@ store5:
 	JMP     rest0
 
 rest4:
-	CMPQ   R8, $0x04
+	CMPQ   R9, $0x04
 	JNE    rest3
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -4758,16 +4860,16 @@ rest4:
 	VXORPS Z9, Z9, Z9
 	VXORPS Z10, Z10, Z10
 	VXORPS Z11, Z11, Z11
-	MOVQ   b+16(FP), R8
-	MOVQ   runs+48(FP), R9
+	MOVQ   b+16(FP), R9
+	MOVQ   runs+48(FP), R10
 
 run4:
-	MOVQ depth+40(FP), R10
+	MOVQ depth+40(FP), R11
 
 step4:
-	VMOVUPS      (R8), Z12
-	VMOVUPS      64(R8), Z13
-	VMOVUPS.Z    128(R8), K1, Z14
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VMOVUPS.Z    128(R9), K1, Z14
 	VBROADCASTSS (AX), Z15
 	VFMADD231PS  Z15, Z12, Z0
 	VFMADD231PS  Z15, Z13, Z1
@@ -4780,17 +4882,19 @@ step4:
 	VFMADD231PS  Z15, Z12, Z6
 	VFMADD231PS  Z15, Z13, Z7
 	VFMADD231PS  Z15, Z14, Z8
-	VBROADCASTSS (AX)(DI*1), Z15
+	VBROADCASTSS (AX)(R8*1), Z15
 	VFMADD231PS  Z15, Z12, Z9
 	VFMADD231PS  Z15, Z13, Z10
 	VFMADD231PS  Z15, Z14, Z11
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         SI, R8
-	DECQ         R10
+	ADDQ         SI, R9
+	DECQ         R11
 	JNE          step4
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         bSkip+96(FP), R8
-	DECQ         R9
+	ADDQ         bSkip+96(FP), R9
+	DECQ         R10
 	JNE          run4
 	CMPQ         add+104(FP), $0x00
 	JEQ          store4
@@ -4844,7 +4948,7 @@ store4:
 	JMP     rest0
 
 rest3:
-	CMPQ   R8, $0x03
+	CMPQ   R9, $0x03
 	JNE    rest2
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -4855,16 +4959,16 @@ rest3:
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
 	VXORPS Z8, Z8, Z8
-	MOVQ   b+16(FP), DI
-	MOVQ   runs+48(FP), R8
+	MOVQ   b+16(FP), R8
+	MOVQ   runs+48(FP), R9
 
 run3:
-	MOVQ depth+40(FP), R9
+	MOVQ depth+40(FP), R10
 
 step3:
-	VMOVUPS      (DI), Z9
-	VMOVUPS      64(DI), Z10
-	VMOVUPS.Z    128(DI), K1, Z11
+	VMOVUPS      (R8), Z9
+	VMOVUPS      64(R8), Z10
+	VMOVUPS.Z    128(R8), K1, Z11
 	VBROADCASTSS (AX), Z12
 	VFMADD231PS  Z12, Z9, Z0
 	VFMADD231PS  Z12, Z10, Z1
@@ -4877,13 +4981,15 @@ step3:
 	VFMADD231PS  Z12, Z9, Z6
 	VFMADD231PS  Z12, Z10, Z7
 	VFMADD231PS  Z12, Z11, Z8
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         SI, DI
-	DECQ         R9
+	ADDQ         SI, R8
+	DECQ         R10
 	JNE          step3
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         bSkip+96(FP), DI
-	DECQ         R8
+	ADDQ         bSkip+96(FP), R8
+	DECQ         R9
 	JNE          run3
 	CMPQ         add+104(FP), $0x00
 	JEQ          store3
@@ -4926,7 +5032,7 @@ store3:
 	JMP     rest0
 
 rest2:
-	CMPQ   R8, $0x02
+	CMPQ   R9, $0x02
 	JNE    rest1
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -4934,16 +5040,16 @@ rest2:
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
-	MOVQ   b+16(FP), DI
-	MOVQ   runs+48(FP), R8
+	MOVQ   b+16(FP), R8
+	MOVQ   runs+48(FP), R9
 
 run2:
-	MOVQ depth+40(FP), R9
+	MOVQ depth+40(FP), R10
 
 step2:
-	VMOVUPS      (DI), Z6
-	VMOVUPS      64(DI), Z7
-	VMOVUPS.Z    128(DI), K1, Z8
+	VMOVUPS      (R8), Z6
+	VMOVUPS      64(R8), Z7
+	VMOVUPS.Z    128(R8), K1, Z8
 	VBROADCASTSS (AX), Z9
 	VFMADD231PS  Z9, Z6, Z0
 	VFMADD231PS  Z9, Z7, Z1
@@ -4952,13 +5058,15 @@ step2:
 	VFMADD231PS  Z9, Z6, Z3
 	VFMADD231PS  Z9, Z7, Z4
 	VFMADD231PS  Z9, Z8, Z5
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         SI, DI
-	DECQ         R9
+	ADDQ         SI, R8
+	DECQ         R10
 	JNE          step2
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         bSkip+96(FP), DI
-	DECQ         R8
+	ADDQ         bSkip+96(FP), R8
+	DECQ         R9
 	JNE          run2
 	CMPQ         add+104(FP), $0x00
 	JEQ          store2
@@ -4990,16 +5098,16 @@ store2:
 	JMP     rest0
 
 rest1:
-	CMPQ   R8, $0x01
+	CMPQ   R9, $0x01
 	JNE    rest0
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	MOVQ   b+16(FP), DX
-	MOVQ   runs+48(FP), DI
+	MOVQ   runs+48(FP), R8
 
 run1:
-	MOVQ depth+40(FP), R8
+	MOVQ depth+40(FP), R9
 
 step1:
 	VMOVUPS      (DX), Z3
@@ -5009,13 +5117,15 @@ step1:
 	VFMADD231PS  Z6, Z3, Z0
 	VFMADD231PS  Z6, Z4, Z1
 	VFMADD231PS  Z6, Z5, Z2
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
 	ADDQ         SI, DX
-	DECQ         R8
+	DECQ         R9
 	JNE          step1
 	ADDQ         aSkip+80(FP), AX
 	ADDQ         bSkip+96(FP), DX
-	DECQ         DI
+	DECQ         R8
 	JNE          run1
 	CMPQ         add+104(FP), $0x00
 	JEQ          store1
@@ -5038,9 +5148,9 @@ rest0:
 	VZEROUPPER
 	RET
 
-// func strip4AVX512(c *float32, a *float32, b *float32, mask *int32, rows int, depth int, runs int, cRow int, aRow int, aStep int, aSkip int, bStep int, bSkip int, add int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·strip4AVX512(SB), NOSPLIT, $0-112
+// func strip4AVX512(c *float32, a *float32, b *float32, mask *int32, rows int, depth int, runs int, cRow int, aRow int, aStep int, aSkip int, bStep int, bSkip int, add int, ahead int, aheadStep int)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·strip4AVX512(SB), NOSPLIT, $0-128
 	MOVQ     mask+24(FP), AX
 	VMOVUPS  (AX), Z0
 	VPTESTMD Z0, Z0, K1
@@ -5049,11 +5159,13 @@ TEXT ·strip4AVX512(SB), NOSPLIT, $0-112
 	MOVQ     aRow+64(FP), DX
 	MOVQ     aStep+72(FP), BX
 	MOVQ     bStep+88(FP), SI
-	LEAQ     (DX)(DX*2), DI
-	MOVQ     rows+32(FP), R8
+	MOVQ     ahead+112(FP), DI
+	ADDQ     AX, DI
+	LEAQ     (DX)(DX*2), R8
+	MOVQ     rows+32(FP), R9
 
 tiles:
-	CMPQ   R8, $0x06
+	CMPQ   R9, $0x06
 	JLT    rest5
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -5079,116 +5191,118 @@ tiles:
 	VXORPS Z21, Z21, Z21
 	VXORPS Z22, Z22, Z22
 	VXORPS Z23, Z23, Z23
-	MOVQ   AX, R9
-	LEAQ   (R9)(DX*4), R10
-	MOVQ   b+16(FP), R11
-	MOVQ   runs+48(FP), R12
+	MOVQ   AX, R10
+	LEAQ   (R10)(DX*4), R11
+	MOVQ   b+16(FP), R12
+	MOVQ   runs+48(FP), R13
 
 run6:
-	MOVQ depth+40(FP), R13
+	MOVQ depth+40(FP), R14
 
 step6:
-	VMOVUPS      (R11), Z24
-	VMOVUPS      64(R11), Z25
-	VMOVUPS      128(R11), Z26
-	VMOVUPS.Z    192(R11), K1, Z27
-	VBROADCASTSS (R9), Z28
+	VMOVUPS      (R12), Z24
+	VMOVUPS      64(R12), Z25
+	VMOVUPS      128(R12), Z26
+	VMOVUPS.Z    192(R12), K1, Z27
+	VBROADCASTSS (R10), Z28
 	VFMADD231PS  Z28, Z24, Z0
 	VFMADD231PS  Z28, Z25, Z1
 	VFMADD231PS  Z28, Z26, Z2
 	VFMADD231PS  Z28, Z27, Z3
-	VBROADCASTSS (R9)(DX*1), Z28
+	VBROADCASTSS (R10)(DX*1), Z28
 	VFMADD231PS  Z28, Z24, Z4
 	VFMADD231PS  Z28, Z25, Z5
 	VFMADD231PS  Z28, Z26, Z6
 	VFMADD231PS  Z28, Z27, Z7
-	VBROADCASTSS (R9)(DX*2), Z28
+	VBROADCASTSS (R10)(DX*2), Z28
 	VFMADD231PS  Z28, Z24, Z8
 	VFMADD231PS  Z28, Z25, Z9
 	VFMADD231PS  Z28, Z26, Z10
 	VFMADD231PS  Z28, Z27, Z11
-	VBROADCASTSS (R9)(DI*1), Z28
+	VBROADCASTSS (R10)(R8*1), Z28
 	VFMADD231PS  Z28, Z24, Z12
 	VFMADD231PS  Z28, Z25, Z13
 	VFMADD231PS  Z28, Z26, Z14
 	VFMADD231PS  Z28, Z27, Z15
-	VBROADCASTSS (R10), Z28
+	VBROADCASTSS (R11), Z28
 	VFMADD231PS  Z28, Z24, Z16
 	VFMADD231PS  Z28, Z25, Z17
 	VFMADD231PS  Z28, Z26, Z18
 	VFMADD231PS  Z28, Z27, Z19
-	VBROADCASTSS (R10)(DX*1), Z28
+	VBROADCASTSS (R11)(DX*1), Z28
 	VFMADD231PS  Z28, Z24, Z20
 	VFMADD231PS  Z28, Z25, Z21
 	VFMADD231PS  Z28, Z26, Z22
 	VFMADD231PS  Z28, Z27, Z23
-	ADDQ         BX, R9
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, R10
-	ADDQ         SI, R11
-	DECQ         R13
+	ADDQ         BX, R11
+	ADDQ         SI, R12
+	DECQ         R14
 	JNE          step6
-	ADDQ         aSkip+80(FP), R9
 	ADDQ         aSkip+80(FP), R10
-	ADDQ         bSkip+96(FP), R11
-	DECQ         R12
+	ADDQ         aSkip+80(FP), R11
+	ADDQ         bSkip+96(FP), R12
+	DECQ         R13
 	JNE          run6
 	CMPQ         add+104(FP), $0x00
 	JEQ          store6
-	MOVQ         CX, R9
-	VMOVUPS      (R9), Z24
+	MOVQ         CX, R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z0, Z0
-	VMOVUPS      64(R9), Z24
+	VMOVUPS      64(R10), Z24
 	VADDPS       Z24, Z1, Z1
-	VMOVUPS      128(R9), Z24
+	VMOVUPS      128(R10), Z24
 	VADDPS       Z24, Z2, Z2
-	VMOVUPS.Z    192(R9), K1, Z24
+	VMOVUPS.Z    192(R10), K1, Z24
 	VADDPS       Z24, Z3, Z3
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Z24
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z4, Z4
-	VMOVUPS      64(R9), Z24
+	VMOVUPS      64(R10), Z24
 	VADDPS       Z24, Z5, Z5
-	VMOVUPS      128(R9), Z24
+	VMOVUPS      128(R10), Z24
 	VADDPS       Z24, Z6, Z6
-	VMOVUPS.Z    192(R9), K1, Z24
+	VMOVUPS.Z    192(R10), K1, Z24
 	VADDPS       Z24, Z7, Z7
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Z24
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z8, Z8
-	VMOVUPS      64(R9), Z24
+	VMOVUPS      64(R10), Z24
 	VADDPS       Z24, Z9, Z9
-	VMOVUPS      128(R9), Z24
+	VMOVUPS      128(R10), Z24
 	VADDPS       Z24, Z10, Z10
-	VMOVUPS.Z    192(R9), K1, Z24
+	VMOVUPS.Z    192(R10), K1, Z24
 	VADDPS       Z24, Z11, Z11
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Z24
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z12, Z12
-	VMOVUPS      64(R9), Z24
+	VMOVUPS      64(R10), Z24
 	VADDPS       Z24, Z13, Z13
-	VMOVUPS      128(R9), Z24
+	VMOVUPS      128(R10), Z24
 	VADDPS       Z24, Z14, Z14
-	VMOVUPS.Z    192(R9), K1, Z24
+	VMOVUPS.Z    192(R10), K1, Z24
 	VADDPS       Z24, Z15, Z15
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Z24
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z16, Z16
-	VMOVUPS      64(R9), Z24
+	VMOVUPS      64(R10), Z24
 	VADDPS       Z24, Z17, Z17
-	VMOVUPS      128(R9), Z24
+	VMOVUPS      128(R10), Z24
 	VADDPS       Z24, Z18, Z18
-	VMOVUPS.Z    192(R9), K1, Z24
+	VMOVUPS.Z    192(R10), K1, Z24
 	VADDPS       Z24, Z19, Z19
-	ADDQ         cRow+56(FP), R9
-	VMOVUPS      (R9), Z24
+	ADDQ         cRow+56(FP), R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z20, Z20
-	VMOVUPS      64(R9), Z24
+	VMOVUPS      64(R10), Z24
 	VADDPS       Z24, Z21, Z21
-	VMOVUPS      128(R9), Z24
+	VMOVUPS      128(R10), Z24
 	VADDPS       Z24, Z22, Z22
-	VMOVUPS.Z    192(R9), K1, Z24
+	VMOVUPS.Z    192(R10), K1, Z24
 	VADDPS       Z24, Z23, Z23
-	ADDQ         cRow+56(FP), R9
+	ADDQ         cRow+56(FP), R10
 
 store6:
 	VMOVUPS Z0, (CX)
@@ -5221,14 +5335,14 @@ store6:
 	VMOVUPS Z22, 128(CX)
 	VMOVUPS Z23, K1, 192(CX)
 	ADDQ    cRow+56(FP), CX
-	IMUL3Q  $0x06, DX, R9
-	ADDQ    R9, AX
-	SUBQ    $0x06, R8
+	IMUL3Q  $0x06, DX, R10
+	ADDQ    R10, AX
+	SUBQ    $0x06, R9
 	JNE     tiles
 	JMP     rest0
 
 rest5:
-	CMPQ   R8, $0x05
+	CMPQ   R9, $0x05
 	JNE    rest4
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -5250,18 +5364,18 @@ rest5:
 	VXORPS Z17, Z17, Z17
 	VXORPS Z18, Z18, Z18
 	VXORPS Z19, Z19, Z19
-	LEAQ   (AX)(DX*4), R8
-	MOVQ   b+16(FP), R9
-	MOVQ   runs+48(FP), R10
+	LEAQ   (AX)(DX*4), R9
+	MOVQ   b+16(FP), R10
+	MOVQ   runs+48(FP), R11
 
 run5:
-	MOVQ depth+40(FP), R11
+	MOVQ depth+40(FP), R12
 
 step5:
-	VMOVUPS      (R9), Z20
-	VMOVUPS      64(R9), Z21
-	VMOVUPS      128(R9), Z22
-	VMOVUPS.Z    192(R9), K1, Z23
+	VMOVUPS      (R10), Z20
+	VMOVUPS      64(R10), Z21
+	VMOVUPS      128(R10), Z22
+	VMOVUPS.Z    192(R10), K1, Z23
 	VBROADCASTSS (AX), Z24
 	VFMADD231PS  Z24, Z20, Z0
 	VFMADD231PS  Z24, Z21, Z1
@@ -5277,25 +5391,27 @@ step5:
 	VFMADD231PS  Z24, Z21, Z9
 	VFMADD231PS  Z24, Z22, Z10
 	VFMADD231PS  Z24, Z23, Z11
-	VBROADCASTSS (AX)(DI*1), Z24
+	VBROADCASTSS (AX)(R8*1), Z24
 	VFMADD231PS  Z24, Z20, Z12
 	VFMADD231PS  Z24, Z21, Z13
 	VFMADD231PS  Z24, Z22, Z14
 	VFMADD231PS  Z24, Z23, Z15
-	VBROADCASTSS (R8), Z24
+	VBROADCASTSS (R9), Z24
 	VFMADD231PS  Z24, Z20, Z16
 	VFMADD231PS  Z24, Z21, Z17
 	VFMADD231PS  Z24, Z22, Z18
 	VFMADD231PS  Z24, Z23, Z19
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         BX, R8
-	ADDQ         SI, R9
-	DECQ         R11
+	ADDQ         BX, R9
+	ADDQ         SI, R10
+	DECQ         R12
 	JNE          step5
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         aSkip+80(FP), R8
-	ADDQ         bSkip+96(FP), R9
-	DECQ         R10
+	ADDQ         aSkip+80(FP), R9
+	ADDQ         bSkip+96(FP), R10
+	DECQ         R11
 	JNE          run5
 	CMPQ         add+104(FP), $0x00
 	JEQ          store5
@@ -5375,7 +5491,7 @@ store5:
 	JMP     rest0
 
 rest4:
-	CMPQ   R8, $0x04
+	CMPQ   R9, $0x04
 	JNE    rest3
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -5393,17 +5509,17 @@ rest4:
 	VXORPS Z13, Z13, Z13
 	VXORPS Z14, Z14, Z14
 	VXORPS Z15, Z15, Z15
-	MOVQ   b+16(FP), R8
-	MOVQ   runs+48(FP), R9
+	MOVQ   b+16(FP), R9
+	MOVQ   runs+48(FP), R10
 
 run4:
-	MOVQ depth+40(FP), R10
+	MOVQ depth+40(FP), R11
 
 step4:
-	VMOVUPS      (R8), Z16
-	VMOVUPS      64(R8), Z17
-	VMOVUPS      128(R8), Z18
-	VMOVUPS.Z    192(R8), K1, Z19
+	VMOVUPS      (R9), Z16
+	VMOVUPS      64(R9), Z17
+	VMOVUPS      128(R9), Z18
+	VMOVUPS.Z    192(R9), K1, Z19
 	VBROADCASTSS (AX), Z20
 	VFMADD231PS  Z20, Z16, Z0
 	VFMADD231PS  Z20, Z17, Z1
@@ -5419,18 +5535,20 @@ step4:
 	VFMADD231PS  Z20, Z17, Z9
 	VFMADD231PS  Z20, Z18, Z10
 	VFMADD231PS  Z20, Z19, Z11
-	VBROADCASTSS (AX)(DI*1), Z20
+	VBROADCASTSS (AX)(R8*1), Z20
 	VFMADD231PS  Z20, Z16, Z12
 	VFMADD231PS  Z20, Z17, Z13
 	VFMADD231PS  Z20, Z18, Z14
 	VFMADD231PS  Z20, Z19, Z15
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         SI, R8
-	DECQ         R10
+	ADDQ         SI, R9
+	DECQ         R11
 	JNE          step4
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         bSkip+96(FP), R8
-	DECQ         R9
+	ADDQ         bSkip+96(FP), R9
+	DECQ         R10
 	JNE          run4
 	CMPQ         add+104(FP), $0x00
 	JEQ          store4
@@ -5496,7 +5614,7 @@ store4:
 	JMP     rest0
 
 rest3:
-	CMPQ   R8, $0x03
+	CMPQ   R9, $0x03
 	JNE    rest2
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -5510,17 +5628,17 @@ rest3:
 	VXORPS Z9, Z9, Z9
 	VXORPS Z10, Z10, Z10
 	VXORPS Z11, Z11, Z11
-	MOVQ   b+16(FP), DI
-	MOVQ   runs+48(FP), R8
+	MOVQ   b+16(FP), R8
+	MOVQ   runs+48(FP), R9
 
 run3:
-	MOVQ depth+40(FP), R9
+	MOVQ depth+40(FP), R10
 
 step3:
-	VMOVUPS      (DI), Z12
-	VMOVUPS      64(DI), Z13
-	VMOVUPS      128(DI), Z14
-	VMOVUPS.Z    192(DI), K1, Z15
+	VMOVUPS      (R8), Z12
+	VMOVUPS      64(R8), Z13
+	VMOVUPS      128(R8), Z14
+	VMOVUPS.Z    192(R8), K1, Z15
 	VBROADCASTSS (AX), Z16
 	VFMADD231PS  Z16, Z12, Z0
 	VFMADD231PS  Z16, Z13, Z1
@@ -5536,13 +5654,15 @@ step3:
 	VFMADD231PS  Z16, Z13, Z9
 	VFMADD231PS  Z16, Z14, Z10
 	VFMADD231PS  Z16, Z15, Z11
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         SI, DI
-	DECQ         R9
+	ADDQ         SI, R8
+	DECQ         R10
 	JNE          step3
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         bSkip+96(FP), DI
-	DECQ         R8
+	ADDQ         bSkip+96(FP), R8
+	DECQ         R9
 	JNE          run3
 	CMPQ         add+104(FP), $0x00
 	JEQ          store3
@@ -5594,7 +5714,7 @@ store3:
 	JMP     rest0
 
 rest2:
-	CMPQ   R8, $0x02
+	CMPQ   R9, $0x02
 	JNE    rest1
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
@@ -5604,17 +5724,17 @@ rest2:
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
 	VXORPS Z7, Z7, Z7
-	MOVQ   b+16(FP), DI
-	MOVQ   runs+48(FP), R8
+	MOVQ   b+16(FP), R8
+	MOVQ   runs+48(FP), R9
 
 run2:
-	MOVQ depth+40(FP), R9
+	MOVQ depth+40(FP), R10
 
 step2:
-	VMOVUPS      (DI), Z8
-	VMOVUPS      64(DI), Z9
-	VMOVUPS      128(DI), Z10
-	VMOVUPS.Z    192(DI), K1, Z11
+	VMOVUPS      (R8), Z8
+	VMOVUPS      64(R8), Z9
+	VMOVUPS      128(R8), Z10
+	VMOVUPS.Z    192(R8), K1, Z11
 	VBROADCASTSS (AX), Z12
 	VFMADD231PS  Z12, Z8, Z0
 	VFMADD231PS  Z12, Z9, Z1
@@ -5625,13 +5745,15 @@ step2:
 	VFMADD231PS  Z12, Z9, Z5
 	VFMADD231PS  Z12, Z10, Z6
 	VFMADD231PS  Z12, Z11, Z7
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
-	ADDQ         SI, DI
-	DECQ         R9
+	ADDQ         SI, R8
+	DECQ         R10
 	JNE          step2
 	ADDQ         aSkip+80(FP), AX
-	ADDQ         bSkip+96(FP), DI
-	DECQ         R8
+	ADDQ         bSkip+96(FP), R8
+	DECQ         R9
 	JNE          run2
 	CMPQ         add+104(FP), $0x00
 	JEQ          store2
@@ -5669,17 +5791,17 @@ store2:
 	JMP     rest0
 
 rest1:
-	CMPQ   R8, $0x01
+	CMPQ   R9, $0x01
 	JNE    rest0
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	MOVQ   b+16(FP), DX
-	MOVQ   runs+48(FP), DI
+	MOVQ   runs+48(FP), R8
 
 run1:
-	MOVQ depth+40(FP), R8
+	MOVQ depth+40(FP), R9
 
 step1:
 	VMOVUPS      (DX), Z4
@@ -5691,13 +5813,15 @@ step1:
 	VFMADD231PS  Z8, Z5, Z1
 	VFMADD231PS  Z8, Z6, Z2
 	VFMADD231PS  Z8, Z7, Z3
+	PREFETCHT1   (DI)
+	ADDQ         aheadStep+120(FP), DI
 	ADDQ         BX, AX
 	ADDQ         SI, DX
-	DECQ         R8
+	DECQ         R9
 	JNE          step1
 	ADDQ         aSkip+80(FP), AX
 	ADDQ         bSkip+96(FP), DX
-	DECQ         DI
+	DECQ         R8
 	JNE          run1
 	CMPQ         add+104(FP), $0x00
 	JEQ          store1

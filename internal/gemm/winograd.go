@@ -188,10 +188,18 @@ func (w *winograd[T]) multiplyByFilters() stage {
 		tile, tiles := piece(task%bands, c.rows, taskRows)
 		for out := range c.panels() {
 			for in := range a.panels() {
-				multiply(&block{
+				left, right := a.at(point, in, tile), b.at(point, out, in*panelWidth)
+				k := block{
 					rows: tiles, columns: c.width(out), depth: a.width(in), runs: 1, cRow: c.row,
 					aRow: a.row, aStep: 1, bStep: b.row, add: in > 0,
-				}, w.scratch[c.at(point, out, tile):], w.scratch[a.at(point, in, tile):], w.scratch[b.at(point, out, in*panelWidth):])
+				}
+				// The inputs are new to the cache for the first panel, and the filters for every one.
+				if out == 0 {
+					k.ahead, k.soon = lookAhead, tiles*a.row
+				} else {
+					k.ahead, k.soon = right+k.depth*b.row-left, panelWidth*b.row
+				}
+				multiply(&k, w.scratch[c.at(point, out, tile):], w.scratch[left:], w.scratch[right:])
 			}
 		}
 	}}
@@ -205,10 +213,17 @@ func (w *winograd[T]) sumOverTiles() stage {
 		for out := range c.panels() {
 			for tile := 0; tile < a.rows; tile += depth {
 				for in := range a.panels() {
-					multiply(&block{
+					left, right := a.at(point, in, tile), b.at(point, out, tile)
+					k := block{
 						rows: a.width(in), columns: c.width(out), depth: min(depth, a.rows-tile), runs: 1, cRow: c.row,
 						aRow: 1, aStep: a.row, bStep: b.row, add: tile > 0,
-					}, w.scratch[c.at(point, out, in*panelWidth):], w.scratch[a.at(point, in, tile):], w.scratch[b.at(point, out, tile):])
+						ahead: depth * a.row, soon: depth * a.row,
+					}
+					if out > 0 {
+						k.soon = depth * b.row / a.panels()
+						k.ahead = right + depth*b.row + in*k.soon - left
+					}
+					multiply(&k, w.scratch[c.at(point, out, in*panelWidth):], w.scratch[left:], w.scratch[right:])
 				}
 			}
 		}

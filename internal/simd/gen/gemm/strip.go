@@ -18,7 +18,7 @@ type strip struct {
 	wide          bool // AVX-512
 	vectors, rows int
 
-	mask                            Register
+	mask, ahead                     Register
 	a, c, aRow, aRow3, aStep, bStep Register
 }
 
@@ -27,11 +27,12 @@ func (s strip) emit() {
 	if s.wide {
 		name = fmt.Sprintf("strip%dAVX512", s.vectors)
 	}
-	TEXT(name, NOSPLIT, "func(c, a, b *float32, mask *int32, rows, depth, runs, cRow, aRow, aStep, aSkip, bStep, bSkip, add int)")
+	TEXT(name, NOSPLIT, "func(c, a, b *float32, mask *int32, rows, depth, runs, cRow, aRow, aStep, aSkip, bStep, bSkip, add, ahead, aheadStep int)")
 	Pragma("noescape")
 	s.loadMask()
 	s.a, s.c, s.aRow, s.aStep, s.bStep = param("a"), param("c"), param("aRow"), param("aStep"), param("bStep")
-	s.aRow3 = GP64()
+	s.ahead, s.aRow3 = param("ahead"), GP64()
+	ADDQ(s.a, s.ahead)
 	LEAQ(Mem{Base: s.aRow, Index: s.aRow, Scale: 2}, s.aRow3)
 	rows := param("rows")
 
@@ -181,6 +182,8 @@ func (s strip) accumulate(sums [][]VecVirtual) {
 			VFMADD231PS(factor, bRow[j], sum)
 		}
 	}
+	PREFETCHT1(Mem{Base: s.ahead})
+	ADDQ(slot("aheadStep"), s.ahead)
 	advance(s.aStep, s.bStep)
 	DECQ(depth)
 	JNE(LabelRef(step))
