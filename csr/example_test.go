@@ -68,3 +68,12 @@ func ExampleGraph_Renamed() {
 	// n1 Bo true
 	// csr: two nodes are named "Ann"
 }
+
+func ExampleNumbered() {
+	g, err := csr.Numbered(4, [][2]int32{{0, 1}, {2, 1}, {1, 0}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(g.NodeCount(), g.EdgeCount(), g.Name(3))
+	// Output: 4 2 3
+}
