@@ -19,6 +19,8 @@ import (
 	"github.com/hyptool/hyptool/loaders"
 )
 
+const writerStatuses = "Exit status: 0 done; 1 failed; 2 bad usage or input; 130 interrupted."
+
 func convertCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "convert",
@@ -35,10 +37,8 @@ Example:
 
    printf 'a b 1.5\nb c 2\n' | hyptool convert - - --to graphml --weighted
 
-Exit status: 0 done; 1 failed; 2 bad usage or input; 130 interrupted.`,
-		Flags: slices.Concat([]cli.Flag{
-			&cli.StringFlag{Name: "to", Usage: "write the format `NAME`: edgelist, csv, graphml, dot or mtx", DefaultText: "from OUT's ending; edgelist for a dash"},
-		}, inputFlags()),
+` + writerStatuses,
+		Flags:  slices.Concat([]cli.Flag{formatFlag("OUT's")}, inputFlags()),
 		Action: runConvert,
 	}
 }
@@ -59,18 +59,14 @@ func runConvert(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	output, commit := c.App.Writer, func() error { return nil }
-	if out != "-" {
-		if isSameFile(in, out) {
-			return usagef("%s is the file to read: name another to write", printable(out))
-		}
-		file, err := createOutput(out)
-		if err != nil {
-			return err
-		}
-		defer file.Discard()
-		output, commit = file, file.Commit
+	if out != "-" && isSameFile(in, out) {
+		return usagef("%s is the file to read: name another to write", printable(out))
 	}
+	output, err := openDestination(c, out)
+	if err != nil {
+		return err
+	}
+	defer output.discard()
 
 	limitRuntime(gromov.Options{Memory: sysmem.DefaultLimit()})
 	loaded, err := readInput(c.Context, in, options)
@@ -78,17 +74,54 @@ func runConvert(c *cli.Context) error {
 		return convertFailure(in, cause(err), statusBadInput)
 	}
 	tellAll(in, loaded.notices)
-	notices, err := writeGraph(c.Context, output, out, loaded.graph, format)
+	return output.putGraph(c.Context, loaded.graph, format)
+}
+
+// destination is a file that is written whole or not at all, or standard output for a dash.
+type destination struct {
+	io.Writer
+	path    string
+	commit  func() error
+	discard func()
+}
+
+func openDestination(c *cli.Context, path string) (*destination, error) {
+	if path == "-" {
+		return &destination{c.App.Writer, path, func() error { return nil }, func() {}}, nil
+	}
+	file, err := createOutput(path)
+	if err != nil {
+		return nil, err
+	}
+	return &destination{file, path, file.Commit, file.Discard}, nil
+}
+
+// putGraph writes and commits, and tells the user how that went.
+func (d *destination) putGraph(ctx context.Context, g *csr.Graph, format string) error {
+	notices, err := writeGraph(ctx, d, d.path, g, format)
 	if err == nil {
-		err = commit()
+		err = d.commit()
+	}
+	if err == nil {
+		tellAll(d.path, notices)
+	}
+	return writeFailure(d.path, err)
+}
+
+// writeFailure tells of an error in writing, if there is one, and returns its status.
+func writeFailure(path string, err error) error {
+	if err == nil {
+		return nil
 	}
 	if _, isBadName := errors.AsType[*loaders.InputError](err); isBadName {
-		return convertFailure(out, err, statusBadInput)
-	} else if err != nil {
-		return convertFailure(out, fmt.Errorf("cannot write it: %w", cause(err)), statusFailed)
+		return convertFailure(path, err, statusBadInput)
 	}
-	tellAll(out, notices)
-	return nil
+	return convertFailure(path, fmt.Errorf("cannot write it: %w", cause(err)), statusFailed)
+}
+
+// formatFlag's default is the ending of the file that it names.
+func formatFlag(whose string) cli.Flag {
+	return &cli.StringFlag{Name: "to", Usage: "write the format `NAME`: edgelist, csv, graphml, dot or mtx", DefaultText: "from " + whose + " ending; edgelist for a dash"}
 }
 
 var outputFormats = map[string]string{

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/hyptool/hyptool/dataset"
+	"github.com/hyptool/hyptool/generators"
+	"github.com/hyptool/hyptool/internal/atomicfile"
+	"github.com/hyptool/hyptool/loaders"
+)
+
+func treeDepthCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "treedepth",
+		Usage: "the TreeDepth data set: a balanced tree whose classes are its depths",
+		Description: `A child's features are its parent's plus normal noise. DIR gets edges.csv,
+features.csv, labels.csv and split.csv. An earlier data set there is replaced, and a
+folder with other files is refused.
+
+Example:
+
+   hyptool generate treedepth --depth 8 -o treedepth
+
+` + writerStatuses,
+		Flags: append([]cli.Flag{
+			&cli.IntFlag{Name: "depth", Value: 16, Usage: "put the leaves `D` edges from the root"},
+			branchingFlag(),
+			&cli.IntFlag{Name: "features", Value: 50, Usage: "give a node `F` features"},
+			&cli.StringFlag{Name: "out", Aliases: []string{"o"}, Usage: "write to the folder `DIR`"},
+		}, seededFlags()...),
+		Action: runTreeDepth,
+	}
+}
+
+func runTreeDepth(c *cli.Context) error {
+	options, err := applySeededFlags(c)
+	// To the library, 0 means the default.
+	if err = cmp.Or(err, needPositive(c, "depth", "branching", "features")); err != nil {
+		return err
+	}
+	folder := c.String("out")
+	if folder == "" || folder == "-" {
+		return usagef("treedepth is four files: name a folder with -o")
+	}
+	trial, err := atomicfile.CreateFolder(folder)
+	if err != nil {
+		return convertFailure(folder, fmt.Errorf("cannot write it: %w", cause(err)), statusBadInput)
+	}
+	trial.Discard()
+
+	data, err := unlessInterrupted(c, func() (*dataset.Nodes, error) {
+		return generators.TreeDepth(c.Context, generators.TreeDepthOptions{
+			Depth: c.Int("depth"), Branching: c.Int("branching"), Features: c.Int("features"), Seed: options.Seed, Memory: options.Memory,
+		})
+	})
+	if err != nil {
+		return err
+	}
+	err = loaders.WriteNodeData(c.Context, folder, data)
+	// An error that is not the system's refuses a folder with other files.
+	if errors.As(err, new(*fs.PathError)) && !errors.As(err, new(syscall.Errno)) {
+		return convertFailure(folder, cause(err), statusBadInput)
+	}
+	return writeFailure(folder, err)
+}
+
+func needPositive(c *cli.Context, names ...string) error {
+	for _, name := range names {
+		if c.Int(name) < 1 {
+			return usagef("--%s is %d: give a positive number", name, c.Int(name))
+		}
+	}
+	return nil
+}

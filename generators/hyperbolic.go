@@ -1,0 +1,111 @@
+package generators
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/hyptool/hyptool/csr"
+)
+
+// HyperbolicRandom returns a hyperbolic random graph at temperature 0 (Krioukov et al.,
+// "Hyperbolic geometry of complex networks", 2010).
+//
+// Nodes are independent points in a disc of radius R and curvature −1. Their angles are
+// uniform, and their radii have a density ∝ sinh(αr), with α = (exponent − 1)/2. Those at
+// most R apart are joined, and R is such that the expected average degree is degree, at
+// this number of nodes. Degrees follow a power law of the given exponent, which is above
+// 2 and at most 20. Below 3, one graph's average can be far from the expected one.
+//
+// Nodes are numbered by rising angle, and may be isolated. Another processor may give
+// another graph.
+func HyperbolicRandom(ctx context.Context, nodes int, degree, exponent float64, options Options) (*csr.Graph, error) {
+	if err := atLeast("nodes", nodes, 2); err != nil {
+		return nil, err
+	}
+	others := float64(nodes - 1)
+	switch {
+	case !(0 < degree && degree <= others/2):
+		return nil, fmt.Errorf("degree is %v: for %d nodes, give more than 0 and at most %v", degree, nodes, others/2)
+	case !(2 < exponent && exponent <= largestExponent):
+		return nil, fmt.Errorf("exponent is %v: give more than 2 and at most %d", exponent, largestExponent)
+	}
+	const bytesPerPoint = 64
+	d, err := options.begin(ctx, size{float64(nodes), float64(nodes) * degree / 2, bytesPerPoint * float64(nodes)})
+	if err != nil {
+		return nil, err
+	}
+	space := discFor(degree/others, exponent)
+	d.joinNear(space, space.scatter(options.random("hrg"), nodes))
+	return d.graph()
+}
+
+type point struct {
+	angle, radius float64
+	node          int
+}
+
+// scatter returns random points by rising angle.
+func (d disc) scatter(rng *rand.Rand, count int) []point {
+	angles, points := make([]float64, count), make([]point, count)
+	for i := range angles {
+		angles[i] = 2 * math.Pi * rng.Float64()
+	}
+	slices.Sort(angles)
+	for i, angle := range angles {
+		points[i] = point{angle, d.radiusAt(rng.Float64()), i}
+	}
+	return points
+}
+
+// bandWidth trades the number of bands against the points tried in vain in each.
+const bandWidth = 0.5
+
+// joinNear cuts the disc into concentric bands. A point's neighbours in a band lie within
+// the widest angle at the band's inner rim, and most points there are neighbours (von Looz
+// et al., "Generating massive complex networks with hyperbolic geometry faster in
+// practice", 2016). Each pair is found from its inner point.
+func (d *draft) joinNear(space disc, points []point) {
+	bands := make([][]point, int(space.radius/bandWidth)+1)
+	bandOf := func(p point) int { return min(int(p.radius/bandWidth), len(bands)-1) }
+	for _, p := range points {
+		bands[bandOf(p)] = append(bands[bandOf(p)], p)
+	}
+	for _, p := range points {
+		for b := bandOf(p); b < len(bands) && d.isAlive(); b++ {
+			// The margin is for rounding.
+			const margin = 1e-14
+			reach := space.widestAngle(p.radius, max(p.radius, float64(b)*bandWidth))*(1+margin) + margin
+			for _, arc := range arcsAround(bands[b], p.angle, reach) {
+				for _, q := range arc {
+					isOuter := q.radius > p.radius || q.radius == p.radius && q.node > p.node
+					if turn := math.Abs(p.angle - q.angle); isOuter && min(turn, 2*math.Pi-turn) <= space.widestAngle(p.radius, q.radius) {
+						d.join(p.node, q.node)
+					}
+				}
+			}
+		}
+	}
+}
+
+// arcsAround returns the points of a band within reach of an angle: in two pieces, if
+// they lie on both sides of angle 0.
+func arcsAround(band []point, angle, reach float64) [2][]point {
+	position := func(angle float64) int {
+		at, _ := slices.BinarySearchFunc(band, angle, func(p point, angle float64) int { return cmp.Compare(p.angle, angle) })
+		return at
+	}
+	switch from, to := angle-reach, angle+reach; {
+	case reach >= math.Pi:
+		return [2][]point{band}
+	case from < 0:
+		return [2][]point{band[:position(to)], band[position(from+2*math.Pi):]}
+	case to > 2*math.Pi:
+		return [2][]point{band[:position(to-2*math.Pi)], band[position(from):]}
+	default:
+		return [2][]point{band[position(from):position(to)]}
+	}
+}

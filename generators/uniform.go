@@ -1,0 +1,71 @@
+package generators
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"sort"
+
+	"github.com/hyptool/hyptool/csr"
+)
+
+// Gnm draws uniformly from all graphs with so many nodes and edges (Erdős and Rényi,
+// "On random graphs I", 1959). Nodes may be isolated. All draws are integers.
+func Gnm(ctx context.Context, nodes, edges int, options Options) (*csr.Graph, error) {
+	if err := cmp.Or(atLeast("nodes", nodes, 1), atLeast("edges", edges, 0)); err != nil {
+		return nil, err
+	}
+	if float64(edges) > pairsOf(nodes) {
+		return nil, fmt.Errorf("edges is %d: %d nodes have room for %.0f", edges, nodes, pairsOf(nodes))
+	}
+	d, err := options.begin(ctx, size{float64(nodes), float64(edges), bytesPerMember * float64(edges)})
+	if err != nil {
+		return nil, err
+	}
+	d.sprinkle(options.random("gnm"), edges)
+	return d.graph()
+}
+
+// sprinkle joins so many pairs that have no edge yet, each set of them being equally
+// likely. It is Floyd's algorithm (Bentley, "A sample of brilliance", 1987) on the
+// numbers of the free pairs, so that no draw is wasted however dense the graph.
+func (d *draft) sprinkle(rng *rand.Rand, count int) {
+	if count == 0 {
+		return
+	}
+	taken := make([]int64, len(d.edges))
+	for i, edge := range d.edges {
+		taken[i] = rankOf(int(edge[0]), int(edge[1]))
+	}
+	slices.Sort(taken)
+	free, drawn := rankOf(0, d.nodes)-int64(len(taken)), make(map[int64]bool, count)
+	for last := free - int64(count); last < free && d.isAlive(); last++ {
+		number := rng.Int64N(last + 1)
+		if drawn[number] {
+			number = last
+		}
+		drawn[number] = true
+		// There are taken[i] − i free pairs before taken[i].
+		passed := sort.Search(len(taken), func(i int) bool { return taken[i]-int64(i) > number })
+		d.join(pairAt(number + int64(passed)))
+	}
+}
+
+// rankOf numbers the pairs of nodes in the order 0-1, 0-2, 1-2, 0-3 and so on.
+func rankOf(u, v int) int64 {
+	low, high := int64(min(u, v)), int64(max(u, v))
+	return high*(high-1)/2 + low
+}
+
+// pairAt is the inverse of rankOf.
+func pairAt(rank int64) (low, high int) {
+	// The root is a guess from above, so its rounding has no effect.
+	high = int(math.Sqrt(2*float64(rank))) + 2
+	for rankOf(0, high) > rank {
+		high--
+	}
+	return int(rank - rankOf(0, high)), high
+}
