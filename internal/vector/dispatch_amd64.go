@@ -1,0 +1,49 @@
+//go:build !purego
+
+package vector
+
+import (
+	"math"
+
+	"golang.org/x/sys/cpu"
+)
+
+// accelerated returns the sets that this processor can run, the quickest first.
+func accelerated() []*Kernels[float32] {
+	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA || !cpu.X86.HasBMI2 {
+		return nil
+	}
+	narrow := &Kernels[float32]{
+		Name: "AVX2",
+		Add:  addAVX2, Sub: subAVX2, Mul: mulAVX2, Div: divAVX2, Min: minAVX2, Max: maxAVX2,
+		Sqrt: sqrtAVX2, Exp: expAVX2, Expm1: expm1AVX2, Log1p: log1pAVX2,
+		MulAdd: mulAddAVX2, IfGreater: ifGreaterAVX2,
+		RowDots: rowDots, ScaleRows: scaleRowsAVX2, AddScaledRows: addScaledRowsAVX2,
+		SparseProduct: sparseProductAVX2, Dropout: unpackMask(dropoutAVX2),
+	}
+	if !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512DQ {
+		return []*Kernels[float32]{narrow}
+	}
+	wide := &Kernels[float32]{
+		Name: "AVX-512",
+		Add:  addAVX512, Sub: subAVX512, Mul: mulAVX512, Div: divAVX512, Min: minAVX512, Max: maxAVX512,
+		Sqrt: sqrtAVX512, Exp: expAVX512, Expm1: expm1AVX512, Log1p: log1pAVX512,
+		MulAdd: mulAddAVX512, IfGreater: ifGreaterAVX512,
+		RowDots: rowDots, ScaleRows: scaleRowsAVX512, AddScaledRows: addScaledRowsAVX512,
+		SparseProduct: sparseProductAVX512, Dropout: unpackMask(dropoutAVX512),
+	}
+	return []*Kernels[float32]{wide, narrow}
+}
+
+// rowDots serves both sets: rows are mostly short, and summing across a wider register costs more.
+func rowDots(dst, a, b []float32, width int) {
+	whole := len(dst) &^ 3
+	fourRowDotsAVX2(dst[:whole], a, b, width)
+	rowDotsGo(dst[whole:], a[whole*width:], b[whole*width:], width)
+}
+
+func unpackMask(kernel func(dst, a []float32, scale, first, key0, key1, threshold uint32)) func(dst, a []float32, scale float32, first uint32, mask Mask) {
+	return func(dst, a []float32, scale float32, first uint32, mask Mask) {
+		kernel(dst, a, math.Float32bits(scale), first, mask.Key[0], mask.Key[1], mask.Threshold)
+	}
+}

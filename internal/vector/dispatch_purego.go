@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package vector
+
+func accelerated() []*Kernels[float32] { return nil }
