@@ -1,0 +1,115 @@
+// Package formula describes fused kernels that treat each row of some matrices alone.
+//
+// Within a row, a value is a scalar or a vector. Hyperbolic geometry takes this
+// form throughout: dot products, functions of them, and sums of scaled vectors. A
+// formula is written once; its gradient is derived from it, and a device runs
+// either in one pass over memory.
+package formula
+
+// Op is what a step does. All but Scale, AddScaled and Dot work element by element.
+type Op uint8
+
+// The operations, on the arguments a, b and c.
+const (
+	Input Op = iota
+	Constant
+	Add
+	Sub
+	Mul
+	Div
+	Min // a if either is NaN
+	Max // a if either is NaN
+	Sqrt
+	Exp
+	Expm1
+	Log1p
+	MulAdd    // a×b + c
+	IfGreater // c where a > b, else 0
+	Scale     // the scalar a times the vector b
+	AddScaled // the same, plus the vector c
+	Dot
+)
+
+// Step computes one value from those of earlier steps.
+type Step struct {
+	Op       Op
+	IsVector bool
+	// Value is that of a Constant.
+	Value float64
+	args  [3]int
+	arity int
+}
+
+// Args returns the positions of the steps that this one reads.
+func (s *Step) Args() []int { return s.args[:s.arity] }
+
+// Formula is a straight-line program.
+type Formula struct {
+	Name  string
+	Steps []Step
+	// Inputs and Outputs are positions in Steps.
+	Inputs, Outputs []int
+	define          func(b *Builder) []Expr
+}
+
+// New returns the formula whose outputs define computes. Its inputs are in the
+// order in which define declares them.
+func New(name string, define func(b *Builder) []Expr) *Formula {
+	b := &Builder{known: map[Step]int{}}
+	f := &Formula{Name: name, define: define}
+	for _, output := range define(b) {
+		f.Outputs = append(f.Outputs, output.at)
+	}
+	f.Steps, f.Inputs = b.steps, b.inputs
+	f.fuseProducts()
+	f.dropUnused()
+	return f
+}
+
+// uses counts how often the outputs need each step.
+func (f *Formula) uses() []int {
+	uses := make([]int, len(f.Steps))
+	for _, at := range f.Outputs {
+		uses[at]++
+	}
+	for at := len(f.Steps) - 1; at >= 0; at-- {
+		if uses[at] > 0 {
+			for _, arg := range f.Steps[at].Args() {
+				uses[arg]++
+			}
+		}
+	}
+	return uses
+}
+
+// fuseProducts moves a product into the sum that alone reads it.
+func (f *Formula) fuseProducts() {
+	fused, uses := map[Op]Op{Mul: MulAdd, Scale: AddScaled}, f.uses()
+	for at := range f.Steps {
+		sum := &f.Steps[at]
+		for side := 0; side < 2 && sum.Op == Add; side++ {
+			product := f.Steps[sum.args[side]]
+			if op, isProduct := fused[product.Op]; isProduct && uses[sum.args[side]] == 1 {
+				sum.Op, sum.arity, sum.args = op, 3, [3]int{product.args[0], product.args[1], sum.args[1-side]}
+			}
+		}
+	}
+}
+
+func (f *Formula) dropUnused() {
+	uses, moved, kept := f.uses(), make([]int, len(f.Steps)), f.Steps[:0]
+	renumber := func(positions []int) {
+		for i, at := range positions {
+			positions[i] = moved[at]
+		}
+	}
+	for at, step := range f.Steps {
+		if uses[at] > 0 || step.Op == Input {
+			renumber(step.Args())
+			moved[at], kept = len(kept), append(kept, step)
+		}
+	}
+	f.Steps = kept
+	renumber(f.Inputs)
+	renumber(f.Outputs)
+}

@@ -1,0 +1,92 @@
+package formula
+
+// Gradient returns the backward formula of f. Its inputs are those of f, and then
+// the gradient of each output that is given. Its outputs are the gradients of the
+// wanted inputs. It computes f's values again, which costs less than storing them.
+func (f *Formula) Gradient(given, wanted []bool) *Formula {
+	return New(f.Name+"'", func(b *Builder) []Expr {
+		outputs, sums := f.define(b), gradients{}
+		inputs, forward := b.inputs, len(b.steps)
+		for i, output := range outputs {
+			if given[i] {
+				sums.add(output, b.input(output.isVector()))
+			}
+		}
+		for at := forward - 1; at >= 0; at-- {
+			if g, isReached := sums[at]; isReached {
+				sums.passBack(Expr{b, at}, g)
+			}
+		}
+		var results []Expr
+		for i, at := range inputs {
+			if g, isReached := sums[at]; wanted[i] && isReached {
+				results = append(results, g)
+			} else if wanted[i] {
+				results = append(results, b.constant(0, b.steps[at].IsVector))
+			}
+		}
+		return results
+	})
+}
+
+// gradients holds, for each step, the sum of what its readers have passed back.
+type gradients map[int]Expr
+
+func (sums gradients) add(to, g Expr) {
+	if before, exists := sums[to.at]; exists {
+		g = before.Add(g)
+	}
+	sums[to.at] = g
+}
+
+func (sums gradients) subtract(from, g Expr) {
+	if before, exists := sums[from.at]; exists {
+		sums[from.at] = before.Sub(g)
+	} else {
+		sums[from.at] = g.Times(-1)
+	}
+}
+
+// passBack applies the chain rule to the step y, whose gradient is g.
+func (sums gradients) passBack(y, g Expr) {
+	step := y.step()
+	a, b, c := Expr{y.b, step.args[0]}, Expr{y.b, step.args[1]}, Expr{y.b, step.args[2]}
+	switch step.Op {
+	case Add:
+		sums.add(a, g)
+		sums.add(b, g)
+	case Sub:
+		sums.add(a, g)
+		sums.subtract(b, g)
+	case Mul, Dot:
+		if a == b {
+			sums.add(a, g.Add(g).Mul(a))
+		} else {
+			sums.add(a, g.Mul(b))
+			sums.add(b, g.Mul(a))
+		}
+	case Scale:
+		sums.add(a, g.Dot(b))
+		sums.add(b, g.Mul(a))
+	case Div:
+		sums.add(a, g.Div(b))
+		sums.subtract(b, g.Div(b).Mul(y))
+	case Min, Max:
+		toA := g.IfGreater(a, b)
+		if step.Op == Min {
+			toA = g.IfGreater(b, a)
+		}
+		sums.add(a, toA)
+		sums.add(b, g.Sub(toA))
+	case IfGreater:
+		sums.add(c, g.IfGreater(a, b))
+	case Sqrt:
+		sums.add(a, g.Div(y.Add(y)))
+	case Exp:
+		sums.add(a, g.Mul(y))
+	case Expm1:
+		sums.add(a, g.Mul(y.Plus(1)))
+	case Log1p:
+		sums.add(a, g.Div(a.Plus(1)))
+	}
+}
