@@ -1,0 +1,61 @@
+package nn
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/hyptool/hyptool/internal/compute"
+	"github.com/hyptool/hyptool/internal/formula"
+)
+
+// Adam is the optimiser of Kingma and Ba (2015), with β₁ = 0.9, β₂ = 0.999 and ε = 1e-8.
+type Adam struct {
+	// LearningRate is 0.001 if 0.
+	LearningRate float64
+	// WeightDecay times a parameter is added to its gradient (L2, not AdamW).
+	WeightDecay float64
+}
+
+const beta1, beta2, epsilon = 0.9, 0.999, 1e-8
+
+var adamStep = formula.New("Adam", func(b *builder) []expr {
+	w, mean, square, g := b.Scalar(), b.Scalar(), b.Scalar(), b.Scalar()
+	decay, rate, unbias := b.Scalar(), b.Scalar(), b.Scalar()
+	g = w.Mul(decay).Add(g)
+	// Unused weights and their moments would fade into subnormal numbers, which are slow.
+	const tiny = 1e-30
+	mean = mean.Times(beta1).Add(g.Times(1 - beta1))
+	mean = mean.IfGreater(mean.Max(mean.Times(-1)), b.Constant(tiny))
+	square = square.Times(beta2).Add(g.Times(1 - beta2).Mul(g).Plus(tiny))
+	return []expr{mean.Div(square.Sqrt().Mul(unbias).Plus(epsilon)).Mul(rate).Add(w), mean, square}
+})
+
+// update adds a step down the gradient of the loss to the pass.
+func (a Adam) update(p *Pass, loss compute.Value) {
+	learningRate := cmp.Or(a.LearningRate, 1e-3)
+	compute.Require(learningRate > 0 && learningRate <= math.MaxFloat32, "the learning rate is %v, and must be positive", learningRate)
+	compute.Require(a.WeightDecay >= 0 && a.WeightDecay <= math.MaxFloat32, "the weight decay is %v, and must not be negative", a.WeightDecay)
+	rate, unbias := []float32{0}, []float32{0}
+	p.feeds = append(p.feeds, func() error {
+		steps := float64(p.model.state.Steps + 1)
+		rate[0] = float32(-learningRate / (1 - math.Pow(beta1, steps)))
+		unbias[0] = float32(1 / math.Sqrt(1-math.Pow(beta2, steps)))
+		return nil
+	})
+	fedRate, fedUnbias := p.Feed(1, rate).value, p.Feed(1, unbias).value
+	decay := map[role]compute.Value{weight: p.scalar(a.WeightDecay), undecayed: p.scalar(0)}
+
+	var trained []parameter
+	var leaves []compute.Value
+	for _, parameter := range p.parameters {
+		if parameter.role != untrained {
+			trained, leaves = append(trained, parameter), append(leaves, parameter.value)
+		}
+	}
+	for i, gradient := range compute.Gradients(loss, leaves) {
+		if w := trained[i]; gradient.Exists() {
+			mean, square := p.stateOf("mean", w.name), p.stateOf("square", w.name)
+			compute.Update(adamStep, w.value, mean, square, gradient, decay[w.role], fedRate, fedUnbias)
+		}
+	}
+}

@@ -1,0 +1,64 @@
+package nn
+
+import (
+	"github.com/hyptool/hyptool/internal/compute"
+	"github.com/hyptool/hyptool/internal/formula"
+)
+
+// GCNConv is the graph convolution of Kipf and Welling (2017): the weighted sum of
+// x·W over a neighbourhood, plus b. It has the parameters of Linear.
+type GCNConv struct {
+	Name string
+	Out  int
+}
+
+// Apply applies the layer.
+func (l GCNConv) Apply(x Tensor, hop *Neighborhood) Tensor {
+	messages := weighted(x, l.Name, l.Out)
+	return Bias{l.Name}.Apply(x.with(hop.matrix(x.pass).Times(messages.value)))
+}
+
+// HypGCNConv is α ⊗ the weighted gyromidpoint of W ⊗ x over a neighbourhood: Definition
+// 30 of Skliar's "Hyperbolic Convolutional Neural Networks" (2019), with the weights
+// outside the bracket of the midpoint's denominator. It has the parameters Name.weight
+// and Name.alpha, at first 1 and not decayed. Follow it with a MobiusBias for a bias.
+type HypGCNConv struct {
+	Name string
+	Out  int
+	Ball Ball
+	// ScaleByTotal multiplies α by the neighbourhood's total weight, which a midpoint
+	// divides out. The layer then tends to GCNConv, less its bias, as the ball flattens.
+	ScaleByTotal bool
+	// FixedAlpha keeps α at 1.
+	FixedAlpha bool
+	// MessageBias takes the midpoint of (W ⊗ x) ⊕ exp₀(b), with the parameter Name.message_bias.
+	MessageBias bool
+}
+
+var liftWithBias = formula.New("lift with Möbius bias", func(b *builder) []expr {
+	S := mobiusAdd(lift(b.Vector(), b.Scalar()), liftedInput(b))
+	return []expr{norm(S).Square().Plus(1).Sqrt(), S}
+})
+
+var scaledMidpoint = formula.New("gyromidpoint", func(b *builder) []expr {
+	sum, total, factor, alpha, s := liftedInput(b), b.Scalar(), b.Scalar(), b.Scalar(), b.Scalar()
+	return []expr{sum.S.Mul(midpointScale(sum, total, s).Mul(factor).Mul(alpha))}
+})
+
+// Apply applies the layer.
+func (l HypGCNConv) Apply(x Tensor, hop *Neighborhood) Tensor {
+	p, messages := x.pass, weighted(x, l.Name, l.Out)
+	s, weights := l.Ball.root(p), hop.matrix(p)
+	points := compute.Map(liftRows, messages.value, s)
+	if l.MessageBias {
+		points = withBias(liftWithBias, messages, l.Name+".message_bias", l.Ball)
+	}
+	total, factor, alpha := p.Constant(1, hop.totals).value, p.scalar(1), p.scalar(1)
+	if l.ScaleByTotal {
+		factor = total
+	}
+	if !l.FixedAlpha {
+		alpha = p.parameter(l.Name+".alpha", 1, 1, undecayed, filled(1))
+	}
+	return x.with(compute.Map(scaledMidpoint, weights.Times(points[0]), weights.Times(points[1]), total, factor, alpha, s)[0])
+}

@@ -1,0 +1,102 @@
+package nn
+
+import (
+	"github.com/hyptool/hyptool/internal/adjacency"
+	"github.com/hyptool/hyptool/internal/compute"
+	"github.com/hyptool/hyptool/internal/formula"
+)
+
+// weighted returns x·W for the parameter name.weight, which has a row for each column of x.
+func weighted(x Tensor, name string, out int) Tensor {
+	matrix := func(in int) compute.Value { return x.pass.parameter(name+".weight", in, out, weight, glorot) }
+	if x.sparse != nil {
+		return x.with(x.sparse.Times(matrix(x.sparse.Columns)))
+	}
+	return x.with(compute.Product(x.dense(), matrix(x.value.Columns)))
+}
+
+var addRow = formula.New("bias", func(b *builder) []expr { return []expr{b.Vector().Add(b.Vector())} })
+
+// Bias adds the vector Name.bias, at first 0, to each row.
+type Bias struct{ Name string }
+
+// Apply applies the layer.
+func (l Bias) Apply(x Tensor) Tensor {
+	return x.with(compute.Map(addRow, x.dense(), x.pass.parameter(l.Name+".bias", 1, x.value.Columns, weight, nil))[0])
+}
+
+// Linear is x·W + b, with the parameters Name.weight (inputs × Out, Glorot) and Name.bias.
+type Linear struct {
+	Name string
+	Out  int
+}
+
+// Apply applies the layer.
+func (l Linear) Apply(x Tensor) Tensor { return Bias{l.Name}.Apply(weighted(x, l.Name, l.Out)) }
+
+var addPoint = formula.New("Möbius bias", func(b *builder) []expr {
+	u, s := b.Vector(), b.Scalar()
+	return []expr{drop(mobiusAdd(lift(u, s), liftedInput(b)), s)}
+})
+
+// MobiusBias is x ⊕ exp₀(b), with the parameter Name.bias, at first 0.
+type MobiusBias struct {
+	Name string
+	Ball Ball
+}
+
+// Apply applies the layer.
+func (l MobiusBias) Apply(x Tensor) Tensor {
+	return x.with(withBias(addPoint, x, l.Name+".bias", l.Ball)[0])
+}
+
+// withBias applies a formula to x, s and a lifted parameter.
+func withBias(f *formula.Formula, x Tensor, name string, ball Ball) []compute.Value {
+	u, s := x.dense(), ball.root(x.pass)
+	bias := compute.Map(liftRows, x.pass.parameter(name, 1, u.Columns, weight, nil), s)
+	return compute.Map(f, u, s, bias[0], bias[1])
+}
+
+// HypLinear is (W ⊗ x) ⊕ exp₀(b), with the parameters of Linear.
+type HypLinear struct {
+	Name string
+	Out  int
+	Ball Ball
+}
+
+// Apply applies the layer.
+func (l HypLinear) Apply(x Tensor) Tensor {
+	return MobiusBias{l.Name, l.Ball}.Apply(weighted(x, l.Name, l.Out))
+}
+
+var rectify = formula.New("ReLU", func(b *builder) []expr { return []expr{b.Scalar().AtLeast(0)} })
+
+// ReLU is max(x, 0), and so also its Möbius form.
+func ReLU(x Tensor) Tensor { return x.with(compute.Elementwise(rectify, x.dense())) }
+
+// Dropout zeroes a share of the elements in training, and scales up the rest. It is also its Möbius form.
+func Dropout(x Tensor, rate float64) Tensor {
+	compute.Require(rate >= 0 && rate < 1, "the dropout rate is %v, and must be at least 0 and below 1", rate)
+	p := x.pass
+	if p == nil || !p.training || rate == 0 {
+		return x
+	}
+	p.dropouts++
+	salt := p.dropouts * 0x9e3779b9
+	if x.sparse != nil {
+		thinned := x.sparse.With(compute.Dropout(x.sparse.Values, rate, p.dropoutKey, salt))
+		return Tensor{pass: p, sparse: &thinned}
+	}
+	return x.with(compute.Dropout(x.dense(), rate, p.dropoutKey, salt))
+}
+
+// Add returns the sum of two tensors of one shape.
+func Add(x, y Tensor) Tensor { return x.with(compute.Add(x.dense(), y.dense())) }
+
+// Select returns the given rows of x.
+func Select(x Tensor, rows Indices) Tensor {
+	from := x.dense()
+	pattern := x.pass.graph.NewPattern(from.Rows, adjacency.Identity(len(rows.values)+1), rows.values)
+	rows.use(x.pass, "row", 0, from.Rows, pattern.Refresh)
+	return x.with(pattern.Select(from))
+}

@@ -1,0 +1,157 @@
+package nn
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/hyptool/hyptool/internal/compute"
+	"github.com/hyptool/hyptool/internal/device"
+	"github.com/hyptool/hyptool/internal/device/cpu"
+	"github.com/hyptool/hyptool/internal/sysmem"
+)
+
+// ErrOutOfMemory says that a pass needs more than half of the memory that the process may use.
+var ErrOutOfMemory = device.ErrOutOfMemory
+
+// Options say where a model runs. The zero value works.
+type Options struct {
+	// Seed fixes the initial parameters and dropout.
+	Seed uint64
+	// Threads is all cores if 0. It does not change any result.
+	Threads int
+	// Device is "cpu", or "auto" or empty for the quickest.
+	Device string
+}
+
+// Model holds named parameters on a device. It is for one goroutine at a time.
+type Model struct {
+	device device.Device
+	seed   uint64
+	// variables are the parameters and, while it lasts, the state of training.
+	variables map[string]*variable
+	// isLoaded forbids new parameters, which would be random among trained ones.
+	isLoaded bool
+	state    trainingState
+	isClosed bool
+}
+
+// role says how training treats a variable.
+type role int
+
+const (
+	weight role = iota
+	// undecayed is trained without weight decay.
+	undecayed
+	// untrained gets no gradient: a running statistic, or the optimiser's own.
+	untrained
+)
+
+type variable struct {
+	compute.Shape
+	buffer device.Floats
+}
+
+// NewModel returns a model without parameters. It must be closed.
+func NewModel(options Options) (*Model, error) {
+	switch cmp.Or(options.Device, "auto") {
+	case "auto", "cpu":
+		return newModel(cpu.New[float32](options.Threads, sysmem.DefaultLimit()), options.Seed), nil
+	}
+	return nil, fmt.Errorf("there is no device %q: this release has only the cpu", options.Device)
+}
+
+func newModel(d device.Device, seed uint64) *Model {
+	return &Model{device: d, seed: seed, variables: map[string]*variable{}}
+}
+
+// Device names where the model runs.
+func (m *Model) Device() string { return m.device.Name() }
+
+var errClosed = errors.New("the model or function is closed")
+
+// Close frees the model. Its functions no longer run.
+func (m *Model) Close() {
+	if !m.isClosed {
+		m.removeVariables(func(string) bool { return true })
+		m.device.Close()
+	}
+	m.isClosed = true
+}
+
+func (m *Model) removeVariables(matches func(name string) bool) {
+	for name, v := range m.variables {
+		if matches(name) {
+			v.buffer.Free()
+			delete(m.variables, name)
+		}
+	}
+}
+
+// parameterNames returns the names of what a trained model consists of, sorted.
+func (m *Model) parameterNames() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(m.variables)), isTrainingState)
+}
+
+// Parameter returns a copy of a parameter, row by row. Each layer lists the names of its own.
+func (m *Model) Parameter(name string) ([]float32, error) {
+	v := m.variables[name]
+	if v == nil {
+		return nil, fmt.Errorf("the model has no parameter %q", name)
+	}
+	values := make([]float32, v.Size())
+	return values, v.buffer.Read(values)
+}
+
+// initializer fills a new parameter. Nil leaves zeros.
+type initializer func(rng *rand.Rand, shape compute.Shape, values []float32)
+
+func filled(value float64) initializer {
+	return func(_ *rand.Rand, _ compute.Shape, values []float32) {
+		for i := range values {
+			values[i] = float32(value)
+		}
+	}
+}
+
+func uniform(limit float64) initializer {
+	return func(rng *rand.Rand, _ compute.Shape, values []float32) {
+		for i := range values {
+			values[i] = float32(limit * (2*rng.Float64() - 1))
+		}
+	}
+}
+
+// glorot is the initialisation of Glorot and Bengio (2010).
+func glorot(rng *rand.Rand, shape compute.Shape, values []float32) {
+	uniform(math.Sqrt(6/float64(shape.Rows+shape.Columns)))(rng, shape, values)
+}
+
+// variable returns the named variable, and makes it if need be. Its initial values
+// depend on the seed and its name alone.
+func (m *Model) variable(name string, shape compute.Shape, initialize initializer) *variable {
+	if v := m.variables[name]; v != nil {
+		compute.Require(v.Shape == shape, "the parameter %q is a %v matrix, and a layer needs %v", name, v.Shape, shape)
+		return v
+	}
+	compute.Require(!m.isLoaded || isTrainingState(name), "the stored model has no parameter %q", name)
+	compute.Require(shape.Rows > 0 && shape.Columns > 0, "the parameter %q would be a %v matrix", name, shape)
+	if shape.Rows > math.MaxInt/shape.Columns {
+		compute.Check(ErrOutOfMemory)
+	}
+	buffer, err := m.device.NewFloats(shape.Size())
+	compute.Check(err)
+	m.variables[name] = &variable{shape, buffer}
+	if initialize != nil {
+		stream, values := fnv.New64a(), make([]float32, shape.Size())
+		stream.Write([]byte(name))
+		initialize(rand.New(rand.NewPCG(m.seed, stream.Sum64())), shape, values)
+		compute.Check(buffer.Write(values))
+	}
+	return m.variables[name]
+}

@@ -1,0 +1,74 @@
+package nn
+
+import (
+	"math"
+
+	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/internal/compute"
+)
+
+// Neighborhood says from which input rows each output row of a graph convolution
+// gathers: those of the node and its neighbours, with the weights 1/√(deg v · deg w)
+// of Kipf and Welling (2017). Degrees count the node itself.
+type Neighborhood struct {
+	inputs           int
+	offsets, indices []int32
+	weights, totals  []float32
+}
+
+// Neighborhoods prepares so many layers of convolution to give a row for each of the
+// nodes, in their order. The first layer takes a row for each of the inputs, which are
+// in rising order: the nodes no more steps away than there are layers. The results are
+// those on the whole graph.
+func Neighborhoods(g *csr.Graph, nodes []int32, layers int) (inputs []int32, hops []*Neighborhood, err error) {
+	if err := checkRange("node", nodes, 0, g.NodeCount()); err != nil {
+		return nil, nil, err
+	}
+	hops = make([]*Neighborhood, max(layers, 0))
+	for layer := layers - 1; layer >= 0; layer-- {
+		hops[layer], nodes = newNeighborhood(g, nodes)
+	}
+	return nodes, hops, nil
+}
+
+func newNeighborhood(g *csr.Graph, nodes []int32) (_ *Neighborhood, inputs []int32) {
+	offsets, neighbors := g.Adjacency()
+	degree := func(v int32) float64 { return float64(offsets[v+1] - offsets[v] + 1) }
+	entries := 0
+	for _, v := range nodes {
+		entries += int(degree(v))
+	}
+	h := &Neighborhood{
+		offsets: make([]int32, 1, len(nodes)+1), totals: make([]float32, len(nodes)),
+		indices: make([]int32, 0, entries), weights: make([]float32, 0, entries),
+	}
+	for row, v := range nodes {
+		h.indices = append(append(h.indices, v), neighbors[offsets[v]:offsets[v+1]]...)
+		total := 0.0
+		for _, w := range h.indices[len(h.weights):] {
+			weight := float32(1 / math.Sqrt(degree(v)*degree(w)))
+			h.weights, total = append(h.weights, weight), total+float64(weight)
+		}
+		h.offsets, h.totals[row] = append(h.offsets, int32(len(h.indices))), float32(total)
+	}
+
+	rowOf := make([]int32, g.NodeCount())
+	for _, w := range h.indices {
+		rowOf[w] = 1
+	}
+	for w, isInput := range rowOf {
+		if isInput == 1 {
+			rowOf[w], inputs = int32(len(inputs)), append(inputs, int32(w))
+		}
+	}
+	for i, w := range h.indices {
+		h.indices[i] = rowOf[w]
+	}
+	h.inputs = len(inputs)
+	return h, inputs
+}
+
+func (h *Neighborhood) matrix(p *Pass) compute.Sparse {
+	compute.Require(h != nil && h.offsets != nil, "a graph convolution needs one of the results of Neighborhoods")
+	return p.graph.NewPattern(h.inputs, h.offsets, h.indices).Constant(h.weights)
+}
