@@ -29,17 +29,71 @@ func accelerated() []*Kernels[float32] {
 		Add:  addAVX512, Sub: subAVX512, Mul: mulAVX512, Div: divAVX512, Min: minAVX512, Max: maxAVX512,
 		Sqrt: sqrtAVX512, Exp: expAVX512, Expm1: expm1AVX512, Log1p: log1pAVX512,
 		MulAdd: mulAddAVX512, IfGreater: ifGreaterAVX512,
-		RowDots: rowDots, ScaleRows: scaleRowsAVX512, AddScaledRows: addScaledRowsAVX512,
+		RowDots: wideRowDots, ScaleRows: wideScaleRows, AddScaledRows: wideAddScaledRows,
 		SparseProduct: sparseProductAVX512, Dropout: unpackMask(dropoutAVX512),
 	}
 	return []*Kernels[float32]{wide, narrow}
 }
 
-// rowDots serves both sets: rows are mostly short, and summing across a wider register costs more.
 func rowDots(dst, a, b []float32, width int) {
 	whole := len(dst) &^ 3
 	fourRowDotsAVX2(dst[:whole], a, b, width)
 	rowDotsGo(dst[whole:], a[whole*width:], b[whole*width:], width)
+}
+
+const wideLanes = 16
+
+func wideRowDots(dst, a, b []float32, width int) {
+	whole := len(dst) &^ (wideLanes - 1)
+	switch width {
+	case 2:
+		dotsOfWidth2AVX512(dst[:whole], a, b)
+	case 4:
+		dotsOfWidth4AVX512(dst[:whole], a, b)
+	case 8:
+		dotsOfWidth8AVX512(dst[:whole], a, b)
+	case 16:
+		dotsOfWidth16AVX512(dst[:whole], a, b)
+	default:
+		sixteenRowDotsAVX512(dst[:whole], a, b, width)
+	}
+	if whole < len(dst) {
+		rowDots(dst[whole:], a[whole*width:], b[whole*width:], width)
+	}
+}
+
+// owners has, for each width up to a vector's, the row to which each lane belongs.
+var owners = func() (rows [wideLanes + 1][wideLanes]int32) {
+	for width := 1; width < len(rows); width++ {
+		for lane := range wideLanes {
+			rows[width][lane] = int32(lane / width)
+		}
+	}
+	return rows
+}()
+
+// grouped returns how many rows fit a vector, and how many rows are in whole groups of those.
+func grouped(elements, width int) (group, rows int) {
+	if group = wideLanes / width; group > 0 {
+		rows = elements / (group * width) * group
+	}
+	return group, rows
+}
+
+func wideScaleRows(dst, scales, a []float32, width int) {
+	group, rows := grouped(len(dst), width)
+	if rows > 0 {
+		scaleGroupsAVX512(dst[:rows*width], scales, a, group, group*width, &owners[width][0])
+	}
+	scaleRowsAVX512(dst[rows*width:], scales[rows:], a[rows*width:], width)
+}
+
+func wideAddScaledRows(dst, scales, a, b []float32, width int) {
+	group, rows := grouped(len(dst), width)
+	if rows > 0 {
+		addScaledGroupsAVX512(dst[:rows*width], scales, a, b, group, group*width, &owners[width][0])
+	}
+	addScaledRowsAVX512(dst[rows*width:], scales[rows:], a[rows*width:], b[rows*width:], width)
 }
 
 func unpackMask(kernel func(dst, a []float32, scale, first, key0, key1, threshold uint32)) func(dst, a []float32, scale float32, first uint32, mask Mask) {

@@ -102,3 +102,24 @@ func sparseProductAVX512(dst []float32, offsets []int32, indices []int32, values
 
 //go:noescape
 func fourRowDotsAVX2(dst []float32, a []float32, b []float32, width int)
+
+//go:noescape
+func scaleGroupsAVX512(dst []float32, scales []float32, a []float32, rows int, length int, owners *int32)
+
+//go:noescape
+func addScaledGroupsAVX512(dst []float32, scales []float32, a []float32, b []float32, rows int, length int, owners *int32)
+
+//go:noescape
+func sixteenRowDotsAVX512(dst []float32, a []float32, b []float32, width int)
+
+//go:noescape
+func dotsOfWidth2AVX512(dst []float32, a []float32, b []float32)
+
+//go:noescape
+func dotsOfWidth4AVX512(dst []float32, a []float32, b []float32)
+
+//go:noescape
+func dotsOfWidth8AVX512(dst []float32, a []float32, b []float32)
+
+//go:noescape
+func dotsOfWidth16AVX512(dst []float32, a []float32, b []float32)

@@ -2022,6 +2022,9 @@ label120:
 	ADDQ        SI, R8
 
 label121:
+	IMUL3Q       $0x04, SI, R8
+	LEAQ         (DX)(R8*4), DX
+	LEAQ         (BX)(R8*4), BX
 	VHADDPS      Y2, Y1, Y1
 	VHADDPS      Y4, Y3, Y3
 	VHADDPS      Y3, Y1, Y1
@@ -2029,12 +2032,693 @@ label121:
 	VADDPS       X1, X2, X2
 	VMOVUPS      X2, (AX)
 	ADDQ         $0x10, AX
-	IMUL3Q       $0x04, SI, R8
-	LEAQ         (DX)(R8*4), DX
-	LEAQ         (BX)(R8*4), BX
 	CMPQ         AX, CX
 	JL           label117
 
 label118:
+	VZEROUPPER
+	RET
+
+// func scaleGroupsAVX512(dst []float32, scales []float32, a []float32, rows int, length int, owners *int32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·scaleGroupsAVX512(SB), NOSPLIT, $0-96
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    dst_len+8(FP), CX
+	LEAQ    (AX)(CX*4), CX
+	MOVQ    scales_base+24(FP), DX
+	MOVQ    rows+72(FP), BX
+	MOVQ    length+80(FP), SI
+	MOVQ    $-1, DI
+	BZHIQ   BX, DI, DI
+	KMOVW   DI, K1
+	MOVQ    $-1, DI
+	BZHIQ   SI, DI, DI
+	KMOVW   DI, K2
+	MOVQ    owners+88(FP), DI
+	VMOVUPS (DI), Z0
+	MOVQ    a_base+48(FP), DI
+	CMPQ    AX, CX
+	JGE     label123
+
+label122:
+	VMOVUPS.Z (DX), K1, Z1
+	VPERMPS   Z1, Z0, Z1
+	VMOVUPS.Z (DI), K2, Z2
+	VMULPS    Z1, Z2, Z2
+	VMOVUPS   Z2, K2, (AX)
+	LEAQ      (DX)(BX*4), DX
+	LEAQ      (DI)(SI*4), DI
+	LEAQ      (AX)(SI*4), AX
+	CMPQ      AX, CX
+	JL        label122
+
+label123:
+	VZEROUPPER
+	RET
+
+// func addScaledGroupsAVX512(dst []float32, scales []float32, a []float32, b []float32, rows int, length int, owners *int32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·addScaledGroupsAVX512(SB), NOSPLIT, $0-120
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    dst_len+8(FP), CX
+	LEAQ    (AX)(CX*4), CX
+	MOVQ    scales_base+24(FP), DX
+	MOVQ    rows+96(FP), BX
+	MOVQ    length+104(FP), SI
+	MOVQ    $-1, DI
+	BZHIQ   BX, DI, DI
+	KMOVW   DI, K1
+	MOVQ    $-1, DI
+	BZHIQ   SI, DI, DI
+	KMOVW   DI, K2
+	MOVQ    owners+112(FP), DI
+	VMOVUPS (DI), Z0
+	MOVQ    a_base+48(FP), DI
+	MOVQ    b_base+72(FP), R8
+	CMPQ    AX, CX
+	JGE     label125
+
+label124:
+	VMOVUPS.Z   (DX), K1, Z1
+	VPERMPS     Z1, Z0, Z1
+	VMOVUPS.Z   (DI), K2, Z2
+	VMOVUPS.Z   (R8), K2, Z3
+	VFMADD213PS Z3, Z1, Z2
+	VMOVUPS     Z2, K2, (AX)
+	LEAQ        (DX)(BX*4), DX
+	LEAQ        (DI)(SI*4), DI
+	LEAQ        (R8)(SI*4), R8
+	LEAQ        (AX)(SI*4), AX
+	CMPQ        AX, CX
+	JL          label124
+
+label125:
+	VZEROUPPER
+	RET
+
+// func sixteenRowDotsAVX512(dst []float32, a []float32, b []float32, width int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·sixteenRowDotsAVX512(SB), NOSPLIT, $0-80
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    dst_len+8(FP), CX
+	LEAQ    (AX)(CX*4), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	MOVQ    width+72(FP), SI
+	MOVQ    SI, DI
+	ANDQ    $-16, DI
+	MOVQ    SI, R8
+	SUBQ    DI, R8
+	MOVQ    $-1, R9
+	BZHIQ   R8, R9, R9
+	KMOVW   R9, K1
+	VMOVUPS everyOther0<>+0(SB), Z0
+	VMOVUPS everyOther1<>+0(SB), Z1
+	CMPQ    AX, CX
+	JGE     label127
+
+label126:
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	XORQ   R8, R8
+	CMPQ   R8, DI
+	JGE    label129
+
+label128:
+	MOVQ        R8, R9
+	VMOVUPS     (DX)(R9*4), Z6
+	VMOVUPS     (BX)(R9*4), Z7
+	VFMADD231PS Z6, Z7, Z2
+	ADDQ        SI, R9
+	VMOVUPS     (DX)(R9*4), Z6
+	VMOVUPS     (BX)(R9*4), Z7
+	VFMADD231PS Z6, Z7, Z3
+	ADDQ        SI, R9
+	VMOVUPS     (DX)(R9*4), Z6
+	VMOVUPS     (BX)(R9*4), Z7
+	VFMADD231PS Z6, Z7, Z4
+	ADDQ        SI, R9
+	VMOVUPS     (DX)(R9*4), Z6
+	VMOVUPS     (BX)(R9*4), Z7
+	VFMADD231PS Z6, Z7, Z5
+	ADDQ        SI, R9
+	ADDQ        $0x10, R8
+	CMPQ        R8, DI
+	JL          label128
+
+label129:
+	CMPQ        R8, SI
+	JGE         label130
+	VMOVUPS.Z   (DX)(R8*4), K1, Z6
+	VMOVUPS.Z   (BX)(R8*4), K1, Z7
+	VFMADD231PS Z6, Z7, Z2
+	ADDQ        SI, R8
+	VMOVUPS.Z   (DX)(R8*4), K1, Z6
+	VMOVUPS.Z   (BX)(R8*4), K1, Z7
+	VFMADD231PS Z6, Z7, Z3
+	ADDQ        SI, R8
+	VMOVUPS.Z   (DX)(R8*4), K1, Z6
+	VMOVUPS.Z   (BX)(R8*4), K1, Z7
+	VFMADD231PS Z6, Z7, Z4
+	ADDQ        SI, R8
+	VMOVUPS.Z   (DX)(R8*4), K1, Z6
+	VMOVUPS.Z   (BX)(R8*4), K1, Z7
+	VFMADD231PS Z6, Z7, Z5
+	ADDQ        SI, R8
+
+label130:
+	IMUL3Q $0x04, SI, R8
+	LEAQ   (DX)(R8*4), DX
+	LEAQ   (BX)(R8*4), BX
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	XORQ   R8, R8
+	CMPQ   R8, DI
+	JGE    label132
+
+label131:
+	MOVQ        R8, R9
+	VMOVUPS     (DX)(R9*4), Z10
+	VMOVUPS     (BX)(R9*4), Z11
+	VFMADD231PS Z10, Z11, Z6
+	ADDQ        SI, R9
+	VMOVUPS     (DX)(R9*4), Z10
+	VMOVUPS     (BX)(R9*4), Z11
+	VFMADD231PS Z10, Z11, Z7
+	ADDQ        SI, R9
+	VMOVUPS     (DX)(R9*4), Z10
+	VMOVUPS     (BX)(R9*4), Z11
+	VFMADD231PS Z10, Z11, Z8
+	ADDQ        SI, R9
+	VMOVUPS     (DX)(R9*4), Z10
+	VMOVUPS     (BX)(R9*4), Z11
+	VFMADD231PS Z10, Z11, Z9
+	ADDQ        SI, R9
+	ADDQ        $0x10, R8
+	CMPQ        R8, DI
+	JL          label131
+
+label132:
+	CMPQ        R8, SI
+	JGE         label133
+	VMOVUPS.Z   (DX)(R8*4), K1, Z10
+	VMOVUPS.Z   (BX)(R8*4), K1, Z11
+	VFMADD231PS Z10, Z11, Z6
+	ADDQ        SI, R8
+	VMOVUPS.Z   (DX)(R8*4), K1, Z10
+	VMOVUPS.Z   (BX)(R8*4), K1, Z11
+	VFMADD231PS Z10, Z11, Z7
+	ADDQ        SI, R8
+	VMOVUPS.Z   (DX)(R8*4), K1, Z10
+	VMOVUPS.Z   (BX)(R8*4), K1, Z11
+	VFMADD231PS Z10, Z11, Z8
+	ADDQ        SI, R8
+	VMOVUPS.Z   (DX)(R8*4), K1, Z10
+	VMOVUPS.Z   (BX)(R8*4), K1, Z11
+	VFMADD231PS Z10, Z11, Z9
+	ADDQ        SI, R8
+
+label133:
+	IMUL3Q $0x04, SI, R8
+	LEAQ   (DX)(R8*4), DX
+	LEAQ   (BX)(R8*4), BX
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+	VXORPS Z12, Z12, Z12
+	VXORPS Z13, Z13, Z13
+	XORQ   R8, R8
+	CMPQ   R8, DI
+	JGE    label135
+
+label134:
+	MOVQ        R8, R9
+	VMOVUPS     (DX)(R9*4), Z14
+	VMOVUPS     (BX)(R9*4), Z15
+	VFMADD231PS Z14, Z15, Z10
+	ADDQ        SI, R9
+	VMOVUPS     (DX)(R9*4), Z14
+	VMOVUPS     (BX)(R9*4), Z15
+	VFMADD231PS Z14, Z15, Z11
+	ADDQ        SI, R9
+	VMOVUPS     (DX)(R9*4), Z14
+	VMOVUPS     (BX)(R9*4), Z15
+	VFMADD231PS Z14, Z15, Z12
+	ADDQ        SI, R9
+	VMOVUPS     (DX)(R9*4), Z14
+	VMOVUPS     (BX)(R9*4), Z15
+	VFMADD231PS Z14, Z15, Z13
+	ADDQ        SI, R9
+	ADDQ        $0x10, R8
+	CMPQ        R8, DI
+	JL          label134
+
+label135:
+	CMPQ        R8, SI
+	JGE         label136
+	VMOVUPS.Z   (DX)(R8*4), K1, Z14
+	VMOVUPS.Z   (BX)(R8*4), K1, Z15
+	VFMADD231PS Z14, Z15, Z10
+	ADDQ        SI, R8
+	VMOVUPS.Z   (DX)(R8*4), K1, Z14
+	VMOVUPS.Z   (BX)(R8*4), K1, Z15
+	VFMADD231PS Z14, Z15, Z11
+	ADDQ        SI, R8
+	VMOVUPS.Z   (DX)(R8*4), K1, Z14
+	VMOVUPS.Z   (BX)(R8*4), K1, Z15
+	VFMADD231PS Z14, Z15, Z12
+	ADDQ        SI, R8
+	VMOVUPS.Z   (DX)(R8*4), K1, Z14
+	VMOVUPS.Z   (BX)(R8*4), K1, Z15
+	VFMADD231PS Z14, Z15, Z13
+	ADDQ        SI, R8
+
+label136:
+	IMUL3Q $0x04, SI, R8
+	LEAQ   (DX)(R8*4), DX
+	LEAQ   (BX)(R8*4), BX
+	VXORPS Z14, Z14, Z14
+	VXORPS Z15, Z15, Z15
+	VXORPS Z16, Z16, Z16
+	VXORPS Z17, Z17, Z17
+	XORQ   R8, R8
+	CMPQ   R8, DI
+	JGE    label138
+
+label137:
+	MOVQ        R8, R9
+	VMOVUPS     (DX)(R9*4), Z18
+	VMOVUPS     (BX)(R9*4), Z19
+	VFMADD231PS Z18, Z19, Z14
+	ADDQ        SI, R9
+	VMOVUPS     (DX)(R9*4), Z18
+	VMOVUPS     (BX)(R9*4), Z19
+	VFMADD231PS Z18, Z19, Z15
+	ADDQ        SI, R9
+	VMOVUPS     (DX)(R9*4), Z18
+	VMOVUPS     (BX)(R9*4), Z19
+	VFMADD231PS Z18, Z19, Z16
+	ADDQ        SI, R9
+	VMOVUPS     (DX)(R9*4), Z18
+	VMOVUPS     (BX)(R9*4), Z19
+	VFMADD231PS Z18, Z19, Z17
+	ADDQ        SI, R9
+	ADDQ        $0x10, R8
+	CMPQ        R8, DI
+	JL          label137
+
+label138:
+	CMPQ        R8, SI
+	JGE         label139
+	VMOVUPS.Z   (DX)(R8*4), K1, Z18
+	VMOVUPS.Z   (BX)(R8*4), K1, Z19
+	VFMADD231PS Z18, Z19, Z14
+	ADDQ        SI, R8
+	VMOVUPS.Z   (DX)(R8*4), K1, Z18
+	VMOVUPS.Z   (BX)(R8*4), K1, Z19
+	VFMADD231PS Z18, Z19, Z15
+	ADDQ        SI, R8
+	VMOVUPS.Z   (DX)(R8*4), K1, Z18
+	VMOVUPS.Z   (BX)(R8*4), K1, Z19
+	VFMADD231PS Z18, Z19, Z16
+	ADDQ        SI, R8
+	VMOVUPS.Z   (DX)(R8*4), K1, Z18
+	VMOVUPS.Z   (BX)(R8*4), K1, Z19
+	VFMADD231PS Z18, Z19, Z17
+	ADDQ        SI, R8
+
+label139:
+	IMUL3Q    $0x04, SI, R8
+	LEAQ      (DX)(R8*4), DX
+	LEAQ      (BX)(R8*4), BX
+	VMOVAPS   Z2, Z18
+	VPERMT2PS Z3, Z0, Z2
+	VPERMT2PS Z3, Z1, Z18
+	VADDPS    Z18, Z2, Z2
+	VMOVAPS   Z4, Z3
+	VPERMT2PS Z5, Z0, Z4
+	VPERMT2PS Z5, Z1, Z3
+	VADDPS    Z3, Z4, Z3
+	VMOVAPS   Z2, Z4
+	VPERMT2PS Z3, Z0, Z2
+	VPERMT2PS Z3, Z1, Z4
+	VADDPS    Z4, Z2, Z2
+	VMOVAPS   Z6, Z3
+	VPERMT2PS Z7, Z0, Z6
+	VPERMT2PS Z7, Z1, Z3
+	VADDPS    Z3, Z6, Z3
+	VMOVAPS   Z8, Z4
+	VPERMT2PS Z9, Z0, Z8
+	VPERMT2PS Z9, Z1, Z4
+	VADDPS    Z4, Z8, Z4
+	VMOVAPS   Z3, Z5
+	VPERMT2PS Z4, Z0, Z3
+	VPERMT2PS Z4, Z1, Z5
+	VADDPS    Z5, Z3, Z3
+	VMOVAPS   Z2, Z4
+	VPERMT2PS Z3, Z0, Z2
+	VPERMT2PS Z3, Z1, Z4
+	VADDPS    Z4, Z2, Z2
+	VMOVAPS   Z10, Z3
+	VPERMT2PS Z11, Z0, Z10
+	VPERMT2PS Z11, Z1, Z3
+	VADDPS    Z3, Z10, Z3
+	VMOVAPS   Z12, Z4
+	VPERMT2PS Z13, Z0, Z12
+	VPERMT2PS Z13, Z1, Z4
+	VADDPS    Z4, Z12, Z4
+	VMOVAPS   Z3, Z5
+	VPERMT2PS Z4, Z0, Z3
+	VPERMT2PS Z4, Z1, Z5
+	VADDPS    Z5, Z3, Z3
+	VMOVAPS   Z14, Z4
+	VPERMT2PS Z15, Z0, Z14
+	VPERMT2PS Z15, Z1, Z4
+	VADDPS    Z4, Z14, Z4
+	VMOVAPS   Z16, Z5
+	VPERMT2PS Z17, Z0, Z16
+	VPERMT2PS Z17, Z1, Z5
+	VADDPS    Z5, Z16, Z5
+	VMOVAPS   Z4, Z6
+	VPERMT2PS Z5, Z0, Z4
+	VPERMT2PS Z5, Z1, Z6
+	VADDPS    Z6, Z4, Z4
+	VMOVAPS   Z3, Z5
+	VPERMT2PS Z4, Z0, Z3
+	VPERMT2PS Z4, Z1, Z5
+	VADDPS    Z5, Z3, Z3
+	VMOVAPS   Z2, Z4
+	VPERMT2PS Z3, Z0, Z2
+	VPERMT2PS Z3, Z1, Z4
+	VADDPS    Z4, Z2, Z2
+	VMOVUPS   Z2, (AX)
+	ADDQ      $0x40, AX
+	CMPQ      AX, CX
+	JL        label126
+
+label127:
+	VZEROUPPER
+	RET
+
+DATA everyOther0<>+0(SB)/4, $0x00000000
+DATA everyOther0<>+4(SB)/4, $0x00000002
+DATA everyOther0<>+8(SB)/4, $0x00000004
+DATA everyOther0<>+12(SB)/4, $0x00000006
+DATA everyOther0<>+16(SB)/4, $0x00000008
+DATA everyOther0<>+20(SB)/4, $0x0000000a
+DATA everyOther0<>+24(SB)/4, $0x0000000c
+DATA everyOther0<>+28(SB)/4, $0x0000000e
+DATA everyOther0<>+32(SB)/4, $0x00000010
+DATA everyOther0<>+36(SB)/4, $0x00000012
+DATA everyOther0<>+40(SB)/4, $0x00000014
+DATA everyOther0<>+44(SB)/4, $0x00000016
+DATA everyOther0<>+48(SB)/4, $0x00000018
+DATA everyOther0<>+52(SB)/4, $0x0000001a
+DATA everyOther0<>+56(SB)/4, $0x0000001c
+DATA everyOther0<>+60(SB)/4, $0x0000001e
+GLOBL everyOther0<>(SB), RODATA|NOPTR, $64
+
+DATA everyOther1<>+0(SB)/4, $0x00000001
+DATA everyOther1<>+4(SB)/4, $0x00000003
+DATA everyOther1<>+8(SB)/4, $0x00000005
+DATA everyOther1<>+12(SB)/4, $0x00000007
+DATA everyOther1<>+16(SB)/4, $0x00000009
+DATA everyOther1<>+20(SB)/4, $0x0000000b
+DATA everyOther1<>+24(SB)/4, $0x0000000d
+DATA everyOther1<>+28(SB)/4, $0x0000000f
+DATA everyOther1<>+32(SB)/4, $0x00000011
+DATA everyOther1<>+36(SB)/4, $0x00000013
+DATA everyOther1<>+40(SB)/4, $0x00000015
+DATA everyOther1<>+44(SB)/4, $0x00000017
+DATA everyOther1<>+48(SB)/4, $0x00000019
+DATA everyOther1<>+52(SB)/4, $0x0000001b
+DATA everyOther1<>+56(SB)/4, $0x0000001d
+DATA everyOther1<>+60(SB)/4, $0x0000001f
+GLOBL everyOther1<>(SB), RODATA|NOPTR, $64
+
+// func dotsOfWidth2AVX512(dst []float32, a []float32, b []float32)
+// Requires: AVX, AVX512F
+TEXT ·dotsOfWidth2AVX512(SB), NOSPLIT, $0-72
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    dst_len+8(FP), CX
+	LEAQ    (AX)(CX*4), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	VMOVUPS everyOther0<>+0(SB), Z0
+	VMOVUPS everyOther1<>+0(SB), Z1
+	CMPQ    AX, CX
+	JGE     label141
+
+label140:
+	VMOVUPS   (DX), Z2
+	VMULPS    (BX), Z2, Z2
+	VMOVUPS   64(DX), Z3
+	VMULPS    64(BX), Z3, Z3
+	VMOVAPS   Z2, Z4
+	VPERMT2PS Z3, Z0, Z2
+	VPERMT2PS Z3, Z1, Z4
+	VADDPS    Z4, Z2, Z2
+	VMOVUPS   Z2, (AX)
+	ADDQ      $0x00000040, AX
+	ADDQ      $0x00000080, DX
+	ADDQ      $0x00000080, BX
+	CMPQ      AX, CX
+	JL        label140
+
+label141:
+	VZEROUPPER
+	RET
+
+// func dotsOfWidth4AVX512(dst []float32, a []float32, b []float32)
+// Requires: AVX, AVX512F
+TEXT ·dotsOfWidth4AVX512(SB), NOSPLIT, $0-72
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    dst_len+8(FP), CX
+	LEAQ    (AX)(CX*4), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	VMOVUPS everyOther0<>+0(SB), Z0
+	VMOVUPS everyOther1<>+0(SB), Z1
+	CMPQ    AX, CX
+	JGE     label143
+
+label142:
+	VMOVUPS   (DX), Z2
+	VMULPS    (BX), Z2, Z2
+	VMOVUPS   64(DX), Z3
+	VMULPS    64(BX), Z3, Z3
+	VMOVUPS   128(DX), Z4
+	VMULPS    128(BX), Z4, Z4
+	VMOVUPS   192(DX), Z5
+	VMULPS    192(BX), Z5, Z5
+	VMOVAPS   Z2, Z6
+	VPERMT2PS Z3, Z0, Z2
+	VPERMT2PS Z3, Z1, Z6
+	VADDPS    Z6, Z2, Z2
+	VMOVAPS   Z4, Z3
+	VPERMT2PS Z5, Z0, Z4
+	VPERMT2PS Z5, Z1, Z3
+	VADDPS    Z3, Z4, Z3
+	VMOVAPS   Z2, Z4
+	VPERMT2PS Z3, Z0, Z2
+	VPERMT2PS Z3, Z1, Z4
+	VADDPS    Z4, Z2, Z2
+	VMOVUPS   Z2, (AX)
+	ADDQ      $0x00000040, AX
+	ADDQ      $0x00000100, DX
+	ADDQ      $0x00000100, BX
+	CMPQ      AX, CX
+	JL        label142
+
+label143:
+	VZEROUPPER
+	RET
+
+// func dotsOfWidth8AVX512(dst []float32, a []float32, b []float32)
+// Requires: AVX, AVX512F
+TEXT ·dotsOfWidth8AVX512(SB), NOSPLIT, $0-72
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    dst_len+8(FP), CX
+	LEAQ    (AX)(CX*4), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	VMOVUPS everyOther0<>+0(SB), Z0
+	VMOVUPS everyOther1<>+0(SB), Z1
+	CMPQ    AX, CX
+	JGE     label145
+
+label144:
+	VMOVUPS   (DX), Z2
+	VMULPS    (BX), Z2, Z2
+	VMOVUPS   64(DX), Z3
+	VMULPS    64(BX), Z3, Z3
+	VMOVUPS   128(DX), Z4
+	VMULPS    128(BX), Z4, Z4
+	VMOVUPS   192(DX), Z5
+	VMULPS    192(BX), Z5, Z5
+	VMOVUPS   256(DX), Z6
+	VMULPS    256(BX), Z6, Z6
+	VMOVUPS   320(DX), Z7
+	VMULPS    320(BX), Z7, Z7
+	VMOVUPS   384(DX), Z8
+	VMULPS    384(BX), Z8, Z8
+	VMOVUPS   448(DX), Z9
+	VMULPS    448(BX), Z9, Z9
+	VMOVAPS   Z2, Z10
+	VPERMT2PS Z3, Z0, Z2
+	VPERMT2PS Z3, Z1, Z10
+	VADDPS    Z10, Z2, Z2
+	VMOVAPS   Z4, Z3
+	VPERMT2PS Z5, Z0, Z4
+	VPERMT2PS Z5, Z1, Z3
+	VADDPS    Z3, Z4, Z3
+	VMOVAPS   Z2, Z4
+	VPERMT2PS Z3, Z0, Z2
+	VPERMT2PS Z3, Z1, Z4
+	VADDPS    Z4, Z2, Z2
+	VMOVAPS   Z6, Z3
+	VPERMT2PS Z7, Z0, Z6
+	VPERMT2PS Z7, Z1, Z3
+	VADDPS    Z3, Z6, Z3
+	VMOVAPS   Z8, Z4
+	VPERMT2PS Z9, Z0, Z8
+	VPERMT2PS Z9, Z1, Z4
+	VADDPS    Z4, Z8, Z4
+	VMOVAPS   Z3, Z5
+	VPERMT2PS Z4, Z0, Z3
+	VPERMT2PS Z4, Z1, Z5
+	VADDPS    Z5, Z3, Z3
+	VMOVAPS   Z2, Z4
+	VPERMT2PS Z3, Z0, Z2
+	VPERMT2PS Z3, Z1, Z4
+	VADDPS    Z4, Z2, Z2
+	VMOVUPS   Z2, (AX)
+	ADDQ      $0x00000040, AX
+	ADDQ      $0x00000200, DX
+	ADDQ      $0x00000200, BX
+	CMPQ      AX, CX
+	JL        label144
+
+label145:
+	VZEROUPPER
+	RET
+
+// func dotsOfWidth16AVX512(dst []float32, a []float32, b []float32)
+// Requires: AVX, AVX512F
+TEXT ·dotsOfWidth16AVX512(SB), NOSPLIT, $0-72
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    dst_len+8(FP), CX
+	LEAQ    (AX)(CX*4), CX
+	MOVQ    a_base+24(FP), DX
+	MOVQ    b_base+48(FP), BX
+	VMOVUPS everyOther0<>+0(SB), Z0
+	VMOVUPS everyOther1<>+0(SB), Z1
+	CMPQ    AX, CX
+	JGE     label147
+
+label146:
+	VMOVUPS   (DX), Z2
+	VMULPS    (BX), Z2, Z2
+	VMOVUPS   64(DX), Z3
+	VMULPS    64(BX), Z3, Z3
+	VMOVUPS   128(DX), Z4
+	VMULPS    128(BX), Z4, Z4
+	VMOVUPS   192(DX), Z5
+	VMULPS    192(BX), Z5, Z5
+	VMOVUPS   256(DX), Z6
+	VMULPS    256(BX), Z6, Z6
+	VMOVUPS   320(DX), Z7
+	VMULPS    320(BX), Z7, Z7
+	VMOVUPS   384(DX), Z8
+	VMULPS    384(BX), Z8, Z8
+	VMOVUPS   448(DX), Z9
+	VMULPS    448(BX), Z9, Z9
+	VMOVUPS   512(DX), Z10
+	VMULPS    512(BX), Z10, Z10
+	VMOVUPS   576(DX), Z11
+	VMULPS    576(BX), Z11, Z11
+	VMOVUPS   640(DX), Z12
+	VMULPS    640(BX), Z12, Z12
+	VMOVUPS   704(DX), Z13
+	VMULPS    704(BX), Z13, Z13
+	VMOVUPS   768(DX), Z14
+	VMULPS    768(BX), Z14, Z14
+	VMOVUPS   832(DX), Z15
+	VMULPS    832(BX), Z15, Z15
+	VMOVUPS   896(DX), Z16
+	VMULPS    896(BX), Z16, Z16
+	VMOVUPS   960(DX), Z17
+	VMULPS    960(BX), Z17, Z17
+	VMOVAPS   Z2, Z18
+	VPERMT2PS Z3, Z0, Z2
+	VPERMT2PS Z3, Z1, Z18
+	VADDPS    Z18, Z2, Z2
+	VMOVAPS   Z4, Z3
+	VPERMT2PS Z5, Z0, Z4
+	VPERMT2PS Z5, Z1, Z3
+	VADDPS    Z3, Z4, Z3
+	VMOVAPS   Z2, Z4
+	VPERMT2PS Z3, Z0, Z2
+	VPERMT2PS Z3, Z1, Z4
+	VADDPS    Z4, Z2, Z2
+	VMOVAPS   Z6, Z3
+	VPERMT2PS Z7, Z0, Z6
+	VPERMT2PS Z7, Z1, Z3
+	VADDPS    Z3, Z6, Z3
+	VMOVAPS   Z8, Z4
+	VPERMT2PS Z9, Z0, Z8
+	VPERMT2PS Z9, Z1, Z4
+	VADDPS    Z4, Z8, Z4
+	VMOVAPS   Z3, Z5
+	VPERMT2PS Z4, Z0, Z3
+	VPERMT2PS Z4, Z1, Z5
+	VADDPS    Z5, Z3, Z3
+	VMOVAPS   Z2, Z4
+	VPERMT2PS Z3, Z0, Z2
+	VPERMT2PS Z3, Z1, Z4
+	VADDPS    Z4, Z2, Z2
+	VMOVAPS   Z10, Z3
+	VPERMT2PS Z11, Z0, Z10
+	VPERMT2PS Z11, Z1, Z3
+	VADDPS    Z3, Z10, Z3
+	VMOVAPS   Z12, Z4
+	VPERMT2PS Z13, Z0, Z12
+	VPERMT2PS Z13, Z1, Z4
+	VADDPS    Z4, Z12, Z4
+	VMOVAPS   Z3, Z5
+	VPERMT2PS Z4, Z0, Z3
+	VPERMT2PS Z4, Z1, Z5
+	VADDPS    Z5, Z3, Z3
+	VMOVAPS   Z14, Z4
+	VPERMT2PS Z15, Z0, Z14
+	VPERMT2PS Z15, Z1, Z4
+	VADDPS    Z4, Z14, Z4
+	VMOVAPS   Z16, Z5
+	VPERMT2PS Z17, Z0, Z16
+	VPERMT2PS Z17, Z1, Z5
+	VADDPS    Z5, Z16, Z5
+	VMOVAPS   Z4, Z6
+	VPERMT2PS Z5, Z0, Z4
+	VPERMT2PS Z5, Z1, Z6
+	VADDPS    Z6, Z4, Z4
+	VMOVAPS   Z3, Z5
+	VPERMT2PS Z4, Z0, Z3
+	VPERMT2PS Z4, Z1, Z5
+	VADDPS    Z5, Z3, Z3
+	VMOVAPS   Z2, Z4
+	VPERMT2PS Z3, Z0, Z2
+	VPERMT2PS Z3, Z1, Z4
+	VADDPS    Z4, Z2, Z2
+	VMOVUPS   Z2, (AX)
+	ADDQ      $0x00000040, AX
+	ADDQ      $0x00000400, DX
+	ADDQ      $0x00000400, BX
+	CMPQ      AX, CX
+	JL        label146
+
+label147:
 	VZEROUPPER
 	RET

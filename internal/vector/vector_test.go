@@ -19,7 +19,7 @@ func normals(rng *rand.Rand, n int) []float32 {
 func TestAssemblyEqualsGo(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for range 400 {
-		rows, width := rng.IntN(11), 1+rng.IntN(40)
+		rows, width := rng.IntN(40), 1+rng.IntN(40)
 		n := rows * width
 		a, b, c, before := normals(rng, n), normals(rng, n), normals(rng, n), normals(rng, n+32)
 		offsets, indices := []int32{0}, []int32{}

@@ -130,11 +130,7 @@ func (s isa) span(length Register) span {
 	MOVQ(length, rest)
 	SUBQ(whole, rest)
 	if s == avx512 {
-		ones, mask := GP64(), K()
-		MOVQ(I32(-1), ones)
-		BZHIQ(rest, ones, ones)
-		KMOVW(ones.As32(), mask)
-		return span{length, whole, lanes{s, mask}}
+		return span{length, whole, s.firstLanes(rest)}
 	}
 	const on = math.MaxUint32
 	window, mask := GP64(), YMM()

@@ -17,5 +17,11 @@ func main() {
 		sparseProduct(set)
 	}
 	fourRowDots(avx2)
+	scaleGroups(avx512, "scaleGroups", "a")
+	scaleGroups(avx512, "addScaledGroups", "a", "b")
+	sixteenRowDots(avx512)
+	for _, width := range []int{2, 4, 8, 16} {
+		narrowDots(avx512, width)
+	}
 	Generate()
 }

@@ -47,6 +47,21 @@ func scaleRows(s isa, name string, matrices ...string) {
 	})
 }
 
+// addRowProducts adds the products of a row of a and b to each sum, and moves past those rows.
+func addRowProducts(sums []VecVirtual, a, b Register, row span) {
+	row.each(func(l lanes, i Register) {
+		place := GP64()
+		MOVQ(i, place)
+		for _, sum := range sums {
+			VFMADD231PS(l.load(at(a, place)), l.load(at(b, place)), sum)
+			ADDQ(row.length, place)
+		}
+	})
+	length := GP64()
+	IMUL3Q(U8(len(sums)), row.length, length)
+	advance(length, a, b)
+}
+
 // fourRowDots takes the rows four at a time, so that they share the sums across lanes.
 func fourRowDots(s isa) {
 	s.kernel("fourRowDots", "dst, a, b []float32, width int", func() {
@@ -54,14 +69,7 @@ func fourRowDots(s isa) {
 		a, b, row := base("a"), base("b"), s.span(Load(Param("width"), GP64()))
 		while(dst, end, func() {
 			sums := []VecVirtual{s.zero(), s.zero(), s.zero(), s.zero()}
-			row.each(func(l lanes, i Register) {
-				place := GP64()
-				MOVQ(i, place)
-				for _, sum := range sums {
-					VFMADD231PS(l.load(at(a, place)), l.load(at(b, place)), sum)
-					ADDQ(row.length, place)
-				}
-			})
+			addRowProducts(sums, a, b, row)
 			VHADDPS(sums[1], sums[0], sums[0])
 			VHADDPS(sums[3], sums[2], sums[2])
 			VHADDPS(sums[2], sums[0], sums[0])
@@ -70,9 +78,6 @@ func fourRowDots(s isa) {
 			VADDPS(sums[0].AsX(), high, high)
 			VMOVUPS(high, Mem{Base: dst})
 			ADDQ(U8(4*floatBytes), dst)
-			fourRows := GP64()
-			IMUL3Q(U8(4), row.length, fourRows)
-			advance(fourRows, a, b)
 		})
 	})
 }
