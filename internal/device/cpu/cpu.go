@@ -6,10 +6,10 @@ package cpu
 
 import (
 	"fmt"
-	"unsafe"
 
 	"github.com/hyptool/hyptool/internal/device"
 	"github.com/hyptool/hyptool/internal/gemm"
+	"github.com/hyptool/hyptool/internal/hugepage"
 	"github.com/hyptool/hyptool/internal/parallel"
 	"github.com/hyptool/hyptool/internal/vector"
 )
@@ -21,13 +21,17 @@ type Device[T vector.Float] struct {
 	// spare is the memory that buffers may still take, in bytes.
 	spare int64
 	// scratch has space for each member of the crew, which all calls share so that it stays in cache.
-	scratch [][]T
+	scratch   [][]T
+	convolver *gemm.Convolver[T]
 }
 
 // New returns a device whose buffers may take so many bytes. Zero threads means all cores.
 func New[T vector.Float](threads int, memory int64) *Device[T] {
 	crew := parallel.NewCrew(threads)
-	return &Device[T]{crew: crew, kernels: vector.Fastest[T](), spare: memory, scratch: make([][]T, crew.Size())}
+	return &Device[T]{
+		crew: crew, kernels: vector.Fastest[T](), spare: memory,
+		scratch: make([][]T, crew.Size()), convolver: gemm.NewConvolver[T](crew),
+	}
 }
 
 // Name implements device.Device.
@@ -102,11 +106,5 @@ func (d *Device[T]) reserveScratch(n int) {
 	}
 }
 
-const cacheLine = 64
-
 // aligned returns zeros that start on a cache line.
-func aligned[T any](n int) []T {
-	values := make([]T, n+cacheLine)
-	skip := int(-uintptr(unsafe.Pointer(&values[0])) % cacheLine / unsafe.Sizeof(values[0]))
-	return values[skip : skip+n : skip+n]
-}
+func aligned[T any](n int) []T { return hugepage.Make[T](n) }
