@@ -6,16 +6,29 @@ import (
 )
 
 // GCNConv is the graph convolution of Kipf and Welling (2017): the weighted sum of
-// x·W over a neighbourhood, plus b. It has the parameters of Linear.
+// x·W over a neighbourhood, with the parameter Name.weight. Follow it with a Bias for theirs.
 type GCNConv struct {
 	Name string
 	Out  int
+	// DivideByTotal takes the weighted mean, which is what a midpoint is in flat space.
+	DivideByTotal bool
+	// MessageBias sums x·W + b, with the parameter Name.message_bias.
+	MessageBias bool
 }
+
+var divideRows = formula.New("weighted mean", func(b *builder) []expr { return []expr{b.Vector().Div(b.Scalar())} })
 
 // Apply applies the layer.
 func (l GCNConv) Apply(x Tensor, hop *Neighborhood) Tensor {
-	messages := weighted(x, l.Name, l.Out)
-	return Bias{l.Name}.Apply(x.with(hop.matrix(x.pass).Times(messages.value)))
+	p, messages := x.pass, weighted(x, l.Name, l.Out).value
+	if l.MessageBias {
+		messages = compute.Map(addRow, messages, p.parameter(l.Name+".message_bias", 1, l.Out, weight, nil))[0]
+	}
+	sums := hop.matrix(p).Times(messages)
+	if l.DivideByTotal {
+		sums = compute.Map(divideRows, sums, p.Constant(1, hop.totals).value)[0]
+	}
+	return x.with(sums)
 }
 
 // HypGCNConv is α ⊗ the weighted gyromidpoint of W ⊗ x over a neighbourhood: Definition
@@ -27,7 +40,7 @@ type HypGCNConv struct {
 	Out  int
 	Ball Ball
 	// ScaleByTotal multiplies α by the neighbourhood's total weight, which a midpoint
-	// divides out. The layer then tends to GCNConv, less its bias, as the ball flattens.
+	// divides out. The layer then tends to GCNConv as the ball flattens.
 	ScaleByTotal bool
 	// FixedAlpha keeps α at 1.
 	FixedAlpha bool

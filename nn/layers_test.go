@@ -36,7 +36,8 @@ func everyLayer(t *testing.T, nodes, width int, ball Ball) map[string]func(p *Pa
 		"Add, used twice":  func(p *Pass) Tensor { return Add(ReLU(x(p)), Add(x(p), x(p))) },
 		"Select":           func(p *Pass) Tensor { return Select(x(p), FedIndices(picks)) },
 		"HypMLR":           func(p *Pass) Tensor { return HypMLR{"l", 3, ball}.Apply(x(p)) },
-		"GCNConv":          func(p *Pass) Tensor { return GCNConv{"l", 3}.Apply(x(p), hop) },
+		"GCNConv":          func(p *Pass) Tensor { return GCNConv{Name: "l", Out: 3}.Apply(x(p), hop) },
+		"GCNConv, all":     func(p *Pass) Tensor { return GCNConv{"l", 3, true, true}.Apply(x(p), hop) },
 		"HypGCNConv":       func(p *Pass) Tensor { return HypGCNConv{Name: "l", Out: 3, Ball: ball}.Apply(x(p), hop) },
 		"HypGCNConv, all":  func(p *Pass) Tensor { return HypGCNConv{"l", 3, ball, true, true, true}.Apply(x(p), hop) },
 		"SquaredDistance":  func(p *Pass) Tensor { return SquaredDistance(x(p), y(p)) },
@@ -114,9 +115,13 @@ func TestFlatBallGivesTheEuclideanTwin(t *testing.T) {
 		"HypLinear": {HypLinear{"l", 3, flat}.Apply, Linear{"l", 3}.Apply},
 		"HypGCNConv": {
 			func(x Tensor) Tensor {
-				return MobiusBias{"l", flat}.Apply(HypGCNConv{Name: "l", Out: 3, Ball: flat, ScaleByTotal: true, FixedAlpha: true}.Apply(x, hops[0]))
+				return HypGCNConv{Name: "l", Out: 3, Ball: flat, ScaleByTotal: true, FixedAlpha: true}.Apply(x, hops[0])
 			},
-			func(x Tensor) Tensor { return GCNConv{"l", 3}.Apply(x, hops[0]) },
+			func(x Tensor) Tensor { return GCNConv{Name: "l", Out: 3}.Apply(x, hops[0]) },
+		},
+		"HypGCNConv, mean": {
+			func(x Tensor) Tensor { return HypGCNConv{"l", 3, flat, false, true, true}.Apply(x, hops[0]) },
+			func(x Tensor) Tensor { return GCNConv{"l", 3, true, true}.Apply(x, hops[0]) },
 		},
 		"HypSquaredDistance": {
 			func(x Tensor) Tensor { return HypSquaredDistance(x, ReLU(x), flat) },
@@ -160,7 +165,9 @@ func testModel(t *testing.T) *Model {
 func TestEuclideanLayersByHand(t *testing.T) {
 	m := testModel(t)
 	_, hops, _ := Neighborhoods(graphOf(t, 3, [][2]int{{0, 1}, {1, 2}}), []int32{0, 1}, 1)
-	got := evaluate(t, m, func(p *Pass) Tensor { return GCNConv{"l", 1}.Apply(p.Constant(1, []float32{1, 10, 100}), hops[0]) })
+	got := evaluate(t, m, func(p *Pass) Tensor {
+		return GCNConv{Name: "l", Out: 1}.Apply(p.Constant(1, []float32{1, 10, 100}), hops[0])
+	})
 	weights, _ := m.Parameter("l.weight")
 	w := float64(weights[0])
 	expectClose(t, "GCNConv", got, []float64{w * (0.5 + 10/math.Sqrt(6)), w * (101/math.Sqrt(6) + 10.0/3)}, 1e-6)
@@ -197,7 +204,7 @@ func TestNeighborhoodsGiveTheRowsOfTheWholeGraph(t *testing.T) {
 		}
 		return evaluate(t, m, func(p *Pass) Tensor {
 			x := HypGCNConv{Name: "first", Out: width}.Apply(p.Constant(width, rowsOf(features, inputs)), hops[0])
-			return GCNConv{"second", width}.Apply(x, hops[1])
+			return GCNConv{Name: "second", Out: width}.Apply(x, hops[1])
 		}), len(inputs)
 	}
 	few := []int32{17, 3, 150, 3}
@@ -227,8 +234,8 @@ func TestMistakesAreErrors(t *testing.T) {
 		"a layer needs 3×3": func(_ *Pass, x Tensor) Tensor { return Linear{"l", 3}.Apply(Linear{"l", 3}.Apply(x)) },
 		"would be a 2×0":    func(_ *Pass, x Tensor) Tensor { return Linear{Name: "l"}.Apply(x) },
 		"not enough memory": func(_ *Pass, x Tensor) Tensor { return Linear{"l", math.MaxInt / 2}.Apply(x) },
-		"cannot multiply":   func(_ *Pass, x Tensor) Tensor { return GCNConv{"l", 2}.Apply(x, hops[0]) },
-		"of Neighborhoods":  func(_ *Pass, x Tensor) Tensor { return GCNConv{"l", 2}.Apply(x, nil) },
+		"cannot multiply":   func(_ *Pass, x Tensor) Tensor { return GCNConv{Name: "l", Out: 2}.Apply(x, hops[0]) },
+		"of Neighborhoods":  func(_ *Pass, x Tensor) Tensor { return GCNConv{Name: "l", Out: 2}.Apply(x, nil) },
 		"no row 2":          func(_ *Pass, x Tensor) Tensor { return Select(x, FixedIndices([]int32{2})) },
 		"no row -1":         func(_ *Pass, x Tensor) Tensor { return Select(x, FixedIndices([]int32{-1})) },
 		"no class 2":        func(_ *Pass, x Tensor) Tensor { return CrossEntropy(x, FixedIndices([]int32{0, 2})) },

@@ -26,6 +26,9 @@ const (
 
 	formatName    = "hyptool-model"
 	formatVersion = 1
+
+	// maxDescription leaves room for escapes within the 100 MB that readers allow a header.
+	maxDescription = 45_000_000
 )
 
 // ErrNotAModel says that a file is not one that Save wrote, or is damaged.
@@ -53,6 +56,9 @@ func (m *Model) save(w io.Writer, description any, withState bool) error {
 		text, err := json.Marshal(note)
 		if err != nil {
 			return err
+		}
+		if len(text) > maxDescription {
+			return fmt.Errorf("the model's description takes %d bytes, and a safetensors header has room for %d", len(text), maxDescription)
 		}
 		metadata[key] = string(text)
 	}
