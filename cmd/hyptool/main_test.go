@@ -18,30 +18,29 @@ import (
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"hyptool": main}) }
 
 func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{
-		Dir: "testdata",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			// exits STATUS ARGS... runs hyptool and checks its exit status.
-			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
-				if got := exitStatus(ts.Exec("hyptool", args[1:]...)); strconv.Itoa(got) != args[0] {
-					ts.Fatalf("exit status %d, want %s", got, args[0])
-				}
-			},
-			// noise FILE ROWS writes a table of random points.
-			"noise": func(ts *testscript.TestScript, _ bool, args []string) {
-				rows, err := strconv.Atoi(args[1])
-				ts.Check(err)
-				var text strings.Builder
-				for rng := rand.New(rand.NewPCG(1, 1)); rows > 0; rows-- {
-					fmt.Fprintf(&text, "%v,%v,%v\n", rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64())
-				}
-				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text.String()), 0o600))
-			},
-			"hardgraph": func(ts *testscript.TestScript, _ bool, args []string) {
-				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(hardGraph()), 0o600))
-			},
-		},
-	})
+	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: scriptCommands})
+}
+
+var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
+	// exits STATUS ARGS... runs hyptool and checks its exit status.
+	"exits": func(ts *testscript.TestScript, _ bool, args []string) {
+		if got := exitStatus(ts.Exec("hyptool", args[1:]...)); strconv.Itoa(got) != args[0] {
+			ts.Fatalf("exit status %d, want %s", got, args[0])
+		}
+	},
+	// noise FILE ROWS writes a table of random points.
+	"noise": func(ts *testscript.TestScript, _ bool, args []string) {
+		rows, err := strconv.Atoi(args[1])
+		ts.Check(err)
+		var text strings.Builder
+		for rng := rand.New(rand.NewPCG(1, 1)); rows > 0; rows-- {
+			fmt.Fprintf(&text, "%v,%v,%v\n", rng.NormFloat64(), rng.NormFloat64(), rng.NormFloat64())
+		}
+		ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text.String()), 0o600))
+	},
+	"hardgraph": func(ts *testscript.TestScript, _ bool, args []string) {
+		ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(hardGraph()), 0o600))
+	},
 }
 
 func exitStatus(err error) int {
