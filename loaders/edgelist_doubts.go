@@ -10,6 +10,9 @@ import (
 
 // This file looks for signs that a table was not meant as it has been read.
 
+// tooManyForChance is the fewest rows in which a pattern counts as meant.
+const tooManyForChance = 8
+
 // doubtEnds questions the guess that the first two columns are the ends of an edge.
 func (r *edgeListReader) doubtEnds(rows []row) error {
 	if r.isNamed || r.options.Format != "" || r.collector.format != "" {
@@ -25,7 +28,6 @@ func (r *edgeListReader) doubtEnds(rows []row) error {
 	if err := doubtThirdColumn(rows); err != nil {
 		return err
 	}
-	const tooManyForChance = 8
 	if len(rows) >= tooManyForChance && isCounting(cellsOf(rows, 0), "") && !slices.ContainsFunc(cellsOf(rows, 2), isFraction) {
 		r.notice("took column 1 as nodes, though it counts up like an index: --columns 2,3 leaves it out")
 	}
@@ -102,6 +104,8 @@ func usualSpelling(name string) string {
 	return ""
 }
 
+const firstRowIsApart = "took the first row as an edge, though neither"
+
 // doubtFirstRow warns of a first edge that may be headings, or counts.
 func (r *edgeListReader) doubtFirstRow(g *csr.Graph) *csr.Graph {
 	// The counts themselves may have added two nodes.
@@ -111,7 +115,7 @@ func (r *edgeListReader) doubtFirstRow(g *csr.Graph) *csr.Graph {
 	case areCounts:
 		r.notice("took the first row as an edge, though it could count the nodes and edges: give --header yes if it does")
 	case g.HasEdgeBetween(0, 1) && g.From(0).Len() == 1 && g.From(1).Len() == 1 && !isNumber([]byte(first)):
-		r.notice("took the first row as an edge, though neither %.60q nor %.60q recurs: give --header yes if they are headings", first, second)
+		r.notice(firstRowIsApart+" %.60q nor %.60q recurs: give --header yes if they are headings", first, second)
 	}
 	return g
 }

@@ -14,16 +14,16 @@ var foreignBytes = [...]struct{ magic, problem string }{
 	{"\x89HDF\r\n", "an HDF5 file: save the array with numpy.save"},
 	{"MATLAB 5.0 MAT", matlab},
 	{"MATLAB 7.3 MAT", matlab},
-	{"\x80\x02", pickle},
-	{"\x80\x03", pickle},
-	{"\x80\x04", pickle},
-	{"\x80\x05", pickle},
+	{"\x80\x02", pickled},
+	{"\x80\x03", pickled},
+	{"\x80\x04", pickled},
+	{"\x80\x05", pickled},
 	{"%PDF-", "a PDF document: download the data itself"},
 }
 
 const (
 	matlab  = "a MATLAB file: save it as CSV, or with scipy.sparse.save_npz"
-	pickle  = "a Python pickle, which is never loaded: save it with numpy.save, or as an edge list"
+	pickled = "a Python pickle, which is never loaded: save it with numpy.save, or as an edge list"
 	webPage = "this is a web page, not the data itself: download the raw file"
 )
 

@@ -7,32 +7,36 @@ import "math"
 func (g *grid) eachRow(parser *numbers, empty float64, take func(line int, name []byte, values []float64) error) error {
 	values := make([]float64, len(g.columns))
 	parser.prefersCommas = g.separator == ';'
-	for {
-		l, ok, err := g.next()
-		if !ok {
-			return err
-		}
-		fields, err := g.splitRow(g.fields[:0], l)
-		if g.fields = fields; err != nil {
-			return err
-		} else if allEmpty(fields) {
-			continue
-		}
+	return g.eachSplitRow(func(line int, fields [][]byte) error {
 		for i, column := range g.columns {
-			cell := fields[column]
+			cell, ok := fields[column], false
 			if len(cell) == 0 {
 				values[i] = empty
-			} else if values[i], ok = parser.parse(l.number, cell); !ok && isMissing(cell) {
+			} else if values[i], ok = parser.parse(line, cell); !ok && isMissing(cell) {
 				values[i] = math.NaN()
 			} else if !ok {
-				return errorAt(l.number, "%.40q in column %d is no number: mend it, or choose the columns with --columns", cell, column+1)
+				return errorAt(line, "%.40q in column %d is no number: mend it, or choose the columns with --columns", cell, column+1)
 			}
 		}
 		var name []byte
 		if g.nameColumn >= 0 {
 			name = fields[g.nameColumn]
 		}
-		if err := take(l.number, name, values); err != nil {
+		return take(line, name, values)
+	})
+}
+
+// eachSplitRow calls a function with each row's fields, valid during the call.
+func (g *grid) eachSplitRow(take func(line int, fields [][]byte) error) error {
+	for {
+		l, ok, err := g.next()
+		if !ok {
+			return err
+		}
+		if g.fields, err = g.splitRow(g.fields[:0], l); err == nil && !allEmpty(g.fields) {
+			err = take(l.number, g.fields)
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -125,10 +125,11 @@ func featureLines(features *dataset.Features) nodeWriter {
 // writes it, since most programs skip an empty line.
 func spellClasses(classes []string) ([]string, error) {
 	cells := []string{`""`}
+	read, labelOf := findClasses(classes)
 	for _, class := range classes {
 		cell, ok := quoteField(class, " \t\",;|")
-		if !ok || class == "" {
-			return nil, errorAt(0, "a CSV file cannot hold the class %.60q: rename it", class)
+		if label := labelOf[class]; !ok || label < 0 || read[label] != class {
+			return nil, errorAt(0, "the class %.60q would not be read back as it is: rename it", class)
 		}
 		cells = append(cells, cell)
 	}

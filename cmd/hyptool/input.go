@@ -63,24 +63,30 @@ func readInput(ctx context.Context, file string, options loaders.Options) (input
 	defer stop()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(readingGrace, stop) })()
 
+	return abandonWhenDone(reading, func(ctx context.Context) (input, error) {
+		if options.As == "distances" || options.As == "points" {
+			return readMatrix(ctx, file, options)
+		}
+		return readGraph(ctx, file, options)
+	})
+}
+
+// abandonWhenDone returns when ctx ends, even if read waits on a pipe.
+func abandonWhenDone[T any](ctx context.Context, read func(context.Context) (T, error)) (T, error) {
 	var (
-		loaded input
-		err    error
-		done   = make(chan struct{})
+		loaded, nothing T
+		err             error
+		done            = make(chan struct{})
 	)
 	go func() {
 		defer close(done)
-		if options.As == "distances" || options.As == "points" {
-			loaded, err = readMatrix(reading, file, options)
-		} else {
-			loaded, err = readGraph(reading, file, options)
-		}
+		loaded, err = read(ctx)
 	}()
 	select {
 	case <-done:
 		return loaded, err
-	case <-reading.Done():
-		return input{}, reading.Err()
+	case <-ctx.Done():
+		return nothing, ctx.Err()
 	}
 }
 

@@ -15,6 +15,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"golang.org/x/text/encoding/unicode/utf32"
 )
 
 // Magic starts every .npy file.
@@ -84,6 +86,22 @@ func Open(r io.Reader) (*Array, error) {
 	return a, nil
 }
 
+// Header returns what stands before the elements in a .npy file. The type is as NumPy
+// spells it, such as "<f4".
+func Header(dtype string, isFortran bool, shape ...int) []byte {
+	const version1, alignment = "\x01\x00", 64
+	order, sizes := "False", ""
+	if isFortran {
+		order = "True"
+	}
+	for _, size := range shape {
+		sizes += strconv.Itoa(size) + ", "
+	}
+	text := fmt.Sprintf("{'descr': '%s', 'fortran_order': %s, 'shape': (%s), }", dtype, order, sizes)
+	text += strings.Repeat(" ", alignment-1-(len(Magic+version1)+2+len(text))%alignment) + "\n"
+	return append(binary.LittleEndian.AppendUint16([]byte(Magic+version1), uint16(len(text))), text...)
+}
+
 func (a *Array) readHeader() (string, error) {
 	start, err := a.read(len(Magic) + 2)
 	if err != nil {
@@ -135,10 +153,17 @@ func (a *Array) read(n int) ([]byte, error) {
 // IsText reports whether the elements are strings.
 func (a *Array) IsText() bool { return a.Kind == 'S' || a.Kind == 'U' }
 
-// Word reads the next element of an array of ASCII text.
+// Word reads the next element of an array of text.
 func (a *Array) Word() (string, error) {
 	raw, err := a.read(a.ItemBytes)
-	return strings.ReplaceAll(string(raw), "\x00", ""), err
+	if err == nil && a.Kind == 'U' {
+		order := utf32.LittleEndian
+		if a.isBigEndian {
+			order = utf32.BigEndian
+		}
+		raw, err = utf32.UTF32(order, utf32.IgnoreBOM).NewDecoder().Bytes(raw)
+	}
+	return strings.TrimRight(string(raw), "\x00"), err
 }
 
 // Read fills values with the next elements of an array of numbers. Integers must be

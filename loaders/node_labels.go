@@ -1,0 +1,143 @@
+package loaders
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hyptool/hyptool/dataset"
+)
+
+func setLabels(f *nodeFile, nodes *dataset.Nodes) error {
+	counts := map[string]int{}
+	for _, cell := range f.cells {
+		counts[cell]++
+	}
+	spellings := slices.Sorted(maps.Keys(counts))
+	classes, labelOf := findClasses(spellings)
+	if len(classes) == 0 {
+		return errorAt(0, "no node has a label: fill some in, or remove the file")
+	}
+	labelled := len(f.cells)
+	for _, cell := range spellings {
+		if labelOf[cell] >= 0 {
+			continue
+		}
+		if labelled -= counts[cell]; cell != "" {
+			f.notice("took %q, on %s, as no label: rename it if it is a class", cell, count(counts[cell], "row"))
+		}
+	}
+	nodes.Classes, nodes.Labels = classes, slices.Repeat([]int32{-1}, nodes.Graph.NodeCount())
+	for row, node := range f.nodes {
+		nodes.Labels[node] = labelOf[f.cells[row]]
+	}
+	if lacking := len(nodes.Labels) - labelled; lacking > 0 {
+		f.notice("there is no label for %d of %s", lacking, count(len(nodes.Labels), "node"))
+	}
+	doubtClasses(f, classes, labelled)
+	return nil
+}
+
+// findClasses puts the classes in order, and gives each spelling its label.
+func findClasses(spellings []string) (classes []string, labelOf map[string]int32) {
+	isGap := func(cell string) bool { return isMissing([]byte(cell)) || isAmong(cell, "nan", "NaN", "?") }
+	named := slices.DeleteFunc(slices.Clone(spellings), isGap)
+	// Among codes such as EU and AS, NA is North America or Namibia.
+	if isCode := func(cell string) bool {
+		return len(cell) == 2 && strings.Trim(cell, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
+	}; len(named) > 0 && inAll(named, isCode) && slices.Contains(spellings, "NA") {
+		named = append(named, "NA")
+	}
+	className := func(cell string) string { return cell }
+	areNumbers := inAll(named, func(cell string) bool { return isNumber([]byte(cell)) })
+	if areNumbers {
+		className = func(cell string) string {
+			return withoutZeroFraction(strings.Replace(cell, ",0", ".0", strings.Count(cell+"\n", ",0\n")))
+		}
+	}
+	for _, cell := range named {
+		classes = append(classes, className(cell))
+	}
+	slices.Sort(classes)
+	if classes = slices.Compact(classes); areNumbers {
+		classes = inOrderOfValue(classes)
+	} else {
+		classes = permuted(classes, naturalOrder(classes))
+	}
+	positions := indexOf(classes)
+	labelOf = make(map[string]int32, len(spellings))
+	for _, cell := range spellings {
+		labelOf[cell] = -1
+		if position, found := positions[className(cell)]; found {
+			labelOf[cell] = int32(position)
+		}
+	}
+	return classes, labelOf
+}
+
+func permuted(names []string, order []int32) []string {
+	result := make([]string, len(order))
+	for i, position := range order {
+		result[i] = names[position]
+	}
+	return result
+}
+
+// inOrderOfValue also drops a -1 that marks unlabelled nodes, as it does for scikit-learn.
+// Beside 1 alone, or beside other negative numbers, it is a class.
+func inOrderOfValue(classes []string) []string {
+	values := make(map[string]float64, len(classes))
+	for _, class := range classes {
+		values[class], _ = new(numbers).parse(0, []byte(class))
+	}
+	slices.SortStableFunc(classes, func(a, b string) int { return cmp.Compare(values[a], values[b]) })
+	if len(classes) > 0 && classes[0] == "-1" && (len(classes) != 2 || values[classes[1]] != 1) {
+		return classes[1:]
+	}
+	return classes
+}
+
+func doubtClasses(f *nodeFile, classes []string, labelled int) {
+	if len(classes) > 2*tooManyForChance && 2*len(classes) > labelled {
+		f.notice("found %d classes among %d labels: check that they are no names or measurements", len(classes), labelled)
+	}
+	seen := map[string]string{}
+	for _, class := range classes {
+		loose := lowerCase(strings.TrimSpace(class))
+		if other, found := seen[loose]; found {
+			f.notice("kept the classes %.60q and %.60q apart, though they differ only in case or blanks", other, class)
+			return
+		}
+		seen[loose] = class
+	}
+}
+
+// splitParts has the words for training, validation and test nodes.
+var splitParts = [...][]string{{"train", "training"}, {"val", "valid", "validation", "validate", "dev"}, {"test", "testing"}}
+
+func setSplit(f *nodeFile, nodes *dataset.Nodes) error {
+	parts := [...]*[]int32{&nodes.Split.Train, &nodes.Split.Validation, &nodes.Split.Test}
+	unlabelled := 0
+	for row, node := range f.nodes {
+		word := strings.ToLower(strings.TrimSpace(f.cells[row]))
+		switch part := slices.IndexFunc(splitParts[:], func(words []string) bool { return slices.Contains(words, word) }); {
+		case part >= 0 && nodes.Labels != nil && nodes.Labels[node] < 0:
+			unlabelled++
+		case part >= 0:
+			*parts[part] = append(*parts[part], node)
+		case !isMissing([]byte(f.cells[row])) && !isAmong(word, "", "none", "nan", "unused", "unlabeled", "unlabelled", "-"):
+			return errorAt(f.line(row), "%.40q is no part of a split: write train, val, test or none", f.cells[row])
+		}
+	}
+	if nodes.Split.IsEmpty() {
+		return errorAt(0, "the split has no labelled node: write train, val or test for some, or remove the file")
+	}
+	if unlabelled > 0 {
+		f.notice("left %s without a label out of the split", count(unlabelled, "node"))
+	}
+	for _, part := range parts {
+		slices.Sort(*part)
+	}
+	return nil
+}

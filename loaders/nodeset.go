@@ -1,0 +1,327 @@
+package loaders
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hyptool/hyptool/csr"
+)
+
+// nodeFile is a file with a row for each node, or for some.
+type nodeFile struct {
+	path string
+	rows int
+	// names has each row's node, unless row i is node i. Only text has lines.
+	names    []string
+	lines    []int
+	isHeaded bool
+	// mayAddNodes lets the file name nodes that have no edge.
+	mayAddNodes bool
+	// The content is features, or else one cell a row.
+	features *featureRows
+	cells    []string
+	// nodes has each row's node, once the file is joined.
+	nodes []int32
+	notices
+}
+
+func (f *nodeFile) line(row int) int {
+	if row < len(f.lines) {
+		return f.lines[row]
+	}
+	return 0
+}
+
+// nodeSet is the nodes of a graph, then those that only other files name.
+type nodeSet struct {
+	edgesPath string
+	graph     *csr.Graph
+	names     []string
+	// ids is made when it is first needed, which for bare files is never.
+	ids map[string]int32
+	// first is 2 if the graph's first edge turned out to be headings.
+	first int
+	// listedIn is the file that has a row for every node, once one has.
+	listedIn string
+	notices
+}
+
+func newNodeSet(path string, edges *Loaded) *nodeSet {
+	s := &nodeSet{edgesPath: path, graph: edges.Graph, names: make([]string, edges.Graph.NodeCount()), notices: edges.Notices}
+	for id := range s.names {
+		s.names[id] = s.graph.Name(int64(id))
+	}
+	// pandas and NumPy write a column of whole numbers as floats at the least excuse.
+	if inAll(s.names, func(name string) bool { return withoutZeroFraction(name) != name }) {
+		s.graph = renamedIfDistinct(s.graph, withoutZeroFraction)
+		for id := range s.names {
+			s.names[id] = s.graph.Name(int64(id))
+		}
+	}
+	return s
+}
+
+// withoutZeroFraction spells "7.0" as "7", and leaves alone "007" and "1e3".
+func withoutZeroFraction(name string) string {
+	if digits, isNegative := strings.CutPrefix(name, "-"); strings.Contains(digits, ".") {
+		if usual := usualSpelling(digits); isNegative && usual != "" && usual != "0" {
+			return "-" + usual
+		} else if usual != "" {
+			return usual
+		}
+	}
+	return name
+}
+
+// find returns the node of a name, or -1.
+func (s *nodeSet) find(name string) int32 {
+	if s.ids == nil {
+		s.ids = make(map[string]int32, len(s.names))
+		for id, name := range s.names[s.first:] {
+			s.ids[name] = int32(s.first + id)
+		}
+	}
+	if id, found := s.ids[name]; found {
+		return id
+	} else if id, found := s.ids[withoutZeroFraction(name)]; found {
+		return id
+	}
+	return -1
+}
+
+func (s *nodeSet) has(name []byte) bool { return s.find(view(name)) >= 0 }
+
+func (s *nodeSet) add(name string) int32 {
+	id := int32(len(s.names))
+	if s.names = append(s.names, name); s.ids != nil {
+		s.ids[name] = id
+	}
+	return id
+}
+
+// couldBeNames reports whether some cells differ, and mostly name nodes.
+func (s *nodeSet) couldBeNames(cells [][]byte) bool {
+	return len(indexOf(cells)) == len(cells) && inMost(cells, s.has)
+}
+
+// nameColumn chooses the column of names in a table that has one. It is the first,
+// unless a heading says otherwise, or pandas or R has put row numbers before it.
+func (s *nodeSet) nameColumn(headings row, data []row, columns []int) int {
+	if headings.fields == nil {
+		return columns[0]
+	}
+	for _, column := range columns {
+		if isNameHeading(headings.fields[column]) && inMost(cellsOf(data, column), s.has) {
+			return column
+		}
+	}
+	if len(columns) > 1 && isIndexHeading(headings.fields[columns[0]]) && isCounting(cellsOf(data, columns[0]), "") {
+		next := cellsOf(data, columns[1])
+		if s.couldBeNames(next) && (len(next) >= tooManyForChance || !inAll(next, isNumber)) {
+			return columns[1]
+		}
+	}
+	return columns[0]
+}
+
+func isNameHeading(heading []byte) bool {
+	return isAmong(simplify(view(heading)), "id", "name", "node", "nodeid", "nodename", "vertex", "vertexid")
+}
+
+// numbers returns the least and the greatest name, or else a name that is no number.
+func (s *nodeSet) numbers() (least, greatest int, stray string) {
+	for i, name := range s.names[s.first:] {
+		number, ok := wholeNumber([]byte(name))
+		if !ok || name[0] == '0' && name != "0" {
+			return 0, 0, name
+		}
+		if greatest = max(greatest, number); i == 0 || number < least {
+			least = number
+		}
+	}
+	return least, greatest, ""
+}
+
+// fewestRows is how many a file without names needs, or 0 if the nodes are not numbered.
+func (s *nodeSet) fewestRows() int {
+	least, greatest, stray := s.numbers()
+	if stray != "" {
+		return 0
+	}
+	return greatest + 1 - min(least, 1)
+}
+
+// join finds the node of each row.
+func (s *nodeSet) join(f *nodeFile) error {
+	if f.nodes = make([]int32, f.rows); f.names == nil {
+		return s.joinByPosition(f)
+	}
+	s.dropHeadings(f)
+	return s.joinByName(f)
+}
+
+// dropHeadings settles the doubt whether a first row such as "citing,cited" is an edge.
+func (s *nodeSet) dropHeadings(f *nodeFile) {
+	doubt := slices.IndexFunc(s.notices, func(notice string) bool { return strings.HasPrefix(notice, firstRowIsApart) })
+	if doubt >= 0 && f.isHeaded && s.listedIn == "" && !slices.Contains(f.names, s.names[0]) && !slices.Contains(f.names, s.names[1]) {
+		s.notices[doubt] = fmt.Sprintf("took the first row as headings, since %s names neither %.60q nor %.60q (--header no reads it as an edge)", f.path, s.names[0], s.names[1])
+		s.first, s.ids = 2, nil
+	}
+}
+
+func (s *nodeSet) joinByName(f *nodeFile) error {
+	known := len(s.names)
+	// rowOf counts from 1.
+	rowOf := make([]int32, known, known+f.rows)
+	hint := ""
+	if f.features != nil {
+		hint = ", or give --node-names no if the column holds no names"
+	}
+	for row, name := range f.names {
+		id := s.find(name)
+		switch {
+		case name == "":
+			return errorAt(f.line(row), "the node's name is empty: give it one")
+		case id < 0 && (s.listedIn != "" || !f.mayAddNodes):
+			return errorAt(f.line(row), "there is no node %.60q in %s%s: mend the name, or remove the row", name, cmp.Or(s.listedIn, s.edgesPath), likeness(name, s.names))
+		case id < 0:
+			id, rowOf = s.add(withoutZeroFraction(name)), append(rowOf, 0)
+		case rowOf[id] > 0:
+			return errorAt(f.line(row), "the node %.60q is on line %d already: keep one row for each node%s", name, f.line(int(rowOf[id]-1)), hint)
+		}
+		f.nodes[row], rowOf[id] = id, int32(row+1)
+	}
+	added, lacking := s.names[known:], slices.Index(rowOf[s.first:known], 0)
+	if lacking >= 0 && (f.features != nil || 2*len(added) > f.rows) {
+		name := s.names[s.first+lacking]
+		return errorAt(0, "there is no row for the node %.60q of %s%s, and only %d of its %d nodes have one: add the rows, or name the nodes alike in both files%s",
+			name, s.edgesPath, likeness(name, added), f.rows-len(added), known-s.first, hint)
+	}
+	if f.features != nil {
+		s.listedIn = f.path
+	}
+	s.noticeAdded(f, known)
+	return nil
+}
+
+// likeness points to a name that differs only in case, blanks or leading zeros.
+func likeness(name string, others []string) string {
+	loose := func(name string) string { return strings.TrimLeft(strings.TrimSpace(name), "0") }
+	if at := slices.IndexFunc(others, func(other string) bool { return strings.EqualFold(loose(name), loose(other)) }); at >= 0 {
+		return fmt.Sprintf(" (is %.60q meant?)", others[at])
+	}
+	return ""
+}
+
+func (s *nodeSet) noticeAdded(f *nodeFile, known int) {
+	if added := s.names[known:]; len(added) > 0 {
+		f.notice("added %s that no edge names, such as %.60q", count(len(added), "node"), added[0])
+	}
+}
+
+func (s *nodeSet) joinByPosition(f *nodeFile) error {
+	least, greatest, stray := s.numbers()
+	from, known := 0, len(s.names)
+	switch {
+	case stray != "":
+		return errorAt(0, "the rows have no names, so row i is node i, but there is a node %.60q: put each node's name in the first column of a CSV file, or number the nodes from 0", stray)
+	case s.listedIn != "" && f.rows != known-s.first:
+		return errorAt(0, "there are %s, and %s has %d: give a row for each node, or each row its node's name%s", count(f.rows, "row"), s.listedIn, known-s.first, f.headerHint(f.rows > known-s.first))
+	case least > 0 && greatest == f.rows:
+		from = 1
+		f.notice("took the first row as node 1, since there is a node %d and no node 0", greatest)
+	case greatest >= f.rows:
+		return errorAt(0, "there are %s, for the nodes 0 to %d, but %s has a node %d: give a row for each node, or each row its node's name%s",
+			count(f.rows, "row"), f.rows-1, cmp.Or(s.listedIn, s.edgesPath), greatest, f.headerHint(false))
+	}
+	for row := range f.nodes {
+		f.nodes[row] = -1
+	}
+	for id := s.first; id < known; id++ {
+		number, _ := strconv.Atoi(s.names[id])
+		f.nodes[number-from] = int32(id)
+	}
+	for row, id := range f.nodes {
+		if id < 0 {
+			f.nodes[row] = s.add(strconv.Itoa(from + row))
+		}
+	}
+	s.listedIn = cmp.Or(s.listedIn, f.path)
+	s.noticeAdded(f, known)
+	return nil
+}
+
+func (f *nodeFile) headerHint(hasTooMany bool) string {
+	switch {
+	case hasTooMany && !f.isHeaded && f.lines != nil:
+		return fmt.Sprintf("; give --node-header yes if line %d is a heading", f.lines[0])
+	case !hasTooMany && f.isHeaded:
+		return "; give --node-header no if there are no headings"
+	}
+	return ""
+}
+
+// sorted returns the graph of all the nodes in the order of their names, and their IDs in it.
+func (s *nodeSet) sorted(ctx context.Context) (_ *csr.Graph, ids []int32, err error) {
+	order := naturalOrder(s.names[s.first:])
+	ids = make([]int32, len(s.names))
+	for id, old := range order {
+		ids[s.first+int(old)] = int32(id)
+	}
+	if s.first == 0 && len(s.names) == s.graph.NodeCount() && slices.IsSorted(order) {
+		return s.graph, ids, nil
+	}
+	var builder csr.Builder
+	for _, old := range order {
+		if _, err := builder.AddNode(s.names[s.first+int(old)]); err != nil {
+			return nil, nil, errorAt(0, "%v", err)
+		}
+	}
+	offsets, neighbors := s.graph.Adjacency()
+	lengths := s.graph.Lengths()
+	for from := s.first; from < s.graph.NodeCount() && err == nil; from++ {
+		for at := offsets[from]; at < offsets[from+1] && err == nil; at++ {
+			if to := int(neighbors[at]); from < to && lengths == nil {
+				err = builder.AddEdge(s.names[from], s.names[to])
+			} else if from < to {
+				err = builder.AddEdgeWithLength(s.names[from], s.names[to], lengths[at])
+			}
+		}
+		if from%1024 == 0 {
+			err = cmp.Or(err, ctx.Err())
+		}
+	}
+	return builder.Graph(), ids, err
+}
+
+// naturalOrder returns the positions of names from first to last, with n9 before n10.
+func naturalOrder(names []string) []int32 {
+	type key struct {
+		stem             string
+		number, position int
+	}
+	keys := make([]key, len(names))
+	for i, name := range names {
+		stem := strings.TrimRight(name, "0123456789")
+		if number, ok := wholeNumber([]byte(name[len(stem):])); ok {
+			keys[i] = key{stem, number, i}
+		} else {
+			keys[i] = key{name, -1, i}
+		}
+	}
+	slices.SortFunc(keys, func(a, b key) int {
+		if order := cmp.Or(strings.Compare(a.stem, b.stem), cmp.Compare(a.number, b.number)); order != 0 {
+			return order
+		}
+		return strings.Compare(names[a.position], names[b.position])
+	})
+	order := make([]int32, len(keys))
+	for i, key := range keys {
+		order[i] = int32(key.position)
+	}
+	return order
+}
