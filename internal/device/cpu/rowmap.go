@@ -13,10 +13,10 @@ import (
 // block is small enough for its values to stay in cache, and long enough that the
 // scalars of its rows fill the vector registers.
 const (
-	blockElements = 2048
+	blockElements = 4096
 	leastRows     = 16
-	mostRows      = 512
-	blocksPerTask = 4
+	mostRows      = 1024
+	blocksPerTask = 2
 )
 
 // place says where the values of a step lie.
