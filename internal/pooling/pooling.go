@@ -14,7 +14,7 @@ import "github.com/hyptool/hyptool/internal/parallel"
 type Float interface{ float32 | float64 }
 
 // Shape describes the images before pooling. They are at least 2×2.
-type Shape struct{ Images, Height, Width, Channels int }
+type Shape struct{ Count, Height, Width, Channels int }
 
 // band is a row of windows: two lines of an image. Strides are in elements.
 type band struct{ windows, pixel, line int }
@@ -50,7 +50,7 @@ func plan[T Float](crew *parallel.Crew, s Shape, dIn []T, visit func(b band, lar
 	size := s.Height * b.line
 	group, hasRest := max(1, taskElements/size), dIn != nil && (s.Height%2 == 1 || s.Width%2 == 1)
 	body := func(task, _ int) {
-		for image := task * group; image < min(s.Images, (task+1)*group); image++ {
+		for image := task * group; image < min(s.Count, (task+1)*group); image++ {
 			if hasRest {
 				clear(dIn[image*size:][:size])
 			}
@@ -59,7 +59,7 @@ func plan[T Float](crew *parallel.Crew, s Shape, dIn []T, visit func(b band, lar
 			}
 		}
 	}
-	return func() { crew.Run((s.Images+group-1)/group, body) }
+	return func() { crew.Run((s.Count+group-1)/group, body) }
 }
 
 // each visits every channel of every window, with its index before and after pooling.

@@ -45,7 +45,7 @@ func checkPooling[T Float](t *testing.T) {
 		shapes = append(shapes, Shape{1 + rng.IntN(3), 2 + rng.IntN(5), 2 + rng.IntN(5), channels})
 	}
 	for _, s := range shapes {
-		large, small := s.Images*s.Height*s.Width*s.Channels, s.Images*(s.Height/2)*(s.Width/2)*s.Channels
+		large, small := s.Count*s.Height*s.Width*s.Channels, s.Count*(s.Height/2)*(s.Width/2)*s.Channels
 		in, dOut := random(large), random(small)
 		got := [4][]T{random(small), random(large), random(small), random(large)}
 		plans := []func(){
