@@ -116,12 +116,23 @@ func doubtClasses(f *nodeFile, classes []string, labelled int) {
 // splitParts has the words for training, validation and test nodes.
 var splitParts = [...][]string{{"train", "training"}, {"val", "valid", "validation", "validate", "dev"}, {"test", "testing"}}
 
+const trainingPart, testPart = 0, 2
+
+// partNamed returns a position in splitParts, or -1.
+func partNamed(word string) int {
+	word = strings.ToLower(word)
+	return slices.IndexFunc(splitParts[:], func(words []string) bool { return slices.Contains(words, word) })
+}
+
+func partsOf(split *dataset.Split) [3]*[]int32 {
+	return [...]*[]int32{&split.Train, &split.Validation, &split.Test}
+}
+
 func setSplit(f *nodeFile, nodes *dataset.Nodes) error {
-	parts := [...]*[]int32{&nodes.Split.Train, &nodes.Split.Validation, &nodes.Split.Test}
-	unlabelled := 0
+	parts, unlabelled := partsOf(&nodes.Split), 0
 	for row, node := range f.nodes {
 		word := strings.ToLower(strings.TrimSpace(f.cells[row]))
-		switch part := slices.IndexFunc(splitParts[:], func(words []string) bool { return slices.Contains(words, word) }); {
+		switch part := partNamed(word); {
 		case part >= 0 && nodes.Labels != nil && nodes.Labels[node] < 0:
 			unlabelled++
 		case part >= 0:
