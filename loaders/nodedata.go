@@ -50,7 +50,7 @@ type NodeData struct {
 // docs/data.md gives the layouts.
 //
 // The order of rows does not matter: nodes are put in the order of their names, in which
-// a final number counts by its value. So where row i is node i, that is its ID too. Classes
+// the last number counts by its value. So where row i is node i, that is its ID too. Classes
 // are in the same order, or in that of their values if all are numbers. Features that are
 // mostly 0 come in compressed rows.
 //

@@ -298,7 +298,8 @@ func (s *nodeSet) sorted(ctx context.Context) (_ *csr.Graph, ids []int32, err er
 	return builder.Graph(), ids, err
 }
 
-// naturalOrder returns the positions of names from first to last, with n9 before n10.
+// naturalOrder returns the positions of names from first to last. The last number in a name
+// counts by its value, so n9 comes before n10.
 func naturalOrder(names []string) []int32 {
 	type key struct {
 		stem             string
@@ -306,8 +307,10 @@ func naturalOrder(names []string) []int32 {
 	}
 	keys := make([]key, len(names))
 	for i, name := range names {
-		stem := strings.TrimRight(name, "0123456789")
-		if number, ok := wholeNumber([]byte(name[len(stem):])); ok {
+		const digits = "0123456789"
+		numbered := name[:strings.LastIndexAny(name, digits)+1]
+		stem := strings.TrimRight(numbered, digits)
+		if number, ok := wholeNumber([]byte(numbered[len(stem):])); ok {
 			keys[i] = key{stem, number, i}
 		} else {
 			keys[i] = key{name, -1, i}
