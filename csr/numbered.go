@@ -10,7 +10,7 @@ import (
 )
 
 // Numbered returns the graph of so many nodes, each named by its ID, with the given
-// edges less loops and repeats. It takes linear time, and is quicker than a Builder.
+// edges less loops and repeats. It is quicker than a Builder, and takes less memory.
 func Numbered(nodes int, edges [][2]int32) (*Graph, error) {
 	if nodes < 0 || max(nodes, len(edges)) > limit {
 		return nil, fmt.Errorf("csr: a graph holds 0 to %d nodes and edges, not %d and %d", limit, nodes, len(edges))
@@ -28,5 +28,5 @@ func Numbered(nodes int, edges [][2]int32) (*Graph, error) {
 	// Threads share the edges by pieces.
 	const pieceSize = 1 << 14
 	pieces := slices.Collect(slices.Chunk(edges, pieceSize))
-	return &Graph{rows: adjacency.FromEdges(parallel.NewTeam(0), nodes, pieces...), names: names}, nil
+	return &Graph{rows: adjacency.FromEdgesInPlace(parallel.NewTeam(0), nodes, pieces...), names: names}, nil
 }

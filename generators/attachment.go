@@ -30,16 +30,26 @@ func BarabasiAlbert(ctx context.Context, nodes, attach int, options Options) (*c
 		d.join(0, leaf)
 	}
 	rng, lastChosenBy := options.random("ba"), make([]int32, nodes)
+	drawn := make([]uint32, attach)
 	for v := attach + 1; v < nodes && d.isAlive(); v++ {
 		// A node is an end of as many edges as its degree (Batagelj and Brandes,
 		// "Efficient generation of large random networks", 2005).
 		ends := 2 * uint64(len(d.edges))
-		for joined := 0; joined < attach && d.isAlive(); {
-			end := rng.Uint64N(ends)
-			if target := d.edges[end/2][end%2]; lastChosenBy[target] != int32(v) {
-				lastChosenBy[target] = int32(v)
-				d.join(int(target), v)
-				joined++
+		for missing := attach; missing > 0 && d.isAlive(); {
+			batch := drawn[:missing]
+			for i := range batch {
+				batch[i] = uint32(rng.Uint64N(ends))
+			}
+			// In a loop of their own, the cache misses overlap.
+			for i, end := range batch {
+				batch[i] = uint32(d.edges[end/2][end%2])
+			}
+			for _, target := range batch {
+				if lastChosenBy[target] != int32(v) {
+					lastChosenBy[target] = int32(v)
+					d.join(int(target), v)
+					missing--
+				}
 			}
 		}
 	}

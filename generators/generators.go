@@ -23,6 +23,7 @@ import (
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/internal/adjacency"
 	"github.com/hyptool/hyptool/internal/figure"
+	"github.com/hyptool/hyptool/internal/hugepage"
 	"github.com/hyptool/hyptool/internal/sysmem"
 )
 
@@ -54,8 +55,8 @@ type size struct {
 const (
 	// A node has a name, offsets and cursors, and a string while it is written.
 	bytesPerNode = 64
-	// An edge is listed once, and then stands in two rows, unsorted and sorted.
-	bytesPerEdge = 24
+	// An edge is listed once, and then stands in two rows.
+	bytesPerEdge = 16
 	// bytesPerMember is for a set of 64-bit keys, at its emptiest.
 	bytesPerMember = 40
 )
@@ -95,10 +96,12 @@ func (o Options) begin(ctx context.Context, s size) (*draft, error) {
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
-	// A count of independent edges is all but never six deviations above its mean.
-	capacity := min(int(s.edges+6*math.Sqrt(s.edges)), mostEdges)
-	return &draft{ctx: ctx, nodes: int(s.nodes), edges: make([][2]int32, 0, capacity), mostEdges: mostEdges}, nil
+	capacity := min(withMargin(s.edges), mostEdges)
+	return &draft{ctx: ctx, nodes: int(s.nodes), edges: hugepage.Make[[2]int32](capacity)[:0], mostEdges: mostEdges}, nil
 }
+
+// withMargin is what a count of independent edges all but never exceeds.
+func withMargin(mean float64) int { return int(mean + 6*math.Sqrt(mean)) }
 
 func (d *draft) join(u, v int) {
 	if len(d.edges) < d.mostEdges {

@@ -62,6 +62,29 @@ const parallelArcs = 1 << 14
 // FromEdges returns the graph on n vertices with the given edges, less loops and
 // repeats, in linear time. The edges come in pieces, at most MaxEdges in all.
 func FromEdges(team *parallel.Team, n int, pieces ...[][2]int32) Graph {
+	unsorted := unsortedRows(team, n, pieces)
+	// Listing each vertex, in order, with its neighbours sorts their rows.
+	g := Fill(team, unsorted.Offsets, n, func(f *Filler, v int32) {
+		for _, w := range unsorted.Neighbors(v) {
+			f.Put(w, v)
+		}
+	})
+	return g.dropRepeats()
+}
+
+// FromEdgesInPlace is FromEdges in half the memory. It sorts each row where it lies, which
+// is not linear, but is quicker on a large graph whose rows are short or nearly in order.
+func FromEdgesInPlace(team *parallel.Team, n int, pieces ...[][2]int32) Graph {
+	g := unsortedRows(team, n, pieces)
+	team.Ranges(n, 1024, func(from, to int) {
+		for v := from; v < to; v++ {
+			slices.Sort(g.Neighbors(int32(v)))
+		}
+	})
+	return g.dropRepeats()
+}
+
+func unsortedRows(team *parallel.Team, n int, pieces [][][2]int32) Graph {
 	offsets := make([]int32, n+1)
 	for _, edges := range pieces {
 		for _, e := range edges {
@@ -74,7 +97,7 @@ func FromEdges(team *parallel.Team, n int, pieces ...[][2]int32) Graph {
 	for v := range n {
 		offsets[v+1] += offsets[v]
 	}
-	unsorted := Fill(team, offsets, len(pieces), func(f *Filler, piece int32) {
+	return Fill(team, offsets, len(pieces), func(f *Filler, piece int32) {
 		for _, e := range pieces[piece] {
 			if e[0] != e[1] {
 				f.Put(e[0], e[1])
@@ -82,13 +105,6 @@ func FromEdges(team *parallel.Team, n int, pieces ...[][2]int32) Graph {
 			}
 		}
 	})
-	// Listing each vertex, in order, with its neighbours sorts their rows.
-	g := Fill(team, offsets, n, func(f *Filler, v int32) {
-		for _, w := range unsorted.Neighbors(v) {
-			f.Put(w, v)
-		}
-	})
-	return g.dropRepeats()
 }
 
 // dropRepeats compacts sorted rows in place.
