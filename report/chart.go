@@ -5,6 +5,8 @@ import (
 
 	"github.com/hyptool/hyptool/internal/figure"
 	"github.com/hyptool/hyptool/internal/fourpoint"
+	"github.com/hyptool/hyptool/internal/page"
+	"github.com/hyptool/hyptool/internal/plot"
 )
 
 // The plotting area, in the units of the page's SVG.
@@ -51,10 +53,10 @@ func newChart(r *Report) *chart {
 	}
 
 	c := &chart{}
-	step := roundStep(tallest / 5)
+	step := plot.RoundStep(tallest / 5)
 	steps := math.Ceil(tallest/step - 1e-9)
 	for i := 0.0; i <= steps; i++ {
-		c.YTicks = append(c.YTicks, tick{pixels(chartHeight * (1 - i/steps)), figure.Round(100*i*step, 3) + "%"})
+		c.YTicks = append(c.YTicks, tick{plot.Pixels(chartHeight * (1 - i/steps)), figure.Round(100*i*step, 3) + "%"})
 	}
 	for s, name := range []string{"data", "null"}[:len(series)] {
 		slotWidth := chartWidth / float64(axis.slots)
@@ -64,7 +66,7 @@ func newChart(r *Report) *chart {
 				// A rare value stays visible.
 				height := max(chartHeight*share/(steps*step), 1)
 				x := (float64(slot)+0.08)*slotWidth + float64(s)*width
-				c.Bars = append(c.Bars, bar{pixels(x), pixels(chartHeight - height), pixels(width), pixels(height), name, axis.label(slot), share})
+				c.Bars = append(c.Bars, bar{plot.Pixels(x), plot.Pixels(chartHeight - height), plot.Pixels(width), plot.Pixels(height), name, axis.label(slot), share})
 			}
 		}
 		c.Means = append(c.Means, bar{X: axis.place(means[s]), Series: name})
@@ -102,38 +104,25 @@ func (a axis) place(value float64) float64 {
 	if a.single {
 		value += a.width / 2
 	}
-	return pixels(chartWidth * value / (a.width * float64(a.slots)))
+	return plot.Pixels(chartWidth * value / (a.width * float64(a.slots)))
 }
 
 func (a axis) label(slot int) string {
-	from := figure.Round(float64(slot)*a.width, pageDigits)
+	from := figure.Round(float64(slot)*a.width, page.Digits)
 	if a.single {
 		return from
 	}
-	return from + " up to " + figure.Round(float64(slot+1)*a.width, pageDigits)
+	return from + " up to " + figure.Round(float64(slot+1)*a.width, page.Digits)
 }
 
 func (a axis) ticks() (ticks []tick) {
 	end := a.width * float64(a.slots)
-	step := roundStep(end / 10)
+	step := plot.RoundStep(end / 10)
 	if a.single {
 		step = max(step, a.width)
 	}
 	for i := 0.0; i*step < end; i++ {
-		ticks = append(ticks, tick{a.place(i * step), figure.Round(i*step, pageDigits)})
+		ticks = append(ticks, tick{a.place(i * step), figure.Round(i*step, page.Digits)})
 	}
 	return ticks
 }
-
-// roundStep returns the least of 1, 2 and 5 times a power of ten that is at least x.
-func roundStep(x float64) float64 {
-	power := math.Pow(10, math.Floor(math.Log10(x)))
-	for _, factor := range []float64{1, 2, 5} {
-		if factor*power >= x {
-			return factor * power
-		}
-	}
-	return 10 * power
-}
-
-func pixels(x float64) float64 { return math.Round(100*x) / 100 }

@@ -3,32 +3,19 @@ package report
 import (
 	"cmp"
 	_ "embed"
-	"html/template"
 	"io"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/hyptool/hyptool/internal/figure"
+	"github.com/hyptool/hyptool/internal/page"
 )
 
 //go:embed page.html
 var pageText string
 
-const pageDigits = 4
-
-var pageFunctions = template.FuncMap{
-	"number":  func(x float64) string { return figure.Round(x, pageDigits) },
-	"bounds":  func(lower, upper float64) string { return figure.Range(lower, upper, pageDigits) },
-	"percent": func(share float64) string { return figure.Round(100*share, 3) + "%" },
-	"count":   figure.Count[int],
-	"count64": figure.Count[int64],
-	"known":   func(x float64) bool { return !math.IsNaN(x) },
-}
-
-// page is what the template sees.
-type page struct {
+// view is what the template sees.
+type view struct {
 	*Report
 	Title, BaseName string
 	Chart           *chart
@@ -36,7 +23,7 @@ type page struct {
 }
 
 // Noun is what the page calls the members of a set.
-func (p page) Noun() string {
+func (p view) Noun() string {
 	if p.isOfGraph() {
 		return "nodes"
 	}
@@ -52,11 +39,11 @@ func (r *Report) WriteHTML(w io.Writer, title string, name func(id int64) string
 		}
 		return strings.ToValidUTF8(name(id), "\uFFFD")
 	}
-	p := page{Report: r, Title: strings.ToValidUTF8(title, "\uFFFD"), Chart: newChart(r), Witness: r.witness(text)}
+	p := view{Report: r, Title: strings.ToValidUTF8(title, "\uFFFD"), Chart: newChart(r), Witness: r.witness(text)}
 	if r.BasePoint != nil {
 		p.BaseName = text(r.BasePoint.ID)
 	}
-	return template.Must(template.New("page").Funcs(pageFunctions).Parse(pageText)).Execute(w, p)
+	return page.Write(w, pageText, p)
 }
 
 // witness has its corners named so that AC and BD are the diagonals: the pairing with

@@ -1,0 +1,34 @@
+// Package page writes HTML pages that need no other file and run no script.
+package page
+
+import (
+	_ "embed"
+	"html/template"
+	"io"
+	"math"
+
+	"github.com/hyptool/hyptool/internal/figure"
+)
+
+//go:embed head.html
+var head string
+
+// Digits is how many significant digits a page shows.
+const Digits = 4
+
+var functions = template.FuncMap{
+	"number":  func(x float64) string { return figure.Round(x, Digits) },
+	"bounds":  func(lower, upper float64) string { return figure.Range(lower, upper, Digits) },
+	"percent": func(share float64) string { return figure.Round(100*share, 3) + "%" },
+	"count":   figure.Count[int],
+	"count64": figure.Count[int64],
+	"known":   func(x float64) bool { return !math.IsNaN(x) },
+}
+
+// Write fills in a template. It starts with {{template "head"}}, which sets the common
+// style and leaves the head open for a title and more style.
+func Write(w io.Writer, text string, data any) error {
+	page := template.Must(template.New("page").Funcs(functions).Parse(text))
+	template.Must(page.New("head").Parse(head))
+	return page.Execute(w, data)
+}

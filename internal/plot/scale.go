@@ -1,0 +1,17 @@
+package plot
+
+import "math"
+
+// RoundStep returns the least of 1, 2 and 5 times a power of ten that is at least x.
+func RoundStep(x float64) float64 {
+	power := math.Pow(10, math.Floor(math.Log10(x)))
+	for _, factor := range []float64{1, 2, 5} {
+		if factor*power >= x {
+			return factor * power
+		}
+	}
+	return 10 * power
+}
+
+// Pixels rounds a coordinate to what can be seen.
+func Pixels(x float64) float64 { return math.Round(100*x) / 100 }
