@@ -1,0 +1,47 @@
+package experiment_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+
+	"github.com/hyptool/hyptool/experiment"
+)
+
+func ExampleSurvey() {
+	folder, err := os.MkdirTemp("", "survey")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(folder)
+	result, err := experiment.Survey(context.Background(), folder, experiment.SurveyOptions{MaxNodes: 128, Seed: 1})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, row := range result.Rows {
+		if row.Series == 1 {
+			fmt.Println(row.Family, row.Nodes, row.Delta)
+		}
+	}
+	// Output:
+	// ba 128 1.5
+	// nws 128 2
+	// sbm 128 2.5
+	// tree 128 0
+}
+
+func ExampleSurveyOptions_Validate() {
+	fmt.Println(experiment.SurveyOptions{MinNodes: 10}.Validate())
+	// Output: min-nodes is 10: give 32 or more
+}
+
+func ExampleSurveyResult_WriteCSV() {
+	result := experiment.SurveyResult{Rows: []experiment.SurveyRow{{Family: "tree", Series: 1, Nodes: 2, Run: 1, Edges: 1, Components: 1, Diameter: 1}}}
+	if err := result.WriteCSV(os.Stdout); err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// family,series,nodes,run,seed,attach,neighbors,p,blocks,p_in,p_out,edges,components,delta,diameter,relative_delta,mean_delta,mean_delta_low,mean_delta_high
+	// tree,1,2,1,0,,,,,,,1,1,0,1,0,0,0,0
+}

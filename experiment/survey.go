@@ -1,0 +1,154 @@
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/hyptool/hyptool/gromov"
+	"github.com/hyptool/hyptool/internal/jobs"
+	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/sysmem"
+)
+
+// SurveyOptions sizes a survey. The zero value gives that of the thesis.
+type SurveyOptions struct {
+	// MinNodes is the first size, which doubles for as long as it is at most MaxNodes.
+	// They are from 32 to 2²⁰; 0 means 128 and 32,768.
+	MinNodes, MaxNodes int
+	// Runs is the number of graphs for each setting and size, at most 1000; 0 means 1.
+	Runs int
+	// Seed chooses the graphs. The command line's default is 1.
+	Seed uint64
+	// Threads and Memory are as in gromov.Options, for all jobs together. They change no
+	// result, and may differ when a survey is resumed.
+	Threads int
+	Memory  int64
+	// Progress, if set, is called at the start and after each graph. Calls do not overlap.
+	Progress func(done, planned int)
+}
+
+// Validate reports an option that is out of range.
+func (o SurveyOptions) Validate() error {
+	// Below 32 nodes the densest settings are impossible, and a little past 2²⁰ the
+	// smallest blocks, of ln n nodes, would outgrow the largest.
+	const leastNodes, mostNodes, mostRuns = 32, 1 << 20, 1000
+	switch o = o.withDefaults(); {
+	case o.MinNodes < leastNodes:
+		return fmt.Errorf("min-nodes is %d: give %d or more", o.MinNodes, leastNodes)
+	case o.MaxNodes < o.MinNodes || o.MaxNodes > mostNodes:
+		return fmt.Errorf("max-nodes is %d: give from min-nodes, which is %d, up to %d", o.MaxNodes, o.MinNodes, mostNodes)
+	case o.Runs < 0 || o.Runs > mostRuns:
+		return fmt.Errorf("runs is %d: give 1 to %d", o.Runs, mostRuns)
+	case o.Threads < 0 || o.Memory < 0:
+		return fmt.Errorf("threads and memory are %d and %d: neither may be negative", o.Threads, o.Memory)
+	}
+	return nil
+}
+
+func (o SurveyOptions) withDefaults() SurveyOptions {
+	o.MinNodes, o.MaxNodes, o.Runs = cmp.Or(o.MinNodes, 1<<7), cmp.Or(o.MaxNodes, 1<<15), cmp.Or(o.Runs, 1)
+	o.Memory = cmp.Or(o.Memory, sysmem.DefaultLimit())
+	if o.Progress == nil {
+		o.Progress = func(int, int) {}
+	}
+	return o
+}
+
+// SurveyResult holds the graphs that have been measured.
+type SurveyResult struct {
+	// Planned is the number of rows that a finished survey has.
+	Planned int `json:"planned"`
+	// Rows are in the order of nodes, family, series and run.
+	Rows []SurveyRow `json:"rows"`
+}
+
+// SurveyRow is one graph, and its exact δ.
+type SurveyRow struct {
+	// Family is "ba", "nws", "sbm" or "tree". Series numbers its settings from 1, by
+	// rising Attach, Neighbors or size of block. Run counts from 1.
+	Family string `json:"family"`
+	Series int    `json:"series"`
+	Nodes  int    `json:"nodes"`
+	Run    int    `json:"run"`
+
+	// With these, package generators gives the graph again. Those of other families are 0.
+	Seed      uint64  `json:"seed"`
+	Attach    int     `json:"attach,omitzero"`
+	Neighbors int     `json:"neighbors,omitzero"`
+	P         float64 `json:"p,omitzero"`
+	Blocks    int     `json:"blocks,omitzero"`
+	PIn       float64 `json:"p_in,omitzero"`
+	POut      float64 `json:"p_out,omitzero"`
+
+	Edges      int     `json:"edges"`
+	Components int     `json:"components"`
+	Delta      float64 `json:"delta"`
+
+	// The rest describes the largest component. MeanDelta is the mean four-point value,
+	// and MeanLow and MeanHigh are its 95% interval.
+	Diameter      float64 `json:"diameter"`
+	RelativeDelta float64 `json:"relative_delta"`
+	MeanDelta     float64 `json:"mean_delta"`
+	MeanLow       float64 `json:"mean_delta_low"`
+	MeanHigh      float64 `json:"mean_delta_high"`
+}
+
+// WriteCSV writes the rows as results.csv has them.
+func (r *SurveyResult) WriteCSV(w io.Writer) error { return writeCSV(w, r.Rows) }
+
+// Survey measures δ against size for scale-free, small-world and community graphs and for
+// random trees, as in Figure 2.9 of Skliar's thesis (2019). Once every graph is measured,
+// it writes results.csv, figure.svg and report.html into the folder.
+//
+// If ctx ends or a graph needs more memory, it returns the rows so far along with ctx's
+// error or gromov.ErrMemoryLimit. If the options or the folder are refused, the result is nil.
+func Survey(ctx context.Context, folder string, options SurveyOptions) (*SurveyResult, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	options = options.withDefaults()
+	settings, plan := planSurvey(options)
+	store, err := jobs.Open(folder, "survey", settings, plan)
+	if err != nil {
+		return nil, err
+	}
+	measures, err := jobs.Results[graphMeasures](store)
+	if err != nil {
+		return nil, err
+	}
+	missing := jobs.Missing(measures)
+	done := len(plan) - len(missing)
+	options.Progress(done, len(plan))
+
+	workers, search := shareMachine(options, settings.MaxNodes)
+	stopped := jobs.Run(ctx, store, missing,
+		func(ctx context.Context, job surveyJob) (graphMeasures, error) { return job.measure(ctx, search) },
+		jobs.Options{Workers: workers, Stored: func() { done++; options.Progress(done, len(plan)) }})
+
+	// Reading back what was stored makes a first run and a resumed one alike.
+	if measures, err = jobs.Results[graphMeasures](store); err != nil {
+		return nil, err
+	}
+	result := &SurveyResult{Planned: len(plan), Rows: []SurveyRow{}}
+	for i, m := range measures {
+		if m != nil {
+			result.Rows = append(result.Rows, plan[i].row(*m))
+		}
+	}
+	if len(result.Rows) < len(plan) {
+		return result, cmp.Or(stopped, fmt.Errorf("%s: results were removed during the run", folder))
+	}
+	store.Tidy()
+	return result, result.publish(store, settings)
+}
+
+// shareMachine runs as many jobs at once as have room for a matrix of all distances, which
+// is the quick way to δ of these graphs.
+func shareMachine(o SurveyOptions, nodes int) (workers int, each gromov.Options) {
+	const bytesPerPair, besides = 2, 128 << 20
+	threads := parallel.NewTeam(o.Threads).Size()
+	workers = int(min(max(o.Memory/(bytesPerPair*int64(nodes)*int64(nodes)+besides), 1), int64(threads)))
+	return workers, gromov.Options{Threads: threads / workers, Memory: o.Memory / int64(workers)}
+}

@@ -1,0 +1,184 @@
+// Package jobs runs a plan of independent jobs, and keeps their results in a folder.
+//
+// A job is a pure function of its description, which is JSON. Each stores its result
+// whole or not at all, so a run that is killed resumes to the same bytes, and several
+// processes can share the jobs of one folder without locks. Format 1 of the folder is:
+//
+//	plan.json         {"format": 1, "experiment": NAME, "settings": …, "jobs": [DESCRIPTION, …]}
+//	jobs/000007.json  {"job": DESCRIPTION, "result": …}, for job 7, counting from 0
+//
+// Other files beside the plan are the experiment's own summaries.
+package jobs
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hyptool/hyptool/internal/atomicfile"
+)
+
+const (
+	format     = 1
+	planFile   = "plan.json"
+	jobsFolder = "jobs"
+)
+
+type planOf[Settings, Job any] struct {
+	Format     int      `json:"format"`
+	Experiment string   `json:"experiment"`
+	Settings   Settings `json:"settings"`
+	Jobs       []Job    `json:"jobs"`
+}
+
+type plan = planOf[json.RawMessage, json.RawMessage]
+
+// Folder holds one plan, and the results so far.
+type Folder struct {
+	path string
+	plan plan
+}
+
+// Refusal says that a folder cannot be used. It is fs.ErrExist if what is there is in the way.
+type Refusal struct {
+	Path string
+	// Reason does not repeat the path.
+	Reason string
+	cause  error
+}
+
+func (r *Refusal) Error() string { return r.Path + ": " + r.Reason }
+
+func (r *Refusal) Unwrap() error { return r.cause }
+
+func occupied(path, format string, args ...any) error {
+	return &Refusal{path, fmt.Sprintf(format, args...), fs.ErrExist}
+}
+
+func unusable(path string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return &Refusal{path, fmt.Sprint("cannot use it as a folder: ", err), err}
+}
+
+// Open starts a plan in a new or empty folder, or resumes one that holds the same plan.
+// Any other folder is left as it is, and gives a *Refusal. The settings are what the user
+// asked for, and are shown to whoever brings another plan.
+func Open[Job any](path, experiment string, settings any, jobs []Job) (*Folder, error) {
+	text, err := json.MarshalIndent(planOf[any, Job]{format, experiment, settings, jobs}, "", "\t")
+	if err != nil {
+		return nil, err
+	}
+	f := &Folder{path: path}
+	if err := json.Unmarshal(text, &f.plan); err != nil {
+		return nil, err
+	}
+	if err := f.claim(append(text, '\n')); err != nil {
+		return nil, err
+	}
+	if err := f.probe(); err != nil {
+		return nil, unusable(path, err)
+	}
+	return f, nil
+}
+
+func (f *Folder) claim(planText []byte) error {
+	if err := os.MkdirAll(f.path, 0o777); err != nil {
+		return unusable(f.path, err)
+	}
+	entries, err := os.ReadDir(f.path)
+	if err != nil {
+		return unusable(f.path, err)
+	}
+	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == planFile }) {
+		return f.checkPlan()
+	}
+	for _, entry := range entries {
+		// Hidden files are a file manager's, or left by a kill.
+		if !strings.HasPrefix(entry.Name(), ".") {
+			return occupied(f.path, "it holds %q and no experiment: choose a new or empty folder", entry.Name())
+		}
+	}
+	if err := f.writeBytes(planFile, planText); err != nil {
+		return unusable(f.path, err)
+	}
+	return nil
+}
+
+func (f *Folder) checkPlan() error {
+	text, err := os.ReadFile(filepath.Join(f.path, planFile))
+	if err != nil {
+		return unusable(f.path, err)
+	}
+	var found plan
+	// A later format may give its other keys other types.
+	switch err := json.Unmarshal(text, &found); {
+	case found.Format > format:
+		return occupied(f.path, "it is in format %d, and this release reads format %d: use a later release, or another folder", found.Format, format)
+	case err != nil || found.Format < 1:
+		return occupied(f.path, "its %s is damaged, or not hyptool's: choose another folder", planFile)
+	case found.Experiment != f.plan.Experiment || !isSame(found.Settings, f.plan.Settings):
+		return occupied(f.path, "it holds a different plan, %.40s %.300s: ask for that to resume it, or choose another folder", found.Experiment, compact(found.Settings))
+	case !slices.EqualFunc(found.Jobs, f.plan.Jobs, isSame):
+		return occupied(f.path, "it holds a different plan, with the same settings but other jobs: choose another folder")
+	}
+	return nil
+}
+
+func compact(text json.RawMessage) []byte {
+	var packed bytes.Buffer
+	// The text has been parsed already, or is empty.
+	_ = json.Compact(&packed, text)
+	return packed.Bytes()
+}
+
+func isSame(a, b json.RawMessage) bool { return bytes.Equal(compact(a), compact(b)) }
+
+// probe finds out before the work starts whether results can be stored.
+func (f *Folder) probe() error {
+	if err := os.MkdirAll(filepath.Join(f.path, jobsFolder), 0o777); err != nil {
+		return err
+	}
+	file, err := atomicfile.Create(filepath.Join(f.path, jobsFolder, "probe"))
+	if err == nil {
+		file.Discard()
+	}
+	return err
+}
+
+// WriteFile puts a file in the folder, whole or not at all.
+func (f *Folder) WriteFile(name string, write func(io.Writer) error) error {
+	var text bytes.Buffer
+	if err := write(&text); err != nil {
+		return err
+	}
+	return f.writeBytes(name, text.Bytes())
+}
+
+func (f *Folder) writeBytes(name string, text []byte) error {
+	file, err := atomicfile.Create(filepath.Join(f.path, name))
+	if err != nil {
+		return err
+	}
+	// Commit reports a failed write.
+	_, _ = file.Write(text)
+	return file.Commit()
+}
+
+// Tidy removes the half-written files that a kill leaves. No job may still be running.
+func (f *Folder) Tidy() {
+	for _, pattern := range []string{".hyptool-*.tmp", jobsFolder + "/.hyptool-*.tmp"} {
+		names, _ := fs.Glob(os.DirFS(f.path), pattern)
+		for _, name := range names {
+			_ = os.Remove(filepath.Join(f.path, name))
+		}
+	}
+}
