@@ -90,11 +90,16 @@ func (g *grid) promisedRows() (rows, line int) {
 	return 0, 0
 }
 
+// isSummary recognises the names of the rows that spreadsheets add below a table.
+func isSummary(name string) bool {
+	return isAmong(simplify(name), "total", "grandtotal", "sum", "mean", "average")
+}
+
 func (m *Matrix) doubtPoints(g *grid) {
 	if g.nameColumn > 0 {
 		g.notice("took column %d as the names of the rows", g.nameColumn+1)
 	}
-	if last := len(m.Names) - 1; last > 0 && isAmong(simplify(m.Names[last]), "total", "grandtotal", "sum", "mean", "average") {
+	if last := len(m.Names) - 1; last > 0 && isSummary(m.Names[last]) {
 		g.notice("took the last row as a point, though it is named %q: remove it if it sums up the others", m.Names[last])
 	}
 	if cells := cellsOf(g.data, 0); g.columns[0] == 0 && len(g.columns) > 1 && len(cells) >= 4 && isCounting(cells, "") {

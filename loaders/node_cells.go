@@ -185,45 +185,60 @@ func (t *cellTable) findLayout() error {
 
 // findHeadings returns the number of rows above the first node's.
 func (t *cellTable) findHeadings() int {
-	rows := t.sample
-	if t.header == "no" || len(rows) == 0 {
+	filled := filledColumns(row{}, t.sample, t.width)
+	if t.header == "no" || len(filled) == 0 {
 		return 0
 	}
-	recurs := func(at int) bool {
-		last := len(rows[at].fields) - 1
-		return last < 0 || slices.ContainsFunc(cellsOf(rows[at+1:], last), func(cell []byte) bool { return bytes.Equal(cell, rows[at].fields[last]) })
-	}
-	isNode := func(r row) bool {
-		return t.width > 1 && slices.ContainsFunc(r.fields[:min(len(r.fields), 1)], t.nodes.has)
-	}
-	at := 0
-	for at < min(len(rows)-1, maxTitleRows) && !isNode(rows[at]) && isTitle(rows[at], row{fields: make([][]byte, t.width)}) && !lacksCorner(rows[at], rows[at+1:]) {
-		at++
-	}
-	isHeadings := false
-	for known := at; known < min(len(rows), maxTitleRows+1) && !isNode(rows[known]) && !isHeadings; known++ {
-		// Above a lone column, only headings tell a title from a value.
-		if slices.ContainsFunc(rows[known].fields, t.kind.isHeading) && (known == at || !recurs(at)) && !recurs(known) {
-			at, isHeadings = known, true
-		}
-	}
-	first, below := rows[at], rows[at+1:]
+	isLone, last := len(filled) == 1, filled[len(filled)-1]
+	at, isKnown := t.skipTitles(isLone, last)
+	first, below := t.sample[at], t.sample[at+1:]
+	name, value := first.cell(filled[0]), first.cell(last)
 	switch {
-	case isHeadings || t.header == "yes":
-	case len(first.fields) == 0 || isNode(first):
+	case isKnown || t.header == "yes":
+	case first.fields == nil || !isLone && t.nodes.has(name):
 		return at
-	case t.width > 1 && (isIndexHeading(first.fields[0]) || isNameHeading(first.fields[0]) || lacksCorner(first, below)):
-	case t.width > 1 && !isNumber(first.fields[0]) && len(below) > 0 && inAll(cellsOf(below, 0), isNumber):
-	case recurs(at) || isValue(first.fields[len(first.fields)-1]) || t.width > 1 && isNumber(first.fields[0]):
+	case !isLone && (isIndexHeading(name) || isNameHeading(name) || lacksCorner(first, below)):
+	case !isLone && !isNumber(name) && len(below) > 0 && inAll(cellsOf(below, filled[0]), isNumber):
+	case t.recurs(at, last) || isValue(value) || !isLone && isNumber(name):
 		return at
-	case t.width == 1 && !inAll(cellsOf(below, 0), isValue) && (t.nodes.fewestRows() > 0 || !t.kind.isAnyHeading(first.fields[0])):
+	case isLone && !inAll(cellsOf(below, last), isValue) && !t.kind.isAnyHeading(value):
 		// settleRows decides by the count.
 		return at
 	}
-	if t.headings = first; len(below) > 0 && below[0].isRule() && t.width > 1 {
+	if t.headings = first; len(below) > 0 && below[0].isRule() && !isLone {
 		return at + 2
 	}
 	return at + 1
+}
+
+// skipTitles returns the first row that is no title, and whether it has a known heading.
+func (t *cellTable) skipTitles(isLone bool, last int) (at int, isKnown bool) {
+	rows := t.sample[:min(len(t.sample), maxTitleRows+1)]
+	isNode := func(r row) bool { return !isLone && t.nodes.has(r.cell(0)) }
+	for !isLone && at+1 < len(rows) && !isNode(rows[at]) && isTitle(rows[at], row{fields: make([][]byte, t.width)}) && !lacksCorner(rows[at], rows[at+1:]) {
+		at++
+	}
+	// Above a lone column, only headings tell a title from a value.
+	for known := at; known < len(rows) && !isNode(rows[known]) && !t.recurs(known, last); known++ {
+		if slices.ContainsFunc(rows[known].fields, t.kind.isHeading) {
+			return known, true
+		}
+	}
+	return at, false
+}
+
+// recurs reports whether a cell is repeated below it, which a heading is not.
+func (t *cellTable) recurs(at, column int) bool {
+	cell := t.sample[at].cell(column)
+	return len(cell) > 0 && slices.ContainsFunc(cellsOf(t.sample[at+1:], column), func(other []byte) bool { return bytes.Equal(other, cell) })
+}
+
+// cell is empty past the end of the row.
+func (r row) cell(column int) []byte {
+	if column >= len(r.fields) {
+		return nil
+	}
+	return r.fields[column]
 }
 
 func (t *cellTable) readRows() error {
@@ -272,11 +287,13 @@ func (t *cellTable) readRows() error {
 // settleRows goes by the number of nodes, where a lone column leaves a doubt.
 func (t *cellTable) settleRows() {
 	f, wanted := t.file, t.nodes.fewestRows()
-	switch first := f.cells[0]; {
-	case t.header == "" && !f.isHeaded && len(f.cells) > max(wanted, 1) && !isValue([]byte(first)) && !slices.Contains(f.cells[1:], first),
-		t.header == "" && !f.isHeaded && len(f.cells) > 1 && t.kind.isAnyHeading([]byte(first)) && len(f.cells) < wanted && !slices.Contains(f.cells[1:], first):
-		noticeAbove(f, 1, row{f.lines[0], [][]byte{nil}})
-		t.lastSkipped, f.isHeaded, f.cells, f.lines = f.lines[0], true, f.cells[1:], f.lines[1:]
+	isText := func(cell string) bool {
+		return !isValue([]byte(cell)) && !slices.Contains(f.cells[len(f.cells)-wanted:], cell)
+	}
+	if extra := len(f.cells) - wanted; t.header == "" && !f.isHeaded && wanted > 0 && extra > 0 && extra <= maxTitleRows+1 && inAll(f.cells[:extra], isText) &&
+		(extra == 1 || t.nodes.listedIn != "") {
+		t.lastSkipped, f.isHeaded, f.cells, f.lines = f.lines[extra-1], true, f.cells[extra:], f.lines[extra:]
+		noticeAbove(f, extra, row{t.lastSkipped, [][]byte{nil}})
 	}
 	// A spreadsheet saves an empty cell of a lone column as an empty line.
 	lastRow, lastLine := f.lines[len(f.lines)-1]-t.lastSkipped, t.source.number-t.lastSkipped

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode"
 )
 
 func (r *nodeReader) readFeatures(s source) (*nodeFile, error) {
@@ -102,6 +104,8 @@ type featureTable struct {
 	// isFirstInDoubt says that the first of the columns is of whole numbers, which only
 	// the whole file shows to be names or a feature.
 	isFirstInDoubt bool
+	// empty has the columns in which the sample has nothing.
+	empty []int
 }
 
 func (t *featureTable) read(s source) error {
@@ -117,6 +121,9 @@ func (t *featureTable) read(s source) error {
 			if values[i] = float32(value); !ok || !isFeature(value) {
 				return t.badCell(line, column, fields[column], ok && !math.IsNaN(value))
 			}
+		}
+		if late := slices.IndexFunc(t.empty, func(column int) bool { return len(fields[column]) > 0 }); late >= 0 {
+			return errorAt(line, "column %d has a value here, and none in the rows above: fill those in, or remove the column", t.empty[late]+1)
 		}
 		if f.lines = append(f.lines, line); t.nameColumn >= 0 {
 			f.names = append(f.names, string(fields[t.nameColumn]))
@@ -223,10 +230,27 @@ func filledColumns(headings row, data []row, width int) (columns []int) {
 	return columns
 }
 
+// isProse tells text from a number with a unit or with blanks in it, which is an error
+// and no reason to drop a feature.
+func isProse(cell []byte) bool {
+	bare := bytes.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || unicode.Is(unicode.Sc, r) || strings.ContainsRune("%'−", r) {
+			return -1
+		}
+		return r
+	}, cell)
+	return !isValue(cell) && !isNumber(bare)
+}
+
 func (t *featureTable) sortFeatureColumns() error {
 	filled := filledColumns(t.headings, t.data, t.width)
 	if len(filled) == 0 {
 		return errorAt(t.data[0].number, "the rows are empty: give a row of numbers for each node")
+	}
+	for column := range t.width {
+		if _, isFilled := slices.BinarySearch(filled, column); !isFilled {
+			t.empty = append(t.empty, column)
+		}
 	}
 	t.columns, t.nameColumn = nil, t.nodes.nameColumn(t.headings, t.data, filled)
 	cells, heading := cellsOf(t.data, t.nameColumn), t.heading(t.nameColumn)
@@ -245,7 +269,7 @@ func (t *featureTable) sortFeatureColumns() error {
 	for _, column := range filled {
 		switch heading := t.heading(column); {
 		case column == t.nameColumn && !t.isFirstInDoubt, t.file.isHeaded && column == filled[0] && isIndexHeading(heading):
-		case column != t.nameColumn && (t.file.isHeaded && len(heading) > 0 && isLabelHeading(heading) || inMost(cellsOf(t.data, column), isWord)):
+		case column != t.nameColumn && (t.file.isHeaded && len(heading) > 0 && isLabelHeading(heading) || inMost(cellsOf(t.data, column), isProse)):
 			left = append(left, t.describe(column))
 		default:
 			t.columns = append(t.columns, column)
@@ -289,17 +313,10 @@ func (t *featureTable) settleFirstColumn() error {
 			return errorAt(f.lines[0], "column %d could name the nodes, or be a feature of nodes that are in order: give --node-names yes or no", t.nameColumn+1)
 		}
 	}
-	switch {
-	case isNames && !f.isHeaded:
-		f.notice("took column %d as the names of the nodes (--node-names no reads it as a feature)", t.nameColumn+1)
-		fallthrough
-	case isNames:
-		f.features.dropFirstColumn()
-	case f.isHeaded:
-		f.notice("took column %s as a feature and row i as node i, since its numbers are not the nodes'", t.describe(t.nameColumn))
-		fallthrough
-	default:
+	if !isNames {
 		f.names = nil
+	} else if f.features.dropFirstColumn(); !f.isHeaded {
+		f.notice("took column %d as the names of the nodes (--node-names no reads it as a feature)", t.nameColumn+1)
 	}
 	return nil
 }

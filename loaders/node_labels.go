@@ -53,7 +53,8 @@ func findClasses(spellings []string) (classes []string, labelOf map[string]int32
 	areNumbers := inAll(named, func(cell string) bool { return isNumber([]byte(cell)) })
 	if areNumbers {
 		className = func(cell string) string {
-			return withoutZeroFraction(strings.Replace(cell, ",0", ".0", strings.Count(cell+"\n", ",0\n")))
+			// With a decimal comma, 1.0 is 1,0.
+			return withoutZeroFraction(strings.TrimSuffix(cell, ",0"))
 		}
 	}
 	for _, cell := range named {
@@ -101,6 +102,11 @@ func inOrderOfValue(classes []string) []string {
 func doubtClasses(f *nodeFile, classes []string, labelled int) {
 	if len(classes) > 2*tooManyForChance && 2*len(classes) > labelled {
 		f.notice("found %d classes among %d labels: check that they are no names or measurements", len(classes), labelled)
+	}
+	if isWord := func(class string) bool { return !isNumber([]byte(class)) }; !inMost(classes, isWord) && len(classes) > 2 {
+		if word := slices.IndexFunc(classes, isWord); word >= 0 {
+			f.notice("took %.60q as a class, though most are numbers: empty the cell if the node has no label", classes[word])
+		}
 	}
 	seen := map[string]string{}
 	for _, class := range classes {

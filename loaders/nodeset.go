@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/hyptool/hyptool/csr"
 )
 
@@ -115,7 +117,8 @@ func (s *nodeSet) nameColumn(headings row, data []row, columns []int) int {
 		return columns[0]
 	}
 	for _, column := range columns {
-		if isNameHeading(headings.fields[column]) && inMost(cellsOf(data, column), s.has) {
+		// A count of the word "name" is no name, and repeats.
+		if cells := cellsOf(data, column); isNameHeading(headings.fields[column]) && (s.couldBeNames(cells) || column == columns[0] && inMost(cells, s.has)) {
 			return column
 		}
 	}
@@ -198,8 +201,15 @@ func (s *nodeSet) joinByName(f *nodeFile) error {
 	added, lacking := s.names[known:], slices.Index(rowOf[s.first:known], 0)
 	if lacking >= 0 && (f.features != nil || 2*len(added) > f.rows) {
 		name := s.names[s.first+lacking]
-		return errorAt(0, "there is no row for the node %.60q of %s%s, and only %d of its %d nodes have one: add the rows, or name the nodes alike in both files%s",
-			name, s.edgesPath, likeness(name, added), f.rows-len(added), known-s.first, hint)
+		stray := ""
+		if row := slices.Index(f.nodes, int32(known)); row >= 0 {
+			stray = fmt.Sprintf(", while no edge names %.60q of line %d", f.names[row], f.line(row))
+		}
+		return errorAt(0, "there is no row for the node %.60q of %s%s; only %d of its %d nodes have one%s: add the rows, or name the nodes alike in both files%s",
+			name, s.edgesPath, likeness(name, added), f.rows-len(added), known-s.first, stray, hint)
+	}
+	if len(added) > 0 && isSummary(added[len(added)-1]) {
+		f.notice("took the row %q as a node: remove it if it sums up the others", added[len(added)-1])
 	}
 	if f.features != nil {
 		s.listedIn = f.path
@@ -208,11 +218,12 @@ func (s *nodeSet) joinByName(f *nodeFile) error {
 	return nil
 }
 
-// likeness points to a name that differs only in case, blanks or leading zeros.
+// likeness points to a name that differs only in case, blanks, leading zeros or the way
+// that its accents are composed.
 func likeness(name string, others []string) string {
-	loose := func(name string) string { return strings.TrimLeft(strings.TrimSpace(name), "0") }
+	loose := func(name string) string { return strings.TrimLeft(strings.TrimSpace(norm.NFKC.String(name)), "0") }
 	if at := slices.IndexFunc(others, func(other string) bool { return strings.EqualFold(loose(name), loose(other)) }); at >= 0 {
-		return fmt.Sprintf(" (is %.60q meant?)", others[at])
+		return fmt.Sprintf(" (is %+.60q meant?)", others[at])
 	}
 	return ""
 }
@@ -238,6 +249,9 @@ func (s *nodeSet) joinByPosition(f *nodeFile) error {
 		return errorAt(0, "there are %s, for the nodes 0 to %d, but %s has a node %d: give a row for each node, or each row its node's name%s",
 			count(f.rows, "row"), f.rows-1, cmp.Or(s.listedIn, s.edgesPath), greatest, f.headerHint(false))
 	}
+	if f.isHeaded && f.features != nil {
+		f.notice("took the rows to be in the order of the nodes, since the first column does not name them")
+	}
 	for row := range f.nodes {
 		f.nodes[row] = -1
 	}
@@ -260,7 +274,7 @@ func (f *nodeFile) headerHint(hasTooMany bool) string {
 	case hasTooMany && !f.isHeaded && f.lines != nil:
 		return fmt.Sprintf("; give --node-header yes if line %d is a heading", f.lines[0])
 	case !hasTooMany && f.isHeaded:
-		return "; give --node-header no if there are no headings"
+		return "; the first row was taken as headings, so mend it or give --node-header no if it is a node's"
 	}
 	return ""
 }
