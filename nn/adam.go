@@ -14,6 +14,8 @@ type Adam struct {
 	LearningRate float64
 	// WeightDecay times a parameter is added to its gradient (L2, not AdamW).
 	WeightDecay float64
+	// Warmup is the number of steps over which the learning rate rises evenly from 0.
+	Warmup int
 }
 
 const beta1, beta2, epsilon = 0.9, 0.999, 1e-8
@@ -38,7 +40,8 @@ func (a Adam) update(p *Pass, loss compute.Value) {
 	rate, unbias := []float32{0}, []float32{0}
 	p.feeds = append(p.feeds, func() error {
 		steps := float64(p.model.state.Steps + 1)
-		rate[0] = float32(-learningRate / (1 - math.Pow(beta1, steps)))
+		warmth := min(1, steps/float64(max(a.Warmup, 1)))
+		rate[0] = float32(-learningRate * warmth / (1 - math.Pow(beta1, steps)))
 		unbias[0] = float32(1 / math.Sqrt(1-math.Pow(beta2, steps)))
 		return nil
 	})

@@ -20,7 +20,7 @@ func fitting(target []float32) func(p *Pass) Tensor {
 func TestAdamFollowsThePaper(t *testing.T) {
 	const rate, decay, steps = 0.05, 0.1, 30
 	m, target := testModel(t), []float32{1, -0.3, 0}
-	if _, err := m.Train(t.Context(), Training{Loss: fitting(target), Optimizer: Adam{rate, decay}, Epochs: steps / 3, Steps: 3}); err != nil {
+	if _, err := m.Train(t.Context(), Training{Loss: fitting(target), Optimizer: Adam{LearningRate: rate, WeightDecay: decay}, Epochs: steps / 3, Steps: 3}); err != nil {
 		t.Fatal(err)
 	}
 	want := make([]float64, len(target))
@@ -83,7 +83,7 @@ func TestTrainingStopsOnALossThatIsNotFiniteOrWhenCancelled(t *testing.T) {
 }
 
 func noisyTraining() Training {
-	return Training{Optimizer: Adam{0.1, 0.01}, Epochs: 6, Steps: 2, Loss: func(p *Pass) Tensor {
+	return Training{Optimizer: Adam{LearningRate: 0.1, WeightDecay: 0.01}, Epochs: 6, Steps: 2, Loss: func(p *Pass) Tensor {
 		x := Dropout(p.Constant(3, []float32{1, 2, 3, -1, 0, 1}), 0.3)
 		return CrossEntropy(HypMLR{"head", 2, learnedBall}.Apply(HypLinear{"l", 4, learnedBall}.Apply(x)), FixedIndices([]int32{0, 1}))
 	}}
