@@ -16,6 +16,8 @@ type collector struct {
 	format  string
 	builder csr.Builder
 	weights
+	// divert, if set, takes the edges in place of the builder.
+	divert func(line int, from, to []byte) error
 
 	// rows counts the edges as the file lists them, loops and repeats included.
 	rows, loops, zeros int
@@ -162,7 +164,9 @@ func (c *collector) add(line int, from, to []byte, length float64) (err error) {
 	if c.isBipartite {
 		from, to = c.onSide(0, from), c.onSide(1, to)
 	}
-	c.rows++
+	if c.rows++; c.divert != nil {
+		return c.divert(line, from, to)
+	}
 	if err := c.checkGrowth(); err != nil {
 		return err
 	}

@@ -41,12 +41,15 @@ func ReadGraphFile(ctx context.Context, path string, options Options) (*Loaded, 
 
 func readGraph(s source) (*Loaded, error) {
 	c := newCollector(s)
-	read := readGraphText
-	if s.holdsArrays() {
-		read = readGraphArrays
-	}
-	if err := read(c); err != nil {
+	if err := c.read(); err != nil {
 		return nil, err
 	}
 	return c.finish()
+}
+
+func (c *collector) read() error {
+	if c.holdsArrays() {
+		return readGraphArrays(c)
+	}
+	return readGraphText(c)
 }
