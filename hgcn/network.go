@@ -1,0 +1,112 @@
+package hgcn
+
+import (
+	"strconv"
+
+	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/nn"
+)
+
+// design says which network to build. All its settings are given.
+type design struct {
+	Model    string `json:"model"`
+	Task     string `json:"task"`
+	Settings `json:"settings"`
+}
+
+func (d *design) hasBall() bool { return d.Model == hypGCN || d.Head == hypMLR }
+
+// dropUnusedSettings makes the settings say what the network has.
+func (d *design) dropUnusedSettings() {
+	if !d.hasBall() {
+		d.Curvature, d.LearnCurvature = 0, new(false)
+	}
+	if d.Model != hypGCN {
+		d.LearnAlpha = new(false)
+	}
+	if d.Model == mlp {
+		d.Bias, d.Aggregate = onOutput, none
+	}
+}
+
+func (d *design) ball() nn.Ball {
+	if *d.LearnCurvature {
+		return nn.Ball{Curvature: d.Curvature, LearnedAs: "log_curvature"}
+	}
+	return nn.Ball{Curvature: d.Curvature}
+}
+
+// view is what a network needs to give a row for each of some nodes.
+type view struct {
+	features matrix
+	hops     []*nn.Neighborhood
+}
+
+func (d *design) view(g *csr.Graph, features func(nodes []int32) matrix, nodes []int32) (*view, error) {
+	if d.Model == mlp {
+		return &view{features(nodes), make([]*nn.Neighborhood, d.Layers)}, nil
+	}
+	inputs, hops, err := nn.Neighborhoods(g, nodes, d.Layers)
+	if err != nil {
+		return nil, err
+	}
+	return &view{features(inputs), hops}, nil
+}
+
+// forward returns the logits of the classes, or for links the embedding again. The
+// embedding is the last layer of Dim columns; it has the output's rows if the view is of all nodes.
+func (d *design) forward(p *nn.Pass, v *view, classes int) (output, embedding nn.Tensor) {
+	x := v.features.tensor(p)
+	for layer, hop := range v.hops {
+		isLogits, width := d.Head == softmax && layer == d.Layers-1, d.Dim
+		if isLogits {
+			width = classes
+		}
+		x = d.convolve(nn.Dropout(x, *d.Dropout), hop, "layer"+strconv.Itoa(layer+1), width)
+		if isOutput := isLogits || d.Task == link && layer == d.Layers-1; d.Activation == relu && !isOutput {
+			x = nn.ReLU(x)
+		}
+		if !isLogits || layer == 0 {
+			embedding = x
+		}
+	}
+	switch d.Head {
+	case mlr:
+		x = nn.Linear{Name: "head", Out: classes}.Apply(nn.Dropout(x, *d.Dropout))
+	case hypMLR:
+		x = nn.HypMLR{Name: "head", Classes: classes, Ball: d.ball()}.Apply(nn.Dropout(x, *d.Dropout))
+	}
+	return x, embedding
+}
+
+func (d *design) convolve(x nn.Tensor, hop *nn.Neighborhood, name string, width int) nn.Tensor {
+	biasesMessages, biasesOutput := d.Bias == onMessages || d.Bias == onBoth, d.Bias == onOutput || d.Bias == onBoth
+	switch d.Model {
+	case mlp:
+		return nn.Linear{Name: name, Out: width}.Apply(x)
+	case gcn:
+		x = nn.GCNConv{Name: name, Out: width, DivideByTotal: d.Aggregate == byMean, MessageBias: biasesMessages}.Apply(x, hop)
+		if biasesOutput {
+			x = nn.Bias{Name: name}.Apply(x)
+		}
+		return x
+	}
+	x = nn.HypGCNConv{
+		Name: name, Out: width, Ball: d.ball(),
+		ScaleByTotal: d.Aggregate == bySum, FixedAlpha: !*d.LearnAlpha, MessageBias: biasesMessages,
+	}.Apply(x, hop)
+	if biasesOutput {
+		x = nn.MobiusBias{Name: name, Ball: d.ball()}.Apply(x)
+	}
+	return x
+}
+
+// linkLogits scores the pairs of rows of an embedding.
+func (d *design) linkLogits(embedding nn.Tensor, first, second nn.Indices) nn.Tensor {
+	a, b := nn.Select(embedding, first), nn.Select(embedding, second)
+	if d.Model != hypGCN {
+		return nn.FermiDirac{Name: "head", Radius: 2, Temperature: 1}.Apply(nn.SquaredDistance(a, b))
+	}
+	// The ball's distances are twice those of its tangent vectors; so both geometries start alike.
+	return nn.FermiDirac{Name: "head", Radius: 8, Temperature: 4}.Apply(nn.HypSquaredDistance(a, b, d.ball()))
+}
