@@ -28,7 +28,8 @@ func run(ctx context.Context, args []string) status {
 		Version: version(),
 		Commands: []*cli.Command{
 			deltaCommand(), reportCommand(), convertCommand(),
-			generateCommand(), surveyCommand(), datasetsCommand(),
+			generateCommand(), surveyCommand(),
+			trainCommand(), predictCommand(), datasetsCommand(),
 		},
 		Action: func(c *cli.Context) error {
 			if c.Args().Present() {

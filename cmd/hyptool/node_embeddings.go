@@ -1,0 +1,83 @@
+package main
+
+import (
+	"encoding/csv"
+	"io"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/hgcn"
+	"github.com/hyptool/hyptool/loaders"
+)
+
+func embeddingFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "embeddings", Usage: "write each node's last hidden layer to `FILE`: .npy or .csv"},
+		&cli.StringFlag{Name: "coordinates", Value: "ball", Usage: "give hyperbolic embeddings in the `ball|unit-ball|tangent` space"},
+	}
+}
+
+func checkEmbeddingFlags(c *cli.Context) error {
+	if path := c.String("embeddings"); c.IsSet("embeddings") && !hasEnding(path, ".npy") && !hasEnding(path, ".csv") {
+		return usagef("--embeddings is %q: give a file that ends in .npy or .csv", path)
+	}
+	if coordinates := predictOptions(c).Coordinates; !slices.Contains([]string{"ball", "unit-ball", "tangent"}, coordinates) {
+		return usagef("--coordinates is %q: give ball, unit-ball or tangent", coordinates)
+	}
+	return nil
+}
+
+func hasEnding(path, ending string) bool { return strings.EqualFold(filepath.Ext(path), ending) }
+
+func predictOptions(c *cli.Context) hgcn.PredictOptions {
+	return hgcn.PredictOptions{Coordinates: strings.ToLower(c.String("coordinates")), Threads: c.Int("threads"), Device: strings.ToLower(c.String("device"))}
+}
+
+func writeEmbedding(o *output, g *csr.Graph, p *hgcn.Prediction) error {
+	return o.write(func(w io.Writer) error {
+		if hasEnding(o.path, ".npy") {
+			if !isNumbered(g) {
+				tellAll(o.path, []string{"an array has no names: its rows are in the order of predict's, and a .csv file would name them"})
+			}
+			return loaders.WriteNPY(w, p.Embedding, p.Dim)
+		}
+		headings := []string{"id"}
+		for i := range p.Dim {
+			headings = append(headings, "x"+strconv.Itoa(i+1))
+		}
+		return writeTable(w, headings, g.NodeCount(), func(node int) ([]string, []float32) {
+			return []string{g.Name(int64(node))}, p.Embedding[node*p.Dim:][:p.Dim]
+		})
+	})
+}
+
+func isNumbered(g *csr.Graph) bool {
+	for node := range g.NodeCount() {
+		if g.Name(int64(node)) != strconv.Itoa(node) {
+			return false
+		}
+	}
+	return true
+}
+
+// writeTable writes CSV rows of some of the user's words, and then some numbers.
+func writeTable(w io.Writer, headings []string, rows int, row func(i int) ([]string, []float32)) error {
+	table, record := csv.NewWriter(w), headings
+	for i := 0; table.Write(record) == nil && i < rows; i++ {
+		words, values := row(i)
+		record = record[:0]
+		for _, word := range words {
+			record = append(record, spreadsheetText(word))
+		}
+		for _, value := range values {
+			record = append(record, strconv.FormatFloat(float64(value), 'g', -1, 32))
+		}
+	}
+	table.Flush()
+	return table.Error()
+}

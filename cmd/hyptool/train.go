@@ -1,0 +1,94 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/hyptool/hyptool/nn"
+)
+
+func trainCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "train",
+		Usage: "train a Euclidean or hyperbolic network on a graph or on images",
+		Description: `Example:
+
+   hyptool generate treedepth --depth 8 -o tree
+   hyptool train hypgcn tree`,
+		Subcommands: slices.Concat(graphTrainCommands(), imageTrainCommands()),
+	}
+}
+
+// deviceFlags are those of every command that runs a network.
+func deviceFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "device", Value: "auto", Usage: "run on `auto|cpu`"},
+		&cli.IntFlag{Name: "threads", Usage: "use `N` threads; the result is the same", DefaultText: "all cores"},
+		&cli.BoolFlag{Name: "json", Usage: "print the result as a JSON object on one line", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "csv", Usage: "print the result as a CSV row", DisableDefaultText: true},
+	}
+}
+
+// trainFlags are those of every model.
+func trainFlags() []cli.Flag {
+	return append([]cli.Flag{
+		&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "save the model in `FILE`, as safetensors"},
+		&cli.Int64Flag{Name: "seed", Value: 1, Usage: "draw whatever is random from the seed `N`"},
+		&cli.StringFlag{Name: "timeout", Usage: "stop training after this `TIME`, such as 10m, and keep the best so far", DefaultText: "no limit"},
+	}, deviceFlags()...)
+}
+
+// deviceOptions checks the device flags, and that the device can be used, before any data is read.
+func deviceOptions(c *cli.Context) (nn.Options, error) {
+	options := nn.Options{Seed: uint64(c.Int64("seed")), Threads: c.Int("threads"), Device: strings.ToLower(c.String("device"))}
+	switch {
+	case c.Bool("json") && c.Bool("csv"):
+		return options, usagef("choose one of --json and --csv")
+	case options.Threads < 0:
+		return options, usagef("--threads is %d: give 1 or more", options.Threads)
+	}
+	model, err := nn.NewModel(options)
+	if err != nil {
+		return options, usageError{err}
+	}
+	model.Close()
+	return options, nil
+}
+
+// needAboveZero refuses a 0, which a library would take for a flag that was not given.
+func needAboveZero(c *cli.Context, flags ...string) error {
+	for _, flag := range flags {
+		if c.IsSet(flag) && !(c.Float64(flag) > 0) {
+			return usagef("--%s is %v: give a number above 0", flag, c.Value(flag))
+		}
+	}
+	return nil
+}
+
+// withTimeout returns the context of the command, limited by --timeout.
+func withTimeout(c *cli.Context) (context.Context, context.CancelFunc, error) {
+	timeout, err := durationFlag(c, "timeout")
+	if err != nil || timeout == 0 {
+		return c.Context, func() {}, err
+	}
+	ctx, cancel := context.WithTimeout(c.Context, timeout)
+	return ctx, cancel, nil
+}
+
+// explainStop tells why a network stopped, if it did, and returns the status for that.
+func explainStop(err error) status {
+	reason, outcome := whyStopped(err)
+	if errors.Is(err, nn.ErrOutOfMemory) {
+		reason, outcome = "the network needs more than half of the memory that is available", statusLimit
+	}
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "hyptool: %s\n", reason)
+	}
+	return outcome
+}
