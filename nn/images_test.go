@@ -200,3 +200,23 @@ func TestImageSizesMustFit(t *testing.T) {
 		}
 	}
 }
+
+// While the gradient stays the same, each step of Adam is as long as the learning rate.
+func TestWarmupRaisesTheLearningRateEvenly(t *testing.T) {
+	m := testModel(t)
+	var path []float32
+	_, err := m.Train(t.Context(), Training{
+		Loss:      func(p *Pass) Tensor { return input(p, "x", 1, 1) },
+		Optimizer: Adam{LearningRate: 4, Warmup: 4},
+		Epochs:    5,
+		AfterEpoch: func(Progress) error {
+			x, err := m.Parameter("x")
+			path = append(path, x...)
+			return err
+		},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	expectClose(t, "path", path, []float64{-1, -3, -6, -10, -14}, 1e-5)
+}
