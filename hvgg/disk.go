@@ -1,0 +1,165 @@
+package hvgg
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/hyptool/hyptool/dataset"
+	"github.com/hyptool/hyptool/nn"
+)
+
+// DiskOptions has a zero value that works.
+type DiskOptions struct {
+	// Epochs is 100 if 0.
+	Epochs int
+	// Seed fixes the new layers' initial parameters, and the batches.
+	Seed uint64
+	PredictOptions
+}
+
+// Disk places images in the Poincaré disk of the model's curvature.
+type Disk struct {
+	// Items are the images that are placed: the test images or, if there are none, all that are in the split.
+	Items []int32
+	// Points has their coordinates, scaled so that the disk has the radius 1.
+	Points [][2]float64
+	// Test has the scores of the two-dimensional head.
+	Test    Scores
+	Notices []string
+	images  *dataset.Images
+}
+
+// The new head is small and sees fixed features, so it can take long strides.
+const (
+	diskEpochs       = 100
+	diskLearningRate = 0.01
+	diskBatch        = 128
+)
+
+// Disk makes Figure 6.4 of the thesis. It replaces HypVGG's last layer by a HypLinear
+// layer of two dimensions and a HypMLR, trains those two alone, and returns what the first
+// gives. The model does not change. The split is completed as Train completed it.
+func (m *Model) Disk(ctx context.Context, images *dataset.Images, split dataset.Split, options DiskOptions) (*Disk, error) {
+	if m.about.Model != hyperbolic {
+		return nil, unusablef("the disk is for a hypvgg, and this model is a %s", m.about.Model)
+	}
+	trunk, err := m.open(images, options.PredictOptions)
+	if err != nil {
+		return nil, err
+	}
+	defer trunk.Close()
+	data, err := divide(images, split, m.about.Recipe.Seed)
+	if err != nil {
+		return nil, err
+	}
+	head := diskHead{ball: m.about.ball(), width: classifierWidth / m.about.WidthDivisor, classes: len(images.Classes)}
+	if head.features, err = evaluate(ctx, trunk, whole(images), m.about.features); err != nil {
+		return nil, err
+	}
+	if head.Model, err = nn.NewModel(nn.Options{Seed: options.Seed, Threads: options.Threads, Device: options.Device}); err != nil {
+		return nil, err
+	}
+	defer head.Close()
+	if err := head.fit(ctx, data, options); err != nil {
+		return nil, err
+	}
+
+	disk := &Disk{Items: slices.Clone(data.test.items), Test: rate(nil, nil, 1), Notices: data.notices, images: images}
+	if len(disk.Items) == 0 {
+		disk.Items = slices.Sorted(slices.Values(slices.Concat(data.train.items, data.validation.items)))
+	}
+	placed, err := head.compile(disk.Items)
+	if err != nil {
+		return nil, err
+	}
+	defer placed.Close()
+	results, err := placed.Run()
+	if err != nil {
+		return nil, err
+	}
+	for u := range slices.Chunk(results[0], 2) {
+		disk.Points = append(disk.Points, inUnitDisk(float64(u[0]), float64(u[1]), m.about.Curvature))
+	}
+	if len(data.test.items) > 0 {
+		disk.Test = rate(data.test.labels(), results[1], head.classes)
+	}
+	return disk, nil
+}
+
+// inUnitDisk is √c·exp₀(u).
+func inUnitDisk(x, y, c float64) [2]float64 {
+	length := math.Hypot(x, y)
+	if length == 0 {
+		return [2]float64{}
+	}
+	ratio := math.Tanh(math.Sqrt(c)*length) / length
+	return [2]float64{x * ratio, y * ratio}
+}
+
+type diskHead struct {
+	*nn.Model
+	ball           nn.Ball
+	width, classes int
+	// features has a row of the width for each image.
+	features []float32
+}
+
+func (h diskHead) apply(features nn.Tensor) (points, logits nn.Tensor) {
+	points = nn.HypLinear{Name: "disk", Out: 2, Ball: h.ball}.Apply(features)
+	return points, nn.HypMLR{Name: "head", Classes: h.classes, Ball: h.ball}.Apply(points)
+}
+
+func (h diskHead) gather(rows []float32, items []int32) []float32 {
+	for i, item := range items {
+		copy(rows[i*h.width:][:h.width], h.features[int(item)*h.width:])
+	}
+	return rows
+}
+
+// compile returns a function that gives the points and the logits of some images.
+func (h diskHead) compile(items []int32) (*nn.Function, error) {
+	return h.Compile(func(p *nn.Pass) []nn.Tensor {
+		points, logits := h.apply(p.Constant(h.width, h.gather(make([]float32, len(items)*h.width), items)))
+		return []nn.Tensor{points, logits}
+	})
+}
+
+func (h diskHead) fit(ctx context.Context, data parts, options DiskOptions) error {
+	dealer := newBatches(data.train.items, diskBatch, options.Seed)
+	inputs, labels := make([]float32, dealer.size*h.width), make([]int32, dealer.size)
+	training := nn.Training{
+		Loss: func(p *nn.Pass) nn.Tensor {
+			_, logits := h.apply(p.Feed(h.width, inputs))
+			return nn.CrossEntropy(logits, nn.FedIndices(labels))
+		},
+		Optimizer: nn.Adam{LearningRate: diskLearningRate},
+		Epochs:    cmp.Or(options.Epochs, diskEpochs),
+		Steps:     dealer.steps(),
+		BeforeStep: func(epoch, step int) error {
+			batch := dealer.next(epoch, step)
+			h.gather(inputs, batch)
+			for place, image := range batch {
+				labels[place] = data.train.Labels[image]
+			}
+			return nil
+		},
+	}
+	if truth := data.validation.labels(); len(truth) > 0 {
+		validator, err := h.compile(data.validation.items)
+		if err != nil {
+			return err
+		}
+		defer validator.Close()
+		training.Validate = func() (score float64, err error) {
+			results, err := validator.Run()
+			if err == nil {
+				_, score = judge(truth, results[1])
+			}
+			return score, err
+		}
+	}
+	_, err := h.Train(ctx, training)
+	return err
+}

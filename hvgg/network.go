@@ -1,0 +1,119 @@
+package hvgg
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/hyptool/hyptool/nn"
+)
+
+// stages has the channels of VGG11's convolutions (Simonyan and Zisserman, 2015,
+// configuration A). Each stage ends in max pooling.
+var stages = [][]int{{64}, {128}, {256, 256}, {512, 512}, {512, 512}}
+
+const (
+	classifierWidth = 512
+	mostDivisor     = 32
+	colors          = 3
+	// leastSide leaves one pixel after the last stage.
+	leastSide = 32
+	// mostSide keeps a stored size from overflowing.
+	mostSide = 1 << 14
+
+	euclidean, hyperbolic = "vgg", "hypvgg"
+)
+
+// architecture is the part of a network that does not depend on the data.
+type architecture struct {
+	Model        string  `json:"model"`
+	WidthDivisor int     `json:"width_divisor"`
+	BatchNorm    bool    `json:"batch_norm"`
+	Curvature    float64 `json:"curvature"`
+}
+
+func (o Options) architecture() architecture {
+	a := architecture{Model: cmp.Or(o.Model, hyperbolic), WidthDivisor: cmp.Or(o.WidthDivisor, 1), BatchNorm: !o.NoBatchNorm}
+	if a.Model == hyperbolic {
+		a.Curvature = cmp.Or(o.Curvature, 1)
+	}
+	return a
+}
+
+func (a architecture) validate() error {
+	switch {
+	case a.Model != euclidean && a.Model != hyperbolic:
+		return fmt.Errorf("the model is %.20q, and must be vgg or hypvgg", a.Model)
+	case a.WidthDivisor < 1 || a.WidthDivisor > mostDivisor:
+		return fmt.Errorf("the width divisor is %d, and must be from 1 to %d", a.WidthDivisor, mostDivisor)
+	case a.Model == hyperbolic && !(a.Curvature >= 1e-12 && a.Curvature <= 1e12):
+		return fmt.Errorf("the curvature is %v, and must lie between 1e-12 and 1e12", a.Curvature)
+	}
+	return nil
+}
+
+// network is all that a pass needs besides the parameters.
+type network struct {
+	architecture
+	Height  int      `json:"height"`
+	Width   int      `json:"width"`
+	Classes []string `json:"classes"`
+}
+
+func (n network) validate() error {
+	switch err := n.architecture.validate(); {
+	case err != nil:
+		return err
+	case min(n.Height, n.Width) < leastSide || max(n.Height, n.Width) > mostSide:
+		return unusablef("the images are %d by %d pixels, and each side must have from %d to %d", n.Width, n.Height, leastSide, mostSide)
+	case len(n.Classes) < 2:
+		return unusablef("there must be two classes or more, not %d", len(n.Classes))
+	}
+	return nil
+}
+
+func (n network) ball() nn.Ball { return nn.Ball{Curvature: n.Curvature} }
+
+// features returns the input of the last layer, a row for each image.
+func (n network) features(x nn.Tensor) nn.Tensor {
+	size, layer := nn.ImageSize{Height: n.Height, Width: n.Width}, 0
+	for _, stage := range stages {
+		for i, channels := range stage {
+			layer++
+			x = n.normalize(layer, nn.Conv{Name: fmt.Sprint("conv", layer), Out: channels / n.WidthDivisor}.Apply(x, size))
+			// Pooling and ReLU commute, and this order has a quarter of the elements to rectify.
+			if i == len(stage)-1 {
+				x, size = nn.MaxPool(x, size), size.Pooled()
+			}
+			x = nn.ReLU(x)
+		}
+	}
+	x = nn.Flatten(x, size)
+	for _, name := range []string{"hidden1", "hidden2"} {
+		if out := classifierWidth / n.WidthDivisor; n.Model == hyperbolic {
+			x = nn.ReLU(nn.HypLinear{Name: name, Out: out, Ball: n.ball()}.Apply(x))
+		} else {
+			x = nn.ReLU(nn.Linear{Name: name, Out: out}.Apply(x))
+		}
+	}
+	return x
+}
+
+func (n network) normalize(layer int, x nn.Tensor) nn.Tensor {
+	switch conv, norm := fmt.Sprint("conv", layer), fmt.Sprint("norm", layer); {
+	case n.Model == hyperbolic && n.BatchNorm:
+		return nn.HypBatchNorm{Name: norm, Ball: n.ball()}.Apply(x)
+	case n.Model == hyperbolic:
+		return nn.MobiusBias{Name: conv, Ball: n.ball()}.Apply(x)
+	case n.BatchNorm:
+		return nn.BatchNorm{Name: norm}.Apply(x)
+	default:
+		return nn.Bias{Name: conv}.Apply(x)
+	}
+}
+
+func (n network) logits(x nn.Tensor) nn.Tensor {
+	if n.Model == hyperbolic {
+		return nn.HypMLR{Name: "head", Classes: len(n.Classes), Ball: n.ball()}.Apply(n.features(x))
+	}
+	return nn.Linear{Name: "head", Out: len(n.Classes)}.Apply(n.features(x))
+}

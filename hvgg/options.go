@@ -1,0 +1,106 @@
+package hvgg
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"time"
+)
+
+// Options describe a network and its training. The zero value gives HypVGG11 at its
+// full width, with batch norm.
+type Options struct {
+	// Model is "hypvgg" (if empty) or "vgg".
+	Model string
+	// WidthDivisor, from 1 to 32, divides the number of channels of every layer. It is 1 if 0.
+	WidthDivisor int
+	// NoBatchNorm gives each convolution a bias in place of its batch norm.
+	NoBatchNorm bool
+	// Curvature is c, for HypVGG's ball of curvature −c: 1 if 0.
+	Curvature float64
+
+	// Epochs is 30 if 0, and BatchSize 128.
+	Epochs, BatchSize int
+	// LearningRate is Adam's: 0.001 if 0.
+	LearningRate float64
+	// Warmup is the number of epochs over which the learning rate rises from 0: 3 if nil.
+	// Without it, HypVGG may collapse in its first steps.
+	Warmup *int
+	// WeightDecay is 0.001 if nil.
+	WeightDecay *float64
+	// NoAugmentation turns off the random crop and flip.
+	NoAugmentation bool
+	// Seed fixes the split, the initial parameters, the batches and their augmentation.
+	Seed uint64
+
+	// Threads and Device are those of nn.Options.
+	Threads int
+	Device  string
+
+	// Progress is called before each step, and after each epoch.
+	Progress func(Progress)
+	// AfterEpoch may save the state of training. An error ends the run.
+	AfterEpoch func(Snapshot) error
+	// Resume holds what Snapshot.SaveCheckpoint wrote. The images and the options must be
+	// those of the first run, but for Epochs, Threads, Device and the hooks.
+	Resume io.Reader
+}
+
+// Progress is where training stands. Epochs count from 1.
+type Progress struct {
+	Epoch, Epochs int
+	// Step counts the finished steps of the epoch.
+	Step, Steps int
+	// Remaining estimates the time to the end. It is 0 before the first step.
+	Remaining time.Duration
+}
+
+// ErrUnusable marks images that do not suit the model, or a checkpoint that does not suit the run.
+var ErrUnusable = errors.New("unusable data")
+
+type unusableError string
+
+func (e unusableError) Error() string { return string(e) }
+func (unusableError) Unwrap() error   { return ErrUnusable }
+
+func unusablef(format string, args ...any) error { return unusableError(fmt.Sprintf(format, args...)) }
+
+// recipe is how a model was trained, less the number of epochs, which may grow.
+type recipe struct {
+	BatchSize    int     `json:"batch_size"`
+	LearningRate float64 `json:"lr"`
+	Warmup       int     `json:"warmup"`
+	WeightDecay  float64 `json:"weight_decay"`
+	Augmentation bool    `json:"augmentation"`
+	Seed         uint64  `json:"seed"`
+	// Data is a checksum of the images and of their split.
+	Data string `json:"data_crc32"`
+}
+
+func (o Options) recipe() recipe {
+	return recipe{
+		BatchSize: cmp.Or(o.BatchSize, 128), LearningRate: cmp.Or(o.LearningRate, 1e-3), Warmup: *cmp.Or(o.Warmup, new(3)),
+		WeightDecay: *cmp.Or(o.WeightDecay, new(1e-3)), Augmentation: !o.NoAugmentation, Seed: o.Seed,
+	}
+}
+
+// Validate reports the first option that is out of range.
+func (o Options) Validate() error {
+	switch r := o.recipe(); {
+	case o.Model == euclidean && o.Curvature != 0:
+		return errors.New("vgg is flat, and takes no curvature")
+	case o.Epochs < 0:
+		return fmt.Errorf("the number of epochs is %d, and must be positive", o.Epochs)
+	case r.Warmup < 0 || r.Warmup > math.MaxInt32:
+		return fmt.Errorf("the warm-up is %d epochs, and must be from 0 to %d", r.Warmup, math.MaxInt32)
+	case r.BatchSize < 0:
+		return fmt.Errorf("the batch size is %d, and must be positive", r.BatchSize)
+	case !(r.LearningRate > 0 && r.LearningRate <= math.MaxFloat32):
+		return fmt.Errorf("the learning rate is %v, and must be positive and finite", r.LearningRate)
+	case !(r.WeightDecay >= 0 && r.WeightDecay <= math.MaxFloat32):
+		return fmt.Errorf("the weight decay is %v, and must be finite and not negative", r.WeightDecay)
+	}
+	return o.architecture().validate()
+}
