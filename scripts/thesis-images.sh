@@ -1,0 +1,64 @@
+#!/bin/sh
+# Runs the image experiments of Skliar's thesis, Figures 6.1 to 6.4: see docs/images.md.
+# Run it again to go on after a stop.
+set -eu
+
+if [ $# -ne 2 ]; then
+	cat >&2 <<-EOF
+		usage: $0 DATA OUT
+
+		DATA is cifar10, after "hyptool datasets get cifar10", or a folder of images.
+		These variables change the plan:
+		  DIVISORS  the width divisors of Figure 6.3; the first serves the others (1 2 4 8 16 32)
+		  SEEDS     its seeds; the first serves the others (1 2 3 4 5)
+		  LR        its learning rate (5e-3)
+		  EPOCHS    the length of every run (50 for Figure 6.1, else 200)
+		  HYPTOOL   the program (hyptool)
+	EOF
+	exit 2
+fi
+data=$1 out=$2
+hyptool=${HYPTOOL:-hyptool} divisors=${DIVISORS:-1 2 4 8 16 32} seeds=${SEEDS:-1 2 3 4 5}
+widest=${divisors%% *} first_seed=${seeds%% *}
+mkdir -p "$out"
+rm -f "$out/results.csv"
+
+# run NAME ARGUMENTS... trains a model, and adds its row to results.csv.
+run() {
+	name=$1
+	shift
+	echo "$name" >&2
+	status=0
+	"$hyptool" train "$@" --csv --resume -o "$out/$name.safetensors" --history "$out/$name.csv" -- "$data" >"$out/row" || status=$?
+	if [ -s "$out/row" ]; then
+		[ -e "$out/results.csv" ] || sed -n '1s/^/run,/p' "$out/row" >"$out/results.csv"
+		sed -n "2s/^/$name,/p" "$out/row" >>"$out/results.csv"
+	fi
+	rm "$out/row"
+	case $status in
+	0) ;;
+	# Training that diverges is a result too, so the other runs go on.
+	1) failed="${failed:-} $name" ;;
+	*) exit "$status" ;;
+	esac
+}
+
+set -- hypvgg --width-divisor "$widest" --seed "$first_seed"
+run 6.1-no-batch-norm "$@" --epochs "${EPOCHS:-50}" --lr 5e-4 --warmup 0 --no-batch-norm
+run 6.2-no-batch-norm "$@" --epochs "${EPOCHS:-200}" --lr 5e-3 --warmup 0 --no-batch-norm
+run 6.2-batch-norm "$@" --epochs "${EPOCHS:-200}" --lr 5e-3 --warmup 0
+
+for divisor in $divisors; do
+	for seed in $seeds; do
+		for model in vgg hypvgg; do
+			run "6.3-$model-$divisor-$seed" "$model" --width-divisor "$divisor" --seed "$seed" --epochs "${EPOCHS:-200}" --lr "${LR:-5e-3}"
+		done
+	done
+done
+
+"$hyptool" train disk -o "$out/6.4.svg" --points "$out/6.4.csv" -- "$out/6.3-hypvgg-$widest-$first_seed.safetensors" "$data"
+
+if [ -n "${failed:-}" ]; then
+	echo "these runs failed:$failed" >&2
+	exit 1
+fi
