@@ -168,9 +168,10 @@ func TestStepsAllocateNothing(t *testing.T) {
 	options := quick(1)
 	options.BatchSize = 2
 	options.Progress = func(p Progress) {
-		if p.Step == 1 {
+		switch p.Step {
+		case 1:
 			runtime.ReadMemStats(&before)
-		} else if p.Step == p.Steps-1 {
+		case p.Steps - 1:
 			runtime.ReadMemStats(&after)
 		}
 	}

@@ -41,16 +41,15 @@ func orthonormalize(vectors []float32, length int) {
 		halve(done)
 		m, n := count-count/2, count/2
 		dots := make([]float32, m*n)
-		// The second round removes what rounding left of the first.
-		for range 2 {
-			gemm.Plan(crew, gemm.Shape{M: m, N: n, K: length, TransposeB: true}, dots, rest, done)()
-			gemm.Plan(crew, gemm.Shape{M: m, N: length, K: n}, shadow, dots, done)()
-			for i := range rest {
-				rest[i] -= shadow[i]
-			}
+		gemm.Plan(crew, gemm.Shape{M: m, N: n, K: length, TransposeB: true}, dots, rest, done)()
+		gemm.Plan(crew, gemm.Shape{M: m, N: length, K: n}, shadow, dots, done)()
+		for i := range rest {
+			rest[i] -= shadow[i]
 		}
 		halve(rest)
 	}
+	// The second round removes what rounding left of the first.
+	halve(vectors)
 	halve(vectors)
 }
 
