@@ -49,3 +49,12 @@ func refuseForeignText(t text) error {
 	}
 	return nil
 }
+
+// dataText is text for files that no option can declare to be data.
+func (s source) dataText() (text, error) {
+	t, err := s.text()
+	if err == nil {
+		err = refuseForeignText(t)
+	}
+	return t, err
+}

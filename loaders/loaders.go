@@ -1,5 +1,5 @@
-// Package loaders reads graphs, points and distances from files as people save them,
-// and writes graphs. docs/input.md lists the formats and their rules.
+// Package loaders reads graphs, points, distances and data sets from files as people save
+// them, and writes graphs and data sets. docs/input.md and docs/data.md give the rules.
 //
 // A misread file still gives a plausible δ. So a reader says what it dropped or
 // ignored, and where a file is ambiguous it stops and names the option that settles

@@ -77,10 +77,7 @@ func (a *arrays) openOneOf(wanted ...string) (array, error) {
 
 // openNodeTable opens text that has a row for each node.
 func openNodeTable(s source) (*table, error) {
-	text, err := s.text()
-	if err == nil {
-		err = refuseForeignText(text)
-	}
+	text, err := s.dataText()
 	if err != nil {
 		return nil, err
 	}

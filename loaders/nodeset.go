@@ -289,9 +289,17 @@ func (s *nodeSet) sorted(ctx context.Context) (_ *csr.Graph, ids []int32, err er
 	if s.first == 0 && len(s.names) == s.graph.NodeCount() && slices.IsSorted(order) {
 		return s.graph, ids, nil
 	}
-	var builder csr.Builder
-	for _, old := range order {
-		if _, err := builder.AddNode(s.names[s.first+int(old)]); err != nil {
+	// A builder finds numbers far quicker than names, so those come last.
+	var (
+		builder csr.Builder
+		digits  [2][]byte
+	)
+	number := func(end int, id int32) string {
+		digits[end] = strconv.AppendInt(digits[end][:0], int64(id), 10)
+		return view(digits[end])
+	}
+	for id := range int32(len(order)) {
+		if _, err := builder.AddNode(number(0, id)); err != nil {
 			return nil, nil, errorAt(0, "%v", err)
 		}
 	}
@@ -300,16 +308,20 @@ func (s *nodeSet) sorted(ctx context.Context) (_ *csr.Graph, ids []int32, err er
 	for from := s.first; from < s.graph.NodeCount() && err == nil; from++ {
 		for at := offsets[from]; at < offsets[from+1] && err == nil; at++ {
 			if to := int(neighbors[at]); from < to && lengths == nil {
-				err = builder.AddEdge(s.names[from], s.names[to])
+				err = builder.AddEdge(number(0, ids[from]), number(1, ids[to]))
 			} else if from < to {
-				err = builder.AddEdgeWithLength(s.names[from], s.names[to], lengths[at])
+				err = builder.AddEdgeWithLength(number(0, ids[from]), number(1, ids[to]), lengths[at])
 			}
 		}
 		if from%1024 == 0 {
 			err = cmp.Or(err, ctx.Err())
 		}
 	}
-	return builder.Graph(), ids, err
+	if err != nil {
+		return nil, nil, err
+	}
+	graph, err := builder.Graph().Renamed(func(id int64) string { return s.names[s.first+int(order[id])] })
+	return graph, ids, err
 }
 
 // naturalOrder returns the positions of names from first to last. The last number in a name

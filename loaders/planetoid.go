@@ -71,10 +71,7 @@ func (r *nodeReader) readPlanetoid(prefix string) (*dataset.Nodes, error) {
 }
 
 func readTestIndex(s source) (*nodeFile, error) {
-	t, err := s.text()
-	if err == nil {
-		err = refuseForeignText(t)
-	}
+	t, err := s.dataText()
 	if err != nil {
 		return nil, err
 	}
