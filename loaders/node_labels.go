@@ -93,7 +93,7 @@ func inOrderOfValue(classes []string) []string {
 		values[class], _ = new(numbers).parse(0, []byte(class))
 	}
 	slices.SortStableFunc(classes, func(a, b string) int { return cmp.Compare(values[a], values[b]) })
-	if len(classes) > 0 && classes[0] == "-1" && (len(classes) != 2 || values[classes[1]] != 1) {
+	if len(classes) > 0 && classes[0] == "-1" && (len(classes) == 1 || values[classes[1]] >= 0 && (len(classes) > 2 || values[classes[1]] != 1)) {
 		return classes[1:]
 	}
 	return classes
