@@ -6,6 +6,7 @@ PARTS ?=
 TOOLS := $(CURDIR)/.tools
 LINT := $(TOOLS)/lint/bin
 SAGE ?= $(TOOLS)/sage/bin/python
+TORCH ?= $(TOOLS)/torch/bin/python
 INSTALL := micromamba create --yes --quiet --override-channels --channel conda-forge --prefix
 GENERATOR := internal/simd/gen
 
@@ -32,24 +33,27 @@ lint: $(LINT)/golangci-lint
 	cd $(GENERATOR) && go vet ./... && $(LINT)/golangci-lint run
 	$(LINT)/ruff check bench
 	$(LINT)/mypy bench
-	$(LINT)/shellcheck .ci/run
+	$(LINT)/shellcheck .ci/run scripts/*.sh
 
 generate:
 	go generate ./...
 
 check-generated: generate
-	git diff --exit-code -- 'internal/simd/kernels_*'
+	git diff --exit-code -- 'internal/*/kernels_*'
 	go mod tidy -diff
 
 cross-build:
 	GOOS=darwin GOARCH=arm64 go build ./...
 	GOOS=windows GOARCH=amd64 go build ./...
 
-bench: build $(SAGE)
-	$(SAGE) bench/run.py --data $(HYPTOOL_DATA) $(PARTS)
+bench: build $(SAGE) $(TORCH)
+	TORCH=$(TORCH) $(SAGE) bench/run.py --data $(HYPTOOL_DATA) $(PARTS)
 
 $(LINT)/golangci-lint:
 	$(INSTALL) $(TOOLS)/lint golangci-lint=2.12 ruff shellcheck mypy numpy
 
 $(TOOLS)/sage/bin/python:
 	$(INSTALL) $(TOOLS)/sage sagelib scipy
+
+$(TOOLS)/torch/bin/python:
+	$(INSTALL) $(TOOLS)/torch pytorch-cpu pytorch_geometric scipy

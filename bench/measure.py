@@ -13,6 +13,7 @@ from typing import Any
 
 BENCH = Path(__file__).resolve().parent
 HYPTOOL = BENCH.parent / "bin" / "hyptool"
+TORCH = os.environ.get("TORCH", BENCH.parent / ".tools" / "torch" / "bin" / "python")
 Command = Sequence[str | Path]
 
 
@@ -49,6 +50,11 @@ def beside_peer(ours: Command, script: str, *arguments: str | Path) -> tuple[Run
     before = [run(ours) for _ in range(4)]
     peer = run([sys.executable, BENCH / "peers" / script, *arguments])
     return typical(before + [run(ours) for _ in range(3)]), peer
+
+
+def torch_peer(script: str, *arguments: str | Path) -> dict[str, Any]:
+    """Run a peer with the Python that has PyTorch."""
+    return run([TORCH, BENCH / "peers" / script, *arguments]).output
 
 
 def make_input(kind: str, folder: str) -> Path:

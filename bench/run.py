@@ -4,6 +4,7 @@ Run it with a Python that has the peers, as `make bench` does. The exit status i
 """
 
 import argparse
+import os
 import sys
 from pathlib import Path
 
@@ -36,6 +37,7 @@ def main() -> None:
         parser.error(f"no part is called {unknown.pop()}: choose from {', '.join(PARTS)}")
     if not (args.data / "graphs").is_dir():
         parser.error(f"{args.data} has no graphs/ folder: set HYPTOOL_DATA, as docs/performance.md says")
+    os.environ["HYPTOOL_DATA"] = str(args.data)
 
     targets = [target for part in args.parts or PARTS for target in PARTS[part](args.data)]
     print_heading("Figure", "Measured", "Target", "")
