@@ -57,8 +57,6 @@ const (
 	bytesPerNode = 64
 	// An edge is listed once, and then stands in two rows.
 	bytesPerEdge = 16
-	// bytesPerMember is for a set of 64-bit keys, at its emptiest.
-	bytesPerMember = 40
 )
 
 // roomFor returns the most edges that a graph of about this size may have.

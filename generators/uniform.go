@@ -5,11 +5,12 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
-	"sort"
 
 	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/internal/hugepage"
 )
 
 // Gnm draws uniformly from all graphs with so many nodes and edges (Erdős and Rényi,
@@ -41,17 +42,50 @@ func (d *draft) sprinkle(rng *rand.Rand, count int) {
 		taken[i] = rankOf(int(edge[0]), int(edge[1]))
 	}
 	slices.Sort(taken)
-	free, drawn := rankOf(0, d.nodes)-int64(len(taken)), make(map[int64]bool, count)
+	free, drawn := rankOf(0, d.nodes)-int64(len(taken)), newNumberSet(count)
 	for last := free - int64(count); last < free && d.isAlive(); last++ {
-		number := rng.Int64N(last + 1)
-		if drawn[number] {
-			number = last
+		if !drawn.add(rng.Int64N(last + 1)) {
+			drawn.add(last)
 		}
-		drawn[number] = true
-		// There are taken[i] − i free pairs before taken[i].
-		passed := sort.Search(len(taken), func(i int) bool { return taken[i]-int64(i) > number })
+	}
+	passed := 0
+	for _, number := range drawn.sorted() {
+		for passed < len(taken) && taken[passed] <= number+int64(passed) {
+			passed++
+		}
 		d.join(pairAt(number + int64(passed)))
 	}
+}
+
+// numberSet holds each member plus one, by open addressing. It takes one cache miss
+// where a map takes several.
+type numberSet []int64
+
+// bytesPerMember is for a numberSet, which is half full.
+const bytesPerMember = 16
+
+func newNumberSet(members int) numberSet { return hugepage.Make[int64](2 * members) }
+
+func (s numberSet) add(number int64) (isNew bool) {
+	const goldenRatio = 0x9e3779b97f4a7c15
+	slot, _ := bits.Mul64(uint64(number)*goldenRatio, uint64(len(s)))
+	for s[slot] != 0 && s[slot] != number+1 {
+		slot = (slot + 1) % uint64(len(s))
+	}
+	isNew, s[slot] = s[slot] == 0, number+1
+	return isNew
+}
+
+// sorted returns the members, and uses up the set.
+func (s numberSet) sorted() []int64 {
+	members := s[:0]
+	for _, slot := range s {
+		if slot != 0 {
+			members = append(members, slot-1)
+		}
+	}
+	slices.Sort(members)
+	return members
 }
 
 // rankOf numbers the pairs of nodes in the order 0-1, 0-2, 1-2, 0-3 and so on.
