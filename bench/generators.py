@@ -19,7 +19,7 @@ MODELS: dict[str, Callable[[int], str]] = {
     "hrg": lambda _: "--degree 10 --exponent 3",
     "tree": lambda nodes: f"--extra-edges {4 * nodes}",
 }
-# networkx's block model steps through all pairs, which at a million nodes would take about an hour.
+# networkx's block model steps through all pairs, so a million nodes would take it 100 times as long.
 PEER_NODES = {"ba": MILLION, "nws": MILLION, "sbm": 100_000}
 
 

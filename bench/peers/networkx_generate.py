@@ -5,7 +5,7 @@ import json
 import os
 import time
 
-import networkx as nx
+import networkx as nx  # type: ignore[import-untyped]
 
 
 def main() -> None:

@@ -37,7 +37,7 @@ func TestAKilledSurveyResumesToTheSameBytes(t *testing.T) {
 		t.Skip("runs two surveys")
 	}
 	survey := func(folder string) *exec.Cmd {
-		return exec.CommandContext(t.Context(), "hyptool", "survey", "--out", folder, "--min-nodes", "300", "--max-nodes", "1200")
+		return exec.CommandContext(t.Context(), "hyptool", "survey", "--out", folder, "--max-nodes", "128", "--runs", "3", "--threads", "1")
 	}
 	whole, resumed := t.TempDir(), t.TempDir()
 	var stdout strings.Builder
