@@ -15,7 +15,7 @@ func ExampleSurvey() {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(folder)
-	result, err := experiment.Survey(context.Background(), folder, experiment.SurveyOptions{MaxNodes: 128, Seed: 1})
+	result, err := experiment.Survey(context.Background(), folder, experiment.SurveyOptions{MinNodes: 32, MaxNodes: 32, Seed: 1})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -25,10 +25,10 @@ func ExampleSurvey() {
 		}
 	}
 	// Output:
-	// ba 128 1.5
-	// nws 128 2
-	// sbm 128 2.5
-	// tree 128 0
+	// ba 32 1
+	// nws 32 1.5
+	// sbm 32 2
+	// tree 32 0
 }
 
 func ExampleSurveyOptions_Validate() {

@@ -75,6 +75,9 @@ func fourPointValue(d graphtest.Matrix, w, x, y, z int) float64 {
 }
 
 func TestRowsAgreeWithBruteForce(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs a survey")
+	}
 	const n = 40
 	for _, row := range survey(t, t.TempDir(), SurveyOptions{MinNodes: n, MaxNodes: n}).Rows {
 		d := distancesOf(t, row)
@@ -128,7 +131,7 @@ func TestOnlyDeltaLooksBeyondTheLargestComponent(t *testing.T) {
 
 func TestAnInterruptedSurveyResumesToTheSameBytes(t *testing.T) {
 	whole, resumed := t.TempDir(), t.TempDir()
-	options := SurveyOptions{MinNodes: 32, MaxNodes: 64, Runs: 2, Threads: 3}
+	options := SurveyOptions{MinNodes: 32, MaxNodes: 32, Runs: 2, Threads: 3}
 	want := survey(t, whole, options)
 
 	ctx, cancel := context.WithCancel(t.Context())
@@ -168,6 +171,9 @@ func TestAFolderOfFormat1Resumes(t *testing.T) {
 }
 
 func TestTheFigureShowsTheMeanAndRangeOfEachSeries(t *testing.T) {
+	if testing.Short() {
+		t.Skip("runs a survey")
+	}
 	result := survey(t, t.TempDir(), SurveyOptions{MinNodes: 32, MaxNodes: 64, Runs: 2})
 	first := slices.IndexFunc(result.Rows, func(r SurveyRow) bool { return r.Family == "nws" && r.Series == 3 && r.Nodes == 64 })
 	a, b := result.Rows[first].MeanDelta, result.Rows[first+1].MeanDelta

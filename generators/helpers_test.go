@@ -21,6 +21,13 @@ func must(g *csr.Graph, err error) *csr.Graph {
 
 func withoutLabels(g *csr.Graph, _ []int32, err error) (*csr.Graph, error) { return g, err }
 
+func skipIfShort(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("takes many draws")
+	}
+}
+
 func seed(n int) Options { return Options{Seed: uint64(n)} }
 
 func neighborsOf(g *csr.Graph, v int) []int32 {

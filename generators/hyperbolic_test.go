@@ -16,6 +16,7 @@ func poincareDistance(p, q point) float64 {
 }
 
 func TestBandsFindExactlyThePairsWithinTheRadius(t *testing.T) {
+	skipIfShort(t)
 	for i, c := range []struct {
 		nodes            int
 		degree, exponent float64
@@ -37,6 +38,7 @@ func TestBandsFindExactlyThePairsWithinTheRadius(t *testing.T) {
 }
 
 func TestTheDiscGivesTheChanceAskedFor(t *testing.T) {
+	skipIfShort(t)
 	const pairs = 100_000
 	for _, exponent := range []float64{2.01, 3, 20} {
 		for _, chance := range []float64{0.5, 0.1, 0.01} {
@@ -57,6 +59,7 @@ func TestTheDiscGivesTheChanceAskedFor(t *testing.T) {
 
 // The limit is (2/π) ξ² exp(−R/2), with ξ = α / (α − ½) (Krioukov et al., 2010).
 func TestALargeDiscMeetsTheClosedForm(t *testing.T) {
+	skipIfShort(t)
 	const chance = 1e-9
 	for _, exponent := range []float64{2.5, 3, 7, 20} {
 		space := discFor(chance, exponent)
@@ -68,6 +71,7 @@ func TestALargeDiscMeetsTheClosedForm(t *testing.T) {
 }
 
 func TestHyperbolicDegreesHaveTheirMeanAndTail(t *testing.T) {
+	skipIfShort(t)
 	const nodes, degree, tail = 60_000, 12, 600
 	for _, exponent := range []float64{2.5, 3} {
 		degrees := degreesOf(must(HyperbolicRandom(t.Context(), nodes, degree, exponent, seed(1))))

@@ -94,6 +94,7 @@ func wantPairChances(t *testing.T, wantLabels []int32, chances mat.Matrix, model
 }
 
 func TestEachPairHasTheProbabilityOfItsBlocks(t *testing.T) {
+	skipIfShort(t)
 	for _, p := range [][2]float64{{0.7, 0.1}, {1, 0}, {0, 1}} {
 		in, out := p[0], p[1]
 		wantPairChances(t, []int32{0, 0, 0, 1, 1, 1, 2, 2}, mat.NewDense(3, 3, []float64{in, out, out, out, in, out, out, out, in}),
@@ -108,6 +109,7 @@ func TestEachPairHasTheProbabilityOfItsBlocks(t *testing.T) {
 
 // A loop over the 2×10¹⁰ pairs of nodes, or the 2×10⁸ of blocks, would not end in time.
 func TestBlockDensitiesOfALargeSparseGraph(t *testing.T) {
+	skipIfShort(t)
 	const nodes, blocks = 200_000, 20_000
 	g := must(withoutLabels(PlantedPartition(t.Context(), nodes, blocks, 0.2, 5e-6, seed(1))))
 	within := 0
@@ -124,6 +126,7 @@ func TestBlockDensitiesOfALargeSparseGraph(t *testing.T) {
 }
 
 func TestAllLabelledTreesAreEquallyLikely(t *testing.T) {
+	skipIfShort(t)
 	wantUniform(t, 5*5*5, func(o Options) (*csr.Graph, error) { return RandomTree(t.Context(), 5, 0, o) })
 }
 
@@ -154,6 +157,7 @@ func TestExtraEdgesAreUniform(t *testing.T) {
 }
 
 func TestAllGraphsOfASizeAreEquallyLikely(t *testing.T) {
+	skipIfShort(t)
 	// Three of the ten pairs of five nodes.
 	wantUniform(t, 120, func(o Options) (*csr.Graph, error) { return Gnm(t.Context(), 5, 3, o) })
 	for _, edges := range []int{0, 1, 2000, 4950} {

@@ -11,6 +11,7 @@ import (
 )
 
 func TestTreeDepthMatchesTableB1(t *testing.T) {
+	skipIfShort(t)
 	data, err := TreeDepth(t.Context(), TreeDepthOptions{})
 	if err != nil {
 		t.Fatal(err)

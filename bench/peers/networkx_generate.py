@@ -5,7 +5,7 @@ import json
 import os
 import time
 
-import networkx as nx  # type: ignore[import-untyped]
+import networkx as nx
 
 
 def main() -> None:
