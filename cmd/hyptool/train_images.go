@@ -103,8 +103,8 @@ func imageFiles(name string) []string {
 	files := []string{name}
 	entries, _ := os.ReadDir(name) // Reading the images reports any error.
 	for _, entry := range entries {
-		if strings.Contains(entry.Name(), "batch") {
-			files = append(files, filepath.Join(name, entry.Name()))
+		if file := entry.Name(); strings.HasPrefix(file, "data_batch") || strings.HasPrefix(file, "test_batch") || file == "batches.meta.txt" {
+			files = append(files, filepath.Join(name, file))
 		}
 	}
 	return files
