@@ -35,15 +35,18 @@ lint: $(LINT)/golangci-lint
 	$(LINT)/mypy bench
 	$(LINT)/shellcheck .ci/run scripts/*.sh
 
-generate:
+generate: ptx
 	go generate ./...
 
-check-generated: generate
+check-generated:
+	go generate ./...
 	git diff --exit-code -- 'internal/*/kernels_*'
 	go mod tidy -diff
 
 cross-build:
 	GOOS=darwin GOARCH=arm64 go build ./...
+	GOOS=linux GOARCH=arm64 go build ./...
+	CGO_ENABLED=0 go build -tags nocuda ./...
 	GOOS=windows GOARCH=amd64 go build ./...
 
 bench: build $(SAGE) $(TORCH)
@@ -53,7 +56,9 @@ $(LINT)/golangci-lint:
 	$(INSTALL) $(TOOLS)/lint golangci-lint=2.12 ruff shellcheck mypy numpy
 
 $(TOOLS)/sage/bin/python:
-	$(INSTALL) $(TOOLS)/sage sagelib scipy
+	$(INSTALL) $(TOOLS)/sage sagelib scipy networkx
 
 $(TOOLS)/torch/bin/python:
 	$(INSTALL) $(TOOLS)/torch pytorch-cpu pytorch_geometric scipy
+
+include cuda.mk

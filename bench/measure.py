@@ -83,3 +83,12 @@ class Target:
     name: str
     value: float
     least: float
+
+
+def print_targets(targets: Sequence[Target]) -> bool:
+    """Print the targets, and report whether all are met."""
+    print_heading("Figure", "Measured", "Target", "")
+    for target in targets:
+        verdict = "met" if target.value >= target.least else "MISSED"
+        print_row(target.name, f"{target.value:.2f}", f"{target.least:g}", verdict)
+    return all(target.value >= target.least for target in targets)

@@ -14,7 +14,7 @@ import images
 import nodes
 import points
 import reports
-from measure import print_heading, print_row
+from measure import print_targets
 
 PARTS = {
     "headline": graphs.headline,
@@ -39,12 +39,7 @@ def main() -> None:
         parser.error(f"{args.data} has no graphs/ folder: set HYPTOOL_DATA, as docs/performance.md says")
     os.environ["HYPTOOL_DATA"] = str(args.data)
 
-    targets = [target for part in args.parts or PARTS for target in PARTS[part](args.data)]
-    print_heading("Figure", "Measured", "Target", "")
-    for target in targets:
-        verdict = "met" if target.value >= target.least else "MISSED"
-        print_row(target.name, f"{target.value:.2f}", f"{target.least:g}", verdict)
-    sys.exit(any(target.value < target.least for target in targets))
+    sys.exit(not print_targets([target for part in args.parts or PARTS for target in PARTS[part](args.data)]))
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ type Options struct {
 	Seed uint64
 	// Threads is all cores if 0. It changes no result.
 	Threads int
-	// Device is "cpu", or "auto" or empty for the quickest.
+	// Device is that of nn.Options.
 	Device string
 	// Progress is called after each epoch.
 	Progress func(Progress)

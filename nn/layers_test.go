@@ -154,7 +154,7 @@ func evaluate(t *testing.T, m *Model, describe func(p *Pass) Tensor) []float32 {
 }
 
 func testModel(t *testing.T) *Model {
-	m, err := NewModel(Options{Seed: 1})
+	m, err := NewModel(Options{Seed: 1, Device: "cpu"})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,7 +1,6 @@
 package nn
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"hash/fnv"
@@ -12,12 +11,7 @@ import (
 
 	"github.com/hyptool/hyptool/internal/compute"
 	"github.com/hyptool/hyptool/internal/device"
-	"github.com/hyptool/hyptool/internal/device/cpu"
-	"github.com/hyptool/hyptool/internal/sysmem"
 )
-
-// ErrOutOfMemory says that a pass needs more than half of the memory that the process may use.
-var ErrOutOfMemory = device.ErrOutOfMemory
 
 // Options say where a model runs. The zero value works.
 type Options struct {
@@ -25,7 +19,8 @@ type Options struct {
 	Seed uint64
 	// Threads is all cores if 0. It does not change any result.
 	Threads int
-	// Device is "cpu", or "auto" or empty for the quickest.
+	// Device is "cpu", "cuda" or "cuda:N"; or "auto" or empty for the first GPU if that
+	// can be used, and else the CPU. Results differ between devices by their rounding.
 	Device string
 }
 
@@ -59,11 +54,11 @@ type variable struct {
 
 // NewModel returns a model without parameters. It must be closed.
 func NewModel(options Options) (*Model, error) {
-	switch cmp.Or(options.Device, "auto") {
-	case "auto", "cpu":
-		return newModel(cpu.New[float32](options.Threads, sysmem.DefaultLimit()), options.Seed), nil
+	d, err := openDevice(options)
+	if err != nil {
+		return nil, err
 	}
-	return nil, fmt.Errorf("there is no device %q: this release has only the cpu", options.Device)
+	return newModel(d, options.Seed), nil
 }
 
 func newModel(d device.Device, seed uint64) *Model {

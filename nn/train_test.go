@@ -116,7 +116,7 @@ func TestACheckpointResumesToTheSameBytes(t *testing.T) {
 			return saved(t, m)
 		}
 		unbroken, notes := train(testModel(t), 0), ""
-		resumed, err := Load(&checkpoint, &notes, Options{Seed: 1, Threads: 1})
+		resumed, err := Load(&checkpoint, &notes, Options{Seed: 1, Threads: 1, Device: "cpu"})
 		if err != nil || notes != "notes" {
 			t.Fatal(notes, err)
 		}

@@ -29,7 +29,7 @@ func run(ctx context.Context, args []string) status {
 		Commands: []*cli.Command{
 			deltaCommand(), reportCommand(), convertCommand(),
 			generateCommand(), surveyCommand(),
-			trainCommand(), predictCommand(), datasetsCommand(),
+			trainCommand(), predictCommand(), datasetsCommand(), devicesCommand(),
 		},
 		Action: func(c *cli.Context) error {
 			if c.Args().Present() {

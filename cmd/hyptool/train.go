@@ -28,7 +28,7 @@ func trainCommand() *cli.Command {
 // deviceFlags are those of every command that runs a network.
 func deviceFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "device", Value: "auto", Usage: "run on `auto|cpu`"},
+		&cli.StringFlag{Name: "device", Value: "auto", Usage: "run on `auto|cpu|cuda|cuda:N`; auto takes a GPU if there is one"},
 		&cli.IntFlag{Name: "threads", Usage: "use `N` threads; the result is the same", DefaultText: "all cores"},
 		&cli.BoolFlag{Name: "json", Usage: "print the result as a JSON object on one line", DisableDefaultText: true},
 		&cli.BoolFlag{Name: "csv", Usage: "print the result as a CSV row", DisableDefaultText: true},
@@ -54,8 +54,10 @@ func deviceOptions(c *cli.Context) (nn.Options, error) {
 		return options, usagef("--threads is %d: give 1 or more", options.Threads)
 	}
 	model, err := nn.NewModel(options)
-	if err != nil {
+	if errors.Is(err, nn.ErrUnknownDevice) {
 		return options, usageError{err}
+	} else if err != nil {
+		return options, explainStop(err)
 	}
 	model.Close()
 	return options, nil
@@ -85,7 +87,7 @@ func withTimeout(c *cli.Context) (context.Context, context.CancelFunc, error) {
 func explainStop(err error) status {
 	reason, outcome := whyStopped(err)
 	if errors.Is(err, nn.ErrOutOfMemory) {
-		reason, outcome = "the network needs more than half of the memory that is available", statusLimit
+		outcome = statusLimit
 	}
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "hyptool: %s\n", reason)

@@ -133,6 +133,14 @@ func (g *Graph) NewInts(values []int32) device.Ints {
 	return buffer
 }
 
+// NewBytes returns constant data on the device, which is freed with the graph.
+func (g *Graph) NewBytes(values []byte) device.Bytes {
+	buffer, err := g.device.NewBytes(values)
+	Check(err)
+	g.owned = append(g.owned, buffer)
+	return buffer
+}
+
 func (g *Graph) allocate(n int) device.Floats {
 	buffer, err := g.device.NewFloats(n)
 	Check(err)

@@ -78,3 +78,11 @@ func CrossEntropy(logits Value, labels device.Ints) (losses, counted Value) {
 	})
 	return outputs[0], outputs[1]
 }
+
+// Crop is device.Crop.
+func Crop(images device.Images, pictures device.Bytes, views device.Ints, levels Value) Value {
+	shape := Shape{images.Count * images.Height * images.Width, images.Channels}
+	return kernel("crop", shape, func(in []device.Floats, out device.Floats) device.Call {
+		return device.Crop{Images: images, Pictures: pictures, Views: views, Levels: in[0], Out: out}
+	}, levels)
+}

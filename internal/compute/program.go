@@ -47,7 +47,8 @@ func (g *Graph) Compile(outputs []Value) (run func() error) {
 			}
 		}
 	}
-	run, err := g.device.Record(calls)
+	program, err := g.device.Record(calls)
 	Check(err)
-	return run
+	g.owned = append(g.owned, program)
+	return program.Run
 }

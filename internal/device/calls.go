@@ -56,10 +56,24 @@ type Dropout struct {
 	In, Out Floats
 }
 
+// Threshold is that of the mask.
+func (d Dropout) Threshold() uint32 { return uint32(d.Rate * (1 << 31)) }
+
 // CrossEntropy gives each row's loss −ln softmax(logits)[label], the gradient of
 // that in Slopes, and 1 in Counted. A row whose label is negative gives zeros.
 type CrossEntropy struct {
 	Rows, Classes                   int
 	Labels                          Ints
 	Logits, Losses, Counted, Slopes Floats
+}
+
+// Crop makes Images from pictures of their size, with a byte for each channel of a pixel.
+// Views has four numbers for each image: its picture, down, right, and 1 if it is mirrored.
+// Its pixel (y, x) is the picture's (y + down, x + right), with x mirrored first, or 0 past the
+// edge. Levels has 256 values for each channel, which the bytes choose from.
+type Crop struct {
+	Images
+	Pictures    Bytes
+	Views       Ints
+	Levels, Out Floats
 }

@@ -17,9 +17,17 @@ type Device interface {
 	// NewFloats and NewInts return zeros.
 	NewFloats(n int) (Floats, error)
 	NewInts(n int) (Ints, error)
-	// Record returns a function that makes the calls in order, and allocates nothing.
-	Record(calls []Call) (replay func() error, err error)
+	// NewBytes may keep the slice, which must not change.
+	NewBytes(values []byte) (Bytes, error)
+	Record(calls []Call) (Program, error)
+	// Close also frees the buffers and programs.
 	Close()
+}
+
+// Program makes its calls in order. The failure of a run may show only in the next Read.
+type Program interface {
+	Run() error
+	Free()
 }
 
 // Floats holds a row-major matrix. Read and Write move the whole of it.
@@ -34,6 +42,9 @@ type Ints interface {
 	Write(values []int32) error
 	Free()
 }
+
+// Bytes holds constant data.
+type Bytes interface{ Free() }
 
 // Call is one of the structs of this package. Unless it says otherwise, it overwrites
 // its outputs, which are none of its inputs. Its result is the same on every run.

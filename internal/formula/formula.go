@@ -6,6 +6,12 @@
 // either in one pass over memory.
 package formula
 
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
 // Op is what a step does. All but Scale, AddScaled and Dot work element by element.
 type Op uint8
 
@@ -49,12 +55,34 @@ type Formula struct {
 	Steps []Step
 	// Inputs and Outputs are positions in Steps.
 	Inputs, Outputs []int
-	define          func(b *Builder) []Expr
+	// Given and Wanted are the arguments of Gradient, for a formula that it made.
+	Given, Wanted []bool
+	define        func(b *Builder) []Expr
 }
 
 // New returns the formula whose outputs define computes. Its inputs are in the
-// order in which define declares them.
+// order in which define declares them. It is for the initialisers of package
+// variables, so that All can list the formula for those who compile kernels ahead.
 func New(name string, define func(b *Builder) []Expr) *Formula {
+	all = append(all, build(name, define))
+	return all[len(all)-1]
+}
+
+var all []*Formula
+
+// All returns the formulas of the packages in the program, sorted by name.
+func All() []*Formula {
+	return slices.SortedFunc(slices.Values(all), func(a, b *Formula) int { return strings.Compare(a.Name, b.Name) })
+}
+
+var notInIdentifier = regexp.MustCompile(`[^a-z0-9]+`)
+
+// Identifier is a name for the formula's kernel.
+func (f *Formula) Identifier() string {
+	return "map_" + notInIdentifier.ReplaceAllString(strings.ToLower(strings.ReplaceAll(f.Name, "ö", "o")), "_")
+}
+
+func build(name string, define func(b *Builder) []Expr) *Formula {
 	b := &Builder{known: map[Step]int{}}
 	f := &Formula{Name: name, define: define}
 	for _, output := range define(b) {

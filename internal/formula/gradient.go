@@ -4,7 +4,7 @@ package formula
 // the gradient of each output that is given. Its outputs are the gradients of the
 // wanted inputs. It computes f's values again, which costs less than storing them.
 func (f *Formula) Gradient(given, wanted []bool) *Formula {
-	return New(f.Name+"'", func(b *Builder) []Expr {
+	backward := build(f.Name+" backward", func(b *Builder) []Expr {
 		outputs, sums := f.define(b), gradients{}
 		inputs, forward := b.inputs, len(b.steps)
 		for i, output := range outputs {
@@ -27,6 +27,8 @@ func (f *Formula) Gradient(given, wanted []bool) *Formula {
 		}
 		return results
 	})
+	backward.Given, backward.Wanted = given, wanted
+	return backward
 }
 
 // gradients holds, for each step, the sum of what its readers have passed back.

@@ -1,11 +1,14 @@
 package cpu
 
 import (
+	"fmt"
 	"unsafe"
 
 	"github.com/hyptool/hyptool/internal/device"
 	"github.com/hyptool/hyptool/internal/vector"
 )
+
+var errOutOfMemory = fmt.Errorf("%w: the network needs more than half of what this process may use", device.ErrOutOfMemory)
 
 // memory is an array that counts against the device's allowance.
 type memory[T any] struct {
@@ -17,7 +20,7 @@ func sizeOf[T any]() int64 { return int64(unsafe.Sizeof(*new(T))) }
 
 func allocate[T any](n int, spare *int64) (memory[T], error) {
 	if int64(n) > *spare/sizeOf[T]() {
-		return memory[T]{spare: spare}, device.ErrOutOfMemory
+		return memory[T]{spare: spare}, errOutOfMemory
 	}
 	*spare -= int64(n) * sizeOf[T]()
 	return memory[T]{aligned[T](n), spare}, nil
@@ -61,3 +64,7 @@ func (i *ints) Write(values []int32) error {
 }
 
 func intValues(buffer device.Ints) []int32 { return buffer.(*ints).values }
+
+type borrowed []byte
+
+func (borrowed) Free() {}

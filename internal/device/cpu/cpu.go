@@ -52,21 +52,30 @@ func (d *Device[T]) NewInts(n int) (device.Ints, error) {
 	return &ints{memory}, err
 }
 
+// NewBytes implements device.Device.
+func (d *Device[T]) NewBytes(values []byte) (device.Bytes, error) { return borrowed(values), nil }
+
 // Record implements device.Device.
-func (d *Device[T]) Record(calls []device.Call) (func() error, error) {
-	steps := make([]func(), len(calls))
+func (d *Device[T]) Record(calls []device.Call) (device.Program, error) {
+	steps := make(program, len(calls))
 	for i, call := range calls {
 		if steps[i] = d.plan(call); steps[i] == nil {
 			return nil, fmt.Errorf("cpu: no kernel for %T", call)
 		}
 	}
-	return func() error {
-		for _, step := range steps {
-			step()
-		}
-		return nil
-	}, nil
+	return steps, nil
 }
+
+type program []func()
+
+func (p program) Run() error {
+	for _, step := range p {
+		step()
+	}
+	return nil
+}
+
+func (program) Free() {}
 
 func (d *Device[T]) plan(call device.Call) func() {
 	switch c := call.(type) {
@@ -81,6 +90,8 @@ func (d *Device[T]) plan(call device.Call) func() {
 		return d.planGather(c)
 	case device.Dropout:
 		return d.planDropout(c)
+	case device.Crop:
+		return d.planCrop(c)
 	case device.CrossEntropy:
 		return d.planCrossEntropy(c)
 	}

@@ -34,7 +34,7 @@ func (d *Device[T]) planGather(c device.Gather) func() {
 func (d *Device[T]) planDropout(c device.Dropout) func() {
 	key, in, out := intValues(c.Key), Values[T](c.In), Values[T](c.Out)
 	return d.overRanges(c.Count, 1, func(from, to int) {
-		mask := vector.Mask{Key: [2]uint32{uint32(key[0]) + c.Salt, uint32(key[1]) + c.Salt}, Threshold: uint32(c.Rate * (1 << 31))}
+		mask := vector.Mask{Key: [2]uint32{uint32(key[0]) + c.Salt, uint32(key[1]) + c.Salt}, Threshold: c.Threshold()}
 		d.kernels.Dropout(out[from:to], in[from:to], T(1/(1-c.Rate)), uint32(from), mask)
 	})
 }
