@@ -1,6 +1,7 @@
 package hgcn
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -61,25 +62,25 @@ func (c *classification) labels(nodes []int32) []int32 {
 	return labels
 }
 
-func (c *classification) logits(n *network, nodes []int32) (func(p *nn.Pass) nn.Tensor, error) {
-	v, err := n.view(c.data.Graph, n.rows, nodes)
+func (c *classification) logits(ctx context.Context, n *network, nodes []int32) (func(p *nn.Pass) nn.Tensor, error) {
+	v, err := n.view(ctx, c.data.Graph, n.rows, nodes)
 	return func(p *nn.Pass) nn.Tensor {
 		logits, _ := n.forward(p, v, n.classes)
 		return logits
 	}, err
 }
 
-func (c *classification) loss(n *network, nodes []int32) (func(p *nn.Pass) nn.Tensor, error) {
-	logits, err := c.logits(n, nodes)
+func (c *classification) loss(ctx context.Context, n *network, nodes []int32) (func(p *nn.Pass) nn.Tensor, error) {
+	logits, err := c.logits(ctx, n, nodes)
 	return func(p *nn.Pass) nn.Tensor { return nn.CrossEntropy(logits(p), nn.FixedIndices(c.labels(nodes))) }, err
 }
 
 // training chooses the epoch by the validation loss, which is steadier than accuracy.
-func (c *classification) training(n *network) (t nn.Training, err error) {
-	if t.Loss, err = c.loss(n, c.split.Train); err != nil || len(c.split.Validation) == 0 {
+func (c *classification) training(ctx context.Context, n *network) (t nn.Training, err error) {
+	if t.Loss, err = c.loss(ctx, n, c.split.Train); err != nil || len(c.split.Validation) == 0 {
 		return t, err
 	}
-	loss, err := c.loss(n, c.split.Validation)
+	loss, err := c.loss(ctx, n, c.split.Validation)
 	if err == nil {
 		t.Validate, err = validator(n.model, loss, func(values []float32) float64 { return float64(values[0]) })
 	}
@@ -98,12 +99,12 @@ func validator(model *nn.Model, describe func(p *nn.Pass) nn.Tensor, score func(
 	}, err
 }
 
-func (c *classification) score(n *network, isTest bool) (Scores, error) {
+func (c *classification) score(ctx context.Context, n *network, isTest bool) (Scores, error) {
 	nodes := c.split.Validation
 	if isTest {
 		nodes = c.split.Test
 	}
-	logits, err := c.logits(n, nodes)
+	logits, err := c.logits(ctx, n, nodes)
 	if err != nil {
 		return Scores{}, err
 	}

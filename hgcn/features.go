@@ -1,12 +1,15 @@
 package hgcn
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/dataset"
 	"github.com/hyptool/hyptool/internal/adjacency"
+	"github.com/hyptool/hyptool/internal/verbatim"
 	"github.com/hyptool/hyptool/nn"
 )
 
@@ -14,7 +17,7 @@ import (
 type inputs struct {
 	Columns int `json:"columns"`
 	// Names are those of the columns, if they had any.
-	Names []string `json:"names,omitempty"`
+	Names verbatim.Names `json:"names,omitempty"`
 	// OneHot says that the data had no features, and each node got a column of its name.
 	OneHot bool `json:"one_hot,omitempty"`
 	// Standard scaling is (x − Mean) / Deviation.
@@ -96,39 +99,35 @@ func fitInputs(data *dataset.Nodes, scaling string) (inputs, *dataset.Features) 
 	return in, f
 }
 
-// moments returns no mean for features that are mostly zero, which centring would fill.
+// moments leaves two kinds of column uncentred: a constant one, which would vanish, and in
+// features that are mostly zero, one that is too, which would fill up.
 func moments(f *dataset.Features) (mean, deviation []float64) {
-	nodes, isCentred := adjacency.Identity(rowCount(f)), !isMostlyZero(f)
+	nodes, isSparse := adjacency.Identity(rowCount(f)), isMostlyZero(f)
 	mean, deviation = make([]float64, f.Columns), make([]float64, f.Columns)
 	stored, n := make([]float64, f.Columns), float64(len(nodes))
-	if isCentred {
-		for _, node := range nodes {
-			eachValue(f, node, func(column int32, value float64) { mean[column] += value })
-		}
-		for column := range mean {
-			mean[column] /= n
+	for _, node := range nodes {
+		eachValue(f, node, func(column int32, value float64) { mean[column], stored[column] = mean[column]+value, stored[column]+1 })
+	}
+	for column := range mean {
+		if mean[column] /= n; isSparse && stored[column] <= n/2 {
+			mean[column] = 0
 		}
 	}
 	for _, node := range nodes {
 		eachValue(f, node, func(column int32, value float64) {
 			deviation[column] += (value - mean[column]) * (value - mean[column])
-			stored[column]++
 		})
 	}
 	for column, squares := range deviation {
 		zeros := (n - stored[column]) * mean[column] * mean[column]
-		// A constant column has no scale but that of its rounding errors.
 		if deviation[column] = math.Sqrt((squares + zeros) / n); deviation[column] <= 1e-10*math.Abs(mean[column]) {
-			deviation[column] = max(math.Abs(mean[column]), 1)
+			mean[column], deviation[column] = 0, cmp.Or(math.Abs(mean[column]), 1)
 		}
-	}
-	if !isCentred {
-		mean = nil
 	}
 	return mean, deviation
 }
 
-// matrix is the scaled features of some nodes.
+// matrix is the scaled features of some nodes. A compressed row has its columns in any order.
 type matrix dataset.Features
 
 func (m matrix) tensor(p *nn.Pass) nn.Tensor {
@@ -140,26 +139,33 @@ func (m matrix) tensor(p *nn.Pass) nn.Tensor {
 
 // scaled returns a function that gives the scaled rows of some nodes.
 func (in *inputs) scaled(f *dataset.Features, scaling string) func(nodes []int32) matrix {
-	isSparse := in.Mean == nil && (in.OneHot || isMostlyZero(f))
+	// Every row starts with the filled columns, as they are where the value is 0.
+	var (
+		filled []int32
+		blank  []float32
+	)
+	isSparse, placeOf := in.OneHot || isMostlyZero(f), slices.Repeat([]int32{-1}, f.Columns)
+	for column := range int32(f.Columns) {
+		if zero := in.standardize(column, 0); zero != 0 || !isSparse {
+			placeOf[column], filled, blank = int32(len(filled)), append(filled, column), append(blank, zero)
+		}
+	}
+	isSparse = len(filled) < f.Columns
 	return func(nodes []int32) matrix {
-		m := matrix{Columns: f.Columns}
-		var blank []float32
+		m := matrix{Columns: f.Columns, Values: make([]float32, 0, len(nodes)*len(blank))}
 		if isSparse {
 			m.Offsets = make([]int32, 1, len(nodes)+1)
-		} else {
-			m.Values, blank = make([]float32, 0, len(nodes)*f.Columns), make([]float32, f.Columns)
-			for column := range blank {
-				blank[column] = in.standardize(int32(column), 0)
-			}
 		}
 		for _, node := range nodes {
 			start, length := len(m.Values), rowLength(f, node, scaling)
-			m.Values = append(m.Values, blank...)
+			if m.Values = append(m.Values, blank...); isSparse {
+				m.Indices = append(m.Indices, filled...)
+			}
 			eachValue(f, node, func(column int32, value float64) {
-				if x := in.standardize(column, value/length); isSparse {
+				if x := in.standardize(column, value/length); placeOf[column] < 0 {
 					m.Values, m.Indices = append(m.Values, x), append(m.Indices, column)
 				} else {
-					m.Values[start+int(column)] = x
+					m.Values[start+int(placeOf[column])] = x
 				}
 			})
 			if isSparse {

@@ -69,16 +69,16 @@ type Scores struct {
 // task is one seed's division of the data.
 type task interface {
 	// training returns the loss and the hooks of a network.
-	training(n *network) (nn.Training, error)
+	training(ctx context.Context, n *network) (nn.Training, error)
 	// score rates the network on the validation or the test data.
-	score(n *network, isTest bool) (Scores, error)
+	score(ctx context.Context, n *network, isTest bool) (Scores, error)
 	// merit is the figure by which models are chosen.
 	merit(Scores) float64
 }
 
 // Train makes the runs, one after another. If the data has no split, each run draws its own.
-// If ctx ends, Train returns its error with what there is: the finished runs or, failing
-// those, the first run as it stood.
+// If ctx ends or a run fails, Train returns the error with what there is: the finished runs
+// or, failing those, the best of the first run so far.
 func Train(ctx context.Context, data *dataset.Nodes, options Options) (*Result, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
@@ -97,7 +97,7 @@ func Train(ctx context.Context, data *dataset.Nodes, options Options) (*Result, 
 			}
 			result.Runs, result.Device, result.Notices = append(result.Runs, outcome.Run), outcome.device, t.notices
 		}
-		if err != nil && (len(result.Runs) == 0 || !errors.Is(err, ctx.Err())) {
+		if err != nil && len(result.Runs) == 0 {
 			return nil, err
 		} else if err != nil {
 			return result, err

@@ -15,6 +15,7 @@ import (
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/dataset"
+	"github.com/hyptool/hyptool/internal/sysmem"
 	"github.com/hyptool/hyptool/loaders"
 	"github.com/hyptool/hyptool/nn"
 )
@@ -173,7 +174,8 @@ func TestScalingByHandInEitherStorage(t *testing.T) {
 		scaling      string
 		values, want []float32
 	}{
-		{standard, measured, []float32{1, -1, 0, 0, -1, 1, 0, 0}},
+		{standard, measured, []float32{1, -1, 1, 0, -1, 1, 1, 0}},
+		{standard, []float32{2001, 0, 0, 0, 1999, 0, 0, 0}, []float32{1, 0, 0, 0, -1, 0, 0, 0}},
 		{standard, words, []float32{math.Sqrt2, -math.Sqrt2, 0, 0, 0, 0, 0, 0}},
 		{unitL1, measured, []float32{3.0 / 14, -4.0 / 14, 0.5, 0, 0, 0, 1, 0}},
 		{unitL2, words, []float32{0.6, -0.8, 0, 0, 0, 0, 0, 0}},
@@ -310,8 +312,31 @@ func TestPartialSplitsAreExplained(t *testing.T) {
 
 func TestALossThatIsNotFiniteIsAnError(t *testing.T) {
 	options := quick(Options{Model: gcn, Settings: Settings{LearningRate: 1e30}})
-	if result, err := Train(t.Context(), communities(t), options); result != nil || !errors.Is(err, nn.ErrNotFinite) {
+	if result, err := Train(t.Context(), communities(t), options); result != nil || !errors.Is(err, nn.ErrNotFinite) || !strings.Contains(err.Error(), "preset light, seed 1") {
 		t.Errorf("got %v, %v", result, err)
+	}
+}
+
+func TestAFailureKeepsThePresetsBeforeIt(t *testing.T) {
+	// The hidden layers of the second preset need a matrix of 16 GB, and its state several.
+	options := Options{Model: mlp, Device: "cpu", Settings: Settings{Dim: maxDim, Epochs: 1}}
+	data := communities(t)
+	data.Split = dataset.Split{Train: []int32{0, 1}, Validation: []int32{2}}
+	if sysmem.DefaultLimit() > 16e9 {
+		t.Skip("the matrix would fit")
+	}
+	if result, err := Train(t.Context(), data, options); !errors.Is(err, nn.ErrOutOfMemory) || result == nil || result.Runs[0].Preset != regular {
+		t.Errorf("got %v, %v", result, err)
+	}
+}
+
+func TestNamesThatAreNotUTF8Survive(t *testing.T) {
+	data := communities(t)
+	data.Graph, _ = data.Graph.Renamed(func(id int64) string { return string([]byte{0xe9, byte(id >> 8), byte(id)}) })
+	data.Features, data.Classes = nil, []string{"\xe8", "\xe9", "e"}
+	model := reloaded(t, train(t, data, quick(Options{})).Model)
+	if notices := predict(t, model, data, PredictOptions{Coordinates: tangent}).Notices; len(notices) > 0 || !slices.Equal(model.Classes(), data.Classes) {
+		t.Errorf("got %q and the classes %q", notices, model.Classes())
 	}
 }
 

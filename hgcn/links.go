@@ -1,6 +1,7 @@
 package hgcn
 
 import (
+	"context"
 	"math/rand/v2"
 	"slices"
 
@@ -15,6 +16,7 @@ import (
 type links struct {
 	seed             uint64
 	known            *csr.Graph
+	hops             []*nn.Neighborhood
 	train            pairs
 	validation, test pairs
 }
@@ -96,14 +98,22 @@ func (l *links) logits(n *network, v *view, indices func([]int32) nn.Indices, of
 	}
 }
 
-func (l *links) view(n *network) (*view, error) {
-	return n.view(l.known, n.rows, adjacency.Identity(l.known.NodeCount()))
+// view is of all nodes. Its neighbourhoods are the same for every candidate.
+func (l *links) view(ctx context.Context, n *network) (v *view, err error) {
+	all := adjacency.Identity(l.known.NodeCount())
+	if l.hops != nil {
+		return &view{n.rows(all), l.hops}, nil
+	}
+	if v, err = n.view(ctx, l.known, n.rows, all); err == nil {
+		l.hops = v.hops
+	}
+	return v, err
 }
 
 // training draws new negative pairs in each epoch, and chooses the epoch by ROC AUC. The
 // loss would mislead: training edges carry messages, so their ends lie closer than others'.
-func (l *links) training(n *network) (t nn.Training, err error) {
-	v, err := l.view(n)
+func (l *links) training(ctx context.Context, n *network) (t nn.Training, err error) {
+	v, err := l.view(ctx, n)
 	if err != nil {
 		return t, err
 	}
@@ -125,12 +135,12 @@ func (l *links) training(n *network) (t nn.Training, err error) {
 	return t, err
 }
 
-func (l *links) score(n *network, isTest bool) (Scores, error) {
+func (l *links) score(ctx context.Context, n *network, isTest bool) (Scores, error) {
 	held := l.validation
 	if isTest {
 		held = l.test
 	}
-	v, err := l.view(n)
+	v, err := l.view(ctx, n)
 	if err != nil {
 		return Scores{}, err
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/hyptool/hyptool/dataset"
 	"github.com/hyptool/hyptool/internal/adjacency"
 	"github.com/hyptool/hyptool/internal/scores"
+	"github.com/hyptool/hyptool/internal/verbatim"
 	"github.com/hyptool/hyptool/nn"
 )
 
@@ -23,11 +24,11 @@ type Model struct {
 	stored    []byte
 }
 
-// description is stored beside the parameters. docs/graph-networks.md gives the format.
+// description is stored beside the parameters. docs/models.md gives the format.
 type description struct {
 	design
-	Classes []string `json:"classes,omitempty"`
-	Inputs  inputs   `json:"inputs"`
+	Classes verbatim.Names `json:"classes,omitempty"`
+	Inputs  inputs         `json:"inputs"`
 }
 
 func (n *network) store(classes []string) (*Model, error) {
@@ -74,12 +75,9 @@ func Load(r io.Reader) (*Model, error) {
 }
 
 func (d *description) isWhole() bool {
-	settings, in := d.Settings, d.Inputs
-	if d.Model == mlp {
-		settings.Aggregate = ""
-	}
+	in := d.Inputs
 	fits := func(length int) bool { return length == 0 || length == in.Columns }
-	return d.Model != "" && d.Task != "" && Options{Model: d.Model, Task: d.Task, Settings: settings}.Validate() == nil &&
+	return d.Model != "" && d.Task != "" && Options{Model: d.Model, Task: d.Task, Settings: d.Settings}.Validate() == nil &&
 		d.Layers > 0 && d.Dropout != nil && d.LearnAlpha != nil && d.LearnCurvature != nil &&
 		(d.Task == link) == (len(d.Classes) == 0) && in.Columns > 0 &&
 		fits(len(in.Names)) && (in.Mean == nil || len(in.Mean) == in.Columns) && (in.Deviation == nil || len(in.Deviation) == in.Columns)
@@ -129,7 +127,7 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Nodes, options Predic
 	if err != nil {
 		return nil, err
 	}
-	v, err := m.about.view(data.Graph, m.about.Inputs.scaled(features, m.about.Scaling), adjacency.Identity(data.Graph.NodeCount()))
+	v, err := m.about.view(ctx, data.Graph, m.about.Inputs.scaled(features, m.about.Scaling), adjacency.Identity(data.Graph.NodeCount()))
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
 	}
@@ -154,7 +152,7 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Nodes, options Predic
 
 // evaluate returns the logits and the embedding.
 func (m *Model) evaluate(v *view, options PredictOptions) ([][]float32, error) {
-	parameters, err := nn.Load(bytes.NewReader(m.stored), new(struct{}), nn.Options{Threads: options.Threads, Device: options.Device})
+	parameters, err := nn.Load(bytes.NewReader(m.stored), nil, nn.Options{Threads: options.Threads, Device: options.Device})
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package hgcn
 
 import (
+	"context"
 	"strconv"
 
 	"github.com/hyptool/hyptool/csr"
@@ -25,7 +26,7 @@ func (d *design) dropUnusedSettings() {
 		d.LearnAlpha = new(false)
 	}
 	if d.Model == mlp {
-		d.Bias, d.Aggregate = onOutput, none
+		d.Bias, d.Aggregate = "", ""
 	}
 }
 
@@ -42,11 +43,11 @@ type view struct {
 	hops     []*nn.Neighborhood
 }
 
-func (d *design) view(g *csr.Graph, features func(nodes []int32) matrix, nodes []int32) (*view, error) {
+func (d *design) view(ctx context.Context, g *csr.Graph, features func(nodes []int32) matrix, nodes []int32) (*view, error) {
 	if d.Model == mlp {
 		return &view{features(nodes), make([]*nn.Neighborhood, d.Layers)}, nil
 	}
-	inputs, hops, err := nn.Neighborhoods(g, nodes, d.Layers)
+	inputs, hops, err := nn.Neighborhoods(ctx, g, nodes, d.Layers)
 	if err != nil {
 		return nil, err
 	}

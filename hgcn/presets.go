@@ -74,7 +74,8 @@ func searchedPreset(name, task string) Settings {
 		s.Head, s.Bias, s.Curvature, s.LearnCurvature, s.LearnAlpha = softmax, onOutput, 0.001, new(false), new(false)
 		set(unitL1, 0.01, 0.5, 5e-4, 300, 30)
 	case [2]string{classify, light}:
-		set(unitL2, 0.03, 0.2, 1e-4, 500, 100)
+		// On TreeDepth a GCN's validation loss can stall for over 100 epochs before it falls.
+		set(unitL2, 0.03, 0.2, 1e-4, 500, 0)
 	case [2]string{classify, free}:
 		set(standard, 0.03, 0, 1e-3, 500, 100)
 	case [2]string{link, regular}:

@@ -40,7 +40,7 @@ type Progress struct {
 }
 
 // Settings shape a model and its training. A zero or nil field is not given. In a
-// result, all are given.
+// result, all that the model has are given.
 type Settings struct {
 	// Dim is the width of the hidden layers, 16 by default, and Layers their number, 2.
 	Dim    int `json:"dim"`
@@ -52,13 +52,13 @@ type Settings struct {
 	// Activation is "relu" or "none".
 	Activation string `json:"activation"`
 	// Bias is added to the "messages" of a convolution, to its "output", "both" or "none".
-	// An MLP always has one.
+	// An MLP always has one, and leaves this and Aggregate empty.
 	Bias string `json:"bias"`
 	// Aggregate is "sum", as in a GCN, or "mean", as in a midpoint.
 	Aggregate string `json:"aggregate"`
 	// Scaling prepares the features: "l1" and "l2" give each row the length 1; "standard"
-	// gives each column the mean square 1 and, unless three quarters of all values are
-	// zeros, the mean 0; "none" leaves them.
+	// gives each column the mean square 1 and, unless it is constant or one of many that
+	// are mostly zeros, the mean 0; "none" leaves them.
 	Scaling string `json:"scaling"`
 
 	// Curvature is c, for curvature −c. If it is given, it is by default not learned.
@@ -132,6 +132,9 @@ func (o Options) Validate() error {
 		expect(o.Curvature == 0 || o.Curvature >= leastCurvature && o.Curvature <= mostCurvature, "--curvature", o.Curvature, "c from 1e-12 to 1e12, for curvature −c"),
 		expect(hasBall || o.Curvature == 0, "--curvature", o.Curvature, "it only to hypgcn, or with --head hypmlr"),
 		expect(hasBall || !valueOf(o.LearnCurvature), "--learn-curvature", "set", "it only to hypgcn, or with --head hypmlr"),
+		expect(o.Model != mlp || o.Bias == "", "--bias", o.Bias, "it only to gcn or hypgcn"),
+		expect(o.Model != mlp || o.Aggregate == "", "--aggregate", o.Aggregate, "it only to gcn or hypgcn"),
+		expect(cmp.Or(o.Model, hypGCN) == hypGCN || !valueOf(o.LearnAlpha), "--learn-alpha", "set", "it only to hypgcn"),
 		expect(o.LearningRate >= 0 && o.LearningRate <= math.MaxFloat32, "--lr", o.LearningRate, "a number above 0"),
 		expect(dropout >= 0 && dropout < 1, "--dropout", dropout, "at least 0 and less than 1"),
 		expect(decay >= 0 && decay <= math.MaxFloat32, "--weight-decay", decay, "0 or more"),

@@ -49,7 +49,7 @@ func (t *trainer) notef(format string, args ...any) {
 	}
 }
 
-// run trains each candidate, and tests the best. If ctx ends it may return an outcome too.
+// run trains each candidate, and tests the best. An error may come with the best so far.
 func (t *trainer) run(ctx context.Context, seed uint64) (*outcome, error) {
 	newTask := t.newClassification
 	if t.options.Task == link {
@@ -66,10 +66,13 @@ func (t *trainer) run(ctx context.Context, seed uint64) (*outcome, error) {
 	)
 	for _, c := range t.candidates {
 		n, err := t.newNetwork(c, seed)
-		if err != nil {
-			return nil, err
+		if stopped = err; err != nil {
+			break
 		}
 		tried, err := t.fit(ctx, task, n)
+		if errors.Is(err, nn.ErrNotFinite) {
+			err = fmt.Errorf("%w of preset %s, seed %d; try a lower --lr or --curvature, or --scaling standard", err, c.preset, int64(seed))
+		}
 		if tried != nil && (best == nil || tried.merit > best.merit) {
 			best, winner, n = tried, n, winner
 		}
@@ -85,14 +88,11 @@ func (t *trainer) run(ctx context.Context, seed uint64) (*outcome, error) {
 		return nil, stopped
 	}
 	defer winner.model.Close()
-	if stopped != nil && !errors.Is(stopped, ctx.Err()) {
-		return nil, stopped
-	}
 	best.Seed, best.device = seed, winner.model.Device()
 	if best.BestEpoch == 0 {
 		best.BestEpoch = best.Epochs
 	}
-	if best.Test, err = task.score(winner, true); err == nil {
+	if best.Test, err = task.score(context.WithoutCancel(ctx), winner, true); err == nil {
 		best.model, err = winner.store(t.data.Classes)
 	}
 	if err != nil {
@@ -116,7 +116,7 @@ func (t *trainer) newNetwork(c candidate, seed uint64) (*network, error) {
 
 // fit trains and validates a network. If ctx ends after an epoch, it returns an outcome too.
 func (t *trainer) fit(ctx context.Context, task task, n *network) (*outcome, error) {
-	training, err := task.training(n)
+	training, err := task.training(ctx, n)
 	if err != nil {
 		return nil, err
 	}
@@ -140,12 +140,10 @@ func (t *trainer) fit(ctx context.Context, task task, n *network) (*outcome, err
 		return nil
 	}
 	progress, stopped := n.model.Train(ctx, training)
-	if errors.Is(stopped, nn.ErrNotFinite) {
-		return nil, fmt.Errorf("%w; try a lower --lr or --curvature, or --scaling standard", stopped)
-	} else if progress.Epoch == 0 || stopped != nil && !errors.Is(stopped, ctx.Err()) {
+	if progress.Epoch == 0 || stopped != nil && !errors.Is(stopped, ctx.Err()) {
 		return nil, stopped
 	}
-	validation, err := task.score(n, false)
+	validation, err := task.score(context.WithoutCancel(ctx), n, false)
 	if err != nil {
 		return nil, err
 	}

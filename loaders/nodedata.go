@@ -43,6 +43,8 @@ type NodeData struct {
 	dataset.Nodes
 	// Notices say what was dropped, ignored or guessed. Each starts with a file's path.
 	Notices []string
+	// Files are the paths of the data set's files.
+	Files []string
 }
 
 // ReadNodeData reads a data set folder, a graph file, or the Planetoid files with a prefix
@@ -74,7 +76,7 @@ func ReadNodeData(ctx context.Context, path string, options NodeOptions) (*NodeD
 	if err != nil {
 		return nil, err
 	}
-	return &NodeData{*nodes, r.notices}, nil
+	return &NodeData{*nodes, r.notices, r.files}, nil
 }
 
 // nodeReader reads the files of one data set.
@@ -82,6 +84,7 @@ type nodeReader struct {
 	ctx     context.Context
 	options NodeOptions
 	nodes   *nodeSet
+	files   []string
 	notices
 }
 
@@ -103,7 +106,7 @@ func (n *notices) noticeIn(path string, more notices) {
 }
 
 func readPart[T any](r *nodeReader, path string, options Options, read contentReader[T]) (result *T, err error) {
-	if path == "-" && r.options.Stdin != nil {
+	if r.files = append(r.files, path); path == "-" && r.options.Stdin != nil {
 		result, err = readStream(r.ctx, r.options.Stdin, options, read)
 	} else {
 		result, err = readFile(r.ctx, path, options, read)

@@ -50,6 +50,9 @@ func (r *nodeReader) readPlanetoid(prefix string) (*dataset.Nodes, error) {
 		p    planetoid
 		errs [7]error
 	)
+	for _, ending := range []string{".allx", ".tx", ".x", ".ally", ".ty", ".y", ".graph"} {
+		r.files = append(r.files, prefix+ending)
+	}
 	p.allx, errs[0] = readPickle(r.ctx, prefix+".allx", pickledFeatures)
 	p.tx, errs[1] = readPickle(r.ctx, prefix+".tx", pickledFeatures)
 	p.ally, errs[2] = readPickle(r.ctx, prefix+".ally", pickledLabels)

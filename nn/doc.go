@@ -16,8 +16,8 @@
 // both geometries, and plain [Adam] trains every parameter.
 //
 // Other layers treat a point with √c·|u| > 15 as if it were at 15. Midpoints of points
-// that lie close together lose accuracy long before: about 1e-3 at √c·|u| = 3, and all
-// of it at 5. Scale the inputs, or lower the curvature, to stay below that.
+// that lie close together lose accuracy long before: up to 0.5% at √c·|u| = 3, and
+// 10% at 4. Scale the inputs, or lower the curvature, to stay below that.
 //
 // # Errors
 //

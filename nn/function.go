@@ -10,7 +10,8 @@ type Function struct {
 	results [][]float32
 }
 
-// Compile prepares a pass for evaluation: without dropout, and with stored statistics.
+// Compile prepares a pass for evaluation: without dropout, and with stored statistics. Once
+// the model has been trained, the pass may ask only for parameters that it has.
 func (m *Model) Compile(describe func(p *Pass) []Tensor) (*Function, error) {
 	return m.compile(false, func(p *Pass) (outputs []compute.Value) {
 		for _, t := range describe(p) {
@@ -24,7 +25,7 @@ func (m *Model) compile(training bool, describe func(p *Pass) []compute.Value) (
 	if m.isClosed {
 		return nil, errClosed
 	}
-	f := &Function{pass: &Pass{model: m, graph: compute.NewGraph(m.device), training: training}}
+	f := &Function{pass: &Pass{model: m, graph: compute.NewGraph(m.device), training: training, hops: map[*Neighborhood]compute.Sparse{}}}
 	err := compute.Catch(func() {
 		f.outputs = describe(f.pass)
 		f.run = f.pass.graph.Compile(f.outputs)

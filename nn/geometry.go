@@ -8,7 +8,8 @@ import (
 	"github.com/hyptool/hyptool/internal/formula"
 )
 
-// Ball is the Poincaré ball of curvature −c. The zero value has c = 1.
+// Ball is the Poincaré ball of curvature −c. The zero value has c = 1: unlike in package
+// manifold, 0 is not flat. For that, use the Euclidean layers.
 type Ball struct {
 	// Curvature is c, from 1e-12 to 1e12.
 	Curvature float64

@@ -98,7 +98,7 @@ func TestHypGCNConvMatchesGoldenValues(t *testing.T) {
 		if isBiased {
 			names["b"] = "conv.message_bias"
 		}
-		_, hops, err := Neighborhoods(graphOf(t, u.rows(), c.Constants.Edges), adjacency.Identity(u.rows()), 1)
+		_, hops, err := Neighborhoods(t.Context(), graphOf(t, u.rows(), c.Constants.Edges), adjacency.Identity(u.rows()), 1)
 		if err != nil {
 			t.Fatal(err)
 		}

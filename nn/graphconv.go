@@ -55,6 +55,8 @@ var liftWithBias = formula.New("lift with Möbius bias", func(b *builder) []expr
 
 var scaledMidpoint = formula.New("gyromidpoint", func(b *builder) []expr {
 	sum, total, factor, alpha, s := liftedInput(b), b.Scalar(), b.Scalar(), b.Scalar(), b.Scalar()
+	// A lone point is its own midpoint. With t = 0 the floor gives that, and no rounding spoils it.
+	sum.t = sum.t.Mul(b.Scalar())
 	return []expr{sum.S.Mul(midpointScale(sum, total, s).Mul(factor).Mul(alpha))}
 })
 
@@ -73,5 +75,5 @@ func (l HypGCNConv) Apply(x Tensor, hop *Neighborhood) Tensor {
 	if !l.FixedAlpha {
 		alpha = p.parameter(l.Name+".alpha", 1, 1, undecayed, filled(1))
 	}
-	return x.with(compute.Map(scaledMidpoint, weights.Times(points[0]), weights.Times(points[1]), total, factor, alpha, s)[0])
+	return x.with(compute.Map(scaledMidpoint, weights.Times(points[0]), weights.Times(points[1]), total, factor, alpha, s, hop.hasNeighbors(p))[0])
 }

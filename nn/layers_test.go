@@ -17,7 +17,7 @@ func everyLayer(t *testing.T, nodes, width int, ball Ball) map[string]func(p *Pa
 	for i := range picks {
 		picks[i], labels[i%nodes], targets[i%nodes] = rng.Int32N(int32(nodes)), rng.Int32N(int32(width+1))-1, rng.Float32()
 	}
-	_, hops, err := Neighborhoods(randomGraph(t, nodes, nodes), adjacency.Identity(nodes), 1)
+	_, hops, err := Neighborhoods(t.Context(), randomGraph(t, nodes, nodes), adjacency.Identity(nodes), 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -110,7 +110,7 @@ func TestLayersStayFiniteAtTheOriginAndFarOut(t *testing.T) {
 
 func TestFlatBallGivesTheEuclideanTwin(t *testing.T) {
 	flat := Ball{Curvature: 1e-10}
-	_, hops, _ := Neighborhoods(randomGraph(t, 12, 20), adjacency.Identity(12), 1)
+	_, hops, _ := Neighborhoods(t.Context(), randomGraph(t, 12, 20), adjacency.Identity(12), 1)
 	for name, twins := range map[string][2]func(x Tensor) Tensor{
 		"HypLinear": {HypLinear{"l", 3, flat}.Apply, Linear{"l", 3}.Apply},
 		"HypGCNConv": {
@@ -164,7 +164,7 @@ func testModel(t *testing.T) *Model {
 
 func TestEuclideanLayersByHand(t *testing.T) {
 	m := testModel(t)
-	_, hops, _ := Neighborhoods(graphOf(t, 3, [][2]int{{0, 1}, {1, 2}}), []int32{0, 1}, 1)
+	_, hops, _ := Neighborhoods(t.Context(), graphOf(t, 3, [][2]int{{0, 1}, {1, 2}}), []int32{0, 1}, 1)
 	got := evaluate(t, m, func(p *Pass) Tensor {
 		return GCNConv{Name: "l", Out: 1}.Apply(p.Constant(1, []float32{1, 10, 100}), hops[0])
 	})
@@ -198,7 +198,7 @@ func TestNeighborhoodsGiveTheRowsOfTheWholeGraph(t *testing.T) {
 		return picked
 	}
 	outputsFor := func(wanted []int32) ([]float32, int) {
-		inputs, hops, err := Neighborhoods(g, wanted, 2)
+		inputs, hops, err := Neighborhoods(t.Context(), g, wanted, 2)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -215,6 +215,32 @@ func TestNeighborhoodsGiveTheRowsOfTheWholeGraph(t *testing.T) {
 	}
 }
 
+func TestDeepNetworksShareTheirNeighborhoods(t *testing.T) {
+	const nodes = 400
+	inputs, hops, err := Neighborhoods(t.Context(), randomGraph(t, nodes, 3*nodes), []int32{1, 2}, 40)
+	if distinct := len(slices.Compact(slices.Clone(hops))); err != nil || len(inputs) != nodes || distinct > 6 {
+		t.Errorf("%d inputs and %d distinct neighbourhoods (%v)", len(inputs), distinct, err)
+	}
+	rows := len(inputs)
+	for _, hop := range hops {
+		if hop.inputs != rows {
+			t.Fatalf("a layer takes %d rows, and is given %d", hop.inputs, rows)
+		}
+		rows = len(hop.totals)
+	}
+}
+
+func TestALoneNodeKeepsItsPointFarOut(t *testing.T) {
+	_, hops, _ := Neighborhoods(t.Context(), graphOf(t, 50, nil), adjacency.Identity(50), 1)
+	r := newRig[float32](t, 1, false, func(p *Pass) Tensor {
+		return HypGCNConv{Name: "l", Out: 2, FixedAlpha: true}.Apply(input(p, "x", 50, 2), hops[0])
+	})
+	r.randomize(3)
+	copy(r.parameter("l.weight"), []float32{1, 0, 0, 1})
+	r.run()
+	expectClose(t, "points", r.values(r.output), r.parameter("x"), 1e-6)
+}
+
 func TestDropoutKeepsTheMeanAndOnlyActsInTraining(t *testing.T) {
 	ones := slices.Repeat([]float32{1}, 40000)
 	describe := func(p *Pass) Tensor { return Dropout(Dropout(p.Constant(4, ones), 0.2), 0.5) }
@@ -228,7 +254,7 @@ func TestDropoutKeepsTheMeanAndOnlyActsInTraining(t *testing.T) {
 }
 
 func TestMistakesAreErrors(t *testing.T) {
-	_, hops, _ := Neighborhoods(randomGraph(t, 5, 5), adjacency.Identity(5), 1)
+	_, hops, _ := Neighborhoods(t.Context(), randomGraph(t, 5, 5), adjacency.Identity(5), 1)
 	for message, mistake := range map[string]func(p *Pass, x Tensor) Tensor{
 		"do not fill rows":  func(p *Pass, _ Tensor) Tensor { return p.Constant(2, []float32{1}) },
 		"a layer needs 3×3": func(_ *Pass, x Tensor) Tensor { return Linear{"l", 3}.Apply(Linear{"l", 3}.Apply(x)) },
@@ -244,6 +270,7 @@ func TestMistakesAreErrors(t *testing.T) {
 		"the zero Tensor":   func(*Pass, Tensor) Tensor { return Linear{"l", 2}.Apply(Tensor{}) },
 		"dropout rate":      func(_ *Pass, x Tensor) Tensor { return Dropout(x, 1) },
 		"the curvature":     func(_ *Pass, x Tensor) Tensor { return MobiusBias{"l", Ball{Curvature: -1}}.Apply(x) },
+		"needs a Name":      func(_ *Pass, x Tensor) Tensor { return Linear{Out: 2}.Apply(x) },
 		"do not fit":        func(p *Pass, x Tensor) Tensor { return SquaredDistance(x, p.Constant(1, []float32{1, 2})) },
 	} {
 		_, err := testModel(t).Compile(func(p *Pass) []Tensor { return []Tensor{mistake(p, p.Constant(2, []float32{1, 2, 3, 4}))} })

@@ -30,10 +30,11 @@ type Model struct {
 	seed   uint64
 	// variables are the parameters and, while it lasts, the state of training.
 	variables map[string]*variable
-	// isLoaded forbids new parameters, which would be random among trained ones.
-	isLoaded bool
-	state    trainingState
-	isClosed bool
+	// These forbid new parameters, which would be random among trained ones: the first in
+	// any pass, the second in evaluation.
+	isLoaded, isTrained bool
+	state               trainingState
+	isClosed            bool
 }
 
 // role says how training treats a variable.

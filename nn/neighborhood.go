@@ -1,7 +1,9 @@
 package nn
 
 import (
+	"context"
 	"math"
+	"slices"
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/internal/compute"
@@ -18,20 +20,28 @@ type Neighborhood struct {
 
 // Neighborhoods prepares so many layers of convolution to give a row for each of the
 // nodes, in their order. The first layer takes a row for each of the inputs, which are
-// in rising order: the nodes no more steps away than there are layers. The results are
-// those on the whole graph.
-func Neighborhoods(g *csr.Graph, nodes []int32, layers int) (inputs []int32, hops []*Neighborhood, err error) {
+// in rising order, and include the nodes no more steps away than there are layers. The
+// results are those on the whole graph.
+func Neighborhoods(ctx context.Context, g *csr.Graph, nodes []int32, layers int) (inputs []int32, hops []*Neighborhood, err error) {
 	if err := checkRange("node", nodes, 0, g.NodeCount()); err != nil {
 		return nil, nil, err
 	}
 	hops = make([]*Neighborhood, max(layers, 0))
 	for layer := layers - 1; layer >= 0; layer-- {
-		hops[layer], nodes = newNeighborhood(g, nodes)
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
+		// A deep network would hold one near copy of the graph for each layer.
+		hop, inputs := newNeighborhood(g, nodes, layer >= 2 && len(nodes) > g.NodeCount()/2)
+		for hops[layer] = hop; layer > 0 && slices.Equal(inputs, nodes); hops[layer] = hop {
+			layer--
+		}
+		nodes = inputs
 	}
 	return nodes, hops, nil
 }
 
-func newNeighborhood(g *csr.Graph, nodes []int32) (_ *Neighborhood, inputs []int32) {
+func newNeighborhood(g *csr.Graph, nodes []int32, takesAll bool) (_ *Neighborhood, inputs []int32) {
 	offsets, neighbors := g.Adjacency()
 	degree := func(v int32) float64 { return float64(offsets[v+1] - offsets[v] + 1) }
 	entries := 0
@@ -57,7 +67,7 @@ func newNeighborhood(g *csr.Graph, nodes []int32) (_ *Neighborhood, inputs []int
 		rowOf[w] = 1
 	}
 	for w, isInput := range rowOf {
-		if isInput == 1 {
+		if isInput == 1 || takesAll {
 			rowOf[w], inputs = int32(len(inputs)), append(inputs, int32(w))
 		}
 	}
@@ -70,5 +80,17 @@ func newNeighborhood(g *csr.Graph, nodes []int32) (_ *Neighborhood, inputs []int
 
 func (h *Neighborhood) matrix(p *Pass) compute.Sparse {
 	compute.Require(h != nil && h.offsets != nil, "a graph convolution needs one of the results of Neighborhoods")
-	return p.graph.NewPattern(h.inputs, h.offsets, h.indices).Constant(h.weights)
+	if _, isKnown := p.hops[h]; !isKnown {
+		p.hops[h] = p.graph.NewPattern(h.inputs, h.offsets, h.indices).Constant(h.weights)
+	}
+	return p.hops[h]
+}
+
+// hasNeighbors returns a column that is 0 for a node that gathers only from itself, and else 1.
+func (h *Neighborhood) hasNeighbors(p *Pass) compute.Value {
+	flags := make([]float32, len(h.totals))
+	for row := range flags {
+		flags[row] = float32(min(1, h.offsets[row+1]-h.offsets[row]-1))
+	}
+	return p.Constant(1, flags).value
 }

@@ -2,6 +2,7 @@ package nn
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/hyptool/hyptool/internal/compute"
 	"github.com/hyptool/hyptool/internal/device"
@@ -15,6 +16,7 @@ type Pass struct {
 	training bool
 	// parameters are those in use, in the order of their first use.
 	parameters []parameter
+	hops       map[*Neighborhood]compute.Sparse
 	// feeds copy what may have changed to the device, before each run.
 	feeds []func() error
 	// dropoutKey is new in each step, and dropouts counts its users.
@@ -56,6 +58,8 @@ func (t Tensor) with(value compute.Value) Tensor { return Tensor{pass: t.pass, v
 // parameter returns a variable of the model as a value in this pass.
 func (p *Pass) parameter(name string, rows, columns int, role role, initialize initializer) compute.Value {
 	compute.Require(!isTrainingState(name), "the name %q is kept for the state of training", name)
+	compute.Require(!strings.HasPrefix(name, "."), "a layer with parameters needs a Name")
+	compute.Require(p.training || !p.model.isTrained || p.model.variables[name] != nil, "the trained model has no parameter %q", name)
 	v := p.model.variable(name, compute.Shape{Rows: rows, Columns: columns}, initialize)
 	for _, known := range p.parameters {
 		if known.name == name {

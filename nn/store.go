@@ -27,8 +27,9 @@ const (
 	formatName    = "hyptool-model"
 	formatVersion = 1
 
-	// maxDescription leaves room for escapes within the 100 MB that readers allow a header.
-	maxDescription = 45_000_000
+	// A header may have only 100 MB, so a description past longDescription is a tensor of bytes.
+	longDescription   = 1 << 20
+	descriptionTensor = "description.json"
 )
 
 // ErrNotAModel says that a file is not one that Save wrote, or is damaged.
@@ -57,9 +58,6 @@ func (m *Model) save(w io.Writer, description any, withState bool) error {
 		if err != nil {
 			return err
 		}
-		if len(text) > maxDescription {
-			return fmt.Errorf("the model's description takes %d bytes, and a safetensors header has room for %d", len(text), maxDescription)
-		}
 		metadata[key] = string(text)
 	}
 	views := map[string]safetensors.TensorView{}
@@ -70,6 +68,13 @@ func (m *Model) save(w io.Writer, description any, withState bool) error {
 		}
 	}
 	metadata[checksumKey] = checksum(metadata, views)
+	if text := metadata[descriptionKey]; len(text) > longDescription {
+		var err error
+		if views[descriptionTensor], err = safetensors.NewTensorView(safetensors.U8, []uint64{uint64(len(text))}, []byte(text)); err != nil {
+			return err
+		}
+		delete(metadata, descriptionKey)
+	}
 	return safetensors.SerializeToWriter(views, metadata, w)
 }
 
@@ -98,7 +103,7 @@ func checksum(metadata map[string]string, views map[string]safetensors.TensorVie
 }
 
 // Load reads what Save or SaveCheckpoint wrote, on any device, and decodes its description
-// into the value that description points to. A pass may ask only for the stored parameters.
+// into the value that description points to, if any. A pass may ask only for the stored parameters.
 // To resume training as if unbroken, give the seed that it began with.
 func Load(r io.Reader, description any, options Options) (*Model, error) {
 	metadata, views, err := readStored(r)
@@ -106,7 +111,9 @@ func Load(r io.Reader, description any, options Options) (*Model, error) {
 		return nil, err
 	}
 	var state trainingState
-	err = json.Unmarshal([]byte(metadata[descriptionKey]), description)
+	if description != nil {
+		err = json.Unmarshal([]byte(metadata[descriptionKey]), description)
+	}
 	if text, isCheckpoint := metadata[stateKey]; isCheckpoint && err == nil {
 		err = json.Unmarshal([]byte(text), &state)
 	}
@@ -170,6 +177,10 @@ func readStored(r io.Reader) (metadata map[string]string, views map[string]safet
 	views = map[string]safetensors.TensorView{}
 	for _, named := range tensors.Tensors() {
 		views[named.Name] = named.TensorView
+	}
+	if _, isInHeader := metadata[descriptionKey]; !isInHeader {
+		metadata[descriptionKey] = string(views[descriptionTensor].Data())
+		delete(views, descriptionTensor)
 	}
 	if checksum(metadata, views) != metadata[checksumKey] {
 		return nil, nil, fmt.Errorf("%w: its checksum is wrong", ErrNotAModel)

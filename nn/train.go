@@ -92,7 +92,7 @@ func (m *Model) Train(ctx context.Context, t Training) (Progress, error) {
 		err = errors.Join(err, restoreErr)
 	}
 	m.removeVariables(isTrainingState)
-	m.state = trainingState{}
+	m.state, m.isTrained = trainingState{}, true
 	return progress, err
 }
 

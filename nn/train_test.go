@@ -3,6 +3,7 @@ package nn
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
 	"errors"
 	"math"
 	"slices"
@@ -169,6 +170,33 @@ func TestALoadedModelInventsNoParameters(t *testing.T) {
 	if _, err := m.Train(t.Context(), noisyTraining()); err == nil || !strings.Contains(err.Error(), `no parameter "l.weight"`) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestATrainedModelEvaluatesNoRandomParameters(t *testing.T) {
+	m := testModel(t)
+	if _, err := m.Train(t.Context(), Training{Loss: fitting([]float32{1}), Epochs: 1}); err != nil {
+		t.Fatal(err)
+	}
+	_, err := m.Compile(func(p *Pass) []Tensor { return []Tensor{Bias{"mistyped"}.Apply(p.Constant(1, []float32{1}))} })
+	if err == nil || !strings.Contains(err.Error(), `no parameter "mistyped.bias"`) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestALongDescriptionComesBack(t *testing.T) {
+	var (
+		file bytes.Buffer
+		got  string
+	)
+	long := strings.Repeat("name ", longDescription/4)
+	if err := testModel(t).Save(&file, long); err != nil || binary.LittleEndian.Uint64(file.Bytes()) > 1000 {
+		t.Fatalf("the header has %d bytes (%v)", binary.LittleEndian.Uint64(file.Bytes()), err)
+	}
+	m, err := Load(&file, &got, Options{})
+	if err != nil || got != long {
+		t.Fatalf("got %d bytes (%v)", len(got), err)
+	}
+	m.Close()
 }
 
 func TestAnEpochAllocatesNothing(t *testing.T) {

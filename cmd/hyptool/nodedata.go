@@ -37,6 +37,7 @@ func nodeDataFlags() []cli.Flag {
 
 // readNodeData reads a folder, a graph file, a Planetoid prefix or a downloaded set. The name
 // may be empty if --edges is given. An error is a usageError, or a status that has been explained.
+// No output of the command may replace one of the files.
 func readNodeData(c *cli.Context, name string) (*dataset.Nodes, error) {
 	graph, err := inputOptions(c)
 	if err != nil {
@@ -62,6 +63,11 @@ func readNodeData(c *cli.Context, name string) (*dataset.Nodes, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, flag := range []string{"output", "embeddings"} {
+		if err := checkUnused(flag, c.String(flag), data.Files); err != nil {
+			return nil, err
+		}
+	}
 	tellNotices(data.Notices)
 	return &data.Nodes, nil
 }
@@ -73,6 +79,9 @@ func readTelling[T any](ctx context.Context, name string, read func(context.Cont
 	progress.stop()
 	if err == nil {
 		return data, nil
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return data, explainStop(err)
 	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		name = pathErr.Path

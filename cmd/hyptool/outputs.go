@@ -3,8 +3,10 @@ package main
 import (
 	"fmt"
 	"io"
+	"os/signal"
 	"path/filepath"
 	"slices"
+	"syscall"
 
 	"github.com/urfave/cli/v2"
 
@@ -35,9 +37,11 @@ func createOutputs(c *cli.Context, inputs []string, flags ...string) (outputs []
 		if path == "" || path == "-" {
 			return outputs, discard, usagef("--%s needs the name of a file", flag)
 		}
-		if slices.ContainsFunc(inputs, func(input string) bool { return isSamePath(input, path) }) {
-			return outputs, discard, usagef("--%s is %s, which this command also uses: name another file", flag, printable(path))
+		if err := checkUnused(flag, path, inputs); err != nil {
+			return outputs, discard, err
 		}
+		// A reader of the notices that goes away must not cost the file.
+		signal.Ignore(syscall.SIGPIPE)
 		file, err := createOutput(path)
 		if err != nil {
 			return outputs, discard, err
@@ -45,6 +49,13 @@ func createOutputs(c *cli.Context, inputs []string, flags ...string) (outputs []
 		outputs[i], inputs = &output{path, file}, append(inputs, path)
 	}
 	return outputs, discard, nil
+}
+
+func checkUnused(flag, path string, others []string) error {
+	if path != "" && path != "-" && slices.ContainsFunc(others, func(other string) bool { return isSamePath(other, path) }) {
+		return usagef("--%s is %s, which this command also uses: name another file", flag, printable(path))
+	}
+	return nil
 }
 
 // write fills the file and puts it in place, if it was asked for.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -73,7 +74,7 @@ func runPredict(c *cli.Context) error {
 		}
 	}
 	file, data := c.Args().Get(0), c.Args().Get(1)
-	outputs, discard, err := createOutputs(c, append(nodeDataFiles(c, data), file, c.String("pairs")), flags...)
+	outputs, discard, err := createOutputs(c, []string{data, file, c.String("pairs")}, flags...)
 	defer discard()
 	if err != nil {
 		return err
@@ -103,7 +104,9 @@ func runPredict(c *cli.Context) error {
 		return err
 	}
 	row := table.summary()
-	row.Model, row.Output = kind, outputs[0].path
+	if row.Model, row.Output = kind, outputs[0].path; row.Scored > 0 && row.ScoredSet != "test" {
+		tellAll(cmp.Or(data, c.String("edges")), []string{"there is no test set, so the scores include any items that the model was trained on"})
+	}
 	return newPrinter(c, row, newDetailsPrinter(c.App.Writer))(row)
 }
 

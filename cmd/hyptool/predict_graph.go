@@ -31,6 +31,10 @@ func predictGraph(c *cli.Context, stored []byte, name string, embeddings *output
 		return nil, err
 	}
 	options := predictOptions(c)
+	if embeddings == nil {
+		// Nothing then needs saying about the boundary of the ball.
+		options.Coordinates = "tangent"
+	}
 	if file := c.String("pairs"); c.IsSet("pairs") {
 		options.Pairs, err = readTelling(c.Context, file, func(ctx context.Context) ([][2]int32, error) {
 			return loaders.ReadPairs(ctx, file, data.Graph)

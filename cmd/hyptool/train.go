@@ -40,7 +40,7 @@ func trainFlags() []cli.Flag {
 	return append([]cli.Flag{
 		&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "save the model in `FILE`, as safetensors"},
 		&cli.Int64Flag{Name: "seed", Value: 1, Usage: "draw whatever is random from the seed `N`"},
-		&cli.StringFlag{Name: "timeout", Usage: "stop training after this `TIME`, such as 10m, and keep the best so far", DefaultText: "no limit"},
+		&cli.StringFlag{Name: "timeout", Usage: "stop after this `TIME`, such as 10m, and keep the best so far", DefaultText: "no limit"},
 	}, deviceFlags()...)
 }
 

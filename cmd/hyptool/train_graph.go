@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -28,8 +27,8 @@ Example:
    hyptool train %s tree --runs 3 -o model.safetensors
 
 Exit status: 0 done; 1 failed, as when the loss is not finite; 2 bad usage or input;
-3 stopped by --timeout or for lack of memory; 130 interrupted. After a stop, what had
-been trained is scored and saved.`
+3 stopped by --timeout or for lack of memory; 130 interrupted. After a stop or a
+failure, what had been trained is scored and saved.`
 
 func graphTrainCommands() (commands []*cli.Command) {
 	for _, model := range [][2]string{
@@ -103,15 +102,6 @@ func graphTrainOptions(c *cli.Context) (hgcn.Options, error) {
 	return options, cmp.Or(needAboveZero(c, "runs", "dim", "layers", "epochs", "lr", "curvature"), checkEmbeddingFlags(c))
 }
 
-// nodeDataFiles lists the files that a data set may be read from, which no output may replace.
-func nodeDataFiles(c *cli.Context, data string) []string {
-	files := []string{data}
-	for _, part := range []string{"edges", "features", "labels", "split"} {
-		files = append(files, c.String(part), filepath.Join(data, part+".csv"), filepath.Join(data, part+".npy"))
-	}
-	return files
-}
-
 func runGraphTraining(c *cli.Context) error {
 	options, err := graphTrainOptions(c)
 	if err != nil {
@@ -122,8 +112,9 @@ func runGraphTraining(c *cli.Context) error {
 		return err
 	}
 	defer cancel()
+	c.Context = ctx
 	name, start := c.Args().First(), time.Now()
-	outputs, discard, err := createOutputs(c, nodeDataFiles(c, name), "output", "embeddings")
+	outputs, discard, err := createOutputs(c, nil, "output", "embeddings")
 	defer discard()
 	if err != nil {
 		return err
@@ -161,6 +152,7 @@ func runGraphTraining(c *cli.Context) error {
 		}
 	}
 	row := newTrainingRow(name, options, trained, time.Since(start))
+	row.Stopped, _ = whyStopped(stopped)
 	return cmp.Or[error](newPrinter(c, row, newDetailsPrinter(c.App.Writer))(row), err, outcome)
 }
 

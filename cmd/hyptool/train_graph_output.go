@@ -54,6 +54,8 @@ type trainingRow struct {
 	BestSeed int64    `json:"best_seed"`
 	ByRun    []runRow `json:"by_run"`
 	Seconds  number   `json:"seconds"`
+	// Stopped says why training was cut short, if it was.
+	Stopped string `json:"stopped"`
 }
 
 // over returns the mean of a figure and its sample standard deviation, which is 0 for one run.
@@ -119,7 +121,7 @@ func (r trainingRow) fields() []field {
 	}, r.testScores.fields(), []field{
 		{"roc_auc", r.ROCAUC}, {"average_precision", r.AveragePrecision}, {"accuracy_sd", r.AccuracySD}, {"roc_auc_sd", r.ROCAUCSD},
 		{"validation_accuracy", r.ValidationAccuracy}, {"validation_roc_auc", r.ValidationROCAUC},
-		{"ms_per_epoch", r.MsPerEpoch}, {"seconds", r.Seconds},
+		{"ms_per_epoch", r.MsPerEpoch}, {"seconds", r.Seconds}, {"stopped", r.Stopped},
 	})
 }
 
@@ -148,6 +150,9 @@ func (r trainingRow) details() []field {
 	lines := []field{
 		{"data", printable(r.Data)}, {"model", fmt.Sprintf("%s, dimension %d, on %s", r.Model, r.Dim, r.Device)},
 		{"runs", fmt.Sprintf("%d (%s)", r.Runs, r.presets())}, {"curvature", describeCurvature(r.Curvature)},
+	}
+	if r.Stopped != "" {
+		lines = append(lines, field{"incomplete", r.Stopped})
 	}
 	validation := percent(r.ValidationAccuracy) + " accuracy"
 	if r.Task == "link" {
