@@ -12,7 +12,6 @@ GENERATOR := internal/simd/gen
 
 .PHONY: build test test-race test-purego lint generate check-generated cross-build bench
 
-# Linked to the C library, each thread would reserve addresses that count against ulimit -v.
 build:
 	CGO_ENABLED=0 go build -o bin/hyptool ./cmd/hyptool
 
