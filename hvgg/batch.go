@@ -4,60 +4,29 @@ import (
 	"math/rand/v2"
 
 	"github.com/hyptool/hyptool/dataset"
+	"github.com/hyptool/hyptool/nn"
 )
 
 // padding is how far a random crop may move an image. What moves in is black.
 const padding = 4
 
-// standardized has the input for each value of each colour. The means and deviations
-// are ImageNet's.
-var standardized = func() (table [colors][256]float32) {
-	means, deviations := [colors]float64{0.485, 0.456, 0.406}, [colors]float64{0.229, 0.224, 0.225}
-	for color := range table {
-		for value := range table[color] {
-			table[color][value] = float32((float64(value)/255 - means[color]) / deviations[color])
-		}
-	}
-	return table
-}()
-
-// view says which pixel each input shows: that at (y + down, x + right), with x mirrored first.
-type view struct {
-	down, right int
-	isMirrored  bool
+// feed returns a batch of views, standardised by ImageNet's means and deviations.
+func feed(p *nn.Pass, images *dataset.Images, views []nn.View) nn.Tensor {
+	return p.FeedViews(nn.Pictures{
+		Size: nn.ImageSize{Height: images.Height, Width: images.Width}, Pixels: images.Pixels,
+		Means: []float64{0.485, 0.456, 0.406}, Deviations: []float64{0.229, 0.224, 0.225},
+	}, views)
 }
 
-func randomView(rng *rand.Rand) view {
-	return view{rng.IntN(2*padding+1) - padding, rng.IntN(2*padding+1) - padding, rng.IntN(2) == 1}
+func randomView(rng *rand.Rand, image int32) nn.View {
+	shift := func() int32 { return int32(rng.IntN(2*padding+1) - padding) }
+	return nn.View{Picture: image, Down: shift(), Right: shift(), IsMirrored: rng.IntN(2) == 1}
 }
 
 func imageSize(images *dataset.Images) int { return images.Height * images.Width * colors }
 
 func pixelsOf(images *dataset.Images, image int32) []uint8 {
 	return images.Pixels[int(image)*imageSize(images):][:imageSize(images)]
-}
-
-// put writes an image into a place of a batch.
-func (v view) put(batch []float32, place int, images *dataset.Images, image int32) {
-	size, line := imageSize(images), images.Width*colors
-	inputs, pixels := batch[place*size:][:size], pixelsOf(images, image)
-	first, step := v.right*colors, colors
-	if v.isMirrored {
-		first, step = first+line-colors, -colors
-	}
-	for y := range images.Height {
-		var source []uint8
-		if from := y + v.down; from >= 0 && from < images.Height {
-			source = pixels[from*line:][:line]
-		}
-		for to, at := inputs[y*line:][:line], first; len(to) >= colors; to, at = to[colors:], at+step {
-			var red, green, blue uint8
-			if at >= 0 && at+2 < len(source) {
-				red, green, blue = source[at], source[at+1], source[at+2]
-			}
-			to[0], to[1], to[2] = standardized[0][red], standardized[1][green], standardized[2][blue]
-		}
-	}
 }
 
 // batches deals out items for the steps of training. Each epoch depends on the seed and

@@ -13,36 +13,35 @@ import (
 type evaluator struct {
 	*nn.Function
 	part
-	batch           int
-	inputs, outputs []float32
+	views   []nn.View
+	outputs []float32
 }
 
 // evaluationPixels make a batch: 128 of the smallest images.
 const evaluationPixels = 128 * leastSide * leastSide
 
 func newEvaluator(parameters *nn.Model, images part, network func(nn.Tensor) nn.Tensor) (*evaluator, error) {
-	e := &evaluator{part: images, batch: max(1, min(len(images.items), evaluationPixels/(images.Height*images.Width)))}
-	e.inputs = make([]float32, e.batch*imageSize(images.Images))
+	e := &evaluator{part: images, views: make([]nn.View, max(1, min(len(images.items), evaluationPixels/(images.Height*images.Width))))}
 	var err error
-	e.Function, err = parameters.Compile(func(p *nn.Pass) []nn.Tensor { return []nn.Tensor{network(p.Feed(colors, e.inputs))} })
+	e.Function, err = parameters.Compile(func(p *nn.Pass) []nn.Tensor { return []nn.Tensor{network(feed(p, e.Images, e.views))} })
 	return e, err
 }
 
 // run returns rows that its next call overwrites.
 func (e *evaluator) run(ctx context.Context) ([]float32, error) {
 	e.outputs = e.outputs[:0]
-	for batch := range slices.Chunk(e.items, e.batch) {
+	for batch := range slices.Chunk(e.items, len(e.views)) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		for place, image := range batch {
-			view{}.put(e.inputs, place, e.Images, image)
+			e.views[place].Picture = image
 		}
 		results, err := e.Run()
 		if err != nil {
 			return nil, err
 		}
-		e.outputs = append(e.outputs, results[0][:len(results[0])/e.batch*len(batch)]...)
+		e.outputs = append(e.outputs, results[0][:len(results[0])/len(e.views)*len(batch)]...)
 	}
 	return e.outputs, nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -54,10 +55,13 @@ func TestBothModelsLearnCIFAR(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, model := range []string{"vgg", "hypvgg"} {
-		result, err := Train(t.Context(), &data.Images, data.Split, Options{Model: model, WidthDivisor: 8, Epochs: 6, Seed: 1})
-		if err != nil || result.Test.Accuracy <= 0.42 {
-			t.Errorf("%s: %+v, %v", model, result, err)
-		}
+		t.Run(model, func(t *testing.T) {
+			t.Parallel()
+			result, err := Train(t.Context(), &data.Images, data.Split, Options{Model: model, WidthDivisor: 8, Epochs: 6, Seed: 1, Threads: 1})
+			if err != nil || result.Test.Accuracy <= 0.42 {
+				t.Errorf("%+v, %v", result, err)
+			}
+		})
 	}
 }
 
@@ -182,23 +186,25 @@ func TestStepsAllocateNothing(t *testing.T) {
 	}
 }
 
-func TestViews(t *testing.T) {
-	images := &dataset.Images{Height: 2, Width: 3}
-	for pixel := range uint8(6) {
-		images.Pixels = append(images.Pixels, 1+pixel, 101+pixel, 201+pixel)
-	}
-	for v, want := range map[view][]float64{
-		{}: {1, 2, 3, 4, 5, 6}, {isMirrored: true}: {3, 2, 1, 6, 5, 4}, {down: 1, right: -1}: {0, 4, 5, 0, 0, 0},
-		{down: -1, right: 1, isMirrored: true}: {0, 0, 0, 0, 3, 2}, {right: 4}: {0, 0, 0, 0, 0, 0},
-	} {
-		got := make([]float32, 18)
-		v.put(got, 0, images, 0)
-		for i, x := range got {
-			value := want[i/3] + min(want[i/3], 1)*100*float64(i%3)
-			if math.Abs(float64(x)*[]float64{0.229, 0.224, 0.225}[i%3]+[]float64{0.485, 0.456, 0.406}[i%3]-value/255) > 1e-6 {
-				t.Fatalf("%+v: input %d is %v, for the value %v", v, i, x, value)
-			}
+func TestRandomViewsReachEveryShiftAndFlip(t *testing.T) {
+	rng, seen := rand.New(rand.NewPCG(1, 2)), map[nn.View]bool{}
+	for range 5000 {
+		view := randomView(rng, 7)
+		if seen[view] = true; view.Picture != 7 || max(view.Down, -view.Down, view.Right, -view.Right) > 4 {
+			t.Fatalf("got %+v", view)
 		}
+	}
+	if len(seen) != 9*9*2 {
+		t.Errorf("there are %d views", len(seen))
+	}
+}
+
+func TestClassNamesSurviveAsTheyAre(t *testing.T) {
+	images := imagetest.Tints(3)
+	images.Classes = []string{"caf\xe9", "caf\xe8", "café"}
+	model, err := Load(bytes.NewReader(train(t, images, quick(1)).Model.stored))
+	if err != nil || !slices.Equal(model.Classes(), images.Classes) {
+		t.Errorf("%v, %v", model.Classes(), err)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/hyptool/hyptool/internal/verbatim"
 	"github.com/hyptool/hyptool/nn"
 )
 
@@ -54,9 +55,9 @@ func (a architecture) validate() error {
 // network is all that a pass needs besides the parameters.
 type network struct {
 	architecture
-	Height  int      `json:"height"`
-	Width   int      `json:"width"`
-	Classes []string `json:"classes"`
+	Height  int            `json:"height"`
+	Width   int            `json:"width"`
+	Classes verbatim.Names `json:"classes"`
 }
 
 func (n network) validate() error {

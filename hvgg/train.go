@@ -141,10 +141,10 @@ func newTrainer(images *dataset.Images, split dataset.Split, options Options) (_
 
 func (t *trainer) run(ctx context.Context) (nn.Progress, error) {
 	recipe, images := t.about.Recipe, t.train.Images
-	inputs, labels := make([]float32, t.batches.size*imageSize(images)), make([]int32, t.batches.size)
+	views, labels := make([]nn.View, t.batches.size), make([]int32, t.batches.size)
 	training := nn.Training{
 		Loss: func(p *nn.Pass) nn.Tensor {
-			return nn.CrossEntropy(t.about.logits(p.Feed(colors, inputs)), nn.FedIndices(labels))
+			return nn.CrossEntropy(t.about.logits(feed(p, images, views)), nn.FedIndices(labels))
 		},
 		Optimizer: nn.Adam{LearningRate: recipe.LearningRate, WeightDecay: recipe.WeightDecay, Warmup: recipe.Warmup * t.batches.steps()},
 		Epochs:    t.options.Epochs,
@@ -152,12 +152,10 @@ func (t *trainer) run(ctx context.Context) (nn.Progress, error) {
 		BeforeStep: func(epoch, step int) error {
 			t.beginStep(epoch, step)
 			for place, image := range t.batches.next(epoch, step) {
-				var shown view
+				views[place], labels[place] = nn.View{Picture: image}, images.Labels[image]
 				if recipe.Augmentation {
-					shown = randomView(t.batches.rng)
+					views[place] = randomView(t.batches.rng, image)
 				}
-				shown.put(inputs, place, images, image)
-				labels[place] = images.Labels[image]
 			}
 			return nil
 		},

@@ -120,6 +120,7 @@ func runImageTraining(c *cli.Context) error {
 		return err
 	}
 	defer cancel()
+	c.Context = ctx
 	name, start := c.Args().First(), time.Now()
 	files, err := newImageRunFiles(c, name)
 	if err != nil {
@@ -157,6 +158,7 @@ func runImageTraining(c *cli.Context) error {
 	// The scores are printed even if a file cannot be written.
 	err = cmp.Or(writeWhole(files.model, trained.Model.Save), writeWhole(files.history, historyTable(trained.History)))
 	row := newImageTrainingRow(name, options, trained, time.Since(start))
+	row.Stopped, _ = whyStopped(stopped)
 	return cmp.Or[error](newPrinter(c, row, newDetailsPrinter(c.App.Writer))(row), err, outcome)
 }
 

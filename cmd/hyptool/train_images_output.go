@@ -82,6 +82,8 @@ type imageTrainingRow struct {
 	TestImages         int    `json:"test_images"`
 	ImagesPerSecond    number `json:"images_per_second"`
 	Seconds            number `json:"seconds"`
+	// Stopped says why training was cut short, if it was.
+	Stopped string `json:"stopped"`
 }
 
 func newImageTrainingRow(data string, options hvgg.Options, trained *hvgg.Result, took time.Duration) imageTrainingRow {
@@ -104,6 +106,7 @@ func (r imageTrainingRow) fields() []field {
 	}, r.testScores.fields(), []field{
 		{"accuracy_sd", r.AccuracySD}, {"validation_accuracy", r.ValidationAccuracy}, {"train_images", r.TrainImages},
 		{"validation_images", r.ValidationImages}, {"test_images", r.TestImages}, {"images_per_second", r.ImagesPerSecond}, {"seconds", r.Seconds},
+		{"stopped", r.Stopped},
 	})
 }
 
@@ -112,12 +115,16 @@ func (r imageTrainingRow) details() []field {
 	if r.BatchNorm {
 		norm = "with"
 	}
-	return slices.Concat([]field{
+	lines := []field{
 		{"data", printable(r.Data)},
 		{"images", fmt.Sprintf("%d training, %d validation, %d test", r.TrainImages, r.ValidationImages, r.TestImages)},
 		{"model", fmt.Sprintf("%s, width divisor %d, %s batch norm, on %s", r.Model, r.WidthDivisor, norm, r.Device)},
 		{"curvature", describeCurvature(r.Curvature)},
-	}, r.testScores.details(""), []field{
+	}
+	if r.Stopped != "" {
+		lines = append(lines, field{"incomplete", r.Stopped})
+	}
+	return slices.Concat(lines, r.testScores.details(""), []field{
 		{"validation", percent(r.ValidationAccuracy)}, {"epochs", fmt.Sprintf("%d, best at %d", r.Epochs, r.BestEpoch)},
 		{"images a second", figure.Round(float64(r.ImagesPerSecond), 3)}, {"seconds", fmt.Sprintf("%.2f", float64(r.Seconds))},
 	})

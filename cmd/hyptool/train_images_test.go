@@ -83,9 +83,10 @@ func TestAKilledRunResumesToTheSameModel(t *testing.T) {
 	var partial struct {
 		Epochs   int
 		Accuracy *float64
+		Stopped  string
 	}
 	status, stdout := stop(os.Interrupt)
-	if err := json.Unmarshal([]byte(stdout), &partial); err != nil || status != 130 || partial.Epochs < 2 || partial.Accuracy != nil {
+	if err := json.Unmarshal([]byte(stdout), &partial); err != nil || status != 130 || partial.Epochs < 2 || partial.Accuracy != nil || partial.Stopped != "interrupted" {
 		t.Fatalf("status %d, %q, %v", status, stdout, err)
 	}
 	var files [2][]byte
