@@ -45,6 +45,7 @@ def graphs(folder: Path, a: argparse.Namespace) -> list[Target]:
     targets = []
     for (name, model), settings in THESIS.items():
         if name == "pubmed" and (a.quick or not Path(f"{sets[name]}.graph").exists()):
+            targets.append(Target(f"{model} was run on Pubmed", 0, 0 if a.quick else 1))
             continue
         arguments = [model, str(sets[name]), "--preset", "thesis", *(["--epochs", epochs] if a.quick else [])]
         cpu, gpu = (ours(*arguments, "--runs", str(runs), "--device", device) for device in ("cpu", "cuda"))
@@ -72,15 +73,18 @@ def images(folder: Path, a: argparse.Namespace) -> list[Target]:
         records[:, 0] = np.arange(count) % 10
         records.tofile(cifar / name)
     os.environ["HYPTOOL_DATA"] = str(folder)
-    print_heading("Model", "Divisor", "PyTorch images/s", "hyptool images/s", "Ratio")
+    print_heading("Model", "Divisor", "PyTorch images/s", "hyptool images/s", "Ratio", "Without cuBLAS")
     targets = []
     for model in ("hypvgg", "vgg"):
         for divisor in (32,) if a.quick else (1, 8):
             arguments = ["--width-divisor", str(divisor), "--epochs", "1" if a.quick else "3", "--device", "cuda"]
             pace = ours(model, cifar, *arguments)["images_per_second"]
+            os.environ["HYPTOOL_CUBLAS"] = "off"
+            plain = ours(model, cifar, *arguments)["images_per_second"]
+            del os.environ["HYPTOOL_CUBLAS"]
             peer = theirs("torch_vgg.py", f"--model {model} --k {divisor} --epochs 1 --lr 1e-3", a.peer_device)
             ratio = pace / peer["train_images_per_s"]
-            print_row(model, divisor, peer["train_images_per_s"], f"{pace:.0f}", f"{ratio:.2f}")
+            print_row(model, divisor, peer["train_images_per_s"], f"{pace:.0f}", f"{ratio:.2f}", f"{plain:.0f}")
             if (model, divisor) == ("hypvgg", 1):
                 targets.append(Target("images a second over PyTorch's, HypVGG at divisor 1", ratio, 1))
     return targets
@@ -91,12 +95,18 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="use tiny sizes, to try the script itself")
     parser.add_argument("--peer-device", default="cuda", help="run PyTorch here")
     a = parser.parse_args()
-    subprocess.run([BENCH / "hyptool", "devices"], check=True)
+    # PyTorch from pip or conda brings cuBLAS, in folders that the loader does not search.
+    folders = [Path(sys.prefix, "lib"), *(lib for entry in sys.path for lib in Path(entry).glob("nvidia/*/lib"))]
+    with_cublas = [str(lib) for lib in folders if any(lib.glob("libcublas.so.*"))]
+    os.environ["LD_LIBRARY_PATH"] = ":".join(filter(None, [os.environ.get("LD_LIBRARY_PATH"), *with_cublas]))
+    devices = subprocess.run([BENCH / "hyptool", "devices"], check=True, stdout=subprocess.PIPE, text=True).stdout
+    print(devices, flush=True)
+    cublas = Target("cuBLAS was found, and so tested", "cuBLAS" in devices, 1)
     if subprocess.run([BENCH / "parity"], env={"HYPTOOL_GPU": "real", **os.environ}, check=False).returncode != 0:
         sys.exit("the GPU does not agree with the CPU")
     os.environ["HYPTOOL_DATA"] = str(BENCH / "data")
     with tempfile.TemporaryDirectory() as folder:
-        sys.exit(not print_targets(graphs(Path(folder), a) + images(Path(folder), a)))
+        sys.exit(not print_targets([cublas, *graphs(Path(folder), a), *images(Path(folder), a)]))
 
 
 if __name__ == "__main__":

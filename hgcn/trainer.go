@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hyptool/hyptool/dataset"
@@ -111,6 +112,10 @@ func (t *trainer) newNetwork(c candidate, seed uint64) (*network, error) {
 		t.fitted[c.Scaling] = fitted{in, in.scaled(features, c.Scaling)}
 	}
 	model, err := nn.NewModel(nn.Options{Seed: seed, Threads: t.options.Threads, Device: t.options.Device})
+	if err == nil {
+		// All runs have the device of the first.
+		t.options.Device, _, _ = strings.Cut(model.Device(), " ")
+	}
 	return &network{c, t.fitted[c.Scaling], len(t.data.Classes), model}, err
 }
 

@@ -66,7 +66,7 @@ func newModel(d device.Device, seed uint64) *Model {
 	return &Model{device: d, seed: seed, variables: map[string]*variable{}}
 }
 
-// Device names where the model runs.
+// Device names where the model runs. Its first word is a value of Options.Device.
 func (m *Model) Device() string { return m.device.Name() }
 
 var errClosed = errors.New("the model or function is closed")

@@ -99,3 +99,10 @@ func (r deviceRow) details() []field {
 	}
 	return lines
 }
+
+// explainUnusedGPU says nothing on a machine that has none.
+func explainUnusedGPU() {
+	if cards, _ := cuda.Cards(); len(cards) > 0 {
+		fmt.Fprintf(os.Stderr, "hyptool: using the CPU: %s\n", describeCard(cards[0]).Error)
+	}
+}

@@ -59,8 +59,14 @@ func deviceOptions(c *cli.Context) (nn.Options, error) {
 	} else if err != nil {
 		return options, explainStop(err)
 	}
-	model.Close()
-	return options, nil
+	defer model.Close()
+	// The choice is made once, so that all runs have one device.
+	chosen, _, _ := strings.Cut(model.Device(), " ")
+	if options.Device == "auto" && chosen == "cpu" {
+		explainUnusedGPU()
+	}
+	options.Device = chosen
+	return options, c.Set("device", chosen)
 }
 
 // needAboveZero refuses a 0, which a library would take for a flag that was not given.

@@ -2,6 +2,7 @@ package cuda
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -27,45 +28,53 @@ const (
 
 func wantsBLAS() bool { return os.Getenv("HYPTOOL_CUBLAS") != "off" }
 
-// loadBLAS returns nil if there is no cuBLAS.
-var loadBLAS = sync.OnceValue(func() *blasLibrary {
-	for _, version := range []string{"13", "12", "11"} {
+// blasLibraries loads each version of cuBLAS when it is first asked for. A missing one is nil.
+var blasLibraries = []func() *blasLibrary{lazyBLAS("13"), lazyBLAS("12"), lazyBLAS("11")}
+
+func lazyBLAS(version string) func() *blasLibrary {
+	return sync.OnceValue(func() *blasLibrary {
 		if library := new(blasLibrary); bind(library, "libcublas.so."+version) == nil {
 			return library
 		}
-	}
-	return nil
-})
+		return nil
+	})
+}
 
 // blasWorkspaceBytes is what NVIDIA advises for Hopper. Without one, cuBLAS would allocate within each graph.
 const blasWorkspaceBytes = 32 << 20
 
-// startBLAS leaves the products to our own kernel if cuBLAS is missing, or too new for the driver or the card.
-func (d *Device) startBLAS() error {
-	library := loadBLAS()
-	if library == nil {
-		return nil
+// startBLAS takes the latest cuBLAS that suits the driver and the card, if any does.
+func (d *Device) startBLAS() {
+	for i := 0; i < len(blasLibraries) && !d.UsesBLAS(); i++ {
+		if library := blasLibraries[i](); library != nil {
+			_ = d.card.do(func() error {
+				if library.Create(&d.blas) == 0 {
+					d.library = library
+				}
+				return nil
+			})
+		}
+	}
+	if !d.UsesBLAS() {
+		return
 	}
 	workspace, err := allocate[float32](d, blasWorkspaceBytes/wordBytes)
-	if err != nil {
-		return err
-	}
-	return d.card.do(func() error {
-		var blas handle
-		if library.Create(&blas) != 0 {
-			return nil
-		}
+	if err == nil {
 		// Setting the stream resets the workspace, so it comes first.
-		d.blas = blas
-		return blasError(cmp.Or(library.SetStream(blas, d.stream), library.SetWorkspace(blas, handle(workspace.start), blasWorkspaceBytes)))
-	})
+		err = d.card.do(func() error {
+			return blasError(cmp.Or(d.library.SetStream(d.blas, d.stream), d.library.SetWorkspace(d.blas, handle(workspace.start), blasWorkspaceBytes)))
+		})
+	}
+	d.avoidsBLAS = err != nil
 }
+
+var errBLAS = errors.New("cuBLAS failed")
 
 func blasError(code status) error {
 	if code == 0 {
 		return nil
 	}
-	return fmt.Errorf("cuBLAS failed with status %d: set HYPTOOL_CUBLAS=off to do without it", code)
+	return fmt.Errorf("%w with status %d", errBLAS, code)
 }
 
 func suitsBLAS(c device.Product) bool { return c.K > 0 && max(c.M, c.N, c.K) <= math.MaxInt32 }
@@ -80,6 +89,6 @@ func (d *Device) multiplyWithBLAS(c device.Product, a, b, out address) error {
 		opB, ldb = transposed, c.K
 	}
 	one, zero := float32(1), float32(0)
-	return blasError(loadBLAS().Sgemm(d.blas, opB, opA, int32(c.N), int32(c.M), int32(c.K),
+	return blasError(d.library.Sgemm(d.blas, opB, opA, int32(c.N), int32(c.M), int32(c.K),
 		&one, handle(b), int32(ldb), handle(a), int32(lda), &zero, handle(out), int32(c.N)))
 }

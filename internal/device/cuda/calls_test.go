@@ -142,6 +142,9 @@ func expectParity(t *testing.T, withBLAS bool, tolerance float64, name string, b
 		t.Fatal(err)
 	}
 	got, want := results(t, gpu, build), results(t, cpu.New[float64](1, 1<<32), build)
+	if gpu.avoidsBLAS {
+		t.Errorf("%s: cuBLAS failed", name)
+	}
 	for output := range want {
 		size := 1.0
 		for _, x := range want[output] {
@@ -185,7 +188,7 @@ func TestProducts(t *testing.T) {
 }
 
 func TestSparseProductsWithEmptyRowsAndHubs(t *testing.T) {
-	for _, lengths := range [][]int32{nil, {0}, {0, 3, 0, 64, 65, 1, 3001, 0}, {700, 0, 90}, slices.Concat(slices.Repeat([]int32{2, 0, 5}, 100), []int32{500})} {
+	for _, lengths := range [][]int32{nil, {0}, {0, 3, 0, 64, 65, 1, 3001, 0}, {700, 0, 90}, slices.Concat([]int32{100, 200}, slices.Repeat([]int32{2, 0, 5}, 100), []int32{500})} {
 		offsets := []int32{0}
 		for row, length := range lengths {
 			offsets = append(offsets, offsets[row]+length)

@@ -98,6 +98,9 @@ func (c *Card) startOnce() error {
 	if err := c.check("make a context", c.driver.PrimaryCtxRetain(&c.context, c.id)); err != nil {
 		return err
 	}
+	if err := c.inContext(&c.lock, c.loadModules); err != nil {
+		return err
+	}
 	return c.tryProduct()
 }
 
@@ -150,21 +153,25 @@ func (c *Card) inContext(lock sync.Locker, calls func() error) error {
 
 func (c *Card) do(calls func() error) error { return c.inContext(c.lock.RLocker(), calls) }
 
-// function needs the lock alone.
-func (c *Card) function(k kernel) (function handle, err error) {
-	module, isLoaded := c.modules[k.module]
-	if !isLoaded {
-		ptx, err := modules.ReadFile("kernels/" + k.module + ".ptx")
+func (c *Card) loadModules() error {
+	for _, name := range []string{"formulas", "images", "matrices"} {
+		var module handle
+		ptx, err := modules.ReadFile("kernels/" + name + ".ptx")
 		if err == nil {
 			err = c.check("compile the kernels", c.driver.ModuleLoadData(&module, string(ptx)))
 		}
 		if err != nil {
-			return 0, err
+			return err
 		}
-		c.modules[k.module] = module
+		c.modules[name] = module
 	}
+	return nil
+}
+
+// function needs the lock alone.
+func (c *Card) function(k kernel) (function handle, err error) {
 	if function = c.functions[k.name]; function == 0 {
-		if err = c.check("find the kernel "+k.name, c.driver.ModuleGetFunction(&function, module, k.name)); err == nil {
+		if err = c.check("find the kernel "+k.name, c.driver.ModuleGetFunction(&function, c.modules[k.module], k.name)); err == nil {
 			c.functions[k.name] = function
 		}
 	}

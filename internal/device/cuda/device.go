@@ -12,8 +12,10 @@ import (
 type Device struct {
 	card   *Card
 	stream handle
-	// blas is 0 where cuBLAS is not used.
-	blas handle
+	// library is nil if there is no cuBLAS, and avoidsBLAS says that it has failed.
+	library    *blasLibrary
+	blas       handle
+	avoidsBLAS bool
 	// held is what Close must free, since no garbage collector will.
 	held map[interface{ Free() }]bool
 }
@@ -25,10 +27,7 @@ func (c *Card) open(withBLAS bool) (*Device, error) {
 		return nil, err
 	}
 	if withBLAS {
-		if err := d.startBLAS(); err != nil {
-			d.Close()
-			return nil, err
-		}
+		d.startBLAS()
 	}
 	return d, nil
 }
@@ -37,13 +36,13 @@ func (c *Card) open(withBLAS bool) (*Device, error) {
 func (d *Device) Name() string { return d.card.String() }
 
 // UsesBLAS reports whether products go through cuBLAS.
-func (d *Device) UsesBLAS() bool { return d.blas != 0 }
+func (d *Device) UsesBLAS() bool { return d.library != nil && !d.avoidsBLAS }
 
 // Close implements device.Device.
 func (d *Device) Close() {
 	d.release(func() {
-		if d.UsesBLAS() {
-			loadBLAS().Destroy(d.blas)
+		if d.library != nil {
+			d.library.Destroy(d.blas)
 		}
 	})
 	for thing := range d.held {

@@ -2,6 +2,7 @@ package cuda
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"runtime"
@@ -106,6 +107,11 @@ func (d *Device) Record(calls []device.Call) (device.Program, error) {
 	}
 	if err != nil {
 		recorded.Free()
+		// Some releases of cuBLAS start on a card, and then refuse some of its products.
+		if errors.Is(err, errBLAS) {
+			d.avoidsBLAS = true
+			return d.Record(calls)
+		}
 		return nil, err
 	}
 	return recorded, nil

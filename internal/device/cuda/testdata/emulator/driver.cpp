@@ -3,7 +3,7 @@
 // or speed. Its functions are declared by NVIDIA's headers, which also give them their
 // versioned symbols, and it refuses what NVIDIA documents as errors.
 //
-// EMULATED_GPUS, EMULATED_MEMORY and EMULATED_CAPABILITY describe the machine.
+// EMULATED_GPUS, EMULATED_MEMORY, EMULATED_CAPABILITY and EMULATED_CUBLAS_LIMIT describe the machine.
 #include <cublas_v2.h>
 #include <cuda.h>
 #include <sys/mman.h>
@@ -224,6 +224,7 @@ cublasStatus_t cublasSgemm(cublasHandle_t blas, cublasOperation_t opA, cublasOpe
                            const float* a, int lda, const float* b, int ldb, const float* beta, float* c, int ldc) {
   std::lock_guard<std::mutex> guard(turn);
   if (!current || !blas->stream || !blas->workspace) return CUBLAS_STATUS_NOT_INITIALIZED;
+  if (m > setting("EMULATED_CUBLAS_LIMIT", m)) return CUBLAS_STATUS_ARCH_MISMATCH;
   bool isPlainA = opA == CUBLAS_OP_N, isPlainB = opB == CUBLAS_OP_N;
   if (lda < std::max(1, isPlainA ? m : k) || ldb < std::max(1, isPlainB ? k : n) || ldc < std::max(1, m)) return CUBLAS_STATUS_INVALID_VALUE;
   blas->stream->add([=, scale = *alpha, keep = *beta] {

@@ -115,7 +115,8 @@ static void runGrid(unsigned blocks, const std::function<void()>& kernel) {
 static int __syncthreads_or(int holds) { return emulator::wait(emulator::atBarrier, holds != 0, 0) != 0; }
 static void __syncthreads() { __syncthreads_or(0); }
 
-static float __shfl_xor_sync(unsigned, float value, int step) {
+static float __shfl_xor_sync(unsigned mask, float value, int step) {
+  if (mask != 0xffffffff) emulator::fail("a shuffle leaves out some lanes");
   return emulator::wait(emulator::atShuffle, value, threadIdx.x % emulator::warpSize ^ step);
 }
 
