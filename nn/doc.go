@@ -17,7 +17,8 @@
 //
 // Other layers treat a point with √c·|u| > 15 as if it were at 15. Midpoints of points
 // that lie close together lose accuracy long before: up to 0.5% at √c·|u| = 3, and
-// 10% at 4. Scale the inputs, or lower the curvature, to stay below that.
+// 10% at 4. Scale the inputs, or lower the curvature, to stay below that. [HypBatchNorm]
+// works from differences, and stays within 1% at 5.
 //
 // # Errors
 //
