@@ -84,7 +84,7 @@ func Dropout(x Tensor, rate float64) Tensor {
 	p.dropouts++
 	salt := p.dropouts * 0x9e3779b9
 	if x.sparse != nil {
-		thinned := x.sparse.With(compute.Dropout(x.sparse.Values, rate, p.dropoutKey, salt))
+		thinned := x.sparse.Dropout(rate, p.dropoutKey, salt)
 		return Tensor{pass: p, sparse: &thinned}
 	}
 	return x.with(compute.Dropout(x.dense(), rate, p.dropoutKey, salt))

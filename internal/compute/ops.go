@@ -52,12 +52,17 @@ func product(a, b factor) Value {
 
 // Dropout is device.Dropout.
 func Dropout(x Value, rate float64, key device.Ints, salt uint32) Value {
+	return dropout(x, device.Dropout{Rate: rate, Key: key, Salt: salt})
+}
+
+func dropout(x Value, call device.Dropout) Value {
 	return x.Graph().Apply(Op{
 		Name: "dropout", Inputs: []Value{x}, Outputs: []Shape{x.Shape},
 		Call: func(in, out []device.Floats) device.Call {
-			return device.Dropout{Count: x.Size(), Rate: rate, Key: key, Salt: salt, In: in[0], Out: out[0]}
+			call.Count, call.In, call.Out = x.Size(), in[0], out[0]
+			return call
 		},
-		Backward: func(_, gradients []Value, _ []bool) []Value { return []Value{Dropout(gradients[0], rate, key, salt)} },
+		Backward: func(_, gradients []Value, _ []bool) []Value { return []Value{dropout(gradients[0], call)} },
 	})[0]
 }
 

@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/hyptool/hyptool/internal/device"
@@ -30,17 +31,12 @@ func (g *Graph) NewPattern(columns int, offsets, indices []int32) *Pattern {
 	return &Pattern{Shape: Shape{rows, columns}, graph: g, offsets: offsets, indices: indices, stored: stored}
 }
 
-// Refresh reads the indices again, after a change.
+// Refresh reads the indices again, after a change. It is for Select, whose entries are all alike.
 func (p *Pattern) Refresh() error {
 	err := p.stored.Indices.Write(p.indices)
 	if t := p.transpose; t != nil && err == nil {
 		p.sortByColumn(t.offsets, t.indices, t.origins)
-		if err = t.stored.Offsets.Write(t.offsets); err == nil {
-			err = t.stored.Indices.Write(t.indices)
-		}
-		if err == nil {
-			err = t.storedOrigins.Write(t.origins)
-		}
+		err = cmp.Or(t.stored.Offsets.Write(t.offsets), t.stored.Indices.Write(t.indices))
 	}
 	return err
 }
@@ -93,9 +89,14 @@ func (p *Pattern) Constant(values []float32) Sparse {
 	}}
 }
 
-// With returns the matrix with these values.
-func (p *Pattern) With(values Value) Sparse {
-	return Sparse{p, values, func() Value { return gather(values, p.transposed().storedOrigins, values.Rows, nil) }}
+// with returns the matrix with these values, for a product that needs no gradient.
+func (p *Pattern) with(values Value) Sparse { return Sparse{Pattern: p, Values: values} }
+
+// Dropout drops entries. Its transpose applies the mask anew, which is quicker than reordering the result.
+func (s Sparse) Dropout(rate float64, key device.Ints, salt uint32) Sparse {
+	return Sparse{s.Pattern, Dropout(s.Values, rate, key, salt), func() Value {
+		return dropout(s.transposedValues(), device.Dropout{Rate: rate, Key: key, Salt: salt, Positions: s.transposed().storedOrigins})
+	}}
 }
 
 // Times returns s·dense.
@@ -107,24 +108,18 @@ func (s Sparse) Times(dense Value) Value {
 			return device.SparseProduct{Pattern: s.stored, Width: dense.Columns, Dense: in[0], Values: in[1], Out: out[0]}
 		},
 		Backward: func(_, gradients []Value, _ []bool) []Value {
-			return []Value{s.transposed().With(s.transposedValues()).Times(gradients[0])}
+			return []Value{s.transposed().with(s.transposedValues()).Times(gradients[0])}
 		},
 	})[0]
 }
 
 // Select returns the rows of x that a pattern with one entry a row names.
 func (p *Pattern) Select(x Value) Value {
-	return gather(x, p.stored.Indices, p.Rows, func(_, gradients []Value, _ []bool) []Value {
+	gather := func(in []device.Floats, out device.Floats) device.Call {
+		return device.Gather{Rows: p.Rows, Width: x.Columns, Indices: p.stored.Indices, In: in[0], Out: out}
+	}
+	return kernel("gather", Shape{p.Rows, x.Columns}, gather, x).withGradient(func(g Value) []Value {
 		ones := p.graph.Constant(Shape{p.Rows, 1}, slices.Repeat([]float32{1}, p.Rows))
-		return []Value{p.transposed().With(ones).Times(gradients[0])}
+		return []Value{p.transposed().with(ones).Times(g)}
 	})
-}
-
-func gather(x Value, indices device.Ints, rows int, backward func(_, gradients []Value, _ []bool) []Value) Value {
-	return x.Graph().Apply(Op{
-		Name: "gather", Inputs: []Value{x}, Outputs: []Shape{{rows, x.Columns}}, Backward: backward,
-		Call: func(in, out []device.Floats) device.Call {
-			return device.Gather{Rows: rows, Width: x.Columns, Indices: indices, In: in[0], Out: out[0]}
-		},
-	})[0]
 }

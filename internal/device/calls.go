@@ -49,11 +49,13 @@ type Gather struct {
 // Dropout zeroes a share of the elements, and scales the rest to keep the mean. They
 // are chosen by the vector.Mask whose key is the two words of Key, each plus Salt.
 type Dropout struct {
-	Count   int
-	Rate    float64
-	Key     Ints
-	Salt    uint32
-	In, Out Floats
+	Count int
+	Rate  float64
+	Key   Ints
+	Salt  uint32
+	// Positions, if not nil, gives each element's position in the mask.
+	Positions Ints
+	In, Out   Floats
 }
 
 // Threshold is that of the mask.

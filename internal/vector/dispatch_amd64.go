@@ -19,7 +19,7 @@ func accelerated() []*Kernels[float32] {
 		Sqrt: sqrtAVX2, Exp: expAVX2, Expm1: expm1AVX2, Log1p: log1pAVX2,
 		MulAdd: mulAddAVX2, IfGreater: ifGreaterAVX2,
 		RowDots: rowDots, ScaleRows: scaleRowsAVX2, AddScaledRows: addScaledRowsAVX2,
-		SparseProduct: sparseProductAVX2, Dropout: unpackMask(dropoutAVX2),
+		SparseProduct: sparseProductAVX2, Dropout: unpackMask(dropoutAVX2), DropoutAt: unpackMaskAt(dropoutAtAVX2),
 	}
 	if !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512DQ {
 		return []*Kernels[float32]{narrow}
@@ -30,7 +30,7 @@ func accelerated() []*Kernels[float32] {
 		Sqrt: sqrtAVX512, Exp: expAVX512, Expm1: expm1AVX512, Log1p: log1pAVX512,
 		MulAdd: mulAddAVX512, IfGreater: ifGreaterAVX512,
 		RowDots: wideRowDots, ScaleRows: wideScaleRows, AddScaledRows: wideAddScaledRows,
-		SparseProduct: sparseProductAVX512, Dropout: unpackMask(dropoutAVX512),
+		SparseProduct: sparseProductAVX512, Dropout: unpackMask(dropoutAVX512), DropoutAt: unpackMaskAt(dropoutAtAVX512),
 	}
 	return []*Kernels[float32]{wide, narrow}
 }
@@ -99,5 +99,11 @@ func wideAddScaledRows(dst, scales, a, b []float32, width int) {
 func unpackMask(kernel func(dst, a []float32, scale, first, key0, key1, threshold uint32)) func(dst, a []float32, scale float32, first uint32, mask Mask) {
 	return func(dst, a []float32, scale float32, first uint32, mask Mask) {
 		kernel(dst, a, math.Float32bits(scale), first, mask.Key[0], mask.Key[1], mask.Threshold)
+	}
+}
+
+func unpackMaskAt(kernel func(dst, a []float32, positions []int32, scale, key0, key1, threshold uint32)) func(dst, a []float32, positions []int32, scale float32, mask Mask) {
+	return func(dst, a []float32, positions []int32, scale float32, mask Mask) {
+		kernel(dst, a, positions, math.Float32bits(scale), mask.Key[0], mask.Key[1], mask.Threshold)
 	}
 }

@@ -44,6 +44,9 @@ func log1pAVX2(dst []float32, a []float32)
 func dropoutAVX2(dst []float32, a []float32, scale uint32, first uint32, key0 uint32, key1 uint32, threshold uint32)
 
 //go:noescape
+func dropoutAtAVX2(dst []float32, a []float32, positions []int32, scale uint32, key0 uint32, key1 uint32, threshold uint32)
+
+//go:noescape
 func scaleRowsAVX2(dst []float32, scales []float32, a []float32, width int)
 
 //go:noescape
@@ -90,6 +93,9 @@ func log1pAVX512(dst []float32, a []float32)
 
 //go:noescape
 func dropoutAVX512(dst []float32, a []float32, scale uint32, first uint32, key0 uint32, key1 uint32, threshold uint32)
+
+//go:noescape
+func dropoutAtAVX512(dst []float32, a []float32, positions []int32, scale uint32, key0 uint32, key1 uint32, threshold uint32)
 
 //go:noescape
 func scaleRowsAVX512(dst []float32, scales []float32, a []float32, width int)

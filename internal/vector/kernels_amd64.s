@@ -772,10 +772,10 @@ label37:
 	VPSRLD       $0x01, Y7, Y7
 	VPSUBD       Y3, Y7, Y7
 	VPSRAD       $0x1f, Y7, Y7
-	VBROADCASTSS bits00000008<>+0(SB), Y8
-	VPADDD       Y8, Y4, Y4
 	VMULPS       Y0, Y6, Y6
 	VANDNPS      Y6, Y7, Y6
+	VBROADCASTSS bits00000008<>+0(SB), Y7
+	VPADDD       Y7, Y4, Y4
 	VMOVUPS      Y6, (AX)(SI*4)
 	ADDQ         $0x08, SI
 	CMPQ         SI, BX
@@ -800,10 +800,10 @@ label38:
 	VPSRLD       $0x01, Y1, Y1
 	VPSUBD       Y3, Y1, Y1
 	VPSRAD       $0x1f, Y1, Y1
-	VBROADCASTSS bits00000008<>+0(SB), Y2
-	VPADDD       Y2, Y4, Y4
 	VMULPS       Y0, Y6, Y0
 	VANDNPS      Y0, Y1, Y0
+	VBROADCASTSS bits00000008<>+0(SB), Y1
+	VPADDD       Y1, Y4, Y4
 	VMASKMOVPS   Y0, Y5, (AX)(SI*4)
 
 label39:
@@ -840,6 +840,89 @@ GLOBL bitsc2b2ae35<>(SB), RODATA|NOPTR, $4
 DATA bits00000008<>+0(SB)/4, $0x00000008
 GLOBL bits00000008<>(SB), RODATA|NOPTR, $4
 
+// func dropoutAtAVX2(dst []float32, a []float32, positions []int32, scale uint32, key0 uint32, key1 uint32, threshold uint32)
+// Requires: AVX, AVX2
+TEXT ·dropoutAtAVX2(SB), NOSPLIT, $0-88
+	MOVL         scale+72(FP), AX
+	VMOVD        AX, X0
+	VBROADCASTSS X0, Y0
+	MOVL         key0+76(FP), AX
+	VMOVD        AX, X1
+	VBROADCASTSS X1, Y1
+	MOVL         key1+80(FP), AX
+	VMOVD        AX, X2
+	VBROADCASTSS X2, Y2
+	MOVL         threshold+84(FP), AX
+	VMOVD        AX, X3
+	VBROADCASTSS X3, Y3
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         positions_base+48(FP), DX
+	MOVQ         dst_len+8(FP), BX
+	MOVQ         BX, SI
+	ANDQ         $-8, SI
+	MOVQ         BX, DI
+	SUBQ         SI, DI
+	LEAQ         window<>+0(SB), R8
+	NEGQ         DI
+	VMOVUPS      32(R8)(DI*4), Y4
+	XORQ         DI, DI
+	CMPQ         DI, SI
+	JGE          label41
+
+label40:
+	VMOVUPS      (CX)(DI*4), Y5
+	VMOVUPS      (DX)(DI*4), Y6
+	VXORPS       Y1, Y6, Y6
+	VBROADCASTSS bits9e3779b1<>+0(SB), Y7
+	VPMULLD      Y7, Y6, Y6
+	VPSRLD       $0x10, Y6, Y7
+	VXORPS       Y7, Y6, Y6
+	VPADDD       Y2, Y6, Y6
+	VBROADCASTSS bits85ebca6b<>+0(SB), Y7
+	VPMULLD      Y7, Y6, Y6
+	VPSRLD       $0x0d, Y6, Y7
+	VXORPS       Y7, Y6, Y6
+	VBROADCASTSS bitsc2b2ae35<>+0(SB), Y7
+	VPMULLD      Y7, Y6, Y6
+	VPSRLD       $0x01, Y6, Y6
+	VPSUBD       Y3, Y6, Y6
+	VPSRAD       $0x1f, Y6, Y6
+	VMULPS       Y0, Y5, Y5
+	VANDNPS      Y5, Y6, Y5
+	VMOVUPS      Y5, (AX)(DI*4)
+	ADDQ         $0x08, DI
+	CMPQ         DI, SI
+	JL           label40
+
+label41:
+	CMPQ         DI, BX
+	JGE          label42
+	VMASKMOVPS   (CX)(DI*4), Y4, Y5
+	VMASKMOVPS   (DX)(DI*4), Y4, Y6
+	VXORPS       Y1, Y6, Y1
+	VBROADCASTSS bits9e3779b1<>+0(SB), Y6
+	VPMULLD      Y6, Y1, Y1
+	VPSRLD       $0x10, Y1, Y6
+	VXORPS       Y6, Y1, Y1
+	VPADDD       Y2, Y1, Y1
+	VBROADCASTSS bits85ebca6b<>+0(SB), Y2
+	VPMULLD      Y2, Y1, Y1
+	VPSRLD       $0x0d, Y1, Y2
+	VXORPS       Y2, Y1, Y1
+	VBROADCASTSS bitsc2b2ae35<>+0(SB), Y2
+	VPMULLD      Y2, Y1, Y1
+	VPSRLD       $0x01, Y1, Y1
+	VPSUBD       Y3, Y1, Y1
+	VPSRAD       $0x1f, Y1, Y1
+	VMULPS       Y0, Y5, Y0
+	VANDNPS      Y0, Y1, Y0
+	VMASKMOVPS   Y0, Y4, (AX)(DI*4)
+
+label42:
+	VZEROUPPER
+	RET
+
 // func scaleRowsAVX2(dst []float32, scales []float32, a []float32, width int)
 // Requires: AVX
 TEXT ·scaleRowsAVX2(SB), NOSPLIT, $0-80
@@ -857,37 +940,37 @@ TEXT ·scaleRowsAVX2(SB), NOSPLIT, $0-80
 	VMOVUPS 32(R8)(DI*4), Y0
 	MOVQ    a_base+48(FP), DI
 	CMPQ    AX, CX
-	JGE     label41
+	JGE     label44
 
-label40:
+label43:
 	VBROADCASTSS (DX), Y1
 	XORQ         R8, R8
 	CMPQ         R8, SI
-	JGE          label43
+	JGE          label46
 
-label42:
+label45:
 	VMOVUPS (DI)(R8*4), Y2
 	VMULPS  Y1, Y2, Y2
 	VMOVUPS Y2, (AX)(R8*4)
 	ADDQ    $0x08, R8
 	CMPQ    R8, SI
-	JL      label42
+	JL      label45
 
-label43:
+label46:
 	CMPQ       R8, BX
-	JGE        label44
+	JGE        label47
 	VMASKMOVPS (DI)(R8*4), Y0, Y2
 	VMULPS     Y1, Y2, Y2
 	VMASKMOVPS Y2, Y0, (AX)(R8*4)
 
-label44:
+label47:
 	ADDQ $0x04, DX
 	LEAQ (DI)(BX*4), DI
 	LEAQ (AX)(BX*4), AX
 	CMPQ AX, CX
-	JL   label40
+	JL   label43
 
-label41:
+label44:
 	VZEROUPPER
 	RET
 
@@ -909,40 +992,40 @@ TEXT ·addScaledRowsAVX2(SB), NOSPLIT, $0-104
 	MOVQ    a_base+48(FP), DI
 	MOVQ    b_base+72(FP), R8
 	CMPQ    AX, CX
-	JGE     label46
+	JGE     label49
 
-label45:
+label48:
 	VBROADCASTSS (DX), Y1
 	XORQ         R9, R9
 	CMPQ         R9, SI
-	JGE          label48
+	JGE          label51
 
-label47:
+label50:
 	VMOVUPS     (DI)(R9*4), Y2
 	VMOVUPS     (R8)(R9*4), Y3
 	VFMADD213PS Y3, Y1, Y2
 	VMOVUPS     Y2, (AX)(R9*4)
 	ADDQ        $0x08, R9
 	CMPQ        R9, SI
-	JL          label47
+	JL          label50
 
-label48:
+label51:
 	CMPQ        R9, BX
-	JGE         label49
+	JGE         label52
 	VMASKMOVPS  (DI)(R9*4), Y0, Y2
 	VMASKMOVPS  (R8)(R9*4), Y0, Y3
 	VFMADD213PS Y3, Y1, Y2
 	VMASKMOVPS  Y2, Y0, (AX)(R9*4)
 
-label49:
+label52:
 	ADDQ $0x04, DX
 	LEAQ (DI)(BX*4), DI
 	LEAQ (R8)(BX*4), R8
 	LEAQ (AX)(BX*4), AX
 	CMPQ AX, CX
-	JL   label45
+	JL   label48
 
-label46:
+label49:
 	VZEROUPPER
 	RET
 
@@ -964,41 +1047,14 @@ TEXT ·sparseProductAVX2(SB), NOSPLIT, $0-128
 	NEGQ    R9
 	VMOVUPS 32(R10)(R9*4), Y0
 	CMPQ    AX, CX
-	JGE     label51
-
-label50:
-	XORQ R9, R9
-	CMPQ R9, R8
-	JGE  label53
-
-label52:
-	MOVQ    dense_base+96(FP), R12
-	VXORPS  Y1, Y1, Y1
-	MOVLQSX (DX), R10
-	MOVLQSX 4(DX), R11
-	LEAQ    (R12)(R9*4), R12
-	CMPQ    R10, R11
-	JGE     label55
-
-label54:
-	MOVLQSX      (BX)(R10*4), R13
-	IMULQ        DI, R13
-	VMOVUPS      (R12)(R13*4), Y2
-	VBROADCASTSS (SI)(R10*4), Y3
-	VFMADD231PS  Y2, Y3, Y1
-	INCQ         R10
-	CMPQ         R10, R11
-	JL           label54
-
-label55:
-	VMOVUPS Y1, (AX)(R9*4)
-	ADDQ    $0x08, R9
-	CMPQ    R9, R8
-	JL      label52
+	JGE     label54
 
 label53:
-	CMPQ    R9, DI
-	JGE     label56
+	XORQ R9, R9
+	CMPQ R9, R8
+	JGE  label56
+
+label55:
 	MOVQ    dense_base+96(FP), R12
 	VXORPS  Y1, Y1, Y1
 	MOVLQSX (DX), R10
@@ -1010,7 +1066,7 @@ label53:
 label57:
 	MOVLQSX      (BX)(R10*4), R13
 	IMULQ        DI, R13
-	VMASKMOVPS   (R12)(R13*4), Y0, Y2
+	VMOVUPS      (R12)(R13*4), Y2
 	VBROADCASTSS (SI)(R10*4), Y3
 	VFMADD231PS  Y2, Y3, Y1
 	INCQ         R10
@@ -1018,15 +1074,42 @@ label57:
 	JL           label57
 
 label58:
-	VMASKMOVPS Y1, Y0, (AX)(R9*4)
+	VMOVUPS Y1, (AX)(R9*4)
+	ADDQ    $0x08, R9
+	CMPQ    R9, R8
+	JL      label55
 
 label56:
+	CMPQ    R9, DI
+	JGE     label59
+	MOVQ    dense_base+96(FP), R12
+	VXORPS  Y1, Y1, Y1
+	MOVLQSX (DX), R10
+	MOVLQSX 4(DX), R11
+	LEAQ    (R12)(R9*4), R12
+	CMPQ    R10, R11
+	JGE     label61
+
+label60:
+	MOVLQSX      (BX)(R10*4), R13
+	IMULQ        DI, R13
+	VMASKMOVPS   (R12)(R13*4), Y0, Y2
+	VBROADCASTSS (SI)(R10*4), Y3
+	VFMADD231PS  Y2, Y3, Y1
+	INCQ         R10
+	CMPQ         R10, R11
+	JL           label60
+
+label61:
+	VMASKMOVPS Y1, Y0, (AX)(R9*4)
+
+label59:
 	ADDQ $0x04, DX
 	LEAQ (AX)(DI*4), AX
 	CMPQ AX, CX
-	JL   label50
+	JL   label53
 
-label51:
+label54:
 	VZEROUPPER
 	RET
 
@@ -1046,26 +1129,26 @@ TEXT ·addAVX512(SB), NOSPLIT, $0-72
 	KMOVW R8, K1
 	XORQ  DI, DI
 	CMPQ  DI, SI
-	JGE   label60
+	JGE   label63
 
-label59:
+label62:
 	VMOVUPS (CX)(DI*4), Z0
 	VMOVUPS (DX)(DI*4), Z1
 	VADDPS  Z1, Z0, Z0
 	VMOVUPS Z0, (AX)(DI*4)
 	ADDQ    $0x10, DI
 	CMPQ    DI, SI
-	JL      label59
+	JL      label62
 
-label60:
+label63:
 	CMPQ      DI, BX
-	JGE       label61
+	JGE       label64
 	VMOVUPS.Z (CX)(DI*4), K1, Z0
 	VMOVUPS.Z (DX)(DI*4), K1, Z1
 	VADDPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(DI*4)
 
-label61:
+label64:
 	VZEROUPPER
 	RET
 
@@ -1085,26 +1168,26 @@ TEXT ·subAVX512(SB), NOSPLIT, $0-72
 	KMOVW R8, K1
 	XORQ  DI, DI
 	CMPQ  DI, SI
-	JGE   label63
+	JGE   label66
 
-label62:
+label65:
 	VMOVUPS (CX)(DI*4), Z0
 	VMOVUPS (DX)(DI*4), Z1
 	VSUBPS  Z1, Z0, Z0
 	VMOVUPS Z0, (AX)(DI*4)
 	ADDQ    $0x10, DI
 	CMPQ    DI, SI
-	JL      label62
+	JL      label65
 
-label63:
+label66:
 	CMPQ      DI, BX
-	JGE       label64
+	JGE       label67
 	VMOVUPS.Z (CX)(DI*4), K1, Z0
 	VMOVUPS.Z (DX)(DI*4), K1, Z1
 	VSUBPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(DI*4)
 
-label64:
+label67:
 	VZEROUPPER
 	RET
 
@@ -1124,26 +1207,26 @@ TEXT ·mulAVX512(SB), NOSPLIT, $0-72
 	KMOVW R8, K1
 	XORQ  DI, DI
 	CMPQ  DI, SI
-	JGE   label66
+	JGE   label69
 
-label65:
+label68:
 	VMOVUPS (CX)(DI*4), Z0
 	VMOVUPS (DX)(DI*4), Z1
 	VMULPS  Z1, Z0, Z0
 	VMOVUPS Z0, (AX)(DI*4)
 	ADDQ    $0x10, DI
 	CMPQ    DI, SI
-	JL      label65
+	JL      label68
 
-label66:
+label69:
 	CMPQ      DI, BX
-	JGE       label67
+	JGE       label70
 	VMOVUPS.Z (CX)(DI*4), K1, Z0
 	VMOVUPS.Z (DX)(DI*4), K1, Z1
 	VMULPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(DI*4)
 
-label67:
+label70:
 	VZEROUPPER
 	RET
 
@@ -1163,26 +1246,26 @@ TEXT ·divAVX512(SB), NOSPLIT, $0-72
 	KMOVW R8, K1
 	XORQ  DI, DI
 	CMPQ  DI, SI
-	JGE   label69
+	JGE   label72
 
-label68:
+label71:
 	VMOVUPS (CX)(DI*4), Z0
 	VMOVUPS (DX)(DI*4), Z1
 	VDIVPS  Z1, Z0, Z0
 	VMOVUPS Z0, (AX)(DI*4)
 	ADDQ    $0x10, DI
 	CMPQ    DI, SI
-	JL      label68
+	JL      label71
 
-label69:
+label72:
 	CMPQ      DI, BX
-	JGE       label70
+	JGE       label73
 	VMOVUPS.Z (CX)(DI*4), K1, Z0
 	VMOVUPS.Z (DX)(DI*4), K1, Z1
 	VDIVPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(DI*4)
 
-label70:
+label73:
 	VZEROUPPER
 	RET
 
@@ -1202,26 +1285,26 @@ TEXT ·minAVX512(SB), NOSPLIT, $0-72
 	KMOVW R8, K1
 	XORQ  DI, DI
 	CMPQ  DI, SI
-	JGE   label72
+	JGE   label75
 
-label71:
+label74:
 	VMOVUPS (CX)(DI*4), Z0
 	VMOVUPS (DX)(DI*4), Z1
 	VMINPS  Z0, Z1, Z0
 	VMOVUPS Z0, (AX)(DI*4)
 	ADDQ    $0x10, DI
 	CMPQ    DI, SI
-	JL      label71
+	JL      label74
 
-label72:
+label75:
 	CMPQ      DI, BX
-	JGE       label73
+	JGE       label76
 	VMOVUPS.Z (CX)(DI*4), K1, Z0
 	VMOVUPS.Z (DX)(DI*4), K1, Z1
 	VMINPS    Z0, Z1, Z0
 	VMOVUPS   Z0, K1, (AX)(DI*4)
 
-label73:
+label76:
 	VZEROUPPER
 	RET
 
@@ -1241,26 +1324,26 @@ TEXT ·maxAVX512(SB), NOSPLIT, $0-72
 	KMOVW R8, K1
 	XORQ  DI, DI
 	CMPQ  DI, SI
-	JGE   label75
+	JGE   label78
 
-label74:
+label77:
 	VMOVUPS (CX)(DI*4), Z0
 	VMOVUPS (DX)(DI*4), Z1
 	VMAXPS  Z0, Z1, Z0
 	VMOVUPS Z0, (AX)(DI*4)
 	ADDQ    $0x10, DI
 	CMPQ    DI, SI
-	JL      label74
+	JL      label77
 
-label75:
+label78:
 	CMPQ      DI, BX
-	JGE       label76
+	JGE       label79
 	VMOVUPS.Z (CX)(DI*4), K1, Z0
 	VMOVUPS.Z (DX)(DI*4), K1, Z1
 	VMAXPS    Z0, Z1, Z0
 	VMOVUPS   Z0, K1, (AX)(DI*4)
 
-label76:
+label79:
 	VZEROUPPER
 	RET
 
@@ -1279,24 +1362,24 @@ TEXT ·sqrtAVX512(SB), NOSPLIT, $0-48
 	KMOVW DI, K1
 	XORQ  SI, SI
 	CMPQ  SI, BX
-	JGE   label78
+	JGE   label81
 
-label77:
+label80:
 	VMOVUPS (CX)(SI*4), Z0
 	VSQRTPS Z0, Z0
 	VMOVUPS Z0, (AX)(SI*4)
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JL      label77
+	JL      label80
 
-label78:
+label81:
 	CMPQ      SI, DX
-	JGE       label79
+	JGE       label82
 	VMOVUPS.Z (CX)(SI*4), K1, Z0
 	VSQRTPS   Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*4)
 
-label79:
+label82:
 	VZEROUPPER
 	RET
 
@@ -1317,9 +1400,9 @@ TEXT ·mulAddAVX512(SB), NOSPLIT, $0-96
 	KMOVW R9, K1
 	XORQ  R8, R8
 	CMPQ  R8, DI
-	JGE   label81
+	JGE   label84
 
-label80:
+label83:
 	VMOVUPS     (CX)(R8*4), Z0
 	VMOVUPS     (DX)(R8*4), Z1
 	VMOVUPS     (BX)(R8*4), Z2
@@ -1327,18 +1410,18 @@ label80:
 	VMOVUPS     Z2, (AX)(R8*4)
 	ADDQ        $0x10, R8
 	CMPQ        R8, DI
-	JL          label80
+	JL          label83
 
-label81:
+label84:
 	CMPQ        R8, SI
-	JGE         label82
+	JGE         label85
 	VMOVUPS.Z   (CX)(R8*4), K1, Z0
 	VMOVUPS.Z   (DX)(R8*4), K1, Z1
 	VMOVUPS.Z   (BX)(R8*4), K1, Z2
 	VFMADD231PS Z0, Z1, Z2
 	VMOVUPS     Z2, K1, (AX)(R8*4)
 
-label82:
+label85:
 	VZEROUPPER
 	RET
 
@@ -1359,9 +1442,9 @@ TEXT ·ifGreaterAVX512(SB), NOSPLIT, $0-96
 	KMOVW R9, K1
 	XORQ  R8, R8
 	CMPQ  R8, DI
-	JGE   label84
+	JGE   label87
 
-label83:
+label86:
 	VMOVUPS   (CX)(R8*4), Z0
 	VMOVUPS   (DX)(R8*4), Z1
 	VMOVUPS   (BX)(R8*4), Z2
@@ -1370,11 +1453,11 @@ label83:
 	VMOVUPS   Z2, (AX)(R8*4)
 	ADDQ      $0x10, R8
 	CMPQ      R8, DI
-	JL        label83
+	JL        label86
 
-label84:
+label87:
 	CMPQ      R8, SI
-	JGE       label85
+	JGE       label88
 	VMOVUPS.Z (CX)(R8*4), K1, Z0
 	VMOVUPS.Z (DX)(R8*4), K1, Z1
 	VMOVUPS.Z (BX)(R8*4), K1, Z2
@@ -1382,111 +1465,13 @@ label84:
 	VMOVAPS.Z Z2, K2, Z2
 	VMOVUPS   Z2, K1, (AX)(R8*4)
 
-label85:
+label88:
 	VZEROUPPER
 	RET
 
 // func expAVX512(dst []float32, a []float32)
 // Requires: AVX, AVX512F, BMI2
 TEXT ·expAVX512(SB), NOSPLIT, $0-48
-	MOVQ  dst_base+0(FP), AX
-	MOVQ  a_base+24(FP), CX
-	MOVQ  dst_len+8(FP), DX
-	MOVQ  DX, BX
-	ANDQ  $-16, BX
-	MOVQ  DX, SI
-	SUBQ  BX, SI
-	MOVQ  $-1, DI
-	BZHIQ SI, DI, DI
-	KMOVW DI, K1
-	XORQ  SI, SI
-	CMPQ  SI, BX
-	JGE   label87
-
-label86:
-	VMOVUPS      (CX)(SI*4), Z0
-	VBROADCASTSS bits42b00000<>+0(SB), Z1
-	VBROADCASTSS bitsc2ae0000<>+0(SB), Z2
-	VMAXPS       Z0, Z2, Z0
-	VMINPS       Z0, Z1, Z0
-	VBROADCASTSS bits3fb8aa3b<>+0(SB), Z1
-	VMULPS       Z1, Z0, Z1
-	VCVTPS2DQ    Z1, Z2
-	VCVTDQ2PS    Z2, Z1
-	VBROADCASTSS bits3f318000<>+0(SB), Z3
-	VFNMADD231PS Z3, Z1, Z0
-	VBROADCASTSS bitsb95e8083<>+0(SB), Z3
-	VFNMADD231PS Z3, Z1, Z0
-	VPSLLD       $0x17, Z2, Z2
-	VBROADCASTSS bits3f800000<>+0(SB), Z1
-	VPADDD       Z1, Z2, Z2
-	VBROADCASTSS bits39500d01<>+0(SB), Z1
-	VBROADCASTSS bits3ab60b61<>+0(SB), Z3
-	VFMADD213PS  Z3, Z0, Z1
-	VBROADCASTSS bits3c088889<>+0(SB), Z3
-	VFMADD213PS  Z3, Z0, Z1
-	VBROADCASTSS bits3d2aaaab<>+0(SB), Z3
-	VFMADD213PS  Z3, Z0, Z1
-	VBROADCASTSS bits3e2aaaab<>+0(SB), Z3
-	VFMADD213PS  Z3, Z0, Z1
-	VBROADCASTSS bits3f000000<>+0(SB), Z3
-	VFMADD213PS  Z3, Z0, Z1
-	VBROADCASTSS bits3f800000<>+0(SB), Z3
-	VFMADD213PS  Z3, Z0, Z1
-	VMULPS       Z1, Z0, Z0
-	VBROADCASTSS bits00000000<>+0(SB), Z1
-	VSUBPS       Z1, Z2, Z1
-	VFMADD213PS  Z1, Z2, Z0
-	VMOVUPS      Z0, (AX)(SI*4)
-	ADDQ         $0x10, SI
-	CMPQ         SI, BX
-	JL           label86
-
-label87:
-	CMPQ         SI, DX
-	JGE          label88
-	VMOVUPS.Z    (CX)(SI*4), K1, Z0
-	VBROADCASTSS bits42b00000<>+0(SB), Z1
-	VBROADCASTSS bitsc2ae0000<>+0(SB), Z2
-	VMAXPS       Z0, Z2, Z0
-	VMINPS       Z0, Z1, Z0
-	VBROADCASTSS bits3fb8aa3b<>+0(SB), Z1
-	VMULPS       Z1, Z0, Z1
-	VCVTPS2DQ    Z1, Z2
-	VCVTDQ2PS    Z2, Z1
-	VBROADCASTSS bits3f318000<>+0(SB), Z3
-	VFNMADD231PS Z3, Z1, Z0
-	VBROADCASTSS bitsb95e8083<>+0(SB), Z3
-	VFNMADD231PS Z3, Z1, Z0
-	VPSLLD       $0x17, Z2, Z2
-	VBROADCASTSS bits3f800000<>+0(SB), Z1
-	VPADDD       Z1, Z2, Z2
-	VBROADCASTSS bits39500d01<>+0(SB), Z1
-	VBROADCASTSS bits3ab60b61<>+0(SB), Z3
-	VFMADD213PS  Z3, Z0, Z1
-	VBROADCASTSS bits3c088889<>+0(SB), Z3
-	VFMADD213PS  Z3, Z0, Z1
-	VBROADCASTSS bits3d2aaaab<>+0(SB), Z3
-	VFMADD213PS  Z3, Z0, Z1
-	VBROADCASTSS bits3e2aaaab<>+0(SB), Z3
-	VFMADD213PS  Z3, Z0, Z1
-	VBROADCASTSS bits3f000000<>+0(SB), Z3
-	VFMADD213PS  Z3, Z0, Z1
-	VBROADCASTSS bits3f800000<>+0(SB), Z3
-	VFMADD213PS  Z3, Z0, Z1
-	VMULPS       Z1, Z0, Z0
-	VBROADCASTSS bits00000000<>+0(SB), Z1
-	VSUBPS       Z1, Z2, Z1
-	VFMADD213PS  Z1, Z2, Z0
-	VMOVUPS      Z0, K1, (AX)(SI*4)
-
-label88:
-	VZEROUPPER
-	RET
-
-// func expm1AVX512(dst []float32, a []float32)
-// Requires: AVX, AVX512F, BMI2
-TEXT ·expm1AVX512(SB), NOSPLIT, $0-48
 	MOVQ  dst_base+0(FP), AX
 	MOVQ  a_base+24(FP), CX
 	MOVQ  dst_len+8(FP), DX
@@ -1532,7 +1517,7 @@ label89:
 	VBROADCASTSS bits3f800000<>+0(SB), Z3
 	VFMADD213PS  Z3, Z0, Z1
 	VMULPS       Z1, Z0, Z0
-	VBROADCASTSS bits3f800000<>+0(SB), Z1
+	VBROADCASTSS bits00000000<>+0(SB), Z1
 	VSUBPS       Z1, Z2, Z1
 	VFMADD213PS  Z1, Z2, Z0
 	VMOVUPS      Z0, (AX)(SI*4)
@@ -1573,12 +1558,110 @@ label90:
 	VBROADCASTSS bits3f800000<>+0(SB), Z3
 	VFMADD213PS  Z3, Z0, Z1
 	VMULPS       Z1, Z0, Z0
-	VBROADCASTSS bits3f800000<>+0(SB), Z1
+	VBROADCASTSS bits00000000<>+0(SB), Z1
 	VSUBPS       Z1, Z2, Z1
 	VFMADD213PS  Z1, Z2, Z0
 	VMOVUPS      Z0, K1, (AX)(SI*4)
 
 label91:
+	VZEROUPPER
+	RET
+
+// func expm1AVX512(dst []float32, a []float32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·expm1AVX512(SB), NOSPLIT, $0-48
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  a_base+24(FP), CX
+	MOVQ  dst_len+8(FP), DX
+	MOVQ  DX, BX
+	ANDQ  $-16, BX
+	MOVQ  DX, SI
+	SUBQ  BX, SI
+	MOVQ  $-1, DI
+	BZHIQ SI, DI, DI
+	KMOVW DI, K1
+	XORQ  SI, SI
+	CMPQ  SI, BX
+	JGE   label93
+
+label92:
+	VMOVUPS      (CX)(SI*4), Z0
+	VBROADCASTSS bits42b00000<>+0(SB), Z1
+	VBROADCASTSS bitsc2ae0000<>+0(SB), Z2
+	VMAXPS       Z0, Z2, Z0
+	VMINPS       Z0, Z1, Z0
+	VBROADCASTSS bits3fb8aa3b<>+0(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VCVTPS2DQ    Z1, Z2
+	VCVTDQ2PS    Z2, Z1
+	VBROADCASTSS bits3f318000<>+0(SB), Z3
+	VFNMADD231PS Z3, Z1, Z0
+	VBROADCASTSS bitsb95e8083<>+0(SB), Z3
+	VFNMADD231PS Z3, Z1, Z0
+	VPSLLD       $0x17, Z2, Z2
+	VBROADCASTSS bits3f800000<>+0(SB), Z1
+	VPADDD       Z1, Z2, Z2
+	VBROADCASTSS bits39500d01<>+0(SB), Z1
+	VBROADCASTSS bits3ab60b61<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z1
+	VBROADCASTSS bits3c088889<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z1
+	VBROADCASTSS bits3d2aaaab<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z1
+	VBROADCASTSS bits3e2aaaab<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z1
+	VBROADCASTSS bits3f000000<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z1
+	VBROADCASTSS bits3f800000<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z1
+	VMULPS       Z1, Z0, Z0
+	VBROADCASTSS bits3f800000<>+0(SB), Z1
+	VSUBPS       Z1, Z2, Z1
+	VFMADD213PS  Z1, Z2, Z0
+	VMOVUPS      Z0, (AX)(SI*4)
+	ADDQ         $0x10, SI
+	CMPQ         SI, BX
+	JL           label92
+
+label93:
+	CMPQ         SI, DX
+	JGE          label94
+	VMOVUPS.Z    (CX)(SI*4), K1, Z0
+	VBROADCASTSS bits42b00000<>+0(SB), Z1
+	VBROADCASTSS bitsc2ae0000<>+0(SB), Z2
+	VMAXPS       Z0, Z2, Z0
+	VMINPS       Z0, Z1, Z0
+	VBROADCASTSS bits3fb8aa3b<>+0(SB), Z1
+	VMULPS       Z1, Z0, Z1
+	VCVTPS2DQ    Z1, Z2
+	VCVTDQ2PS    Z2, Z1
+	VBROADCASTSS bits3f318000<>+0(SB), Z3
+	VFNMADD231PS Z3, Z1, Z0
+	VBROADCASTSS bitsb95e8083<>+0(SB), Z3
+	VFNMADD231PS Z3, Z1, Z0
+	VPSLLD       $0x17, Z2, Z2
+	VBROADCASTSS bits3f800000<>+0(SB), Z1
+	VPADDD       Z1, Z2, Z2
+	VBROADCASTSS bits39500d01<>+0(SB), Z1
+	VBROADCASTSS bits3ab60b61<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z1
+	VBROADCASTSS bits3c088889<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z1
+	VBROADCASTSS bits3d2aaaab<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z1
+	VBROADCASTSS bits3e2aaaab<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z1
+	VBROADCASTSS bits3f000000<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z1
+	VBROADCASTSS bits3f800000<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z1
+	VMULPS       Z1, Z0, Z0
+	VBROADCASTSS bits3f800000<>+0(SB), Z1
+	VSUBPS       Z1, Z2, Z1
+	VFMADD213PS  Z1, Z2, Z0
+	VMOVUPS      Z0, K1, (AX)(SI*4)
+
+label94:
 	VZEROUPPER
 	RET
 
@@ -1597,9 +1680,9 @@ TEXT ·log1pAVX512(SB), NOSPLIT, $0-48
 	KMOVW DI, K1
 	XORQ  SI, SI
 	CMPQ  SI, BX
-	JGE   label93
+	JGE   label96
 
-label92:
+label95:
 	VMOVUPS      (CX)(SI*4), Z0
 	VBROADCASTSS bits3f800000<>+0(SB), Z1
 	VADDPS       Z1, Z0, Z2
@@ -1631,11 +1714,11 @@ label92:
 	VMOVUPS      Z0, (AX)(SI*4)
 	ADDQ         $0x10, SI
 	CMPQ         SI, BX
-	JL           label92
+	JL           label95
 
-label93:
+label96:
 	CMPQ         SI, DX
-	JGE          label94
+	JGE          label97
 	VMOVUPS.Z    (CX)(SI*4), K1, Z0
 	VBROADCASTSS bits3f800000<>+0(SB), Z1
 	VADDPS       Z1, Z0, Z2
@@ -1666,7 +1749,7 @@ label93:
 	VFMADD231PS  Z3, Z1, Z0
 	VMOVUPS      Z0, K1, (AX)(SI*4)
 
-label94:
+label97:
 	VZEROUPPER
 	RET
 
@@ -1701,9 +1784,9 @@ TEXT ·dropoutAVX512(SB), NOSPLIT, $0-68
 	KMOVW        DI, K1
 	XORQ         SI, SI
 	CMPQ         SI, BX
-	JGE          label96
+	JGE          label99
 
-label95:
+label98:
 	VMOVUPS      (CX)(SI*4), Z5
 	VXORPS       Z1, Z4, Z6
 	VBROADCASTSS bits9e3779b1<>+0(SB), Z7
@@ -1720,18 +1803,18 @@ label95:
 	VPSRLD       $0x01, Z6, Z6
 	VPSUBD       Z3, Z6, Z6
 	VPSRAD       $0x1f, Z6, Z6
-	VBROADCASTSS bits00000010<>+0(SB), Z7
-	VPADDD       Z7, Z4, Z4
 	VMULPS       Z0, Z5, Z5
 	VANDNPS      Z5, Z6, Z5
+	VBROADCASTSS bits00000010<>+0(SB), Z6
+	VPADDD       Z6, Z4, Z4
 	VMOVUPS      Z5, (AX)(SI*4)
 	ADDQ         $0x10, SI
 	CMPQ         SI, BX
-	JL           label95
+	JL           label98
 
-label96:
+label99:
 	CMPQ         SI, DX
-	JGE          label97
+	JGE          label100
 	VMOVUPS.Z    (CX)(SI*4), K1, Z5
 	VXORPS       Z1, Z4, Z1
 	VBROADCASTSS bits9e3779b1<>+0(SB), Z6
@@ -1748,18 +1831,101 @@ label96:
 	VPSRLD       $0x01, Z1, Z1
 	VPSUBD       Z3, Z1, Z1
 	VPSRAD       $0x1f, Z1, Z1
-	VBROADCASTSS bits00000010<>+0(SB), Z2
-	VPADDD       Z2, Z4, Z4
 	VMULPS       Z0, Z5, Z0
 	VANDNPS      Z0, Z1, Z0
+	VBROADCASTSS bits00000010<>+0(SB), Z1
+	VPADDD       Z1, Z4, Z4
 	VMOVUPS      Z0, K1, (AX)(SI*4)
 
-label97:
+label100:
 	VZEROUPPER
 	RET
 
 DATA bits00000010<>+0(SB)/4, $0x00000010
 GLOBL bits00000010<>(SB), RODATA|NOPTR, $4
+
+// func dropoutAtAVX512(dst []float32, a []float32, positions []int32, scale uint32, key0 uint32, key1 uint32, threshold uint32)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·dropoutAtAVX512(SB), NOSPLIT, $0-88
+	MOVL         scale+72(FP), AX
+	VMOVD        AX, X0
+	VBROADCASTSS X0, Z0
+	MOVL         key0+76(FP), AX
+	VMOVD        AX, X1
+	VBROADCASTSS X1, Z1
+	MOVL         key1+80(FP), AX
+	VMOVD        AX, X2
+	VBROADCASTSS X2, Z2
+	MOVL         threshold+84(FP), AX
+	VMOVD        AX, X3
+	VBROADCASTSS X3, Z3
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         a_base+24(FP), CX
+	MOVQ         positions_base+48(FP), DX
+	MOVQ         dst_len+8(FP), BX
+	MOVQ         BX, SI
+	ANDQ         $-16, SI
+	MOVQ         BX, DI
+	SUBQ         SI, DI
+	MOVQ         $-1, R8
+	BZHIQ        DI, R8, R8
+	KMOVW        R8, K1
+	XORQ         DI, DI
+	CMPQ         DI, SI
+	JGE          label102
+
+label101:
+	VMOVUPS      (CX)(DI*4), Z4
+	VMOVUPS      (DX)(DI*4), Z5
+	VXORPS       Z1, Z5, Z5
+	VBROADCASTSS bits9e3779b1<>+0(SB), Z6
+	VPMULLD      Z6, Z5, Z5
+	VPSRLD       $0x10, Z5, Z6
+	VXORPS       Z6, Z5, Z5
+	VPADDD       Z2, Z5, Z5
+	VBROADCASTSS bits85ebca6b<>+0(SB), Z6
+	VPMULLD      Z6, Z5, Z5
+	VPSRLD       $0x0d, Z5, Z6
+	VXORPS       Z6, Z5, Z5
+	VBROADCASTSS bitsc2b2ae35<>+0(SB), Z6
+	VPMULLD      Z6, Z5, Z5
+	VPSRLD       $0x01, Z5, Z5
+	VPSUBD       Z3, Z5, Z5
+	VPSRAD       $0x1f, Z5, Z5
+	VMULPS       Z0, Z4, Z4
+	VANDNPS      Z4, Z5, Z4
+	VMOVUPS      Z4, (AX)(DI*4)
+	ADDQ         $0x10, DI
+	CMPQ         DI, SI
+	JL           label101
+
+label102:
+	CMPQ         DI, BX
+	JGE          label103
+	VMOVUPS.Z    (CX)(DI*4), K1, Z4
+	VMOVUPS.Z    (DX)(DI*4), K1, Z5
+	VXORPS       Z1, Z5, Z1
+	VBROADCASTSS bits9e3779b1<>+0(SB), Z5
+	VPMULLD      Z5, Z1, Z1
+	VPSRLD       $0x10, Z1, Z5
+	VXORPS       Z5, Z1, Z1
+	VPADDD       Z2, Z1, Z1
+	VBROADCASTSS bits85ebca6b<>+0(SB), Z2
+	VPMULLD      Z2, Z1, Z1
+	VPSRLD       $0x0d, Z1, Z2
+	VXORPS       Z2, Z1, Z1
+	VBROADCASTSS bitsc2b2ae35<>+0(SB), Z2
+	VPMULLD      Z2, Z1, Z1
+	VPSRLD       $0x01, Z1, Z1
+	VPSUBD       Z3, Z1, Z1
+	VPSRAD       $0x1f, Z1, Z1
+	VMULPS       Z0, Z4, Z0
+	VANDNPS      Z0, Z1, Z0
+	VMOVUPS      Z0, K1, (AX)(DI*4)
+
+label103:
+	VZEROUPPER
+	RET
 
 // func scaleRowsAVX512(dst []float32, scales []float32, a []float32, width int)
 // Requires: AVX, AVX512F, BMI2
@@ -1778,37 +1944,37 @@ TEXT ·scaleRowsAVX512(SB), NOSPLIT, $0-80
 	KMOVW R8, K1
 	MOVQ  a_base+48(FP), DI
 	CMPQ  AX, CX
-	JGE   label99
+	JGE   label105
 
-label98:
+label104:
 	VBROADCASTSS (DX), Z0
 	XORQ         R8, R8
 	CMPQ         R8, SI
-	JGE          label101
+	JGE          label107
 
-label100:
+label106:
 	VMOVUPS (DI)(R8*4), Z1
 	VMULPS  Z0, Z1, Z1
 	VMOVUPS Z1, (AX)(R8*4)
 	ADDQ    $0x10, R8
 	CMPQ    R8, SI
-	JL      label100
+	JL      label106
 
-label101:
+label107:
 	CMPQ      R8, BX
-	JGE       label102
+	JGE       label108
 	VMOVUPS.Z (DI)(R8*4), K1, Z1
 	VMULPS    Z0, Z1, Z1
 	VMOVUPS   Z1, K1, (AX)(R8*4)
 
-label102:
+label108:
 	ADDQ $0x04, DX
 	LEAQ (DI)(BX*4), DI
 	LEAQ (AX)(BX*4), AX
 	CMPQ AX, CX
-	JL   label98
+	JL   label104
 
-label99:
+label105:
 	VZEROUPPER
 	RET
 
@@ -1830,40 +1996,40 @@ TEXT ·addScaledRowsAVX512(SB), NOSPLIT, $0-104
 	MOVQ  a_base+48(FP), DI
 	MOVQ  b_base+72(FP), R8
 	CMPQ  AX, CX
-	JGE   label104
+	JGE   label110
 
-label103:
+label109:
 	VBROADCASTSS (DX), Z0
 	XORQ         R9, R9
 	CMPQ         R9, SI
-	JGE          label106
+	JGE          label112
 
-label105:
+label111:
 	VMOVUPS     (DI)(R9*4), Z1
 	VMOVUPS     (R8)(R9*4), Z2
 	VFMADD213PS Z2, Z0, Z1
 	VMOVUPS     Z1, (AX)(R9*4)
 	ADDQ        $0x10, R9
 	CMPQ        R9, SI
-	JL          label105
+	JL          label111
 
-label106:
+label112:
 	CMPQ        R9, BX
-	JGE         label107
+	JGE         label113
 	VMOVUPS.Z   (DI)(R9*4), K1, Z1
 	VMOVUPS.Z   (R8)(R9*4), K1, Z2
 	VFMADD213PS Z2, Z0, Z1
 	VMOVUPS     Z1, K1, (AX)(R9*4)
 
-label107:
+label113:
 	ADDQ $0x04, DX
 	LEAQ (DI)(BX*4), DI
 	LEAQ (R8)(BX*4), R8
 	LEAQ (AX)(BX*4), AX
 	CMPQ AX, CX
-	JL   label103
+	JL   label109
 
-label104:
+label110:
 	VZEROUPPER
 	RET
 
@@ -1885,23 +2051,23 @@ TEXT ·sparseProductAVX512(SB), NOSPLIT, $0-128
 	BZHIQ R9, R10, R10
 	KMOVW R10, K1
 	CMPQ  AX, CX
-	JGE   label109
+	JGE   label115
 
-label108:
+label114:
 	XORQ R9, R9
 	CMPQ R9, R8
-	JGE  label111
+	JGE  label117
 
-label110:
+label116:
 	MOVQ    dense_base+96(FP), R12
 	VXORPS  Z0, Z0, Z0
 	MOVLQSX (DX), R10
 	MOVLQSX 4(DX), R11
 	LEAQ    (R12)(R9*4), R12
 	CMPQ    R10, R11
-	JGE     label113
+	JGE     label119
 
-label112:
+label118:
 	MOVLQSX      (BX)(R10*4), R13
 	IMULQ        DI, R13
 	VMOVUPS      (R12)(R13*4), Z1
@@ -1909,26 +2075,26 @@ label112:
 	VFMADD231PS  Z1, Z2, Z0
 	INCQ         R10
 	CMPQ         R10, R11
-	JL           label112
+	JL           label118
 
-label113:
+label119:
 	VMOVUPS Z0, (AX)(R9*4)
 	ADDQ    $0x10, R9
 	CMPQ    R9, R8
-	JL      label110
+	JL      label116
 
-label111:
+label117:
 	CMPQ    R9, DI
-	JGE     label114
+	JGE     label120
 	MOVQ    dense_base+96(FP), R12
 	VXORPS  Z0, Z0, Z0
 	MOVLQSX (DX), R10
 	MOVLQSX 4(DX), R11
 	LEAQ    (R12)(R9*4), R12
 	CMPQ    R10, R11
-	JGE     label116
+	JGE     label122
 
-label115:
+label121:
 	MOVLQSX      (BX)(R10*4), R13
 	IMULQ        DI, R13
 	VMOVUPS.Z    (R12)(R13*4), K1, Z1
@@ -1936,18 +2102,18 @@ label115:
 	VFMADD231PS  Z1, Z2, Z0
 	INCQ         R10
 	CMPQ         R10, R11
-	JL           label115
+	JL           label121
 
-label116:
+label122:
 	VMOVUPS Z0, K1, (AX)(R9*4)
 
-label114:
+label120:
 	ADDQ $0x04, DX
 	LEAQ (AX)(DI*4), AX
 	CMPQ AX, CX
-	JL   label108
+	JL   label114
 
-label109:
+label115:
 	VZEROUPPER
 	RET
 
@@ -1968,18 +2134,18 @@ TEXT ·fourRowDotsAVX2(SB), NOSPLIT, $0-80
 	NEGQ    R8
 	VMOVUPS 32(R9)(R8*4), Y0
 	CMPQ    AX, CX
-	JGE     label118
+	JGE     label124
 
-label117:
+label123:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	XORQ   R8, R8
 	CMPQ   R8, DI
-	JGE    label120
+	JGE    label126
 
-label119:
+label125:
 	MOVQ        R8, R9
 	VMOVUPS     (DX)(R9*4), Y5
 	VMOVUPS     (BX)(R9*4), Y6
@@ -1999,11 +2165,11 @@ label119:
 	ADDQ        SI, R9
 	ADDQ        $0x08, R8
 	CMPQ        R8, DI
-	JL          label119
+	JL          label125
 
-label120:
+label126:
 	CMPQ        R8, SI
-	JGE         label121
+	JGE         label127
 	VMASKMOVPS  (DX)(R8*4), Y0, Y5
 	VMASKMOVPS  (BX)(R8*4), Y0, Y6
 	VFMADD231PS Y5, Y6, Y1
@@ -2021,7 +2187,7 @@ label120:
 	VFMADD231PS Y5, Y6, Y4
 	ADDQ        SI, R8
 
-label121:
+label127:
 	IMUL3Q       $0x04, SI, R8
 	LEAQ         (DX)(R8*4), DX
 	LEAQ         (BX)(R8*4), BX
@@ -2033,9 +2199,9 @@ label121:
 	VMOVUPS      X2, (AX)
 	ADDQ         $0x10, AX
 	CMPQ         AX, CX
-	JL           label117
+	JL           label123
 
-label118:
+label124:
 	VZEROUPPER
 	RET
 
@@ -2058,9 +2224,9 @@ TEXT ·scaleGroupsAVX512(SB), NOSPLIT, $0-96
 	VMOVUPS (DI), Z0
 	MOVQ    a_base+48(FP), DI
 	CMPQ    AX, CX
-	JGE     label123
+	JGE     label129
 
-label122:
+label128:
 	VMOVUPS.Z (DX), K1, Z1
 	VPERMPS   Z1, Z0, Z1
 	VMOVUPS.Z (DI), K2, Z2
@@ -2070,9 +2236,9 @@ label122:
 	LEAQ      (DI)(SI*4), DI
 	LEAQ      (AX)(SI*4), AX
 	CMPQ      AX, CX
-	JL        label122
+	JL        label128
 
-label123:
+label129:
 	VZEROUPPER
 	RET
 
@@ -2096,9 +2262,9 @@ TEXT ·addScaledGroupsAVX512(SB), NOSPLIT, $0-120
 	MOVQ    a_base+48(FP), DI
 	MOVQ    b_base+72(FP), R8
 	CMPQ    AX, CX
-	JGE     label125
+	JGE     label131
 
-label124:
+label130:
 	VMOVUPS.Z   (DX), K1, Z1
 	VPERMPS     Z1, Z0, Z1
 	VMOVUPS.Z   (DI), K2, Z2
@@ -2110,9 +2276,9 @@ label124:
 	LEAQ        (R8)(SI*4), R8
 	LEAQ        (AX)(SI*4), AX
 	CMPQ        AX, CX
-	JL          label124
+	JL          label130
 
-label125:
+label131:
 	VZEROUPPER
 	RET
 
@@ -2135,18 +2301,18 @@ TEXT ·sixteenRowDotsAVX512(SB), NOSPLIT, $0-80
 	VMOVUPS everyOther0<>+0(SB), Z0
 	VMOVUPS everyOther1<>+0(SB), Z1
 	CMPQ    AX, CX
-	JGE     label127
+	JGE     label133
 
-label126:
+label132:
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	XORQ   R8, R8
 	CMPQ   R8, DI
-	JGE    label129
+	JGE    label135
 
-label128:
+label134:
 	MOVQ        R8, R9
 	VMOVUPS     (DX)(R9*4), Z6
 	VMOVUPS     (BX)(R9*4), Z7
@@ -2166,11 +2332,11 @@ label128:
 	ADDQ        SI, R9
 	ADDQ        $0x10, R8
 	CMPQ        R8, DI
-	JL          label128
+	JL          label134
 
-label129:
+label135:
 	CMPQ        R8, SI
-	JGE         label130
+	JGE         label136
 	VMOVUPS.Z   (DX)(R8*4), K1, Z6
 	VMOVUPS.Z   (BX)(R8*4), K1, Z7
 	VFMADD231PS Z6, Z7, Z2
@@ -2188,7 +2354,7 @@ label129:
 	VFMADD231PS Z6, Z7, Z5
 	ADDQ        SI, R8
 
-label130:
+label136:
 	IMUL3Q $0x04, SI, R8
 	LEAQ   (DX)(R8*4), DX
 	LEAQ   (BX)(R8*4), BX
@@ -2198,9 +2364,9 @@ label130:
 	VXORPS Z9, Z9, Z9
 	XORQ   R8, R8
 	CMPQ   R8, DI
-	JGE    label132
+	JGE    label138
 
-label131:
+label137:
 	MOVQ        R8, R9
 	VMOVUPS     (DX)(R9*4), Z10
 	VMOVUPS     (BX)(R9*4), Z11
@@ -2220,11 +2386,11 @@ label131:
 	ADDQ        SI, R9
 	ADDQ        $0x10, R8
 	CMPQ        R8, DI
-	JL          label131
+	JL          label137
 
-label132:
+label138:
 	CMPQ        R8, SI
-	JGE         label133
+	JGE         label139
 	VMOVUPS.Z   (DX)(R8*4), K1, Z10
 	VMOVUPS.Z   (BX)(R8*4), K1, Z11
 	VFMADD231PS Z10, Z11, Z6
@@ -2242,7 +2408,7 @@ label132:
 	VFMADD231PS Z10, Z11, Z9
 	ADDQ        SI, R8
 
-label133:
+label139:
 	IMUL3Q $0x04, SI, R8
 	LEAQ   (DX)(R8*4), DX
 	LEAQ   (BX)(R8*4), BX
@@ -2252,9 +2418,9 @@ label133:
 	VXORPS Z13, Z13, Z13
 	XORQ   R8, R8
 	CMPQ   R8, DI
-	JGE    label135
+	JGE    label141
 
-label134:
+label140:
 	MOVQ        R8, R9
 	VMOVUPS     (DX)(R9*4), Z14
 	VMOVUPS     (BX)(R9*4), Z15
@@ -2274,11 +2440,11 @@ label134:
 	ADDQ        SI, R9
 	ADDQ        $0x10, R8
 	CMPQ        R8, DI
-	JL          label134
+	JL          label140
 
-label135:
+label141:
 	CMPQ        R8, SI
-	JGE         label136
+	JGE         label142
 	VMOVUPS.Z   (DX)(R8*4), K1, Z14
 	VMOVUPS.Z   (BX)(R8*4), K1, Z15
 	VFMADD231PS Z14, Z15, Z10
@@ -2296,7 +2462,7 @@ label135:
 	VFMADD231PS Z14, Z15, Z13
 	ADDQ        SI, R8
 
-label136:
+label142:
 	IMUL3Q $0x04, SI, R8
 	LEAQ   (DX)(R8*4), DX
 	LEAQ   (BX)(R8*4), BX
@@ -2306,9 +2472,9 @@ label136:
 	VXORPS Z17, Z17, Z17
 	XORQ   R8, R8
 	CMPQ   R8, DI
-	JGE    label138
+	JGE    label144
 
-label137:
+label143:
 	MOVQ        R8, R9
 	VMOVUPS     (DX)(R9*4), Z18
 	VMOVUPS     (BX)(R9*4), Z19
@@ -2328,11 +2494,11 @@ label137:
 	ADDQ        SI, R9
 	ADDQ        $0x10, R8
 	CMPQ        R8, DI
-	JL          label137
+	JL          label143
 
-label138:
+label144:
 	CMPQ        R8, SI
-	JGE         label139
+	JGE         label145
 	VMOVUPS.Z   (DX)(R8*4), K1, Z18
 	VMOVUPS.Z   (BX)(R8*4), K1, Z19
 	VFMADD231PS Z18, Z19, Z14
@@ -2350,7 +2516,7 @@ label138:
 	VFMADD231PS Z18, Z19, Z17
 	ADDQ        SI, R8
 
-label139:
+label145:
 	IMUL3Q    $0x04, SI, R8
 	LEAQ      (DX)(R8*4), DX
 	LEAQ      (BX)(R8*4), BX
@@ -2417,9 +2583,9 @@ label139:
 	VMOVUPS   Z2, (AX)
 	ADDQ      $0x40, AX
 	CMPQ      AX, CX
-	JL        label126
+	JL        label132
 
-label127:
+label133:
 	VZEROUPPER
 	RET
 
@@ -2470,9 +2636,9 @@ TEXT ·dotsOfWidth2AVX512(SB), NOSPLIT, $0-72
 	VMOVUPS everyOther0<>+0(SB), Z0
 	VMOVUPS everyOther1<>+0(SB), Z1
 	CMPQ    AX, CX
-	JGE     label141
+	JGE     label147
 
-label140:
+label146:
 	VMOVUPS   (DX), Z2
 	VMULPS    (BX), Z2, Z2
 	VMOVUPS   64(DX), Z3
@@ -2486,9 +2652,9 @@ label140:
 	ADDQ      $0x00000080, DX
 	ADDQ      $0x00000080, BX
 	CMPQ      AX, CX
-	JL        label140
+	JL        label146
 
-label141:
+label147:
 	VZEROUPPER
 	RET
 
@@ -2503,9 +2669,9 @@ TEXT ·dotsOfWidth4AVX512(SB), NOSPLIT, $0-72
 	VMOVUPS everyOther0<>+0(SB), Z0
 	VMOVUPS everyOther1<>+0(SB), Z1
 	CMPQ    AX, CX
-	JGE     label143
+	JGE     label149
 
-label142:
+label148:
 	VMOVUPS   (DX), Z2
 	VMULPS    (BX), Z2, Z2
 	VMOVUPS   64(DX), Z3
@@ -2531,9 +2697,9 @@ label142:
 	ADDQ      $0x00000100, DX
 	ADDQ      $0x00000100, BX
 	CMPQ      AX, CX
-	JL        label142
+	JL        label148
 
-label143:
+label149:
 	VZEROUPPER
 	RET
 
@@ -2548,9 +2714,9 @@ TEXT ·dotsOfWidth8AVX512(SB), NOSPLIT, $0-72
 	VMOVUPS everyOther0<>+0(SB), Z0
 	VMOVUPS everyOther1<>+0(SB), Z1
 	CMPQ    AX, CX
-	JGE     label145
+	JGE     label151
 
-label144:
+label150:
 	VMOVUPS   (DX), Z2
 	VMULPS    (BX), Z2, Z2
 	VMOVUPS   64(DX), Z3
@@ -2600,9 +2766,9 @@ label144:
 	ADDQ      $0x00000200, DX
 	ADDQ      $0x00000200, BX
 	CMPQ      AX, CX
-	JL        label144
+	JL        label150
 
-label145:
+label151:
 	VZEROUPPER
 	RET
 
@@ -2617,9 +2783,9 @@ TEXT ·dotsOfWidth16AVX512(SB), NOSPLIT, $0-72
 	VMOVUPS everyOther0<>+0(SB), Z0
 	VMOVUPS everyOther1<>+0(SB), Z1
 	CMPQ    AX, CX
-	JGE     label147
+	JGE     label153
 
-label146:
+label152:
 	VMOVUPS   (DX), Z2
 	VMULPS    (BX), Z2, Z2
 	VMOVUPS   64(DX), Z3
@@ -2717,8 +2883,8 @@ label146:
 	ADDQ      $0x00000400, DX
 	ADDQ      $0x00000400, BX
 	CMPQ      AX, CX
-	JL        label146
+	JL        label152
 
-label147:
+label153:
 	VZEROUPPER
 	RET

@@ -107,3 +107,9 @@ func dropoutGo[T Float](dst, a []T, scale T, first uint32, mask Mask) {
 		dst[i] = choose(mask.Keeps(first+uint32(i)), a[i]*scale, 0)
 	}
 }
+
+func dropoutAtGo[T Float](dst, a []T, positions []int32, scale T, mask Mask) {
+	for i := range dst {
+		dst[i] = choose(mask.Keeps(uint32(positions[i])), a[i]*scale, 0)
+	}
+}

@@ -38,6 +38,8 @@ type Kernels[T Float] struct {
 	SparseProduct func(dst []T, offsets, indices []int32, values, dense []T, width int)
 	// Dropout gives a×scale where the mask keeps the position, counted from first, and 0 elsewhere.
 	Dropout func(dst, a []T, scale T, first uint32, mask Mask)
+	// DropoutAt is Dropout with a position given for each element.
+	DropoutAt func(dst, a []T, positions []int32, scale T, mask Mask)
 }
 
 // Mask is a random choice of positions. It is a hash of the position, so that every
@@ -74,6 +76,6 @@ func portable[T Float]() *Kernels[T] {
 		Sqrt: each[T](math.Sqrt), Exp: each[T](math.Exp), Expm1: each[T](math.Expm1), Log1p: each[T](math.Log1p),
 		MulAdd: mulAddGo[T], IfGreater: ifGreaterGo[T],
 		RowDots: rowDotsGo[T], ScaleRows: scaleRowsGo[T], AddScaledRows: addScaledRowsGo[T],
-		SparseProduct: sparseProductGo[T], Dropout: dropoutGo[T],
+		SparseProduct: sparseProductGo[T], Dropout: dropoutGo[T], DropoutAt: dropoutAtGo[T],
 	}
 }

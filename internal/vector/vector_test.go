@@ -45,6 +45,7 @@ func TestAssemblyEqualsGo(t *testing.T) {
 			"ScaleRows":     func(k kernels, dst []float32) { k.ScaleRows(dst, c, a, width) },
 			"AddScaledRows": func(k kernels, dst []float32) { k.AddScaledRows(dst, c, a, b, width) },
 			"SparseProduct": func(k kernels, dst []float32) { k.SparseProduct(dst, offsets, indices, values, a, width) },
+			"DropoutAt":     func(k kernels, dst []float32) { k.DropoutAt(dst[:min(n, len(indices))], a, indices, 1.5, mask) },
 			"Dropout":       func(k kernels, dst []float32) { k.Dropout(dst, a, 1.5, first, mask) },
 		} {
 			want := slices.Clone(before)

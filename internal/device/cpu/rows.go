@@ -19,12 +19,6 @@ func (d *Device[T]) planSparseProduct(c device.SparseProduct) func() {
 func (d *Device[T]) planGather(c device.Gather) func() {
 	indices, in, out := intValues(c.Indices), Values[T](c.In), Values[T](c.Out)
 	return d.overRanges(c.Rows, c.Width, func(from, to int) {
-		if c.Width == 1 {
-			for row := from; row < to; row++ {
-				out[row] = in[indices[row]]
-			}
-			return
-		}
 		for row := from; row < to; row++ {
 			copy(out[row*c.Width:][:c.Width], in[int(indices[row])*c.Width:])
 		}
@@ -35,7 +29,11 @@ func (d *Device[T]) planDropout(c device.Dropout) func() {
 	key, in, out := intValues(c.Key), Values[T](c.In), Values[T](c.Out)
 	return d.overRanges(c.Count, 1, func(from, to int) {
 		mask := vector.Mask{Key: [2]uint32{uint32(key[0]) + c.Salt, uint32(key[1]) + c.Salt}, Threshold: c.Threshold()}
-		d.kernels.Dropout(out[from:to], in[from:to], T(1/(1-c.Rate)), uint32(from), mask)
+		if scale := T(1 / (1 - c.Rate)); c.Positions == nil {
+			d.kernels.Dropout(out[from:to], in[from:to], scale, uint32(from), mask)
+		} else {
+			d.kernels.DropoutAt(out[from:to], in[from:to], intValues(c.Positions)[from:to], scale, mask)
+		}
 	})
 }
 

@@ -22,7 +22,7 @@ func (p *plan) add(call device.Call) bool {
 	case device.Gather:
 		p.launchEach(onMatrices("gather"), c.Rows*c.Width, c.Width, c.Indices, c.In, c.Out)
 	case device.Dropout:
-		p.launchEach(onMatrices("dropout"), c.Count, c.Threshold(), math.Float32bits(float32(1/(1-c.Rate))), c.Salt, c.Key, c.In, c.Out)
+		p.launchEach(onMatrices("dropout"), c.Count, c.Threshold(), math.Float32bits(float32(1/(1-c.Rate))), c.Salt, c.Key, c.Positions, c.In, c.Out)
 	case device.CrossEntropy:
 		p.launchEach(onMatrices("cross_entropy"), c.Rows, c.Classes, c.Labels, c.Logits, c.Losses, c.Counted, c.Slopes)
 	case device.Convolution:

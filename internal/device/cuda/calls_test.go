@@ -212,6 +212,9 @@ func TestCallsOnRows(t *testing.T) {
 		expectParity(t, false, 1e-6, fmt.Sprint("dropout ", size), func(b *bench) device.Call {
 			return device.Dropout{Count: rows * width, Rate: 0.3, Key: b.ints(-5, 1234567), Salt: 0xfedcba98, In: b.in(rows * width), Out: b.out(rows * width)}
 		})
+		expectParity(t, false, 1e-6, fmt.Sprint("dropout at positions ", size), func(b *bench) device.Call {
+			return device.Dropout{Count: rows, Rate: 0.5, Key: b.ints(7, 8), Positions: b.draw(rows, 0, 1<<30), In: b.in(rows), Out: b.out(rows)}
+		})
 		expectParity(t, false, 1e-5, fmt.Sprint("cross-entropy ", size), func(b *bench) device.Call {
 			logits := b.floats(rows*width, func() float32 { return float32(500 + 30*b.rng.NormFloat64()) })
 			return device.CrossEntropy{

@@ -93,10 +93,10 @@ KERNEL(gather)(word count, word width, const int* indices, const float* in, floa
 }
 
 // dropout has the hash of vector.Mask. The scale comes as the bits of a float.
-KERNEL(dropout)(word count, word threshold, word scale, word salt, const unsigned* key, const float* in, float* out) {
+KERNEL(dropout)(word count, word threshold, word scale, word salt, const unsigned* key, const int* positions, const float* in, float* out) {
   word i = threadInGrid();
   if (i >= count) return;
-  unsigned h = ((unsigned)i ^ (key[0] + (unsigned)salt)) * 0x9e3779b1u;
+  unsigned h = ((unsigned)(positions ? positions[i] : i) ^ (key[0] + (unsigned)salt)) * 0x9e3779b1u;
   h = ((h ^ h >> 16) + key[1] + (unsigned)salt) * 0x85ebca6bu;
   h = (h ^ h >> 13) * 0xc2b2ae35u;
   out[i] = h >> 1 >= (unsigned)threshold ? in[i] * __int_as_float((int)scale) : 0.0f;

@@ -110,18 +110,32 @@ func logarithm(s isa) {
 	})
 }
 
+// dropout emits a kernel that counts positions from first, and one that reads them.
 func dropout(s isa) {
-	s.kernel("dropout", "dst, a []float32, scale, first, key0, key1, threshold uint32", func() {
-		scale, key0, key1, threshold := s.argument("scale"), s.argument("key0"), s.argument("key1"), s.argument("threshold")
+	const maskParameters = "key0, key1, threshold uint32"
+	s.kernel("dropout", "dst, a []float32, scale, first, "+maskParameters, func() {
+		drop := s.dropper()
 		position := s.apply(VPADDD, s.argument("first"), table("counting", 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
-		fold := func(h VecVirtual, shift uint8) VecVirtual { return s.apply(VXORPS, h, s.apply(VPSRLD, h, U8(shift))) }
 		s.mapSlices([]string{"a"}, func(x []VecVirtual) VecVirtual {
-			h := s.apply(VPMULLD, s.apply(VXORPS, position, key0), s.bits(0x9e3779b1))
-			h = s.apply(VPMULLD, s.apply(VPADDD, fold(h, 16), key1), s.bits(0x85ebca6b))
-			h = s.apply(VPMULLD, fold(h, 13), s.bits(0xc2b2ae35))
-			dropped := s.apply(VPSRAD, s.apply(VPSUBD, s.apply(VPSRLD, h, U8(1)), threshold), U8(31))
+			kept := drop(x[0], position)
 			VPADDD(s.bits(uint32(s.lanes)), position, position)
-			return s.apply(VANDNPS, dropped, s.apply(VMULPS, x[0], scale))
+			return kept
 		})
 	})
+	s.kernel("dropoutAt", "dst, a []float32, positions []int32, scale, "+maskParameters, func() {
+		drop := s.dropper()
+		s.mapSlices([]string{"a", "positions"}, func(x []VecVirtual) VecVirtual { return drop(x[0], x[1]) })
+	})
+}
+
+func (s isa) dropper() func(x, position VecVirtual) VecVirtual {
+	scale, key0, key1, threshold := s.argument("scale"), s.argument("key0"), s.argument("key1"), s.argument("threshold")
+	fold := func(h VecVirtual, shift uint8) VecVirtual { return s.apply(VXORPS, h, s.apply(VPSRLD, h, U8(shift))) }
+	return func(x, position VecVirtual) VecVirtual {
+		h := s.apply(VPMULLD, s.apply(VXORPS, position, key0), s.bits(0x9e3779b1))
+		h = s.apply(VPMULLD, s.apply(VPADDD, fold(h, 16), key1), s.bits(0x85ebca6b))
+		h = s.apply(VPMULLD, fold(h, 13), s.bits(0xc2b2ae35))
+		dropped := s.apply(VPSRAD, s.apply(VPSUBD, s.apply(VPSRLD, h, U8(1)), threshold), U8(31))
+		return s.apply(VANDNPS, dropped, s.apply(VMULPS, x, scale))
+	}
 }
