@@ -20,13 +20,16 @@ type record struct {
 	Correct int `json:"validation_correct"`
 }
 
-func resume(r io.Reader, wanted description, where nn.Options) (*nn.Model, []record, error) {
+func resume(r io.Reader, wanted description, epochs int, where nn.Options) (*nn.Model, []record, error) {
 	var stored checkpoint
 	parameters, err := nn.Load(r, &stored, where)
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := stored.continues(wanted); err != nil {
+	if err = stored.continues(wanted); err == nil && len(stored.History) > epochs {
+		err = unusablef("the checkpoint has %d epochs, and this run asks for %d", len(stored.History), epochs)
+	}
+	if err != nil {
 		parameters.Close()
 		return nil, nil, err
 	}

@@ -54,6 +54,9 @@ func (m *Model) Disk(ctx context.Context, images *dataset.Images, split dataset.
 	if err != nil {
 		return nil, err
 	}
+	if len(split.Test) == 0 && data.checksum() != m.about.Recipe.Data {
+		data.notices = append(data.notices, "these are not the images that the model was trained on, so the split is another, and its test images may include some that were")
+	}
 	head := diskHead{ball: m.about.ball(), width: classifierWidth / m.about.WidthDivisor, classes: len(images.Classes)}
 	if head.features, err = evaluate(ctx, trunk, whole(images), m.about.features); err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package hvgg
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"slices"
 
@@ -79,6 +80,9 @@ func (m *Model) Predict(ctx context.Context, images *dataset.Images, options Pre
 	logits, err := evaluate(ctx, parameters, whole(images), m.about.logits)
 	if err != nil {
 		return nil, err
+	}
+	if slices.ContainsFunc(logits, func(x float32) bool { return x-x != 0 }) {
+		return nil, errors.New("the model's output is not finite: its training had diverged")
 	}
 	labels := scores.Guesses(logits, len(m.about.Classes))
 	scores.Softmax(logits, len(m.about.Classes))

@@ -39,6 +39,8 @@ type Options struct {
 	Threads int
 	Device  string
 
+	// Prepared is given the result's notices before the first step.
+	Prepared func(notices []string)
 	// Progress is called before each step, and after each epoch.
 	Progress func(Progress)
 	// AfterEpoch may save the state of training. An error ends the run.

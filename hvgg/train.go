@@ -74,6 +74,9 @@ func Train(ctx context.Context, images *dataset.Images, split dataset.Split, opt
 		return nil, err
 	}
 	defer t.parameters.Close()
+	if options.Prepared != nil {
+		options.Prepared(t.notices)
+	}
 	progress, stopped := t.run(ctx)
 	if progress.Epoch == 0 {
 		return nil, stopped
@@ -132,7 +135,7 @@ func newTrainer(images *dataset.Images, split dataset.Split, options Options) (_
 	t.batches = newBatches(t.train.items, t.about.Recipe.BatchSize, options.Seed)
 	where := nn.Options{Seed: options.Seed, Threads: options.Threads, Device: options.Device}
 	if options.Resume != nil {
-		t.parameters, t.history, err = resume(options.Resume, t.about, where)
+		t.parameters, t.history, err = resume(options.Resume, t.about, t.options.Epochs, where)
 	} else {
 		t.parameters, err = nn.NewModel(where)
 	}

@@ -107,6 +107,18 @@ func (t *folderTree) isDivided() bool {
 		slices.ContainsFunc(t.folders, func(inner *folderTree) bool { return isPart(inner) && len(inner.folders) > 0 && !inner.hasPictures() })
 }
 
+// repeatsSubfolders says that the would-be classes hold only folders, of the same several names.
+func (t *folderTree) repeatsSubfolders() bool {
+	sameName := func(a, b *folderTree) bool { return a.name == b.name }
+	return len(t.folders) > 1 && inAll(t.folders, func(inner *folderTree) bool {
+		return len(inner.folders) > 1 && !inner.hasPictures() && slices.EqualFunc(inner.folders, t.folders[0].folders, sameName)
+	})
+}
+
+func soundsLikeTraining(t *folderTree) bool {
+	return strings.Contains(strings.ToLower(t.name), "train")
+}
+
 func (r *imageReader) readOne(path string) error {
 	folder, name := filepath.Split(path)
 	if filepath.Ext(name) == ".bin" {
@@ -132,6 +144,12 @@ func (r *imageReader) readFolder(folder string) error {
 		return errorAt(0, "this is the Python version of CIFAR-10, whose pickles are not read: fetch the binary version, as hyptool datasets get cifar10 does")
 	}
 	if !tree.isDivided() {
+		if tree.repeatsSubfolders() {
+			if names := [2]string{tree.folders[0].name, tree.folders[1].name}; slices.ContainsFunc(tree.folders, soundsLikeTraining) {
+				return errorAt(0, "folders such as %.40q and %.40q look like parts of a split, not classes: name them train, val and test", names[0], names[1])
+			}
+			r.notice("took folders such as %.40q as the classes, though they share subfolders such as %.40q", tree.folders[0].name, tree.folders[0].folders[0].name)
+		}
 		return r.readPictures(folder, tree.appendByClass(nil, within, -1))
 	}
 	var files []pictureFile

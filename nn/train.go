@@ -62,7 +62,7 @@ func (p *Pass) stateOf(kind, parameter string) compute.Value {
 
 // Train runs the loop; from where it stood, if the model was loaded from a checkpoint.
 // Whatever ends it, the model is left with the parameters of the best epoch so far, or
-// without Validate, with the last.
+// without Validate, of the last that finished.
 func (m *Model) Train(ctx context.Context, t Training) (Progress, error) {
 	if t.Loss == nil || t.Epochs < 0 || t.Steps < 0 || t.Patience < 0 {
 		return Progress{}, errors.New("training needs a loss, and no count may be negative")
@@ -87,7 +87,7 @@ func (m *Model) Train(ctx context.Context, t Training) (Progress, error) {
 		err = m.trainEpoch(ctx, t, step, keepBest)
 	}
 	progress := m.state.Progress
-	if progress.BestEpoch > 0 {
+	if progress.Epoch > 0 {
 		_, restoreErr := restoreBest.Run()
 		err = errors.Join(err, restoreErr)
 	}
@@ -151,6 +151,8 @@ func (m *Model) trainEpoch(ctx context.Context, t Training, step, keepBest *Func
 		if err := now.validate(t.Validate, keepBest); err != nil {
 			return err
 		}
+	} else if _, err := keepBest.Run(); err != nil {
+		return err
 	}
 	if m.state.Progress = now; t.AfterEpoch != nil {
 		return t.AfterEpoch(now)

@@ -83,6 +83,22 @@ func TestTrainingStopsOnALossThatIsNotFiniteOrWhenCancelled(t *testing.T) {
 	}
 }
 
+func TestWithoutValidationAStopKeepsTheLastWholeEpoch(t *testing.T) {
+	m, stop := testModel(t), errors.New("stop")
+	var want []float32
+	_, err := m.Train(t.Context(), Training{Loss: fitting([]float32{1}), Epochs: 5, Steps: 3, BeforeStep: func(epoch, step int) (err error) {
+		if epoch == 3 && step == 1 {
+			want, err = m.Parameter("l.bias")
+		} else if epoch == 3 && step == 3 {
+			err = stop
+		}
+		return err
+	}})
+	if got, _ := m.Parameter("l.bias"); !errors.Is(err, stop) || !slices.Equal(got, want) {
+		t.Errorf("got %v and %v, want %v", got, err, want)
+	}
+}
+
 func noisyTraining() Training {
 	return Training{Optimizer: Adam{LearningRate: 0.1, WeightDecay: 0.01}, Epochs: 6, Steps: 2, Loss: func(p *Pass) Tensor {
 		x := Dropout(p.Constant(3, []float32{1, 2, 3, -1, 0, 1}), 0.3)

@@ -21,18 +21,20 @@ data=$1 out=$2
 hyptool=${HYPTOOL:-hyptool} divisors=${DIVISORS:-1 2 4 8 16 32} seeds=${SEEDS:-1 2 3 4 5}
 widest=${divisors%% *} first_seed=${seeds%% *}
 mkdir -p "$out"
-rm -f "$out/results.csv"
 
-# run NAME ARGUMENTS... trains a model, and adds its row to results.csv.
+# run NAME ARGUMENTS... trains a model, and keeps the row of the process that finished it.
 run() {
 	name=$1
 	shift
 	echo "$name" >&2
 	status=0
 	"$hyptool" train "$@" --csv --resume -o "$out/$name.safetensors" --history "$out/$name.csv" -- "$data" >"$out/row" || status=$?
-	if [ -s "$out/row" ]; then
-		[ -e "$out/results.csv" ] || sed -n '1s/^/run,/p' "$out/row" >"$out/results.csv"
-		sed -n "2s/^/$name,/p" "$out/row" >>"$out/results.csv"
+	# An unchanged history shows that nothing was left to do, so this row has no timings.
+	digest=$(cksum "$out/$name.csv" 2>/dev/null | cut -d ' ' -f 1,2)
+	if [ "$status" -le 1 ] && [ -s "$out/row" ] && [ "$digest" != "$(cat "$out/$name.done" 2>/dev/null)" ]; then
+		sed -e '1s/^/run,/' -e "2s/^/$name,/" "$out/row" >"$out/$name.row"
+		echo "$digest" >"$out/$name.done"
+		awk 'NR == 1 || FNR > 1' "$out"/*.row >"$out/results.csv"
 	fi
 	rm "$out/row"
 	case $status in
@@ -56,7 +58,8 @@ for divisor in $divisors; do
 	done
 done
 
-"$hyptool" train disk -o "$out/6.4.svg" --points "$out/6.4.csv" -- "$out/6.3-hypvgg-$widest-$first_seed.safetensors" "$data"
+"$hyptool" train disk -o "$out/6.4.svg" --points "$out/6.4.csv" -- "$out/6.3-hypvgg-$widest-$first_seed.safetensors" "$data" ||
+	failed="${failed:-} 6.4"
 
 if [ -n "${failed:-}" ]; then
 	echo "these runs failed:$failed" >&2

@@ -29,6 +29,18 @@ func flagsFirst(app *cli.App, args []string) ([]string, error) {
 			return !isSwitch && slices.Contains(flag.Names(), name)
 		})
 	}
+	// The parser would read 010, as seq -w writes it, as 8.
+	inDecimal := func(name, value string) string {
+		isWhole := slices.ContainsFunc(command.Flags, func(flag cli.Flag) bool {
+			_, isInt := flag.(*cli.IntFlag)
+			_, isInt64 := flag.(*cli.Int64Flag)
+			return (isInt || isInt64) && slices.Contains(flag.Names(), strings.TrimLeft(name, "-"))
+		})
+		if number, err := strconv.ParseInt(value, 10, 64); isWhole && err == nil {
+			return strconv.FormatInt(number, 10)
+		}
+		return value
+	}
 	flags, files := slices.Clone(args[:named]), []string{}
 	for rest := args[named:]; len(rest) > 0; rest = rest[1:] {
 		switch arg := rest[0]; {
@@ -39,11 +51,14 @@ func flagsFirst(app *cli.App, args []string) ([]string, error) {
 		case arg == "-" || !strings.HasPrefix(arg, "-"):
 			files = append(files, arg)
 		case !takesValue(strings.TrimLeft(arg, "-")):
+			if name, value, hasValue := strings.Cut(arg, "="); hasValue {
+				arg = name + "=" + inDecimal(name, value)
+			}
 			flags = append(flags, arg)
 		case len(rest) == 1:
 			return nil, usagef("%s needs a value", arg)
 		default:
-			flags, rest = append(flags, arg, rest[1]), rest[1:]
+			flags, rest = append(flags, arg, inDecimal(arg, rest[1])), rest[1:]
 		}
 	}
 	return slices.Concat(flags, []string{"--"}, files), nil

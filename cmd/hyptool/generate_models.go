@@ -54,6 +54,7 @@ Each of those edges adds a shortcut with probability P.`,
 			&cli.Float64Flag{Name: "p-out", Usage: "join two nodes of different blocks with probability `Q`", DefaultText: "none"},
 			&cli.StringFlag{Name: "sizes", Usage: "make blocks of `A,B,...` nodes"},
 			&cli.StringFlag{Name: "probabilities", Usage: "read a symmetric matrix, with a row for each block, from `FILE`: a table or a NumPy array"},
+			&cli.StringFlag{Name: "header", Usage: "whether that file has headings: `yes|no`", DefaultText: "from the content"},
 			&cli.StringFlag{Name: "labels", Usage: "write each node's block to `FILE`, a node a line"},
 		},
 		build: buildBlockModel,
@@ -135,7 +136,7 @@ func buildBlockModel(c *cli.Context, o generators.Options) (made generated, err 
 		return made, err
 	}
 	file := c.String("probabilities")
-	loaded, err := readInput(c.Context, file, loaders.Options{As: "points"})
+	loaded, err := readInput(c.Context, file, loaders.Options{As: "points", Header: strings.ToLower(c.String("header"))})
 	if err != nil {
 		return made, convertFailure(file, cause(err), statusBadInput)
 	}

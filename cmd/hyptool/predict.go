@@ -74,7 +74,7 @@ func runPredict(c *cli.Context) error {
 		}
 	}
 	file, data := c.Args().Get(0), c.Args().Get(1)
-	outputs, discard, err := createOutputs(c, []string{data, file, c.String("pairs")}, flags...)
+	outputs, discard, err := createOutputs(c, append(imageFiles(data), file, c.String("pairs")), flags...)
 	defer discard()
 	if err != nil {
 		return err
@@ -106,6 +106,9 @@ func runPredict(c *cli.Context) error {
 	row := table.summary()
 	if row.Model, row.Output = kind, outputs[0].path; row.Scored > 0 && row.ScoredSet != "test" {
 		tellAll(cmp.Or(data, c.String("edges")), []string{"there is no test set, so the scores include any items that the model was trained on"})
+	}
+	if row.strangers != nil {
+		tellAll(cmp.Or(data, c.String("edges")), []string{fmt.Sprintf("the model has no class %.40q, so such items count as misses", row.strangers[:min(len(row.strangers), 5)])})
 	}
 	return newPrinter(c, row, newDetailsPrinter(c.App.Writer))(row)
 }
@@ -156,6 +159,11 @@ func (p *predictions) summary() predictionRow {
 		}
 	}
 	row := predictionRow{Rows: len(p.labels), Curvature: number(p.curvature), ScoredSet: "test"}
+	for _, class := range p.trueClasses {
+		if int(position[class]) >= len(p.classes) {
+			row.strangers = append(row.strangers, class)
+		}
+	}
 	if len(p.test) == 0 {
 		row.ScoredSet = "labelled"
 	}
@@ -178,6 +186,8 @@ type predictionRow struct {
 	Scored    int    `json:"scored"`
 	ScoredSet string `json:"scored_set"`
 	testScores
+	// strangers are the data's classes that the model lacks.
+	strangers []string
 }
 
 func (r predictionRow) fields() []field {

@@ -137,6 +137,11 @@ func runImageTraining(c *cli.Context) error {
 	log := &epochLog{name: printable(name), start: start}
 	log.open()
 	options.Progress = log.show
+	options.Prepared = func(notices []string) {
+		log.stop()
+		tellAll(name, notices)
+		log.open()
+	}
 	options.AfterEpoch = func(s hvgg.Snapshot) error {
 		if err := files.saveEpoch(s); err != nil {
 			return err
@@ -152,7 +157,6 @@ func runImageTraining(c *cli.Context) error {
 		}
 		return explainImageFailure(name, stopped)
 	}
-	tellAll(name, trained.Notices)
 	outcome := explainStop(stopped)
 
 	// The scores are printed even if a file cannot be written.

@@ -49,6 +49,10 @@ func (f imageRunFiles) readCheckpoint(resume bool) (io.Reader, error) {
 	}
 	stored, err := os.ReadFile(f.checkpoint)
 	if errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Stat(f.model); err == nil {
+			tellAll(f.model, []string{"it has no checkpoint to resume from: to train it anew, remove it or leave out --resume"})
+			return nil, statusBadInput
+		}
 		tellAll(f.model, []string{"there is no checkpoint yet, so training starts at the beginning"})
 		return nil, nil
 	} else if err != nil {
@@ -59,12 +63,11 @@ func (f imageRunFiles) readCheckpoint(resume bool) (io.Reader, error) {
 }
 
 func (f imageRunFiles) saveEpoch(s hvgg.Snapshot) error {
-	if s.IsBest && f.checkpoint != "" {
-		if err := writeWhole(f.model, s.SaveModel); err != nil {
-			return err
-		}
+	// A kill must not leave a model without a checkpoint.
+	if err := writeWhole(f.checkpoint, s.SaveCheckpoint); err != nil || !s.IsBest || f.checkpoint == "" {
+		return err
 	}
-	return writeWhole(f.checkpoint, s.SaveCheckpoint)
+	return writeWhole(f.model, s.SaveModel)
 }
 
 // writeWhole does nothing if the path is empty.
