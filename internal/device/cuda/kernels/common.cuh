@@ -12,7 +12,8 @@ typedef long long word;
 // The emulator in testdata has its own form of these two.
 #ifndef KERNEL
 #define KERNEL(name) extern "C" __global__ void __launch_bounds__(THREADS) name
-#define HELPER static __device__ __forceinline__
+// A static function would put a hash of the folder's path into the PTX.
+#define HELPER __device__ __forceinline__
 #endif
 
 HELPER word threadInGrid() { return (word)blockIdx.x * THREADS + threadIdx.x; }
