@@ -45,7 +45,8 @@ def graphs(folder: Path, a: argparse.Namespace) -> list[Target]:
     targets = []
     for (name, model), settings in THESIS.items():
         if name == "pubmed" and (a.quick or not Path(f"{sets[name]}.graph").exists()):
-            targets.append(Target(f"{model} was run on Pubmed", 0, 0 if a.quick else 1))
+            if not a.quick:
+                targets.append(Target(f"{model} was run on Pubmed", 0, 1))
             continue
         arguments = [model, str(sets[name]), "--preset", "thesis", *(["--epochs", epochs] if a.quick else [])]
         cpu, gpu = (ours(*arguments, "--runs", str(runs), "--device", device) for device in ("cpu", "cuda"))
