@@ -97,5 +97,5 @@ func (m *Model) open(images *dataset.Images, options PredictOptions) (*nn.Model,
 	if images.Height != m.about.Height || images.Width != m.about.Width {
 		return nil, unusablef("the images are %d by %d pixels, and the model takes %d by %d", images.Width, images.Height, m.about.Width, m.about.Height)
 	}
-	return nn.Load(bytes.NewReader(m.stored), new(description), nn.Options{Threads: options.Threads, Device: options.Device})
+	return nn.Load(bytes.NewReader(m.stored), nil, nn.Options{Threads: options.Threads, Device: options.Device})
 }

@@ -16,8 +16,6 @@ type GCNConv struct {
 	MessageBias bool
 }
 
-var divideRows = formula.New("weighted mean", func(b *builder) []expr { return []expr{b.Vector().Div(b.Scalar())} })
-
 // Apply applies the layer.
 func (l GCNConv) Apply(x Tensor, hop *Neighborhood) Tensor {
 	p, messages := x.pass, weighted(x, l.Name, l.Out).value
@@ -26,7 +24,7 @@ func (l GCNConv) Apply(x Tensor, hop *Neighborhood) Tensor {
 	}
 	sums := hop.matrix(p).Times(messages)
 	if l.DivideByTotal {
-		sums = compute.Map(divideRows, sums, p.Constant(1, hop.totals).value)[0]
+		sums = compute.Map(quotient, sums, p.Constant(1, hop.totals).value)[0]
 	}
 	return x.with(sums)
 }
@@ -64,9 +62,11 @@ var scaledMidpoint = formula.New("gyromidpoint", func(b *builder) []expr {
 func (l HypGCNConv) Apply(x Tensor, hop *Neighborhood) Tensor {
 	p, messages := x.pass, weighted(x, l.Name, l.Out)
 	s, weights := l.Ball.root(p), hop.matrix(p)
-	points := compute.Map(liftRows, messages.value, s)
+	var points []compute.Value
 	if l.MessageBias {
 		points = withBias(liftWithBias, messages, l.Name+".message_bias", l.Ball)
+	} else {
+		points = compute.Map(liftRows, messages.value, s)
 	}
 	total, factor, alpha := p.Constant(1, hop.totals).value, p.scalar(1), p.scalar(1)
 	if l.ScaleByTotal {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"math"
 	"slices"
 	"strconv"
@@ -78,6 +79,16 @@ func durationFlag(c *cli.Context, name string) (time.Duration, error) {
 		return 0, usagef("--%s is %q: give a time such as 30s, 10m or 2h", name, c.String(name))
 	}
 	return duration, nil
+}
+
+// applyTimeout limits the context of the command by --timeout.
+func applyTimeout(c *cli.Context) (cancel context.CancelFunc, err error) {
+	timeout, err := durationFlag(c, "timeout")
+	if err != nil || timeout == 0 {
+		return func() {}, err
+	}
+	c.Context, cancel = context.WithTimeout(c.Context, timeout)
+	return cancel, nil
 }
 
 // sizeFlag reads a size such as 500MB or 4GiB.

@@ -168,19 +168,7 @@ func needDistinctFiles(c *cli.Context, flags ...string) error {
 // unlessInterrupted runs a generator, whose errors are about its parameters. It does not
 // wait for the steps that cannot be stopped, such as sorting.
 func unlessInterrupted[T any](c *cli.Context, generate func() (T, error)) (none T, _ error) {
-	var (
-		made T
-		err  error
-		done = make(chan struct{})
-	)
-	go func() {
-		defer close(done)
-		made, err = generate()
-	}()
-	select {
-	case <-done:
-	case <-c.Done():
-	}
+	made, err := abandonWhenDone(c.Context, func(context.Context) (T, error) { return generate() })
 	switch {
 	case c.Err() != nil:
 		return none, convertFailure(c.Command.Name, context.Canceled, statusInterrupted)

@@ -47,7 +47,7 @@ func predictGraph(c *cli.Context, stored []byte, name string, embeddings *output
 	name = cmp.Or(name, c.String("edges"))
 	prediction, err := model.Predict(c.Context, data, options)
 	if err != nil {
-		return nil, explainGraphFailure(name, err)
+		return nil, explainFailure(name, err)
 	}
 	tellAll(name, prediction.Notices)
 	switch err := writeEmbedding(embeddings, data.Graph, prediction); {

@@ -41,7 +41,7 @@ func predictImages(c *cli.Context, stored []byte, name string) (*predictions, er
 	prediction, err := model.Predict(c.Context, &data.Images, imagePredictOptions(c))
 	progress.stop()
 	if err != nil {
-		return nil, explainImageFailure(name, err)
+		return nil, explainFailure(name, err)
 	}
 	return &predictions{
 		name:    func(image int) string { return data.Names[image] },

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -68,17 +67,15 @@ func runSurvey(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	ctx, folder := c.Context, c.String("out")
-	if timeout, err := durationFlag(c, "timeout"); err != nil {
+	cancel, err := applyTimeout(c)
+	if err != nil {
 		return err
-	} else if timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, timeout)
-		defer cancel()
 	}
+	defer cancel()
+	folder := c.String("out")
 	progress := startProgress(printable(folder), time.Now())
 	options.Progress = func(done, planned int) { progress.setStage(fmt.Sprintf("%d of %d graphs", done, planned)) }
-	result, err := experiment.Survey(ctx, folder, options)
+	result, err := experiment.Survey(c.Context, folder, options)
 	progress.stop()
 	if refusal, ok := errors.AsType[*jobs.Refusal](err); ok {
 		return convertFailure(folder, errors.New(printable(refusal.Reason)), statusBadInput)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -10,6 +9,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/hyptool/hyptool/hgcn"
+	"github.com/hyptool/hyptool/hvgg"
 	"github.com/hyptool/hyptool/nn"
 )
 
@@ -79,14 +80,12 @@ func needAboveZero(c *cli.Context, flags ...string) error {
 	return nil
 }
 
-// withTimeout returns the context of the command, limited by --timeout.
-func withTimeout(c *cli.Context) (context.Context, context.CancelFunc, error) {
-	timeout, err := durationFlag(c, "timeout")
-	if err != nil || timeout == 0 {
-		return c.Context, func() {}, err
+// explainFailure is explainStop, but blames the named file if the error is about its content.
+func explainFailure(name string, err error) status {
+	if errors.Is(err, hgcn.ErrUnusable) || errors.Is(err, hvgg.ErrUnusable) || errors.Is(err, nn.ErrNotAModel) {
+		return convertFailure(name, err, statusBadInput)
 	}
-	ctx, cancel := context.WithTimeout(c.Context, timeout)
-	return ctx, cancel, nil
+	return explainStop(err)
 }
 
 // explainStop tells why a network stopped, if it did, and returns the status for that.

@@ -75,7 +75,7 @@ func runDisk(c *cli.Context) error {
 	disk, err := model.Disk(c.Context, &data.Images, data.Split, options)
 	progress.stop()
 	if err != nil {
-		return explainImageFailure(name, err)
+		return explainFailure(name, err)
 	}
 	tellAll(name, disk.Notices)
 	err = cmp.Or(outputs[0].write(disk.WriteSVG), outputs[1].write(pointsTable(disk, data)))

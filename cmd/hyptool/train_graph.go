@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -107,12 +106,11 @@ func runGraphTraining(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	ctx, cancel, err := withTimeout(c)
+	cancel, err := applyTimeout(c)
 	if err != nil {
 		return err
 	}
 	defer cancel()
-	c.Context = ctx
 	name, start := c.Args().First(), time.Now()
 	outputs, discard, err := createOutputs(c, nil, "output", "embeddings")
 	defer discard()
@@ -134,10 +132,10 @@ func runGraphTraining(c *cli.Context) error {
 			progress.setStage(fmt.Sprintf("run %d of %d, %s, epoch %d, loss %.4f", p.Run, options.Runs, p.Preset, p.Epoch, p.Loss))
 		}
 	}
-	trained, stopped := hgcn.Train(ctx, data, options)
+	trained, stopped := hgcn.Train(c.Context, data, options)
 	progress.stop()
 	if trained == nil {
-		return explainGraphFailure(name, stopped)
+		return explainFailure(name, stopped)
 	}
 	tellAll(name, trained.Notices)
 	outcome := explainStop(stopped)
@@ -146,7 +144,7 @@ func runGraphTraining(c *cli.Context) error {
 	err = outputs[0].write(trained.Model.Save)
 	if outputs[1] != nil && err == nil {
 		var prediction *hgcn.Prediction
-		if prediction, err = trained.Model.Predict(context.WithoutCancel(ctx), data, predictOptions(c)); err == nil {
+		if prediction, err = trained.Model.Predict(context.WithoutCancel(c.Context), data, predictOptions(c)); err == nil {
 			tellAll(name, prediction.Notices)
 			err = writeEmbedding(outputs[1], data.Graph, prediction)
 		}
@@ -154,12 +152,4 @@ func runGraphTraining(c *cli.Context) error {
 	row := newTrainingRow(name, options, trained, time.Since(start))
 	row.Stopped, _ = whyStopped(stopped)
 	return cmp.Or[error](newPrinter(c, row, newDetailsPrinter(c.App.Writer))(row), err, outcome)
-}
-
-func explainGraphFailure(name string, err error) status {
-	if errors.Is(err, hgcn.ErrUnusable) {
-		tellAll(name, []string{err.Error()})
-		return statusBadInput
-	}
-	return explainStop(err)
 }

@@ -115,12 +115,11 @@ func runImageTraining(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	ctx, cancel, err := withTimeout(c)
+	cancel, err := applyTimeout(c)
 	if err != nil {
 		return err
 	}
 	defer cancel()
-	c.Context = ctx
 	name, start := c.Args().First(), time.Now()
 	files, err := newImageRunFiles(c, name)
 	if err != nil {
@@ -149,13 +148,13 @@ func runImageTraining(c *cli.Context) error {
 		log.print(s)
 		return nil
 	}
-	trained, stopped := hvgg.Train(ctx, &data.Images, data.Split, options)
+	trained, stopped := hvgg.Train(c.Context, &data.Images, data.Split, options)
 	log.stop()
 	if trained == nil {
 		if errors.Is(stopped, nn.ErrNotAModel) {
 			name = files.checkpoint
 		}
-		return explainImageFailure(name, stopped)
+		return explainFailure(name, stopped)
 	}
 	outcome := explainStop(stopped)
 
@@ -164,12 +163,4 @@ func runImageTraining(c *cli.Context) error {
 	row := newImageTrainingRow(name, options, trained, time.Since(start))
 	row.Stopped, _ = whyStopped(stopped)
 	return cmp.Or[error](newPrinter(c, row, newDetailsPrinter(c.App.Writer))(row), err, outcome)
-}
-
-func explainImageFailure(name string, err error) status {
-	if errors.Is(err, hvgg.ErrUnusable) || errors.Is(err, nn.ErrNotAModel) {
-		tellAll(name, []string{err.Error()})
-		return statusBadInput
-	}
-	return explainStop(err)
 }
