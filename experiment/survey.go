@@ -8,8 +8,6 @@ import (
 
 	"github.com/hyptool/hyptool/gromov"
 	"github.com/hyptool/hyptool/internal/jobs"
-	"github.com/hyptool/hyptool/internal/parallel"
-	"github.com/hyptool/hyptool/internal/sysmem"
 )
 
 // SurveyOptions sizes a survey. The zero value gives that of the thesis.
@@ -25,6 +23,8 @@ type SurveyOptions struct {
 	// result, and may differ when a survey is resumed.
 	Threads int
 	Memory  int64
+	// Slurm, if set, has the graphs measured on a cluster.
+	Slurm Slurm
 	// Progress, if set, is called at the start and after each graph. Calls do not overlap.
 	Progress func(done, planned int)
 }
@@ -49,10 +49,6 @@ func (o SurveyOptions) Validate() error {
 
 func (o SurveyOptions) withDefaults() SurveyOptions {
 	o.MinNodes, o.MaxNodes, o.Runs = cmp.Or(o.MinNodes, 1<<7), cmp.Or(o.MaxNodes, 1<<15), cmp.Or(o.Runs, 1)
-	o.Memory = cmp.Or(o.Memory, sysmem.DefaultLimit())
-	if o.Progress == nil {
-		o.Progress = func(int, int) {}
-	}
 	return o
 }
 
@@ -62,6 +58,8 @@ type SurveyResult struct {
 	Planned int `json:"planned"`
 	// Rows are in the order of nodes, family, series and run.
 	Rows []SurveyRow `json:"rows"`
+	// Notices are what a user should know of the results.
+	Notices []string `json:"-"`
 }
 
 // SurveyRow is one graph, and its exact δ.
@@ -108,47 +106,34 @@ func Survey(ctx context.Context, folder string, options SurveyOptions) (*SurveyR
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	options = options.withDefaults()
-	settings, plan := planSurvey(options)
-	store, err := jobs.Open(folder, "survey", settings, plan)
-	if err != nil {
+	settings, plan := planSurvey(options.withDefaults())
+	outcome, err := surveyKind.Run(ctx, folder, jobs.Plan[surveySettings, surveyJob]{Settings: settings, Jobs: plan}, jobs.Options{
+		Machine: jobs.Machine{Threads: options.Threads, Memory: options.Memory}, Slurm: jobs.Slurm(options.Slurm), Progress: options.Progress,
+	})
+	if outcome == nil {
 		return nil, err
 	}
-	measures, err := jobs.Results[graphMeasures](store)
-	if err != nil {
-		return nil, err
-	}
-	missing := jobs.Missing(measures)
-	done := len(plan) - len(missing)
-	options.Progress(done, len(plan))
-
-	workers, search := shareMachine(options, settings.MaxNodes)
-	stopped := jobs.Run(ctx, store, missing,
-		func(ctx context.Context, job surveyJob) (graphMeasures, error) { return job.measure(ctx, search) },
-		jobs.Options{Workers: workers, Stored: func() { done++; options.Progress(done, len(plan)) }})
-
-	// Reading back what was stored makes a first run and a resumed one alike.
-	if measures, err = jobs.Results[graphMeasures](store); err != nil {
-		return nil, err
-	}
-	result := &SurveyResult{Planned: len(plan), Rows: []SurveyRow{}}
-	for i, m := range measures {
+	result := &SurveyResult{Planned: len(plan), Rows: []SurveyRow{}, Notices: outcome.Notices}
+	for i, m := range outcome.Results {
 		if m != nil {
 			result.Rows = append(result.Rows, plan[i].row(*m))
 		}
 	}
-	if len(result.Rows) < len(plan) {
-		return result, cmp.Or(stopped, fmt.Errorf("%s: results were removed during the run", folder))
+	if err != nil {
+		return result, err
 	}
-	store.Tidy()
-	return result, result.publish(store, settings)
+	return result, result.publish(outcome.Folder, settings)
 }
 
-// shareMachine runs as many jobs at once as have room for a matrix of all distances, which
+var surveyKind = jobs.Declare(jobs.Kind[surveySettings, surveyJob, graphMeasures]{Name: "survey", Start: startSurvey})
+
+// startSurvey runs as many jobs at once as have room for a matrix of all distances, which
 // is the quick way to δ of these graphs.
-func shareMachine(o SurveyOptions, nodes int) (workers int, each gromov.Options) {
+func startSurvey(_ context.Context, site jobs.Site[surveySettings]) (jobs.Worker[surveyJob, graphMeasures], error) {
 	const bytesPerPair, besides = 2, 128 << 20
-	threads := parallel.NewTeam(o.Threads).Size()
-	workers = int(min(max(o.Memory/(bytesPerPair*int64(nodes)*int64(nodes)+besides), 1), int64(threads)))
-	return workers, gromov.Options{Threads: threads / workers, Memory: o.Memory / int64(workers)}
+	nodes := int64(site.Settings.MaxNodes)
+	atOnce := int(min(max(site.Memory/(bytesPerPair*nodes*nodes+besides), 1), int64(site.Threads)))
+	search := gromov.Options{Threads: site.Threads / atOnce, Memory: site.Memory / int64(atOnce)}
+	measure := func(ctx context.Context, job surveyJob) (graphMeasures, error) { return job.measure(ctx, search) }
+	return jobs.Worker[surveyJob, graphMeasures]{AtOnce: atOnce, Do: measure}, nil
 }

@@ -75,12 +75,24 @@ func seededFlags() []cli.Flag {
 	}
 }
 
-// applySeededFlags also holds the runtime to their limits, and refuses arguments.
-func applySeededFlags(c *cli.Context) (o generators.Options, err error) {
-	switch {
-	case c.Args().Present():
-		return o, usagef("%s takes only flags, not %q", c.Command.Name, c.Args().First())
-	case c.Int("threads") < 0:
+// applySeededFlags is applySeedAndLimits for a command that takes no arguments.
+func applySeededFlags(c *cli.Context) (generators.Options, error) {
+	if err := refuseArguments(c); err != nil {
+		return generators.Options{}, err
+	}
+	return applySeedAndLimits(c)
+}
+
+func refuseArguments(c *cli.Context) error {
+	if c.Args().Present() {
+		return usagef("%s takes only flags, not %q", c.Command.Name, c.Args().First())
+	}
+	return nil
+}
+
+// applySeedAndLimits reads seededFlags, and holds the runtime to their limits.
+func applySeedAndLimits(c *cli.Context) (o generators.Options, err error) {
+	if c.Int("threads") < 0 {
 		return o, usagef("--threads is %d: give 1 or more", c.Int("threads"))
 	}
 	o.Seed = uint64(c.Int64("seed"))

@@ -3,18 +3,15 @@ package main
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"text/tabwriter"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/hyptool/hyptool/experiment"
 	"github.com/hyptool/hyptool/internal/figure"
-	"github.com/hyptool/hyptool/internal/jobs"
 )
 
 func surveyCommand() *cli.Command {
@@ -31,67 +28,30 @@ Example:
    hyptool survey --out survey --max-nodes 512
 
 ` + exitStatuses,
-		Flags: slices.Concat([]cli.Flag{
-			&cli.StringFlag{Name: "out", Aliases: []string{"o"}, Usage: "work in the folder `DIR`"},
+		Flags: experimentFlags("graph",
 			&cli.IntFlag{Name: "min-nodes", Value: 1 << 7, Usage: "start at `N` nodes"},
 			&cli.IntFlag{Name: "max-nodes", Value: 1 << 15, Usage: "double the nodes up to `N`"},
 			&cli.IntFlag{Name: "runs", Value: 1, Usage: "draw `N` graphs for each setting and size"},
-			&cli.StringFlag{Name: "timeout", Usage: "stop after this `TIME`, such as 30m, to resume later", DefaultText: "none"},
-		}, seededFlags(), []cli.Flag{
-			&cli.BoolFlag{Name: "json", Usage: "print one JSON object, with a row a graph", DisableDefaultText: true},
-			&cli.BoolFlag{Name: "csv", Usage: "print a CSV row a graph", DisableDefaultText: true},
-		}),
-		Action: runSurvey,
+		),
+		Action: experimentAction("graphs", runSurvey),
 	}
 }
 
-func parseSurveyOptions(c *cli.Context) (o experiment.SurveyOptions, err error) {
-	seeded, err := applySeededFlags(c)
-	o = experiment.SurveyOptions{
+func runSurvey(c *cli.Context, e *experimentRun) (*experimentSummary, error) {
+	options := experiment.SurveyOptions{
 		MinNodes: c.Int("min-nodes"), MaxNodes: c.Int("max-nodes"), Runs: c.Int("runs"),
-		Seed: seeded.Seed, Threads: c.Int("threads"), Memory: seeded.Memory,
+		Seed: e.seed, Threads: e.threads, Memory: e.memory, Slurm: e.slurm, Progress: e.count,
 	}
-	switch err = cmp.Or(err, needPositive(c, "min-nodes", "max-nodes", "runs"), o.Validate()); {
-	case err != nil:
-		return o, usageError{err}
-	case c.String("out") == "" || c.String("out") == "-":
-		return o, usagef("survey needs a folder: name one with --out")
-	case c.Bool("json") && c.Bool("csv"):
-		return o, usagef("choose one of --json and --csv")
+	if err := cmp.Or(refuseArguments(c), needPositive(c, "min-nodes", "max-nodes", "runs"), options.Validate()); err != nil {
+		return nil, usageError{err}
 	}
-	return o, nil
-}
-
-func runSurvey(c *cli.Context) error {
-	options, err := parseSurveyOptions(c)
-	if err != nil {
-		return err
+	result, err := experiment.Survey(c.Context, e.folder, options)
+	if result == nil {
+		return nil, err
 	}
-	cancel, err := applyTimeout(c)
-	if err != nil {
-		return err
-	}
-	defer cancel()
-	folder := c.String("out")
-	progress := startProgress(printable(folder), time.Now())
-	options.Progress = func(done, planned int) { progress.setStage(fmt.Sprintf("%d of %d graphs", done, planned)) }
-	result, err := experiment.Survey(c.Context, folder, options)
-	progress.stop()
-	if refusal, ok := errors.AsType[*jobs.Refusal](err); ok {
-		return convertFailure(folder, errors.New(printable(refusal.Reason)), statusBadInput)
-	} else if result == nil {
-		return err
-	}
-	if err := printSurvey(c, result); err != nil {
-		return fmt.Errorf("cannot write the result: %w", err)
-	}
-	reason, outcome := whyStopped(err)
-	if outcome == statusDone {
-		tellAll(folder, []string{"wrote results.csv, figure.svg and report.html"})
-	} else {
-		tellAll(folder, []string{reason, fmt.Sprintf("%d of %d graphs are measured and kept: run it again to go on", len(result.Rows), result.Planned)})
-	}
-	return outcome
+	return &experimentSummary{
+		print: func() error { return printSurvey(c, result) }, notices: result.Notices, files: "results.csv, figure.svg and report.html",
+	}, err
 }
 
 func printSurvey(c *cli.Context, result *experiment.SurveyResult) error {

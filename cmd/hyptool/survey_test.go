@@ -49,7 +49,7 @@ func TestAKilledSurveyResumesToTheSameBytes(t *testing.T) {
 	if status := signalOnce(t, survey(resumed), resumed+"/jobs/000016.json", os.Kill); status != -1 {
 		t.Errorf("status %d after a kill", status)
 	}
-	for _, cmd := range []*exec.Cmd{survey(resumed), survey(whole), exec.CommandContext(t.Context(), "diff", "-r", whole, resumed)} {
+	for _, cmd := range []*exec.Cmd{survey(resumed), survey(whole), exec.CommandContext(t.Context(), "diff", "-r", "-x", ".hyptool-*.tmp", whole, resumed)} {
 		if output, err := cmd.CombinedOutput(); err != nil {
 			t.Fatalf("%v: %v\n%s", cmd, err, output)
 		}

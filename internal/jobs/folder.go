@@ -4,23 +4,27 @@
 // whole or not at all, so a run that is killed resumes to the same bytes, and several
 // processes can share the jobs of one folder without locks. Format 1 of the folder is:
 //
-//	plan.json         {"format": 1, "experiment": NAME, "settings": …, "jobs": [DESCRIPTION, …]}
-//	jobs/000007.json  {"job": DESCRIPTION, "result": …}, for job 7, counting from 0
+//	plan.json         {"format": 1, "experiment": NAME, "settings": …, "inputs": {FILE: SHA256}, "jobs": [DESCRIPTION, …]}
+//	inputs/FILE       data that the jobs read, if they read any
+//	jobs/000007.json  {"job": DESCRIPTION, "result": …, "kernels": …, "device": …}, for job 7, counting from 0
 //
 // Other files beside the plan are the experiment's own summaries.
 package jobs
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/hyptool/hyptool/internal/atomicfile"
 )
@@ -32,10 +36,11 @@ const (
 )
 
 type planOf[Settings, Job any] struct {
-	Format     int      `json:"format"`
-	Experiment string   `json:"experiment"`
-	Settings   Settings `json:"settings"`
-	Jobs       []Job    `json:"jobs"`
+	Format     int               `json:"format"`
+	Experiment string            `json:"experiment"`
+	Settings   Settings          `json:"settings"`
+	Inputs     map[string]string `json:"inputs,omitempty"`
+	Jobs       []Job             `json:"jobs"`
 }
 
 type plan = planOf[json.RawMessage, json.RawMessage]
@@ -69,11 +74,14 @@ func unusable(path string, err error) error {
 	return &Refusal{path, fmt.Sprint("cannot use it as a folder: ", err), err}
 }
 
-// Open starts a plan in a new or empty folder, or resumes one that holds the same plan.
-// Any other folder is left as it is, and gives a *Refusal. The settings are what the user
-// asked for, and are shown to whoever brings another plan.
-func Open[Job any](path, experiment string, settings any, jobs []Job) (*Folder, error) {
-	text, err := json.MarshalIndent(planOf[any, Job]{format, experiment, settings, jobs}, "", "\t")
+// open starts a plan in a new or empty folder, or resumes one that holds the same plan.
+// Any other folder is left as it is, and gives a *Refusal.
+func open[Settings, Job any](path, experiment string, p Plan[Settings, Job]) (*Folder, error) {
+	digests := map[string]string{}
+	for name, data := range p.Inputs {
+		digests[name] = digest(data)
+	}
+	text, err := json.MarshalIndent(planOf[Settings, Job]{format, experiment, p.Settings, digests, p.Jobs}, "", "\t")
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +92,7 @@ func Open[Job any](path, experiment string, settings any, jobs []Job) (*Folder, 
 	if err := f.claim(append(text, '\n')); err != nil {
 		return nil, err
 	}
-	if err := f.probe(); err != nil {
+	if err := cmp.Or(f.probe(), f.keepInputs(p.Inputs)); err != nil {
 		return nil, unusable(path, err)
 	}
 	return f, nil
@@ -113,20 +121,29 @@ func (f *Folder) claim(planText []byte) error {
 	return nil
 }
 
-func (f *Folder) checkPlan() error {
-	text, err := os.ReadFile(filepath.Join(f.path, planFile))
+func readPlan(path string) (found plan, err error) {
+	text, err := os.ReadFile(filepath.Join(path, planFile))
 	if err != nil {
-		return unusable(f.path, err)
+		return found, unusable(path, err)
 	}
-	var found plan
 	// A later format may give its other keys other types.
 	switch err := json.Unmarshal(text, &found); {
 	case found.Format > format:
-		return occupied(f.path, "it is in format %d, and this release reads format %d: use a later release, or another folder", found.Format, format)
+		return found, occupied(path, "it is in format %d, and this release reads format %d: use a later release, or another folder", found.Format, format)
 	case err != nil || found.Format < 1:
-		return occupied(f.path, "its %s is damaged, or not hyptool's: choose another folder", planFile)
+		return found, occupied(path, "its %s is damaged, or not hyptool's: choose another folder", planFile)
+	}
+	return found, nil
+}
+
+func (f *Folder) checkPlan() error {
+	switch found, err := readPlan(f.path); {
+	case err != nil:
+		return err
 	case found.Experiment != f.plan.Experiment || !isSame(found.Settings, f.plan.Settings):
 		return occupied(f.path, "it holds a different plan, %.40s %.300s: ask for that to resume it, or choose another folder", found.Experiment, compact(found.Settings))
+	case !maps.Equal(found.Inputs, f.plan.Inputs):
+		return occupied(f.path, "it holds a different plan, with the same settings but other data: choose another folder")
 	case !slices.EqualFunc(found.Jobs, f.plan.Jobs, isSame):
 		return occupied(f.path, "it holds a different plan, with the same settings but other jobs: choose another folder")
 	}
@@ -173,12 +190,17 @@ func (f *Folder) writeBytes(name string, text []byte) error {
 	return file.Commit()
 }
 
-// Tidy removes the half-written files that a kill leaves. No job may still be running.
-func (f *Folder) Tidy() {
-	for _, pattern := range []string{".hyptool-*.tmp", jobsFolder + "/.hyptool-*.tmp"} {
-		names, _ := fs.Glob(os.DirFS(f.path), pattern)
+// tidy removes the half-written results that kills have left. A young one may be that of
+// another process, which is still writing it.
+func (f *Folder) tidy() {
+	const abandonedAfter = time.Hour
+	folder := os.DirFS(f.path)
+	for _, place := range []string{jobsFolder, inputsFolder} {
+		names, _ := fs.Glob(folder, place+"/.hyptool-*.tmp")
 		for _, name := range names {
-			_ = os.Remove(filepath.Join(f.path, name))
+			if info, err := fs.Stat(folder, name); err == nil && time.Since(info.ModTime()) > abandonedAfter {
+				_ = os.Remove(filepath.Join(f.path, name))
+			}
 		}
 	}
 }

@@ -11,6 +11,9 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
+
+	"github.com/hyptool/hyptool/internal/atomicfile"
 )
 
 type square struct {
@@ -30,25 +33,45 @@ func check(t *testing.T, err error) {
 	}
 }
 
-func open(t *testing.T, path string) (f *Folder, missing []int) {
+type squaresPlan = Plan[string, square]
+
+var allSquares = squaresPlan{Settings: "all", Jobs: squares}
+
+// runWith also returns the jobs that it began.
+func runWith(ctx context.Context, path string, options Options, do func(context.Context, square) (uint64, error)) (outcome *Outcome[uint64], begun []int, err error) {
+	var noting sync.Mutex
+	kind := Kind[string, square, uint64]{Name: "squares", Start: func(_ context.Context, site Site[string]) (Worker[square, uint64], error) {
+		return Worker[square, uint64]{site.Threads, func(ctx context.Context, job square) (uint64, error) {
+			noting.Lock()
+			begun = append(begun, slices.Index(squares, job))
+			noting.Unlock()
+			return do(ctx, job)
+		}}, nil
+	}}
+	outcome, err = kind.Run(ctx, path, allSquares, options)
+	slices.Sort(begun)
+	return outcome, begun, err
+}
+
+var oneThread = Options{Machine: Machine{Threads: 1}}
+
+// finish returns the jobs that were missing.
+func finish(t *testing.T, path string) (redone []int) {
 	t.Helper()
-	f, err := Open(path, "squares", "all", squares)
+	outcome, redone, err := runWith(t.Context(), path, Options{Machine: Machine{Threads: 3}}, doSquare)
 	check(t, err)
-	results, err := Results[uint64](f)
-	check(t, err)
-	for i, result := range results {
-		if result != nil && *result != squares[i].Of*squares[i].Of {
+	for i, result := range outcome.Results {
+		if *result != squares[i].Of*squares[i].Of {
 			t.Errorf("job %d has the result %d", i, *result)
 		}
 	}
-	return f, Missing(results)
+	return redone
 }
 
 func finished(t *testing.T) (path string) {
 	t.Helper()
 	path = filepath.Join(t.TempDir(), "new", "[a] *")
-	f, missing := open(t, path)
-	check(t, Run(t.Context(), f, missing, doSquare, Options{}))
+	finish(t, path)
 	return path
 }
 
@@ -67,100 +90,129 @@ func TestARunCutShortAnywhereResumesToTheSameBytes(t *testing.T) {
 	want := contents(t, finished(t))
 	for cut := range squares {
 		path := t.TempDir()
-		f, missing := open(t, path)
 		ctx, cancel := context.WithCancel(t.Context())
-		err := Run(ctx, f, missing, func(ctx context.Context, job square) (uint64, error) {
+		_, _, err := runWith(ctx, path, oneThread, func(ctx context.Context, job square) (uint64, error) {
 			if job == squares[cut] {
 				cancel()
 				return 999, nil
 			}
 			return doSquare(ctx, job)
-		}, Options{Workers: 1})
+		})
 		cancel()
-		if f, missing = open(t, path); !errors.Is(err, context.Canceled) || len(missing) != len(squares)-cut {
-			t.Fatalf("cut at %d: %v, and %v are missing", cut, err, missing)
-		}
-		stored := 0
-		check(t, Run(t.Context(), f, missing, doSquare, Options{Workers: 3, Stored: func() { stored++ }}))
-		if got := contents(t, path); stored != len(missing) || !maps.Equal(got, want) {
-			t.Errorf("cut at %d: stored %d, and ended with %v", cut, stored, got)
+		if redone := finish(t, path); !errors.Is(err, context.Canceled) || len(redone) != len(squares)-cut || !maps.Equal(contents(t, path), want) {
+			t.Errorf("cut at %d: %v; redid %v, and ended with %v", cut, err, redone, contents(t, path))
 		}
 	}
 }
 
-func TestSeveralRunnersShareAFolder(t *testing.T) {
+func TestSeveralRunsShareAFolder(t *testing.T) {
 	path := t.TempDir()
-	var runners sync.WaitGroup
-	for _, numbers := range [][]int{{0, 2, 4}, {1, 3, 5}, {5, 4, 0}} {
-		runners.Go(func() {
-			f, err := Open(path, "squares", "all", squares)
-			if err == nil {
-				err = Run(t.Context(), f, numbers, doSquare, Options{})
-			}
-			if err != nil {
+	var runs sync.WaitGroup
+	for range 8 {
+		runs.Go(func() {
+			if _, _, err := runWith(t.Context(), path, Options{}, doSquare); err != nil {
 				t.Error(err)
 			}
 		})
 	}
-	if runners.Wait(); !maps.Equal(contents(t, path), contents(t, finished(t))) {
+	if runs.Wait(); !maps.Equal(contents(t, path), contents(t, finished(t))) {
 		t.Errorf("the folder holds %v", contents(t, path))
+	}
+}
+
+func TestAFinishedRunSparesWhatAnotherIsWriting(t *testing.T) {
+	path := finished(t)
+	for _, name := range []string{"results.csv", "jobs/000002.json"} {
+		file, err := atomicfile.Create(filepath.Join(path, name))
+		check(t, err)
+		finish(t, path)
+		check(t, file.Commit())
 	}
 }
 
 func TestAFailedJobSparesTheOthers(t *testing.T) {
 	path, odd := t.TempDir(), errors.New("odd")
-	f, missing := open(t, path)
-	err := Run(t.Context(), f, missing, func(ctx context.Context, job square) (uint64, error) {
+	outcome, _, err := runWith(t.Context(), path, Options{}, func(ctx context.Context, job square) (uint64, error) {
 		if job.Of%2 == 1 {
 			return 0, odd
 		}
 		return doSquare(ctx, job)
-	}, Options{})
-	if _, missing = open(t, path); !errors.Is(err, odd) || err.Error() != "job 1: odd" || !slices.Equal(missing, []int{1, 3, 5}) {
-		t.Errorf("%v, and %v are missing", err, missing)
+	})
+	if redone := finish(t, path); !errors.Is(err, odd) || err.Error() != "job 1: odd" || *outcome.Results[2] != 4 || !slices.Equal(redone, []int{1, 3, 5}) {
+		t.Errorf("%v, and %v were missing", err, redone)
 	}
 }
 
 func TestAResultThatCannotBeStoredStopsTheRun(t *testing.T) {
-	path, started := t.TempDir(), 0
-	f, missing := open(t, path)
-	check(t, os.Remove(filepath.Join(path, "jobs")))
-	err := Run(t.Context(), f, missing, func(context.Context, square) (int, error) { started++; return 0, nil }, Options{Workers: 1})
-	if !errors.Is(err, fs.ErrNotExist) || started != 1 {
-		t.Errorf("%v, after %d jobs", err, started)
+	path := t.TempDir()
+	_, begun, err := runWith(t.Context(), path, oneThread, func(context.Context, square) (uint64, error) {
+		return 0, os.Remove(filepath.Join(path, "jobs"))
+	})
+	if !errors.Is(err, fs.ErrNotExist) || len(begun) != 1 {
+		t.Errorf("%v, after the jobs %v", err, begun)
 	}
 }
 
 func TestWhatAKillOrABadCopyLeavesIsMended(t *testing.T) {
 	path := finished(t)
-	want := contents(t, path)
-	for name, text := range map[string]string{"jobs/000001.json": `{"job":{"Of`, "jobs/000004.json": "{}", "jobs/.hyptool-A.tmp": "{", ".hyptool-B.tmp": ""} {
+	want, yesterday := contents(t, path), time.Now().Add(-24*time.Hour)
+	for name, text := range map[string]string{"jobs/000001.json": `{"job":{"Of`, "jobs/000004.json": "{}", "jobs/.hyptool-A.tmp": "{"} {
 		check(t, os.WriteFile(filepath.Join(path, name), []byte(text), 0o666))
+		check(t, os.Chtimes(filepath.Join(path, name), yesterday, yesterday))
 	}
-	f, missing := open(t, path)
-	check(t, Run(t.Context(), f, missing, doSquare, Options{}))
-	if f.Tidy(); !slices.Equal(missing, []int{1, 4}) || !maps.Equal(contents(t, path), want) {
-		t.Errorf("redid %v, and ended with %v", missing, contents(t, path))
+	if redone := finish(t, path); !slices.Equal(redone, []int{1, 4}) || !maps.Equal(contents(t, path), want) {
+		t.Errorf("redid %v, and ended with %v", redone, contents(t, path))
 	}
 }
+
+func errorOf(_ any, err error) error { return err }
 
 func TestAnotherPlanIsRefused(t *testing.T) {
 	path := finished(t)
 	want := contents(t, path)
-	errorOf := func(_ any, err error) error { return err }
 	for _, err := range []error{
-		errorOf(Open(path, "cubes", "all", squares)),
-		errorOf(Open(path, "squares", "some", squares)),
-		errorOf(Open(path, "squares", "all", squares[1:])),
+		errorOf(open(path, "cubes", allSquares)),
+		errorOf(open(path, "squares", squaresPlan{Settings: "some", Jobs: squares})),
+		errorOf(open(path, "squares", squaresPlan{Settings: "all", Jobs: squares[1:]})),
+		errorOf(open(path, "squares", squaresPlan{"all", squares, map[string][]byte{"data": nil}})),
 	} {
 		if !errors.Is(err, fs.ErrExist) || !strings.Contains(err.Error(), "different plan") || !maps.Equal(contents(t, path), want) {
 			t.Errorf("%v, leaving %v", err, contents(t, path))
 		}
 	}
-	f, _ := open(t, path)
 	check(t, os.Rename(filepath.Join(path, "jobs/000001.json"), filepath.Join(path, "jobs/000002.json")))
-	if _, err := Results[uint64](f); !errors.Is(err, fs.ErrExist) {
+	if _, _, err := runWith(t.Context(), path, Options{}, doSquare); !errors.Is(err, fs.ErrExist) {
 		t.Errorf("another job's result gives %v", err)
+	}
+}
+
+func TestTheFolderKeepsAndChecksTheInputs(t *testing.T) {
+	path, plan := t.TempDir(), squaresPlan{"all", squares, map[string][]byte{"data": []byte("1 2")}}
+	f, err := open(path, "squares", plan)
+	check(t, err)
+	check(t, os.WriteFile(filepath.Join(path, "inputs/data"), []byte("1 3"), 0o666))
+	if data, err := f.input("data"); err == nil {
+		t.Errorf("a changed input gives %q", data)
+	}
+	check(t, errorOf(open(path, "squares", plan)))
+	if data, err := f.input("data"); string(data) != "1 2" {
+		t.Errorf("%q, %v", data, err)
+	}
+}
+
+func TestResultsOfDifferentHardwareGiveANotice(t *testing.T) {
+	for want, kinds := range map[string][]hardware{
+		"": {{}, hardwareOf(""), hardwareOf("cuda:0 (H100)"), hardwareOf("cuda:1 (H100)")},
+		`devices (1 from "cpu", 1 from "cuda (H100)")`:     {hardwareOf("cpu"), hardwareOf("cuda:0 (H100)")},
+		`kernels (2 from "amd64 AVX2", 1 from "arm64 Go")`: {{"amd64 AVX2", ""}, {"arm64 Go", ""}, {"amd64 AVX2", ""}},
+	} {
+		var records []record[int]
+		for _, h := range kinds {
+			records = append(records, record[int]{hardware: h})
+		}
+		if got := mixedHardware(records); len(got) != min(len(want), 1) || !strings.Contains(strings.Join(got, ""), want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 
@@ -174,7 +226,7 @@ func TestOtherFilesAreLeftAlone(t *testing.T) {
 		path := t.TempDir()
 		check(t, os.WriteFile(filepath.Join(path, file[0]), []byte(file[1]), 0o666))
 		before := contents(t, path)
-		if _, err := Open(path, "squares", "all", squares); !errors.Is(err, fs.ErrExist) || !strings.Contains(err.Error(), want) || !maps.Equal(contents(t, path), before) {
+		if _, err := open(path, "squares", allSquares); !errors.Is(err, fs.ErrExist) || !strings.Contains(err.Error(), want) || !maps.Equal(contents(t, path), before) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
