@@ -2,6 +2,8 @@ package manifold_test
 
 import (
 	"fmt"
+	"log"
+	"math/big"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -56,4 +58,49 @@ func ExamplePoincare_FrechetMean() {
 	// Output:
 	// 2.0000 8.0000
 	// 2.6553
+}
+
+func ExampleLorentz() {
+	var model manifold.Lorentz
+	x := model.FromPoincare(nil, []float64{0.5, 0})
+	y := model.Exp(nil, x, []float64{0, 0, 2})
+	fmt.Printf("%.4f %.4f\n", model.Distance(x, y), model.ToHalfSpace(nil, x))
+	// Output: 2.0000 [0.8000 0.6000]
+}
+
+func ExampleHalfSpace() {
+	var model manifold.HalfSpace
+	x := []float64{0, 1}
+	y := model.Exp(nil, x, []float64{0, 3})
+	atX, atY := make([]float64, 2), make([]float64, 2)
+	distance := model.Gradient(atX, atY, x, y)
+	fmt.Printf("%.4f %.4f %.4f\n", distance, y, atY[1])
+	// Output: 3.0000 [0.0000 20.0855] 1.0000
+}
+
+func ExampleHPoint() {
+	// Two points some 3,500 units from the origin.
+	column := new(big.Int).Lsh(big.NewInt(1), 4999)
+	p := manifold.NewHPoint(-5000, []*big.Int{column}, []float64{0.5, 1})
+	q := manifold.NewHPoint(p.Parts())
+	q.Move([]float64{0.6, 0.8})
+	fmt.Printf("%.12f %.12f\n", p.Distance(q), p.LPoint().Distance(q.LPoint()))
+	// Output: 1.000000000000 1.000000000000
+}
+
+func ExampleLPoint() {
+	p := manifold.NewLPoint(big.NewFloat(3e200), big.NewFloat(4e200))
+	q := p
+	q.Move([]float64{0, 1e-3, 0})
+	fmt.Printf("%.3f %.3f\n", p.Distance(manifold.LPoint{}), p.Distance(q))
+	// Output: 462.820 0.001
+}
+
+func ExampleLTile() {
+	tile, err := manifold.NewLTile("aaaaab")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(tile.Word(), tile.Inverse().Word(), tile.Mul(tile.Inverse()).Matrix())
+	// Output: Ab Ba [[1 0 0] [0 1 0] [0 0 1]]
 }

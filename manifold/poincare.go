@@ -64,6 +64,30 @@ func (b Poincare) Distance(x, y []float64) float64 {
 	return 2 * flat * overArgument(math.Asinh, math.Sqrt(b.C)*flat)
 }
 
+// Gradient returns the distance, and writes its gradients at x and at y to atX and atY.
+func (b Poincare) Gradient(atX, atY, x, y []float64) float64 {
+	checkLengths(x, y)
+	checkLengths(atX, x)
+	checkLengths(atY, x)
+	// Each points away from Log, and has the length 1/λ.
+	alpha, beta, squares := b.margin(x), b.margin(y), 0.0
+	for i := range x {
+		squares += (x[i] - y[i]) * (x[i] - y[i])
+	}
+	scale, curved := 0.0, b.C*squares
+	if squares > 0 {
+		scale = 0.5 / math.Sqrt(squares*(alpha*beta+curved))
+	}
+	for i := range x {
+		gap := x[i] - y[i]
+		atX[i], atY[i] = scale*alpha*(curved*x[i]+alpha*gap), scale*beta*(curved*y[i]-beta*gap)
+	}
+	if b.C == 1 {
+		return distanceOf(squares / (alpha * beta))
+	}
+	return b.Distance(x, y)
+}
+
 // Exp0 gives the point that the tangent vector v leads to from the origin, at distance 2|v|.
 func (b Poincare) Exp0(dst, v []float64) []float64 {
 	dst = floats.ScaleTo(resultLike(dst, v), overArgument(math.Tanh, math.Sqrt(b.C)*floats.Norm(v, 2)), v)
@@ -132,26 +156,4 @@ func (b Poincare) Transport(dst, x, y, v []float64) []float64 {
 	dst = b.gyrate(dst, y, x, -1, v)
 	floats.Scale(ratio, dst)
 	return dst
-}
-
-// overArgument is f(x)/x, for a function that starts as x does.
-func overArgument(f func(float64) float64, x float64) float64 {
-	if math.Abs(x) < 1e-9 {
-		return 1
-	}
-	return f(x) / x
-}
-
-func resultLike(dst, x []float64) []float64 {
-	if dst == nil {
-		return make([]float64, len(x))
-	}
-	checkLengths(dst, x)
-	return dst
-}
-
-func checkLengths(x, y []float64) {
-	if len(x) != len(y) {
-		panic("manifold: the lengths of the slices differ")
-	}
 }
