@@ -10,7 +10,7 @@ TORCH ?= $(TOOLS)/torch/bin/python
 INSTALL := micromamba create --yes --quiet --override-channels --channel conda-forge --prefix
 GENERATOR := internal/simd/gen
 
-.PHONY: build test test-race test-purego lint generate check-generated cross-build bench
+.PHONY: build test test-race test-purego test-slurm lint generate check-generated cross-build bench
 
 build:
 	CGO_ENABLED=0 go build -o bin/hyptool ./cmd/hyptool
@@ -24,6 +24,10 @@ test-race:
 test-purego:
 	go test -tags purego -short ./...
 
+# Needs root, and the packages that .ci/with-slurm names.
+test-slurm:
+	HYPTOOL_SLURM=1 .ci/with-slurm go test -count=1 -run TestSlurm ./cmd/hyptool
+
 lint: $(LINT)/golangci-lint
 	! gofmt -l $$(git ls-files '*.go') | grep .
 	go vet ./...
@@ -32,7 +36,7 @@ lint: $(LINT)/golangci-lint
 	cd $(GENERATOR) && go vet ./... && $(LINT)/golangci-lint run
 	$(LINT)/ruff check bench
 	$(LINT)/mypy bench
-	$(LINT)/shellcheck .ci/run scripts/*.sh
+	$(LINT)/shellcheck .ci/run .ci/with-slurm scripts/*.sh internal/slurm/task.sh
 
 generate: ptx
 	go generate ./...

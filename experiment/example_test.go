@@ -45,3 +45,14 @@ func ExampleSurveyResult_WriteCSV() {
 	// family,series,nodes,run,seed,attach,neighbors,p,blocks,p_in,p_out,edges,components,delta,diameter,relative_delta,mean_delta,mean_delta_low,mean_delta_high
 	// tree,1,2,1,0,,,,,,,1,1,0,1,0,0,0,0
 }
+
+func ExampleSlurm() {
+	result, err := experiment.Survey(context.Background(), "survey", experiment.SurveyOptions{
+		Runs: 100, Seed: 1, Threads: 4,
+		Slurm: experiment.Slurm{Tasks: 50, Sbatch: []string{"--time=1:00:00", "--mem=16G"}, Notify: func(message string) { log.Print(message) }},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(len(result.Rows))
+}

@@ -19,7 +19,7 @@ func experimentFlags(row string, own ...cli.Flag) []cli.Flag {
 		&cli.StringFlag{Name: "out", Aliases: []string{"o"}, Usage: "work in the folder `DIR`"},
 	}, own, []cli.Flag{
 		&cli.StringFlag{Name: "timeout", Usage: "stop after this `TIME`, such as 30m, to resume later", DefaultText: "none"},
-	}, seededFlags(), []cli.Flag{
+	}, seededFlags(), slurmFlags(), []cli.Flag{
 		&cli.BoolFlag{Name: "json", Usage: "print one JSON object", DisableDefaultText: true},
 		&cli.BoolFlag{Name: "csv", Usage: "print a CSV row a " + row, DisableDefaultText: true},
 	})
@@ -34,7 +34,7 @@ type experimentRun struct {
 	memory  int64
 	slurm   experiment.Slurm
 
-	units         string
+	units, queue  string
 	done, planned int
 	start         time.Time
 	progress      *progress
@@ -82,13 +82,19 @@ func (e *experimentRun) parse(c *cli.Context) error {
 	case c.Bool("json") && c.Bool("csv"):
 		return usagef("choose one of --json and --csv")
 	}
-	return nil
+	e.slurm, err = parseSlurmFlags(c)
+	e.slurm.Notify = func(message string) { e.tell(e.folder, printable(message)) }
+	e.slurm.Progress = func(waiting, running int) {
+		e.queue = fmt.Sprintf("; tasks: %d running, %d waiting", running, waiting)
+		e.count(e.done, e.planned)
+	}
+	return err
 }
 
 // count is for the Progress of an experiment's options.
 func (e *experimentRun) count(done, planned int) {
 	e.done, e.planned = done, planned
-	e.progress.setStage(fmt.Sprintf("%d of %d %s", done, planned, e.units))
+	e.progress.setStage(fmt.Sprintf("%d of %d %s%s", done, planned, e.units, e.queue))
 }
 
 // tell is tellAll for while the progress line is shown.

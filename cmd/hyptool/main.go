@@ -30,6 +30,7 @@ func run(ctx context.Context, args []string) status {
 			deltaCommand(), reportCommand(), convertCommand(),
 			generateCommand(), surveyCommand(),
 			trainCommand(), predictCommand(), datasetsCommand(), devicesCommand(),
+			taskCommand(),
 		},
 		Action: func(c *cli.Context) error {
 			if c.Args().Present() {

@@ -51,6 +51,17 @@ func Create(path string) (*File, error) {
 	return f, nil
 }
 
+// WriteFile is Create, Write and Commit.
+func WriteFile(path string, data []byte) error {
+	file, err := Create(path)
+	if err != nil {
+		return err
+	}
+	// Commit reports a failed write.
+	_, _ = file.Write(data)
+	return file.Commit()
+}
+
 // temporaryIn returns a new name. os.CreateTemp would make a private file, whatever the umask.
 func temporaryIn(folder string) string {
 	return filepath.Join(folder, ".hyptool-"+rand.Text()+".tmp")

@@ -7,6 +7,7 @@
 //	plan.json         {"format": 1, "experiment": NAME, "settings": …, "inputs": {FILE: SHA256}, "jobs": [DESCRIPTION, …]}
 //	inputs/FILE       data that the jobs read, if they read any
 //	jobs/000007.json  {"job": DESCRIPTION, "result": …, "kernels": …, "device": …}, for job 7, counting from 0
+//	slurm/            the lists of jobs that arrays were given, and the files of package slurm
 //
 // Other files beside the plan are the experiment's own summaries.
 package jobs
@@ -181,13 +182,7 @@ func (f *Folder) WriteFile(name string, write func(io.Writer) error) error {
 }
 
 func (f *Folder) writeBytes(name string, text []byte) error {
-	file, err := atomicfile.Create(filepath.Join(f.path, name))
-	if err != nil {
-		return err
-	}
-	// Commit reports a failed write.
-	_, _ = file.Write(text)
-	return file.Commit()
+	return atomicfile.WriteFile(filepath.Join(f.path, name), text)
 }
 
 // tidy removes the half-written results that kills have left. A young one may be that of

@@ -29,6 +29,9 @@ func (f *Folder) keepInputs(inputs map[string][]byte) error {
 }
 
 func (f *Folder) input(name string) ([]byte, error) {
+	if f.plan.Inputs[name] == "" {
+		return nil, fmt.Errorf("the plan has no input called %q", name)
+	}
 	path := filepath.Join(f.path, inputsFolder, name)
 	data, err := os.ReadFile(path)
 	if err == nil && digest(data) != f.plan.Inputs[name] {

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
+	"path/filepath"
 
 	"github.com/hyptool/hyptool/internal/parallel"
 	"github.com/hyptool/hyptool/internal/slurm"
@@ -88,8 +88,11 @@ func Declare[Settings, Job, Result any](kind Kind[Settings, Job, Result]) *Kind[
 // Run starts or resumes a plan in a folder, and does the jobs that have no result there.
 //
 // The error is nil only if every job is done. With an error there is still an outcome,
-// unless the folder gave a *Refusal or could not be read.
+// unless the options are invalid, or the folder gave a *Refusal or could not be read.
 func (k *Kind[Settings, Job, Result]) Run(ctx context.Context, path string, plan Plan[Settings, Job], options Options) (*Outcome[Result], error) {
+	if err := options.Slurm.Validate(); err != nil {
+		return nil, err
+	}
 	f, err := open(path, k.Name, plan)
 	if err != nil {
 		return nil, err
@@ -109,7 +112,7 @@ func (k *Kind[Settings, Job, Result]) Run(ctx context.Context, path string, plan
 
 	var stopped error
 	if options.Slurm.Tasks > 0 {
-		stopped = errors.ErrUnsupported
+		stopped = spread(ctx, f, todo, options, func() { advance(1) })
 	} else {
 		stopped = k.work(ctx, f, todo, options.Machine, func() { advance(1) })
 	}
@@ -122,10 +125,16 @@ func (k *Kind[Settings, Job, Result]) Run(ctx context.Context, path string, plan
 	for _, r := range records {
 		outcome.Results = append(outcome.Results, r.Result)
 	}
-	if len(missing(records)) > 0 {
+	left := len(missing(records))
+	// Another process may have stored some meanwhile.
+	if unseen := len(plan.Jobs) - left - done; unseen != 0 {
+		advance(unseen)
+	}
+	if left > 0 {
 		return outcome, cmp.Or(stopped, fmt.Errorf("%s: results were removed during the run", path))
 	}
 	f.tidy()
+	slurm.Tidy(filepath.Join(path, slurmFolder))
 	return outcome, nil
 }
 
@@ -135,7 +144,9 @@ func (k *Kind[Settings, Job, Result]) work(ctx context.Context, f *Folder, numbe
 		return ctx.Err()
 	}
 	machine.Threads, machine.Memory = parallel.NewTeam(machine.Threads).Size(), cmp.Or(machine.Memory, sysmem.DefaultLimit())
-	site := Site[Settings]{Machine: machine, Input: f.input}
+	site := Site[Settings]{Machine: machine, Input: func(name string) ([]byte, error) {
+		return slurm.Await(ctx, func() ([]byte, error) { return f.input(name) })
+	}}
 	if err := json.Unmarshal(f.plan.Settings, &site.Settings); err != nil {
 		return err
 	}

@@ -59,6 +59,11 @@ func readRecord[Result any](f *Folder, number int) (none record[Result], err err
 	return stored, nil
 }
 
+func (f *Folder) isDone(number int) bool {
+	stored, _ := readRecord[json.RawMessage](f, number)
+	return stored.Result != nil
+}
+
 func readRecords[Result any](f *Folder) (records []record[Result], err error) {
 	records = make([]record[Result], len(f.plan.Jobs))
 	for number := range records {

@@ -1,0 +1,118 @@
+package jobs
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/hyptool/hyptool/internal/atomicfile"
+	"github.com/hyptool/hyptool/internal/slurm"
+)
+
+const slurmFolder = "slurm"
+
+// spread has the jobs of the given numbers done by a Slurm array, whose tasks call RunTask.
+func spread(ctx context.Context, f *Folder, numbers []int, options Options, stored func()) error {
+	if len(numbers) == 0 || ctx.Err() != nil {
+		return ctx.Err()
+	}
+	cluster, err := slurm.Open(filepath.Join(f.path, slurmFolder), options.Slurm)
+	if err != nil {
+		return err
+	}
+	earlier := newLookout(f, numbers, stored)
+	if err := cluster.Rejoin(ctx, earlier.missing); err != nil {
+		return err
+	}
+	numbers = nil
+	for _, piece := range earlier.missing() {
+		numbers = append(numbers, earlier.numbers[piece])
+	}
+	if len(numbers) == 0 {
+		return nil
+	}
+
+	// Tasks start at different times, so they could not agree on what is missing by looking.
+	text, err := json.Marshal(numbers)
+	if err != nil {
+		return err
+	}
+	list := filepath.Join(cluster.Folder(), fmt.Sprintf("jobs-%.12s.json", digest(text)))
+	if err := atomicfile.WriteFile(list, text); err != nil {
+		return err
+	}
+	args := []string{"task", fmt.Sprint("--threads=", options.Threads), "--device=" + options.Device}
+	if options.Memory > 0 {
+		args = append(args, fmt.Sprint("--memory=", options.Memory))
+	}
+	return cluster.Run(ctx, slurm.Work{
+		Name: "hyptool-" + f.plan.Experiment, Args: append(args, list), Pieces: len(numbers), Threads: options.Threads,
+		Missing: newLookout(f, numbers, stored).missing,
+	})
+}
+
+// lookout notices the results that other processes store.
+type lookout struct {
+	folder *Folder
+	// numbers has the job of each piece.
+	numbers, awaited []int
+	stored           func()
+}
+
+func newLookout(f *Folder, numbers []int, stored func()) *lookout {
+	l := &lookout{folder: f, numbers: numbers, stored: stored}
+	for piece := range numbers {
+		l.awaited = append(l.awaited, piece)
+	}
+	return l
+}
+
+// missing lists the folder rather than ask for each file: that is one request to a file
+// server, and leaves no "no such file" in the cache of its client.
+func (l *lookout) missing() (pieces []int) {
+	listed := map[string]bool{}
+	entries, _ := os.ReadDir(filepath.Join(l.folder.path, jobsFolder))
+	for _, entry := range entries {
+		listed[filepath.Join(jobsFolder, entry.Name())] = true
+	}
+	l.awaited = slices.DeleteFunc(l.awaited, func(piece int) bool {
+		isDone := listed[resultFile(l.numbers[piece])] && l.folder.isDone(l.numbers[piece])
+		if isDone {
+			l.stored()
+		}
+		return isDone
+	})
+	return l.awaited
+}
+
+// RunTask does a task's share of a list of jobs that Kind.Run has put in a folder. It skips
+// those that are done, so a requeued task goes on where it stopped. progress is as in Options.
+func RunTask(ctx context.Context, list string, task slurm.Task, machine Machine, progress func(done, planned int)) error {
+	text, err := slurm.Await(ctx, func() ([]byte, error) { return os.ReadFile(list) })
+	if err != nil {
+		return err
+	}
+	f := &Folder{path: filepath.Dir(filepath.Dir(list))}
+	if f.plan, err = slurm.Await(ctx, func() (plan, error) { return readPlan(f.path) }); err != nil {
+		return err
+	}
+	var numbers, share []int
+	if json.Unmarshal(text, &numbers) != nil || slices.ContainsFunc(numbers, func(n int) bool { return n < 0 || n >= len(f.plan.Jobs) }) {
+		return fmt.Errorf("%s is no list of the plan's jobs", list)
+	}
+	kind, isKnown := kinds[f.plan.Experiment]
+	if !isKnown {
+		return fmt.Errorf("%s: this release has no experiment called %.40q", f.path, f.plan.Experiment)
+	}
+	for piece, number := range numbers {
+		if task.Has(piece) && !f.isDone(number) {
+			share = append(share, number)
+		}
+	}
+	done := 0
+	progress(done, len(share))
+	return kind(ctx, f, share, machine, func() { done++; progress(done, len(share)) })
+}
