@@ -44,9 +44,20 @@ func runTreeDepth(c *cli.Context) error {
 	if err = cmp.Or(err, needPositive(c, "depth", "branching", "features")); err != nil {
 		return err
 	}
+	return writeDataSet(c, func() (*dataset.Nodes, error) {
+		return unlessInterrupted(c, func() (*dataset.Nodes, error) {
+			return generators.TreeDepth(c.Context, generators.TreeDepthOptions{
+				Depth: c.Int("depth"), Branching: c.Int("branching"), Features: c.Int("features"), Seed: options.Seed, Memory: options.Memory,
+			})
+		})
+	})
+}
+
+// writeDataSet checks the folder of --out before it calls get.
+func writeDataSet(c *cli.Context, get func() (*dataset.Nodes, error)) error {
 	folder := c.String("out")
 	if folder == "" || folder == "-" {
-		return usagef("treedepth is four files: name a folder with -o")
+		return usagef("a data set is four files: name a folder with -o")
 	}
 	trial, err := atomicfile.CreateFolder(folder)
 	if err != nil {
@@ -54,11 +65,7 @@ func runTreeDepth(c *cli.Context) error {
 	}
 	trial.Discard()
 
-	data, err := unlessInterrupted(c, func() (*dataset.Nodes, error) {
-		return generators.TreeDepth(c.Context, generators.TreeDepthOptions{
-			Depth: c.Int("depth"), Branching: c.Int("branching"), Features: c.Int("features"), Seed: options.Seed, Memory: options.Memory,
-		})
-	})
+	data, err := get()
 	if err != nil {
 		return err
 	}
