@@ -10,7 +10,7 @@ TORCH ?= $(TOOLS)/torch/bin/python
 INSTALL := micromamba create --yes --quiet --override-channels --channel conda-forge --prefix
 GENERATOR := internal/simd/gen
 
-.PHONY: build test test-race test-purego test-slurm lint generate check-generated cross-build bench
+.PHONY: build test test-race test-purego test-scripts test-slurm lint generate check-generated cross-build bench
 
 build:
 	CGO_ENABLED=0 go build -o bin/hyptool ./cmd/hyptool
@@ -23,6 +23,9 @@ test-race:
 
 test-purego:
 	go test -tags purego -short ./...
+
+test-scripts:
+	HYPTOOL_CHECKOUT="$(CURDIR)" go test -count=1 -run TestPipelines ./cmd/hyptool
 
 # Needs root, and the packages that .ci/with-slurm names.
 test-slurm:

@@ -7,11 +7,13 @@
 # RUNS, DIMS and DEPTH make the experiment smaller.
 set -euo pipefail
 hyptool=${HYPTOOL:-hyptool}
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
 
 # row PRESET MODEL HEAD DATA DIM prints one row, and before the first the headings.
 row() {
-	"$hyptool" train "$2" --preset "$1" --head "$3" --dim "$5" --runs "${RUNS:-10}" --csv -- "$4" |
-		sed -e "1s/^/head,/" -e "2s/^/$3,/" | tail -n "${lines:-2}"
+	table=$("$hyptool" train "$2" --preset "$1" --head "$3" --dim "$5" --runs "${RUNS:-10}" --csv -- "$4")
+	sed -e "1s/^/head,/" -e "2s/^/$3,/" <<<"${table/"$folder/"/}" | tail -n "${lines:-2}"
 	lines=1
 }
 
@@ -22,8 +24,6 @@ for data in "$@"; do
 	done
 done
 
-folder=$(mktemp -d)
-trap 'rm -rf "$folder"' EXIT
 "$hyptool" generate treedepth --depth "${DEPTH:-16}" -o "$folder/treedepth"
 for dim in ${DIMS:-2 4 8 16}; do
 	row thesis-treedepth gcn softmax "$folder/treedepth" "$dim"

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs the image experiments of Skliar's thesis, Figures 6.1 to 6.4: see docs/images.md.
+# Runs the image experiments of Skliar's thesis, Figures 6.1 to 6.4 and Table 6.1: see docs/images.md.
 # Run it again to go on after a stop.
 set -eu
 
@@ -57,6 +57,19 @@ for divisor in $divisors; do
 		done
 	done
 done
+
+# Table 6.1. Quoted cells go first, since they may hold commas.
+[ ! -f "$out/results.csv" ] || sed 's/"[^"]*"//g' "$out/results.csv" | awk -F , -v OFS=, -v OFMT=%.10g -v divisors="$divisors" '
+	NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i }
+	/^6\.3-/ && (a = $at["accuracy"]) != "" {
+		cell = $at["width_divisor"] OFS $at["model"]
+		step = a - mean[cell]; mean[cell] += step / ++runs[cell]; squares[cell] += step * (a - mean[cell])
+	}
+	function row(cell) { if (n = runs[cell]) print cell, n, mean[cell], (n > 1 ? sqrt(squares[cell] / (n - 1)) : "") }
+	END {
+		print "width_divisor,model,runs,accuracy,accuracy_sd"
+		for (i = 1; i <= split(divisors, k, " "); i++) { row(k[i] ",vgg"); row(k[i] ",hypvgg") }
+	}' >"$out/table-6.1.csv"
 
 "$hyptool" train disk -o "$out/6.4.svg" --points "$out/6.4.csv" -- "$out/6.3-hypvgg-$widest-$first_seed.safetensors" "$data" ||
 	failed="${failed:-} 6.4"
