@@ -129,7 +129,7 @@ func matchLocalRun(t *testing.T, command []string, folders ...string) {
 
 func TestSlurmTakesNamesAsText(t *testing.T) {
 	needSlurm(t)
-	folders := []string{`-a "b" 'c' $HOME $(touch x) %j%% ,;é`, `back\slash %a`}
+	folders := []string{`-a "b" 'c' $HOME $(touch x) %j%% ,;é`, "back\\slash %a\nline"}
 	const comment = `--comment=a, "b" $c %d`
 	for _, folder := range folders {
 		s := submit(t, quickSurvey, folder, "--slurm", "2", "--sbatch", comment)

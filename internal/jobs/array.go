@@ -15,7 +15,7 @@ import (
 const slurmFolder = "slurm"
 
 // spread has the jobs of the given numbers done by a Slurm array, whose tasks call RunTask.
-func spread(ctx context.Context, f *Folder, numbers []int, options Options, stored func()) error {
+func spread(ctx context.Context, kind anyKind, f *Folder, numbers []int, options Options, stored func()) error {
 	if len(numbers) == 0 || ctx.Err() != nil {
 		return ctx.Err()
 	}
@@ -23,7 +23,7 @@ func spread(ctx context.Context, f *Folder, numbers []int, options Options, stor
 	if err != nil {
 		return err
 	}
-	earlier := newLookout(f, numbers, stored)
+	earlier := newLookout(kind, f, numbers, stored)
 	if err := cluster.Rejoin(ctx, earlier.missing); err != nil {
 		return err
 	}
@@ -50,20 +50,21 @@ func spread(ctx context.Context, f *Folder, numbers []int, options Options, stor
 	}
 	return cluster.Run(ctx, slurm.Work{
 		Name: "hyptool-" + f.plan.Experiment, Args: append(args, list), Pieces: len(numbers), Threads: options.Threads,
-		Missing: newLookout(f, numbers, stored).missing,
+		Missing: newLookout(kind, f, numbers, stored).missing,
 	})
 }
 
 // lookout notices the results that other processes store.
 type lookout struct {
+	kind   anyKind
 	folder *Folder
 	// numbers has the job of each piece.
 	numbers, awaited []int
 	stored           func()
 }
 
-func newLookout(f *Folder, numbers []int, stored func()) *lookout {
-	l := &lookout{folder: f, numbers: numbers, stored: stored}
+func newLookout(kind anyKind, f *Folder, numbers []int, stored func()) *lookout {
+	l := &lookout{kind: kind, folder: f, numbers: numbers, stored: stored}
 	for piece := range numbers {
 		l.awaited = append(l.awaited, piece)
 	}
@@ -79,7 +80,7 @@ func (l *lookout) missing() (pieces []int) {
 		listed[filepath.Join(jobsFolder, entry.Name())] = true
 	}
 	l.awaited = slices.DeleteFunc(l.awaited, func(piece int) bool {
-		isDone := listed[resultFile(l.numbers[piece])] && l.folder.isDone(l.numbers[piece])
+		isDone := listed[resultFile(l.numbers[piece])] && l.kind.isDone(l.folder, l.numbers[piece])
 		if isDone {
 			l.stored()
 		}
@@ -108,11 +109,11 @@ func RunTask(ctx context.Context, list string, task slurm.Task, machine Machine,
 		return fmt.Errorf("%s: this release has no experiment called %.40q", f.path, f.plan.Experiment)
 	}
 	for piece, number := range numbers {
-		if task.Has(piece) && !f.isDone(number) {
+		if task.Has(piece) && !kind.isDone(f, number) {
 			share = append(share, number)
 		}
 	}
 	done := 0
 	progress(done, len(share))
-	return kind(ctx, f, share, machine, func() { done++; progress(done, len(share)) })
+	return kind.work(ctx, f, share, machine, func() { done++; progress(done, len(share)) })
 }

@@ -185,12 +185,12 @@ func (f *Folder) writeBytes(name string, text []byte) error {
 	return atomicfile.WriteFile(filepath.Join(f.path, name), text)
 }
 
-// tidy removes the half-written results that kills have left. A young one may be that of
+// tidy removes the half-written files that kills have left. A young one may be that of
 // another process, which is still writing it.
 func (f *Folder) tidy() {
 	const abandonedAfter = time.Hour
 	folder := os.DirFS(f.path)
-	for _, place := range []string{jobsFolder, inputsFolder} {
+	for _, place := range []string{jobsFolder, inputsFolder, slurmFolder} {
 		names, _ := fs.Glob(folder, place+"/.hyptool-*.tmp")
 		for _, name := range names {
 			if info, err := fs.Stat(folder, name); err == nil && time.Since(info.ModTime()) > abandonedAfter {

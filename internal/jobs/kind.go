@@ -76,12 +76,18 @@ type Outcome[Result any] struct {
 	Notices []string
 }
 
+// anyKind is a Kind without its types.
+type anyKind interface {
+	work(ctx context.Context, f *Folder, numbers []int, machine Machine, stored func()) error
+	isDone(f *Folder, number int) bool
+}
+
 // kinds lets a task of an array find the code for its folder.
-var kinds = map[string]func(context.Context, *Folder, []int, Machine, func()) error{}
+var kinds = map[string]anyKind{}
 
 // Declare is for the initialiser of a package's variable.
 func Declare[Settings, Job, Result any](kind Kind[Settings, Job, Result]) *Kind[Settings, Job, Result] {
-	kinds[kind.Name] = kind.work
+	kinds[kind.Name] = &kind
 	return &kind
 }
 
@@ -112,7 +118,7 @@ func (k *Kind[Settings, Job, Result]) Run(ctx context.Context, path string, plan
 
 	var stopped error
 	if options.Slurm.Tasks > 0 {
-		stopped = spread(ctx, f, todo, options, func() { advance(1) })
+		stopped = spread(ctx, k, f, todo, options, func() { advance(1) })
 	} else {
 		stopped = k.work(ctx, f, todo, options.Machine, func() { advance(1) })
 	}

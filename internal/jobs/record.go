@@ -59,8 +59,8 @@ func readRecord[Result any](f *Folder, number int) (none record[Result], err err
 	return stored, nil
 }
 
-func (f *Folder) isDone(number int) bool {
-	stored, _ := readRecord[json.RawMessage](f, number)
+func (*Kind[Settings, Job, Result]) isDone(f *Folder, number int) bool {
+	stored, _ := readRecord[Result](f, number)
 	return stored.Result != nil
 }
 
