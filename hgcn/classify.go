@@ -62,6 +62,10 @@ func (c *classification) labels(nodes []int32) []int32 {
 	return labels
 }
 
+func (c *classification) trainingView(ctx context.Context, n *network) (*view, error) {
+	return n.view(ctx, c.data.Graph, n.rows, c.split.Train)
+}
+
 func (c *classification) logits(ctx context.Context, n *network, nodes []int32) (func(p *nn.Pass) nn.Tensor, error) {
 	v, err := n.view(ctx, c.data.Graph, n.rows, nodes)
 	return func(p *nn.Pass) nn.Tensor {

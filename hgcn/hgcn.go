@@ -52,6 +52,10 @@ type Run struct {
 	Validation, Test Scores
 	// EpochTime is the mean time of a training step and its validation.
 	EpochTime time.Duration
+	// Reach says how much of the curvature the model uses, whatever the scale of its weights:
+	// √c times the root mean square distance of the training nodes from the origin, in the
+	// layer where that is largest. Well below 1, the model is nearly flat.
+	Reach float64
 }
 
 // Scores are fractions from 0 to 1, and NaN where there is nothing to score. For links
@@ -70,6 +74,8 @@ type Scores struct {
 type task interface {
 	// training returns the loss and the hooks of a network.
 	training(ctx context.Context, n *network) (nn.Training, error)
+	// trainingView is that of the nodes that the loss is taken of.
+	trainingView(ctx context.Context, n *network) (*view, error)
 	// score rates the network on the validation or the test data.
 	score(ctx context.Context, n *network, isTest bool) (Scores, error)
 	// merit is the figure by which models are chosen.

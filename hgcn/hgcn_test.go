@@ -111,6 +111,53 @@ func TestEveryHeadOnEveryBodyLearnsAndPredictsItsScore(t *testing.T) {
 	}
 }
 
+func TestAFlatHypGCNTrainsAsTheGCNDoes(t *testing.T) {
+	data := communities(t)
+	for _, task := range []string{classify, link} {
+		for _, preset := range searched {
+			predict := func(model string, curvature float64) []float32 {
+				o := quick(Options{Model: model, Task: task, Preset: preset, Settings: Settings{Curvature: curvature}})
+				o.Epochs = 20
+				asked := PredictOptions{Threads: 1}
+				if task == link {
+					asked.Pairs = [][2]int32{{0, 3}, {0, 1}, {5, 200}, {7, 10}}
+				}
+				p, err := train(t, data, o).Model.Predict(t.Context(), data, asked)
+				if err != nil {
+					t.Fatal(err)
+				}
+				return p.Probabilities
+			}
+			flat := predict(hypGCN, 1e-10)
+			for i, want := range predict(gcn, 0) {
+				if math.Abs(float64(flat[i]-want)) > 1e-3 {
+					t.Fatalf("%s, %s: probability %d is %v in a flat ball, and %v without one", task, preset, i, flat[i], want)
+				}
+			}
+		}
+	}
+}
+
+func TestReachIsTheEmbeddingsRadiusInUnitsOfCurvature(t *testing.T) {
+	data := communities(t)
+	result := train(t, data, quick(Options{Settings: Settings{Layers: 1, Curvature: 0.04}}))
+	p, err := result.Model.Predict(t.Context(), data, PredictOptions{Coordinates: inUnitBall})
+	if err != nil {
+		t.Fatal(err)
+	}
+	squares := 0.0
+	for _, node := range data.Split.Train {
+		length := 0.0
+		for _, x := range p.Embedding[int(node)*p.Dim:][:p.Dim] {
+			length = math.Hypot(length, float64(x))
+		}
+		squares += math.Pow(2*math.Atanh(length), 2)
+	}
+	if got, want := result.Runs[0].Reach, math.Sqrt(squares/float64(len(data.Split.Train))); math.Abs(got-want) > 1e-4*want {
+		t.Errorf("the reach is %v, and the points' distance from the origin %v", got, want)
+	}
+}
+
 func TestTheModelOwesNothingToTestLabelsOrThreads(t *testing.T) {
 	data, options := communities(t), quick(Options{Preset: auto, Runs: 2})
 	first := train(t, data, options)

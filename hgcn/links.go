@@ -98,8 +98,8 @@ func (l *links) logits(n *network, v *view, indices func([]int32) nn.Indices, of
 	}
 }
 
-// view is of all nodes. Its neighbourhoods are the same for every candidate.
-func (l *links) view(ctx context.Context, n *network) (v *view, err error) {
+// trainingView is of all nodes. Its neighbourhoods are the same for every candidate.
+func (l *links) trainingView(ctx context.Context, n *network) (v *view, err error) {
 	all := adjacency.Identity(l.known.NodeCount())
 	if l.hops != nil {
 		return &view{n.rows(all), l.hops}, nil
@@ -113,7 +113,7 @@ func (l *links) view(ctx context.Context, n *network) (v *view, err error) {
 // training draws new negative pairs in each epoch, and chooses the epoch by ROC AUC. The
 // loss would mislead: training edges carry messages, so their ends lie closer than others'.
 func (l *links) training(ctx context.Context, n *network) (t nn.Training, err error) {
-	v, err := l.view(ctx, n)
+	v, err := l.trainingView(ctx, n)
 	if err != nil {
 		return t, err
 	}
@@ -140,7 +140,7 @@ func (l *links) score(ctx context.Context, n *network, isTest bool) (Scores, err
 	if isTest {
 		held = l.test
 	}
-	v, err := l.view(ctx, n)
+	v, err := l.trainingView(ctx, n)
 	if err != nil {
 		return Scores{}, err
 	}

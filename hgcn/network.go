@@ -13,6 +13,8 @@ type design struct {
 	Model    string `json:"model"`
 	Task     string `json:"task"`
 	Settings `json:"settings"`
+	// DoubledDistances gives Euclidean links the distances of a flat ball. The first models lacked it.
+	DoubledDistances bool `json:"doubled_distances,omitempty"`
 }
 
 func (d *design) hasBall() bool { return d.Model == hypGCN || d.Head == hypMLR }
@@ -22,11 +24,8 @@ func (d *design) dropUnusedSettings() {
 	if !d.hasBall() {
 		d.Curvature, d.LearnCurvature = 0, new(false)
 	}
-	if d.Model != hypGCN {
-		d.LearnAlpha = new(false)
-	}
 	if d.Model == mlp {
-		d.Bias, d.Aggregate = "", ""
+		d.Bias, d.Aggregate, d.LearnAlpha = "", "", new(false)
 	}
 }
 
@@ -57,19 +56,10 @@ func (d *design) view(ctx context.Context, g *csr.Graph, features func(nodes []i
 // forward returns the logits of the classes, or for links the embedding again. The
 // embedding is the last layer of Dim columns; it has the output's rows if the view is of all nodes.
 func (d *design) forward(p *nn.Pass, v *view, classes int) (output, embedding nn.Tensor) {
-	x := v.features.tensor(p)
-	for layer, hop := range v.hops {
-		isLogits, width := d.Head == softmax && layer == d.Layers-1, d.Dim
-		if isLogits {
-			width = classes
-		}
-		x = d.convolve(nn.Dropout(x, *d.Dropout), hop, "layer"+strconv.Itoa(layer+1), width)
-		if isOutput := isLogits || d.Task == link && layer == d.Layers-1; d.Activation == relu && !isOutput {
-			x = nn.ReLU(x)
-		}
-		if !isLogits || layer == 0 {
-			embedding = x
-		}
+	layers := d.layers(p, v, classes)
+	x := layers[d.Layers-1]
+	if embedding = x; d.Head == softmax {
+		embedding = layers[max(d.Layers-2, 0)]
 	}
 	switch d.Head {
 	case mlr:
@@ -80,6 +70,23 @@ func (d *design) forward(p *nn.Pass, v *view, classes int) (output, embedding nn
 	return x, embedding
 }
 
+// layers returns the output of each layer before the head.
+func (d *design) layers(p *nn.Pass, v *view, classes int) (outputs []nn.Tensor) {
+	x := v.features.tensor(p)
+	for layer, hop := range v.hops {
+		isLogits, width := d.Head == softmax && layer == d.Layers-1, d.Dim
+		if isLogits {
+			width = classes
+		}
+		x = d.convolve(nn.Dropout(x, *d.Dropout), hop, "layer"+strconv.Itoa(layer+1), width)
+		if isOutput := isLogits || d.Task == link && layer == d.Layers-1; d.Activation == relu && !isOutput {
+			x = nn.ReLU(x)
+		}
+		outputs = append(outputs, x)
+	}
+	return outputs
+}
+
 func (d *design) convolve(x nn.Tensor, hop *nn.Neighborhood, name string, width int) nn.Tensor {
 	biasesMessages, biasesOutput := d.Bias == onMessages || d.Bias == onBoth, d.Bias == onOutput || d.Bias == onBoth
 	switch d.Model {
@@ -87,6 +94,9 @@ func (d *design) convolve(x nn.Tensor, hop *nn.Neighborhood, name string, width 
 		return nn.Linear{Name: name, Out: width}.Apply(x)
 	case gcn:
 		x = nn.GCNConv{Name: name, Out: width, DivideByTotal: d.Aggregate == byMean, MessageBias: biasesMessages}.Apply(x, hop)
+		if *d.LearnAlpha {
+			x = nn.Gain{Name: name}.Apply(x)
+		}
 		if biasesOutput {
 			x = nn.Bias{Name: name}.Apply(x)
 		}
@@ -105,9 +115,15 @@ func (d *design) convolve(x nn.Tensor, hop *nn.Neighborhood, name string, width 
 // linkLogits scores the pairs of rows of an embedding.
 func (d *design) linkLogits(embedding nn.Tensor, first, second nn.Indices) nn.Tensor {
 	a, b := nn.Select(embedding, first), nn.Select(embedding, second)
-	if d.Model != hypGCN {
-		return nn.FermiDirac{Name: "head", Radius: 2, Temperature: 1}.Apply(nn.SquaredDistance(a, b))
+	// A flat ball's distances are twice those of its tangent vectors.
+	decoder := nn.FermiDirac{Name: "head", Radius: 8, Temperature: 4}
+	switch {
+	case d.Model == hypGCN:
+		return decoder.Apply(nn.HypSquaredDistance(a, b, d.ball()))
+	case d.DoubledDistances:
+		squared := nn.SquaredDistance(a, b)
+		twice := nn.Add(squared, squared)
+		return decoder.Apply(nn.Add(twice, twice))
 	}
-	// The ball's distances are twice those of its tangent vectors; so both geometries start alike.
-	return nn.FermiDirac{Name: "head", Radius: 8, Temperature: 4}.Apply(nn.HypSquaredDistance(a, b, d.ball()))
+	return decoder.Apply(nn.SquaredDistance(a, b))
 }

@@ -48,6 +48,7 @@ func (o Options) candidates(data *dataset.Nodes) (list []candidate) {
 			preset.Scaling = standard
 		}
 		d.Settings = o.or(preset)
+		d.DoubledDistances = d.Task == link && d.Model != hypGCN
 		d.dropUnusedSettings()
 		if !slices.ContainsFunc(list, func(c candidate) bool { return reflect.DeepEqual(c.design, d) }) {
 			list = append(list, candidate{name, d})
@@ -111,7 +112,7 @@ func thesisPreset(name, model string, dim int) Settings {
 	if model == hypGCN {
 		chosen, s = hyperbolic, Settings{Head: hypMLR, Activation: none, Bias: none, Aggregate: byMean}
 	}
-	s.Scaling, s.Curvature, s.LearnCurvature, s.LearnAlpha = unitL1, 1, new(false), new(true)
+	s.Scaling, s.Curvature, s.LearnCurvature, s.LearnAlpha = unitL1, 1, new(false), new(model == hypGCN)
 	s.LearningRate, s.Dropout, s.WeightDecay, s.Epochs, s.Patience = chosen.rate, &chosen.dropout, &chosen.decay, 200, new(10)
 	return s
 }

@@ -134,7 +134,7 @@ func (o Options) Validate() error {
 		expect(hasBall || !valueOf(o.LearnCurvature), "--learn-curvature", "set", "it only to hypgcn, or with --head hypmlr"),
 		expect(o.Model != mlp || o.Bias == "", "--bias", o.Bias, "it only to gcn or hypgcn"),
 		expect(o.Model != mlp || o.Aggregate == "", "--aggregate", o.Aggregate, "it only to gcn or hypgcn"),
-		expect(cmp.Or(o.Model, hypGCN) == hypGCN || !valueOf(o.LearnAlpha), "--learn-alpha", "set", "it only to hypgcn"),
+		expect(o.Model != mlp || !valueOf(o.LearnAlpha), "--learn-alpha", "set", "it only to gcn or hypgcn"),
 		expect(o.LearningRate >= 0 && o.LearningRate <= math.MaxFloat32, "--lr", o.LearningRate, "a number above 0"),
 		expect(dropout >= 0 && dropout < 1, "--dropout", dropout, "at least 0 and less than 1"),
 		expect(decay >= 0 && decay <= math.MaxFloat32, "--weight-decay", decay, "0 or more"),

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -96,11 +97,40 @@ func (t *trainer) run(ctx context.Context, seed uint64) (*outcome, error) {
 	if best.Test, err = task.score(context.WithoutCancel(ctx), winner, true); err == nil {
 		best.model, err = winner.store(t.data.Classes)
 	}
+	if err == nil && winner.hasBall() {
+		best.Curvature = best.model.Curvature()
+		best.Reach, err = winner.reach(context.WithoutCancel(ctx), task, best.Curvature)
+	}
 	if err != nil {
 		return nil, err
 	}
-	best.Curvature = best.model.Curvature()
 	return best, stopped
+}
+
+// reach is that of Run. A point is twice as far from the origin as its tangent vector is long.
+func (n *network) reach(ctx context.Context, task task, curvature float64) (float64, error) {
+	v, err := task.trainingView(ctx, n)
+	if err != nil {
+		return 0, err
+	}
+	var rows []int
+	layers, err := evaluate(n.model, func(p *nn.Pass) []nn.Tensor {
+		layers := n.layers(p, v, n.classes)
+		for _, layer := range layers {
+			count, _ := layer.Shape()
+			rows = append(rows, count)
+		}
+		return layers
+	})
+	largest := 0.0
+	for i, values := range layers {
+		squares := 0.0
+		for _, x := range values {
+			squares += float64(x) * float64(x)
+		}
+		largest = max(largest, squares/float64(rows[i]))
+	}
+	return 2 * math.Sqrt(curvature*largest), err
 }
 
 func (t *trainer) newNetwork(c candidate, seed uint64) (*network, error) {

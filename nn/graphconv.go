@@ -29,6 +29,15 @@ func (l GCNConv) Apply(x Tensor, hop *Neighborhood) Tensor {
 	return x.with(sums)
 }
 
+// Gain multiplies by the parameter Name.alpha, at first 1 and not decayed. After a GCNConv,
+// it is the α of a HypGCNConv.
+type Gain struct{ Name string }
+
+// Apply applies the layer.
+func (l Gain) Apply(x Tensor) Tensor {
+	return x.with(compute.Scale(x.dense(), x.pass.parameter(l.Name+".alpha", 1, 1, undecayed, filled(1))))
+}
+
 // HypGCNConv is α ⊗ the weighted gyromidpoint of W ⊗ x over a neighbourhood: Definition
 // 30 of Skliar's "Hyperbolic Convolutional Neural Networks" (2019), with the weights
 // outside the bracket of the midpoint's denominator. It has the parameters Name.weight

@@ -37,6 +37,7 @@ func everyLayer(t *testing.T, nodes, width int, ball Ball) map[string]func(p *Pa
 		"Select":           func(p *Pass) Tensor { return Select(x(p), FedIndices(picks)) },
 		"HypMLR":           func(p *Pass) Tensor { return HypMLR{"l", 3, ball}.Apply(x(p)) },
 		"GCNConv":          func(p *Pass) Tensor { return GCNConv{Name: "l", Out: 3}.Apply(x(p), hop) },
+		"Gain":             func(p *Pass) Tensor { return Gain{"l"}.Apply(x(p)) },
 		"GCNConv, all":     func(p *Pass) Tensor { return GCNConv{"l", 3, true, true}.Apply(x(p), hop) },
 		"HypGCNConv":       func(p *Pass) Tensor { return HypGCNConv{Name: "l", Out: 3, Ball: ball}.Apply(x(p), hop) },
 		"HypGCNConv, all":  func(p *Pass) Tensor { return HypGCNConv{"l", 3, ball, true, true, true}.Apply(x(p), hop) },
@@ -119,9 +120,9 @@ func TestFlatBallGivesTheEuclideanTwin(t *testing.T) {
 			},
 			func(x Tensor) Tensor { return GCNConv{Name: "l", Out: 3}.Apply(x, hops[0]) },
 		},
-		"HypGCNConv, mean": {
-			func(x Tensor) Tensor { return HypGCNConv{"l", 3, flat, false, true, true}.Apply(x, hops[0]) },
-			func(x Tensor) Tensor { return GCNConv{"l", 3, true, true}.Apply(x, hops[0]) },
+		"HypGCNConv, mean and α": {
+			func(x Tensor) Tensor { return HypGCNConv{"l", 3, flat, false, false, true}.Apply(x, hops[0]) },
+			func(x Tensor) Tensor { return Gain{"l"}.Apply(GCNConv{"l", 3, true, true}.Apply(x, hops[0])) },
 		},
 		"HypSquaredDistance": {
 			func(x Tensor) Tensor { return HypSquaredDistance(x, ReLU(x), flat) },

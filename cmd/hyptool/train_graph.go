@@ -63,7 +63,7 @@ func graphTrainFlags() []cli.Flag {
 		&cli.StringFlag{Name: "scaling", Usage: "scale rows or columns of the features: `l1|l2|standard|none`", DefaultText: preset},
 		&cli.Float64Flag{Name: "curvature", Usage: "fix the curvature at −`C`; with --learn-curvature, start there", DefaultText: preset},
 		&cli.BoolFlag{Name: "learn-curvature", Usage: "learn the curvature; =false fixes it", DefaultText: preset},
-		&cli.BoolFlag{Name: "learn-alpha", Usage: "learn hypgcn's scalar α; =false fixes it at 1", DefaultText: preset},
+		&cli.BoolFlag{Name: "learn-alpha", Usage: "learn a scalar α for each convolution; =false fixes it at 1", DefaultText: preset},
 	}
 }
 

@@ -68,6 +68,9 @@ func dropout(x Value, call device.Dropout) Value {
 
 var scaling = formula.New("scaling", func(b *formula.Builder) []formula.Expr { return []formula.Expr{b.Vector().Mul(b.Scalar())} })
 
+// Scale multiplies each row by its factor, or all by one.
+func Scale(x, factors Value) Value { return Map(scaling, x, factors)[0] }
+
 // CrossEntropy returns a column of losses, and one that is 1 for each row with a label.
 func CrossEntropy(logits Value, labels device.Ints) (losses, counted Value) {
 	column := Shape{logits.Rows, 1}
