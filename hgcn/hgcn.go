@@ -53,8 +53,8 @@ type Run struct {
 	// EpochTime is the mean time of a training step and its validation.
 	EpochTime time.Duration
 	// Reach says how much of the curvature the model uses, whatever the scale of its weights:
-	// √c times the root mean square distance of the training nodes from the origin, in the
-	// layer where that is largest. Well below 1, the model is nearly flat.
+	// √c times the root mean square distance of the training nodes from the origin, before
+	// or after the aggregation where that is largest. Well below 1, the model is nearly flat.
 	Reach float64
 }
 

@@ -140,7 +140,12 @@ func TestAFlatHypGCNTrainsAsTheGCNDoes(t *testing.T) {
 
 func TestReachIsTheEmbeddingsRadiusInUnitsOfCurvature(t *testing.T) {
 	data := communities(t)
-	result := train(t, data, quick(Options{Settings: Settings{Layers: 1, Curvature: 0.04}}))
+	// Without edges or a bias, a layer's output is its message.
+	var err error
+	if data.Graph, err = csr.Numbered(data.Graph.NodeCount(), nil); err != nil {
+		t.Fatal(err)
+	}
+	result := train(t, data, quick(Options{Preset: regular, Settings: Settings{Layers: 1, Curvature: 0.04, Bias: none}}))
 	p, err := result.Model.Predict(t.Context(), data, PredictOptions{Coordinates: inUnitBall})
 	if err != nil {
 		t.Fatal(err)

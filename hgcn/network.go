@@ -13,7 +13,7 @@ type design struct {
 	Model    string `json:"model"`
 	Task     string `json:"task"`
 	Settings `json:"settings"`
-	// DoubledDistances gives Euclidean links the distances of a flat ball. The first models lacked it.
+	// DoubledDistances gives a GCN's links the distances of a flat ball. A stored one may lack it.
 	DoubledDistances bool `json:"doubled_distances,omitempty"`
 }
 
@@ -78,7 +78,7 @@ func (d *design) layers(p *nn.Pass, v *view, classes int) (outputs []nn.Tensor) 
 		if isLogits {
 			width = classes
 		}
-		x = d.convolve(nn.Dropout(x, *d.Dropout), hop, "layer"+strconv.Itoa(layer+1), width)
+		x = d.convolve(nn.Dropout(x, *d.Dropout), hop, layerName(layer), width)
 		if isOutput := isLogits || d.Task == link && layer == d.Layers-1; d.Activation == relu && !isOutput {
 			x = nn.ReLU(x)
 		}
@@ -86,6 +86,8 @@ func (d *design) layers(p *nn.Pass, v *view, classes int) (outputs []nn.Tensor) 
 	}
 	return outputs
 }
+
+func layerName(layer int) string { return "layer" + strconv.Itoa(layer+1) }
 
 func (d *design) convolve(x nn.Tensor, hop *nn.Neighborhood, name string, width int) nn.Tensor {
 	biasesMessages, biasesOutput := d.Bias == onMessages || d.Bias == onBoth, d.Bias == onOutput || d.Bias == onBoth
@@ -125,5 +127,5 @@ func (d *design) linkLogits(embedding nn.Tensor, first, second nn.Indices) nn.Te
 		twice := nn.Add(squared, squared)
 		return decoder.Apply(nn.Add(twice, twice))
 	}
-	return decoder.Apply(nn.SquaredDistance(a, b))
+	return nn.FermiDirac{Name: "head", Radius: 2, Temperature: 1}.Apply(nn.SquaredDistance(a, b))
 }

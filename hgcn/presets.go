@@ -48,7 +48,7 @@ func (o Options) candidates(data *dataset.Nodes) (list []candidate) {
 			preset.Scaling = standard
 		}
 		d.Settings = o.or(preset)
-		d.DoubledDistances = d.Task == link && d.Model != hypGCN
+		d.DoubledDistances = d.Task == link && d.Model == gcn
 		d.dropUnusedSettings()
 		if !slices.ContainsFunc(list, func(c candidate) bool { return reflect.DeepEqual(c.design, d) }) {
 			list = append(list, candidate{name, d})

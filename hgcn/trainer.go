@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -105,32 +104,6 @@ func (t *trainer) run(ctx context.Context, seed uint64) (*outcome, error) {
 		return nil, err
 	}
 	return best, stopped
-}
-
-// reach is that of Run. A point is twice as far from the origin as its tangent vector is long.
-func (n *network) reach(ctx context.Context, task task, curvature float64) (float64, error) {
-	v, err := task.trainingView(ctx, n)
-	if err != nil {
-		return 0, err
-	}
-	var rows []int
-	layers, err := evaluate(n.model, func(p *nn.Pass) []nn.Tensor {
-		layers := n.layers(p, v, n.classes)
-		for _, layer := range layers {
-			count, _ := layer.Shape()
-			rows = append(rows, count)
-		}
-		return layers
-	})
-	largest := 0.0
-	for i, values := range layers {
-		squares := 0.0
-		for _, x := range values {
-			squares += float64(x) * float64(x)
-		}
-		largest = max(largest, squares/float64(rows[i]))
-	}
-	return 2 * math.Sqrt(curvature*largest), err
 }
 
 func (t *trainer) newNetwork(c candidate, seed uint64) (*network, error) {
