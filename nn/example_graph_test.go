@@ -41,3 +41,20 @@ func ExampleNeighborhoods() {
 	// inputs: [3 4 5]
 	// 1 2
 }
+
+func ExampleGain() {
+	model, err := nn.NewModel(nn.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer model.Close()
+	scale, err := model.Compile(func(p *nn.Pass) []nn.Tensor {
+		return []nn.Tensor{nn.Gain{Name: "first"}.Apply(p.Constant(2, []float32{3, 4}))}
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer scale.Close()
+	fmt.Println(model.Parameter("first.alpha"))
+	// Output: [1] <nil>
+}

@@ -28,7 +28,7 @@ func run(ctx context.Context, args []string) status {
 		Version: version(),
 		Commands: []*cli.Command{
 			deltaCommand(), reportCommand(), convertCommand(),
-			generateCommand(), surveyCommand(),
+			generateCommand(), surveyCommand(), compareCommand(), studyCommand(),
 			trainCommand(), predictCommand(), datasetsCommand(), devicesCommand(),
 			taskCommand(),
 		},

@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"io"
 	"math"
+	"strconv"
 
 	"github.com/hyptool/hyptool/internal/figure"
 )
@@ -20,6 +21,7 @@ var functions = template.FuncMap{
 	"number":  func(x float64) string { return figure.Round(x, Digits) },
 	"bounds":  func(lower, upper float64) string { return figure.Range(lower, upper, Digits) },
 	"percent": func(share float64) string { return figure.Round(100*share, 3) + "%" },
+	"score":   func(x float64) string { return strconv.FormatFloat(x, 'f', 3, 64) },
 	"count":   figure.Count[int],
 	"count64": figure.Count[int64],
 	"known":   func(x float64) bool { return !math.IsNaN(x) },

@@ -47,8 +47,8 @@ const (
 	dodge = 2.5
 )
 
-// colours are those of Okabe and Ito, which stay apart for the colour-blind.
-var colours = []string{"#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9"}
+// colours are those of Okabe and Ito, which stay apart for the colour-blind; the yellow is darker.
+var colours = []string{"#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#b8a900", "#000000"}
 
 //go:embed grid.svg
 var gridText string
@@ -72,7 +72,7 @@ func (g Grid) SVG() (template.HTML, error) {
 	var panels []panel
 	placeX, xTicks := g.horizontalAxis()
 	for row, label := range g.Rows {
-		placeY, yTicks := g.verticalAxis(row)
+		placeY, yTicks := verticalAxis(g.points(row))
 		for i, column := range g.Columns {
 			p := panel{
 				X: float64(left + i*(panelWidth+gap)), Y: float64(top + row*(panelHeight+gap)),
@@ -86,10 +86,12 @@ func (g Grid) SVG() (template.HTML, error) {
 		}
 	}
 	width, height := left+len(g.Columns)*(panelWidth+gap)-gap+right, top+len(g.Rows)*(panelHeight+gap)-gap+foot
+	return render(gridText, map[string]any{"Title": g.Title, "XLabel": g.XLabel, "Width": width, "Height": height, "Panels": panels})
+}
+
+func render(pattern string, data any) (template.HTML, error) {
 	var text strings.Builder
-	err := template.Must(template.New("grid").Parse(gridText)).Execute(&text, map[string]any{
-		"Title": g.Title, "XLabel": g.XLabel, "Width": width, "Height": height, "Panels": panels,
-	})
+	err := template.Must(template.New("figure").Parse(pattern)).Execute(&text, data)
 	return template.HTML(text.String()), err
 }
 
@@ -153,9 +155,9 @@ func (g Grid) horizontalAxis() (place func(float64) float64, ticks []mark) {
 	return place, ticks
 }
 
-func (g Grid) verticalAxis(row int) (place func(float64) float64, ticks []mark) {
+func verticalAxis(points []Point) (place func(float64) float64, ticks []mark) {
 	var low, high float64
-	for _, p := range g.points(row) {
+	for _, p := range points {
 		low, high = min(low, p.Y, p.Low), max(high, p.Y, p.High)
 	}
 	step := RoundStep(cmp.Or(high-low, 1) / 6)

@@ -1,0 +1,179 @@
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/hyptool/hyptool/gromov"
+	"github.com/hyptool/hyptool/internal/jobs"
+)
+
+// The tasks, and the models that stand against each other. The first two models are verdicts too.
+const (
+	classify, link, distortion = "classify", "link", "distortion"
+	hyperbolic, euclidean, mlp = "hyperbolic", "euclidean", "mlp"
+	noDifference               = "no difference"
+)
+
+var tasks = []string{classify, link, distortion}
+
+// CompareOptions says what to compare, and how thoroughly. The zero value works.
+type CompareOptions struct {
+	// Task is "classify", "link" or "distortion". If it is empty, data with labels is
+	// classified, and other data is embedded.
+	Task string
+	// Dims are from 2 to 1024; none means 2, 4, 8 and 16.
+	Dims []int
+	// Runs is the number of seeds, each with its own split unless the data has one; 0 means 10.
+	Runs int
+	// Trials is the number of settings that each model tries in each run; 0 means 4, or 6 for distortion.
+	Trials int
+	// Sample is the most points or nodes that are embedded for distortion, from 8 to 4096; 0
+	// means 1024. Of points and distances, δ is measured on that sample too.
+	Sample int
+	// Gap is as in gromov.Options.
+	Gap float64
+	// Seed chooses the runs. The command line's default is 1.
+	Seed uint64
+
+	// Threads and Memory are for all jobs together, and change no result. Device is that
+	// of nn.Options. They may differ when a comparison is resumed.
+	Threads int
+	Memory  int64
+	Device  string
+	// Slurm, if set, has the jobs done on a cluster.
+	Slurm Slurm
+	// Progress, if set, is called at the start and after each job. Calls do not overlap.
+	Progress func(done, planned int)
+}
+
+// Validate reports an option that is out of range.
+func (o CompareOptions) Validate() error {
+	const mostDim, mostDims, mostRuns, mostTrials, mostSample = 1024, 32, 1000, 1000, 4096
+	switch {
+	case o.Task != "" && !slices.Contains(tasks, o.Task):
+		return fmt.Errorf("task is %.40q: give classify, link or distortion", o.Task)
+	case len(o.Dims) > mostDims || slices.ContainsFunc(o.Dims, func(dim int) bool { return dim < 2 || dim > mostDim }):
+		return fmt.Errorf("dims are %.60s: give up to %d numbers from 2 to %d", fmt.Sprint(o.Dims), mostDims, mostDim)
+	case o.Runs < 0 || o.Runs > mostRuns:
+		return fmt.Errorf("runs is %d: give 1 to %d", o.Runs, mostRuns)
+	case o.Trials < 0 || o.Trials > mostTrials:
+		return fmt.Errorf("trials is %d: give 1 to %d", o.Trials, mostTrials)
+	case o.Sample != 0 && (o.Sample < leastPoints || o.Sample > mostSample):
+		return fmt.Errorf("sample is %d: give %d to %d", o.Sample, leastPoints, mostSample)
+	case !(o.Gap >= 0 && o.Gap <= 1e300):
+		return fmt.Errorf("gap is %v: give 0 or more", o.Gap)
+	case o.Threads < 0 || o.Memory < 0:
+		return fmt.Errorf("threads and memory are %d and %d: neither may be negative", o.Threads, o.Memory)
+	}
+	return nil
+}
+
+// CompareResult holds the jobs that are done, and what they say.
+type CompareResult struct {
+	// Measurement is nil until δ is measured. Its witness has the data's node IDs or row numbers.
+	Measurement *gromov.Result
+	// MeanDelta is the mean four-point value of all points, or of the largest component.
+	MeanDelta float64
+	Comparison
+	// Rows are in the order of dimension, run and model.
+	Rows []CompareRow
+	// Notices are what a user should know of the results.
+	Notices []string
+}
+
+// CompareRow is one model in one run, with the trial that did best on validation data.
+type CompareRow struct {
+	// Graph is "data:" and the name of given data, or says how a study generated the graph.
+	Graph string `json:"graph"`
+	Task  string `json:"task"`
+	Dim   int    `json:"dim"`
+	// Run and Trial count from 1.
+	Run  int    `json:"run"`
+	Seed uint64 `json:"seed"`
+	// Model is "hyperbolic", "euclidean" or "mlp".
+	Model string `json:"model"`
+	Trial int    `json:"trial"`
+	// FailedTrials had a loss that was not finite.
+	FailedTrials int `json:"failed_trials"`
+	// Validation and Test are the accuracy, the ROC AUC or the distortion.
+	Validation float64 `json:"validation"`
+	Test       float64 `json:"test"`
+	// Balanced is the balanced accuracy on the test nodes, and Majority that of guessing
+	// their commonest class. Both are 0 for other tasks.
+	Balanced float64 `json:"balanced_accuracy,omitzero"`
+	Majority float64 `json:"majority_accuracy,omitzero"`
+	// Curvature and Reach are as in DimComparison, and 0 unless the model is hyperbolic.
+	Curvature float64 `json:"curvature,omitzero"`
+	Reach     float64 `json:"reach,omitzero"`
+}
+
+// WriteCSV writes the rows as results.csv has them.
+func (r *CompareResult) WriteCSV(w io.Writer) error { return writeCSV(w, r.Rows) }
+
+// Compare measures δ of the data, and sets a hyperbolic model against its Euclidean twin
+// at each dimension. Once every job is done, it writes results.csv and report.html into
+// the folder, which keeps a copy of the data. docs/compare.md gives the method.
+//
+// If ctx ends or a job fails, it returns what is done along with the error, and no
+// verdict while a model is missing. If the options, the data (ErrUnusable) or the folder
+// are refused, the result is nil.
+func Compare(ctx context.Context, folder string, data Data, options CompareOptions) (*CompareResult, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	if options.Task == "" {
+		if options.Task = distortion; data.Nodes != nil && data.Nodes.Labels != nil {
+			options.Task = classify
+		}
+	}
+	settings := options.settings([]string{options.Task})
+	s, err := newSubject(ctx, data, givenFamily, settings)
+	if err != nil {
+		return nil, err
+	}
+	if len(s.tasks) == 0 {
+		return nil, s.unsuited[0]
+	}
+	outcome, err := runSubjects(ctx, compareKind, folder, []*subject{s}, settings, options)
+	if outcome == nil {
+		return nil, err
+	}
+	result := &CompareResult{
+		Comparison: s.comparison(options.Task, settings), Rows: s.rows,
+		Notices: slices.Concat(s.notices, outcome.Notices),
+	}
+	if s.measures != nil {
+		result.Measurement, result.MeanDelta = s.measurement(), s.measures.MeanDelta
+	}
+	if err != nil {
+		return result, err
+	}
+	return result, errors.Join(
+		outcome.WriteFile("results.csv", result.WriteCSV),
+		outcome.WriteFile("report.html", func(w io.Writer) error { return result.writePage(w, s, settings) }),
+	)
+}
+
+func (o CompareOptions) settings(tasks []string) compareSettings {
+	s := compareSettings{
+		Protocol: protocol, Tasks: tasks, Dims: slices.Compact(slices.Sorted(slices.Values(o.Dims))),
+		Runs: cmp.Or(o.Runs, 10), Trials: o.Trials, Sample: cmp.Or(o.Sample, 1024), Gap: o.Gap, Seed: int64(o.Seed),
+	}
+	if len(s.Dims) == 0 {
+		s.Dims = []int{2, 4, 8, 16}
+	}
+	return s
+}
+
+var compareKind = declareComparisons("compare")
+
+func declareComparisons(name string) *jobs.Kind[compareSettings, compareJob, jobResult] {
+	return jobs.Declare(jobs.Kind[compareSettings, compareJob, jobResult]{
+		Name: name, Start: startComparisons, Device: func(r jobResult) string { return r.device },
+	})
+}

@@ -1,0 +1,173 @@
+package experiment
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hyptool/hyptool/dataset"
+	"github.com/hyptool/hyptool/hgcn"
+	"github.com/hyptool/hyptool/internal/jobs"
+	"github.com/hyptool/hyptool/nn"
+)
+
+// jobResult is stored in folders, which later releases must resume. It has either the
+// measures or the rest, which is as in CompareRow.
+type jobResult struct {
+	Measures *measures `json:"measures,omitzero"`
+
+	Trial        int     `json:"trial,omitzero"`
+	FailedTrials int     `json:"failed_trials,omitzero"`
+	Validation   float64 `json:"validation,omitzero"`
+	Test         float64 `json:"test,omitzero"`
+	Balanced     float64 `json:"balanced_accuracy,omitzero"`
+	Majority     float64 `json:"majority_accuracy,omitzero"`
+	Curvature    float64 `json:"curvature,omitzero"`
+	Reach        float64 `json:"reach,omitzero"`
+
+	device string
+}
+
+// comparer does the jobs of one process.
+type comparer struct {
+	jobs.Site[compareSettings]
+	data []*jobData
+	// threads are those of one job.
+	threads int
+	// device is chosen by the first network. A GPU takes one job at a time.
+	device func() (string, error)
+	gpu    sync.Mutex
+}
+
+func startComparisons(_ context.Context, site jobs.Site[compareSettings]) (worker jobs.Worker[compareJob, jobResult], err error) {
+	if site.Settings.Protocol != protocol {
+		return worker, fmt.Errorf("the jobs follow protocol %d, and this release has protocol %d", site.Settings.Protocol, protocol)
+	}
+	c, largest := &comparer{Site: site}, int64(0)
+	for number := range site.Settings.DataSets {
+		text, err := site.Input(dataFile(number))
+		if err != nil {
+			return worker, err
+		}
+		data, err := readData(text)
+		if err != nil {
+			return worker, err
+		}
+		c.data, largest = append(c.data, data), max(largest, data.jobBytes(site.Settings))
+	}
+	c.device = sync.OnceValues(func() (string, error) {
+		model, err := nn.NewModel(nn.Options{Device: site.Device, Threads: 1})
+		if err != nil {
+			return "", err
+		}
+		defer model.Close()
+		device, _, _ := strings.Cut(model.Device(), " ")
+		return device, nil
+	})
+	atOnce := int(min(max(site.Memory/largest, 1), int64(site.Threads)))
+	c.threads = site.Threads / atOnce
+	return jobs.Worker[compareJob, jobResult]{AtOnce: atOnce, Do: c.do}, nil
+}
+
+// jobBytes is a rough measure of what the largest job takes.
+func (d *jobData) jobBytes(settings compareSettings) int64 {
+	const besides, perCell, perFeature = 32 << 20, 100, 16
+	bytes := besides + 8*int64(settings.Sample)*int64(settings.Sample)
+	if d.Nodes != nil {
+		bytes += perCell * int64(d.Nodes.Graph.NodeCount()+d.Nodes.Graph.EdgeCount()) * int64(slices.Max(settings.Dims))
+		if d.Nodes.Features != nil {
+			bytes += perFeature * int64(len(d.Nodes.Features.Values))
+		}
+	}
+	return bytes
+}
+
+func (c *comparer) do(ctx context.Context, j compareJob) (jobResult, error) {
+	data := c.data[j.Data]
+	switch j.Task {
+	case "":
+		m, err := c.measure(ctx, data, j.Seed)
+		return jobResult{Measures: m}, err
+	case distortion:
+		pairs, err := data.dividePairs(ctx, c.Settings.Sample, j.Seed)
+		if err != nil {
+			return jobResult{}, err
+		}
+		return c.tune(j.Task, func(number int) (jobResult, error) { return pairs.embed(ctx, j, number, c.threads) })
+	}
+	device, err := c.device()
+	if err != nil {
+		return jobResult{}, err
+	}
+	if device != "cpu" {
+		c.gpu.Lock()
+		defer c.gpu.Unlock()
+	}
+	nodes := *data.Nodes
+	if j.Task == link && data.featuresOfLabels {
+		nodes.Features = nil
+	}
+	return c.tune(j.Task, func(number int) (jobResult, error) {
+		options := trialOf(j.Task, number).network(j.Task, j.Model, j.Dim)
+		options.Seed, options.Threads, options.Device = j.Seed, c.threads, device
+		return trainNetwork(ctx, &nodes, options)
+	})
+}
+
+// tune returns the first trial with the best validation score. Each run chooses for itself,
+// since one run's validation items are another's test items.
+func (c *comparer) tune(task string, try func(number int) (jobResult, error)) (best jobResult, err error) {
+	failed := 0
+	for number := range c.Settings.trials(task) {
+		switch tried, err := try(number); {
+		case errors.Is(err, nn.ErrNotFinite):
+			failed++
+		case err != nil:
+			return best, err
+		case best.Trial == 0 || lead(task, tried.Validation, best.Validation) > 0:
+			best, best.Trial = tried, number+1
+		}
+	}
+	if best.FailedTrials = failed; best.Trial == 0 {
+		return best, fmt.Errorf("%w in any trial: scale the features down, or give more trials", nn.ErrNotFinite)
+	}
+	return best, nil
+}
+
+// lead returns by how much the first score is the better one.
+func lead(task string, first, second float64) float64 {
+	if task == distortion {
+		return second - first
+	}
+	return first - second
+}
+
+func trainNetwork(ctx context.Context, nodes *dataset.Nodes, options hgcn.Options) (jobResult, error) {
+	trained, err := hgcn.Train(ctx, nodes, options)
+	if err != nil {
+		return jobResult{}, err
+	}
+	run := trained.Runs[0]
+	r := jobResult{Validation: run.Validation.ROCAUC, Test: run.Test.ROCAUC, device: trained.Device}
+	if options.Task == classify {
+		r.Validation, r.Test, r.Balanced, r.Majority = run.Validation.Accuracy, run.Test.Accuracy, run.Test.BalancedAccuracy, run.Test.MajorityAccuracy
+	}
+	if options.Model == networks[hyperbolic] {
+		r.Curvature, r.Reach = run.Curvature, run.Reach
+	}
+	if math.IsNaN(r.Validation + r.Test) {
+		return r, unusablef("a run has no labelled nodes for validation or for testing")
+	}
+	return r, nil
+}
+
+func testNodes(nodes *dataset.Nodes) int {
+	if nodes.Split.IsEmpty() {
+		return len(dataset.SplitByClass(nodes.Labels, dataset.SplitOptions{}).Test)
+	}
+	return len(nodes.Split.Test)
+}

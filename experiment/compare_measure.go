@@ -1,0 +1,88 @@
+package experiment
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/hyptool/hyptool/gromov"
+	"github.com/hyptool/hyptool/internal/fourpoint"
+	"github.com/hyptool/hyptool/internal/parallel"
+)
+
+// measures is a gromov.Result as folders store it, with null for what is not settled.
+type measures struct {
+	Nodes        int      `json:"nodes"`
+	Edges        int      `json:"edges"`
+	Components   int      `json:"components"`
+	Delta        float64  `json:"delta"`
+	UpperBound   float64  `json:"upper_bound"`
+	Witness      []int64  `json:"witness"`
+	SizeWeighted *float64 `json:"size_weighted_delta"`
+
+	// The rest is of the largest component.
+	LargestNodes      int      `json:"largest_nodes"`
+	LargestEdges      int      `json:"largest_edges"`
+	LargestDelta      float64  `json:"largest_delta"`
+	LargestUpperBound float64  `json:"largest_upper_bound"`
+	Diameter          *float64 `json:"diameter"`
+	RelativeDelta     *float64 `json:"relative_delta"`
+	MeanDelta         float64  `json:"mean_delta"`
+}
+
+func settled(x float64) *float64 {
+	if math.IsNaN(x) {
+		return nil
+	}
+	return &x
+}
+
+func orNaN(x *float64) float64 {
+	if x == nil {
+		return math.NaN()
+	}
+	return *x
+}
+
+func (m *measures) result() gromov.Result {
+	return gromov.Result{
+		Nodes: m.Nodes, Edges: m.Edges, Components: m.Components, Delta: m.Delta, Witness: slices.Clone(m.Witness),
+		UpperBound: m.UpperBound, Exact: m.Delta == m.UpperBound, SizeWeightedDelta: orNaN(m.SizeWeighted),
+		Largest: gromov.Component{
+			Nodes: m.LargestNodes, Edges: m.LargestEdges, Delta: m.LargestDelta, UpperBound: m.LargestUpperBound,
+			Diameter: orNaN(m.Diameter), RelativeDelta: orNaN(m.RelativeDelta),
+		},
+	}
+}
+
+func (c *comparer) measure(ctx context.Context, d *jobData, seed uint64) (_ *measures, err error) {
+	var r gromov.Result
+	switch search := (gromov.Options{Threads: c.Threads, Memory: c.Memory, Gap: c.Settings.Gap, Weighted: d.Weighted}); {
+	case d.Points != nil:
+		r, err = gromov.DeltaOfPoints(ctx, d.Points, d.Metric, search)
+	case d.Distances != nil:
+		r, err = gromov.DeltaOfDistances(ctx, d.Distances, search)
+	default:
+		r, err = gromov.Delta(ctx, d.Nodes.Graph, search)
+	}
+	if err != nil {
+		return nil, err
+	}
+	largest := r.Largest
+	m := &measures{
+		r.Nodes, r.Edges, r.Components, r.Delta, r.UpperBound, r.Witness, settled(r.SizeWeightedDelta),
+		largest.Nodes, largest.Edges, largest.Delta, largest.UpperBound, settled(largest.Diameter), settled(largest.RelativeDelta), 0,
+	}
+	if largest.UpperBound == 0 || largest.Nodes < 4 {
+		return m, nil
+	}
+	space, err := d.space()
+	if err != nil {
+		return nil, err
+	}
+	if values := fourpoint.Take(ctx, parallel.NewTeam(c.Threads), space, meanEffort, rand.New(rand.NewPCG(seed, 0))); values != nil {
+		m.MeanDelta = values.Total().Mean()
+	}
+	return m, ctx.Err()
+}

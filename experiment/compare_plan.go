@@ -1,0 +1,207 @@
+package experiment
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/hyptool/hyptool/gromov"
+	"github.com/hyptool/hyptool/hgcn"
+	"github.com/hyptool/hyptool/internal/jobs"
+)
+
+// compareSettings and compareJob are stored in folders, which later releases must resume.
+type compareSettings struct {
+	Protocol int      `json:"protocol"`
+	Tasks    []string `json:"tasks"`
+	Dims     []int    `json:"dims"`
+	Runs     int      `json:"runs"`
+	// Trials is 0 for each task's usual number.
+	Trials int     `json:"trials,omitzero"`
+	Sample int     `json:"sample"`
+	Gap    float64 `json:"gap,omitzero"`
+	// Seed is signed, as the command line takes it.
+	Seed int64 `json:"seed"`
+	// DataSets is the number of inputs.
+	DataSets int `json:"data_sets"`
+	// Nodes and Quick say which graphs a study generates.
+	Nodes int  `json:"nodes,omitzero"`
+	Quick bool `json:"quick,omitzero"`
+}
+
+// compareJob tunes and tests one model. Without a task, it measures δ.
+type compareJob struct {
+	Data  int    `json:"data"`
+	Task  string `json:"task,omitzero"`
+	Dim   int    `json:"dim,omitzero"`
+	Run   int    `json:"run,omitzero"`
+	Model string `json:"model,omitzero"`
+	// Seed is the same for all models and dimensions of a run.
+	Seed uint64 `json:"seed"`
+}
+
+// A subject is a data set on its way through a comparison or a study.
+type subject struct {
+	Data
+	family string
+	stored *storedData
+	// tasks are those that the data suits, and unsuited says why it does not suit the others.
+	tasks    []string
+	unsuited []error
+	notices  []string
+	// step is the least change in accuracy: one test node.
+	step float64
+
+	measures *measures
+	rows     []CompareRow
+}
+
+// label is never a formula to a spreadsheet, whatever the name of given data.
+func (s *subject) label() string {
+	if s.family == givenFamily {
+		return givenFamily + ":" + s.Name
+	}
+	return s.Name
+}
+
+func newSubject(ctx context.Context, data Data, family string, settings compareSettings) (s *subject, err error) {
+	s = &subject{Data: data, family: family}
+	if s.stored, err = data.store(ctx, settings.Sample, uint64(settings.Seed)); err != nil {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		return nil, unusable{err}
+	}
+	s.stored.FeaturesOfLabels = family != givenFamily
+	for _, task := range settings.Tasks {
+		switch err := s.check(ctx, task, settings); {
+		case errors.Is(err, ErrUnusable):
+			s.unsuited = append(s.unsuited, err)
+		case err != nil:
+			return nil, err
+		default:
+			s.tasks = append(s.tasks, task)
+		}
+	}
+	return s, nil
+}
+
+// check finds out before a folder is made whether the jobs of a task could be done.
+func (s *subject) check(ctx context.Context, task string, settings compareSettings) error {
+	switch {
+	case task == distortion:
+		return s.checkEmbedding(ctx, settings)
+	case s.Nodes == nil:
+		return unusablef("the task %s needs a graph: points and distances have only distortion", task)
+	case task == classify && s.Nodes.Labels == nil:
+		return unusablef("the nodes have no labels to classify: give some, or choose the task link or distortion")
+	}
+	options := trialOf(task, 0).network(task, euclidean, 2)
+	options.Epochs, options.Device = 1, "cpu"
+	tried, err := hgcn.Train(ctx, s.Nodes, options)
+	switch {
+	case errors.Is(err, hgcn.ErrUnusable):
+		return unusable{err}
+	case err != nil:
+		return err
+	case math.IsNaN(tried.Runs[0].Validation.Accuracy + tried.Runs[0].Test.Accuracy):
+		return unusablef("a comparison needs labelled nodes for validation and for testing, and there are too few")
+	}
+	for _, notice := range tried.Notices {
+		s.notef("%s", notice)
+	}
+	if task == classify {
+		s.step = 1 / float64(testNodes(s.Nodes))
+	} else if s.Weighted {
+		s.notef("the networks ignore the lengths of edges")
+	}
+	return nil
+}
+
+func (s *subject) notef(format string, args ...any) {
+	if notice := fmt.Sprintf(format, args...); !slices.Contains(s.notices, notice) {
+		s.notices = append(s.notices, notice)
+	}
+}
+
+// models leaves out the MLP where it would have no features to see.
+func (s *subject) models(task string) []string {
+	if task == distortion || !s.seesFeatures(task) {
+		return []string{hyperbolic, euclidean}
+	}
+	return []string{hyperbolic, euclidean, mlp}
+}
+
+func (s *subject) seesFeatures(task string) bool {
+	return s.Nodes.Features != nil && (task != link || !s.stored.FeaturesOfLabels)
+}
+
+// runSubjects gives the subjects their results. It measures first, since that can take longest.
+func runSubjects(ctx context.Context, kind *jobs.Kind[compareSettings, compareJob, jobResult], folder string,
+	subjects []*subject, settings compareSettings, o CompareOptions,
+) (*jobs.Outcome[jobResult], error) {
+	settings.DataSets = len(subjects)
+	plan := jobs.Plan[compareSettings, compareJob]{Settings: settings, Inputs: map[string][]byte{}}
+	for number, s := range subjects {
+		text, err := json.Marshal(s.stored)
+		if err != nil {
+			return nil, err
+		}
+		plan.Inputs[dataFile(number)] = text
+		plan.Jobs = append(plan.Jobs, compareJob{Data: number, Seed: jobSeed(o.Seed, number)})
+	}
+	for number, s := range subjects {
+		for _, task := range s.tasks {
+			for _, dim := range settings.Dims {
+				for run := 1; run <= settings.Runs; run++ {
+					for _, model := range s.models(task) {
+						plan.Jobs = append(plan.Jobs, compareJob{number, task, dim, run, model, jobSeed(o.Seed, number, task, run)})
+					}
+				}
+			}
+		}
+	}
+	outcome, err := kind.Run(ctx, folder, plan, jobs.Options{
+		Machine: jobs.Machine{Threads: o.Threads, Memory: o.Memory, Device: o.Device}, Slurm: jobs.Slurm(o.Slurm), Progress: o.Progress,
+	})
+	if outcome == nil {
+		return nil, err
+	}
+	for i, result := range outcome.Results {
+		if result != nil {
+			subjects[plan.Jobs[i].Data].take(plan.Jobs[i], *result)
+		}
+	}
+	return outcome, err
+}
+
+func (s *subject) take(j compareJob, r jobResult) {
+	if j.Task == "" {
+		s.measures = r.Measures
+		return
+	}
+	s.rows = append(s.rows, CompareRow{
+		s.label(), j.Task, j.Dim, j.Run, j.Seed, j.Model, r.Trial, r.FailedTrials,
+		r.Validation, r.Test, r.Balanced, r.Majority, r.Curvature, r.Reach,
+	})
+	if r.FailedTrials > 0 {
+		s.notef("the loss of some trials of the %s model was not finite: see failed_trials in results.csv", j.Model)
+	}
+}
+
+// measurement is in terms of the data as it was given, and not of its sample.
+func (s *subject) measurement() *gromov.Result {
+	r := s.measures.result()
+	if members := s.stored.members; members != nil {
+		for i, point := range r.Witness {
+			r.Witness[i] = int64(members[point])
+		}
+		if len(members) < s.stored.rows {
+			r.SampledFrom = s.stored.rows
+		}
+	}
+	return &r
+}

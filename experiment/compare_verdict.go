@@ -1,0 +1,232 @@
+package experiment
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/hyptool/hyptool/internal/figure"
+	"github.com/hyptool/hyptool/internal/inference"
+)
+
+const (
+	confidence = 0.95
+	// leastLead is too little to matter, however well the runs agree on it.
+	leastLead = 0.005
+	// leastReach is where a circle is 4% longer than in the plane: sinh r / r = 1.04.
+	leastReach = 0.5
+	// heldOut is the share of the edges that predicting links removes.
+	heldOut = 0.15
+)
+
+var scoreNames = map[string]string{classify: "accuracy", link: "ROC AUC", distortion: "distortion"}
+
+// Comparison sums up one task on one data set.
+type Comparison struct {
+	Task string `json:"task"`
+	// Score is "accuracy", "ROC AUC" or "distortion". Only of the last is less better.
+	Score string `json:"score"`
+	// Verdict is "hyperbolic", "euclidean" or "no difference", and empty while a model is missing.
+	Verdict     string `json:"verdict"`
+	Explanation string `json:"explanation"`
+	// BreakpointDim is the least dimension from which on the hyperbolic model never wins. It
+	// is nil if that wins at the largest one, or if there is no verdict.
+	BreakpointDim *int `json:"breakpoint_dim"`
+	// Degenerate says that the graph has too few cycles for its links to be predicted from it.
+	Degenerate bool `json:"degenerate"`
+	// ByDim has the dimensions whose jobs are all done, in rising order.
+	ByDim []DimComparison `json:"by_dim"`
+}
+
+// DimComparison has mean test scores over the runs at one dimension.
+type DimComparison struct {
+	Dim        int     `json:"dim"`
+	Hyperbolic float64 `json:"hyperbolic"`
+	Euclidean  float64 `json:"euclidean"`
+	// MLP sees only the features, and Majority guesses. They are nil where there is no such thing.
+	MLP      *float64 `json:"mlp"`
+	Majority *float64 `json:"majority"`
+	// Curvature is the median c, for curvature −c, that won the tuning. It depends on the scale
+	// of the points, which Reach does not: that is the median of √c times their typical radius.
+	Curvature float64 `json:"curvature"`
+	Reach     float64 `json:"reach"`
+	// NearlyFlat says that Reach is below ½. Then a lead is no evidence for curvature.
+	NearlyFlat bool `json:"nearly_flat"`
+	// Advantage is the mean paired difference; above 0 it favours the hyperbolic model. With
+	// 95% confidence, the intervals of all dimensions hold at once.
+	Advantage Estimate `json:"advantage"`
+	// Verdict is as in Comparison.
+	Verdict string `json:"verdict"`
+
+	// validation is the winner's mean validation score.
+	validation float64
+}
+
+// Estimate is a value with a confidence interval.
+type Estimate struct {
+	Value float64 `json:"value"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
+}
+
+func (s *subject) comparison(task string, settings compareSettings) Comparison {
+	c := Comparison{Task: task, Score: scoreNames[task], ByDim: []DimComparison{}}
+	if m := s.measures; task == link && m != nil {
+		// Removing more edges than there are independent cycles must break the graph apart.
+		c.Degenerate = float64(m.Edges-m.Nodes+m.Components) < heldOut*float64(m.Edges)
+	}
+	step := 0.0
+	if task == classify {
+		step = s.step
+	}
+	for _, dim := range settings.Dims {
+		rows := slices.DeleteFunc(slices.Clone(s.rows), func(r CompareRow) bool { return r.Task != task || r.Dim != dim })
+		if len(rows) == settings.Runs*len(s.models(task)) {
+			c.ByDim = append(c.ByDim, compareRuns(rows, len(settings.Dims), step))
+		}
+	}
+	if len(c.ByDim) == len(settings.Dims) {
+		c.conclude(settings.Runs)
+	}
+	return c
+}
+
+// compareRuns takes the rows of one dimension out of so many, in the order of their runs.
+func compareRuns(rows []CompareRow, dims int, step float64) DimComparison {
+	task := rows[0].Task
+	column := func(model string, of func(CompareRow) float64) (values []float64) {
+		for _, row := range rows {
+			if row.Model == model {
+				values = append(values, of(row))
+			}
+		}
+		return values
+	}
+	test, validation := func(r CompareRow) float64 { return r.Test }, func(r CompareRow) float64 { return r.Validation }
+	curved, flat := column(hyperbolic, test), column(euclidean, test)
+	leads := make([]float64, len(curved))
+	for run := range leads {
+		leads[run] = lead(task, curved[run], flat[run])
+	}
+	d := DimComparison{
+		Dim: rows[0].Dim, Hyperbolic: stat.Mean(curved, nil), Euclidean: stat.Mean(flat, nil),
+		Curvature: median(column(hyperbolic, func(r CompareRow) float64 { return r.Curvature })),
+		Reach:     median(column(hyperbolic, func(r CompareRow) float64 { return r.Reach })),
+		Advantage: Estimate(inference.Paired(leads, inference.Bonferroni(confidence, dims), step)),
+		Verdict:   noDifference,
+	}
+	if scores := column(mlp, test); scores != nil {
+		d.MLP = new(stat.Mean(scores, nil))
+	}
+	switch task {
+	case classify:
+		d.Majority = new(stat.Mean(column(euclidean, func(r CompareRow) float64 { return r.Majority }), nil))
+	case link:
+		d.Majority = new(0.5)
+	}
+	switch d.NearlyFlat = d.Reach < leastReach; {
+	case d.isAhead() && !d.NearlyFlat:
+		d.Verdict, d.validation = hyperbolic, stat.Mean(column(hyperbolic, validation), nil)
+	case d.Advantage.High < 0 && d.Advantage.Value <= -leastLead:
+		d.Verdict, d.validation = euclidean, stat.Mean(column(euclidean, validation), nil)
+	}
+	return d
+}
+
+func (d DimComparison) isAhead() bool { return d.Advantage.Low > 0 && d.Advantage.Value >= leastLead }
+
+// median takes the lower of two middle values, so it is one that occurred.
+func median(values []float64) float64 {
+	return stat.Quantile(0.5, stat.Empirical, slices.Sorted(slices.Values(values)), nil)
+}
+
+// conclude gives the verdict to the side that wins somewhere. If both do, it goes to the one
+// whose win has the best validation score.
+func (c *Comparison) conclude(runs int) {
+	var best *DimComparison
+	c.BreakpointDim = new(c.ByDim[0].Dim)
+	for i, d := range c.ByDim {
+		if d.Verdict != noDifference && (best == nil || lead(c.Task, d.validation, best.validation) > 0) {
+			best = &c.ByDim[i]
+		}
+		if d.Verdict == hyperbolic {
+			c.BreakpointDim = nil
+		} else if c.BreakpointDim == nil {
+			c.BreakpointDim = new(d.Dim)
+		}
+	}
+	if c.Verdict = noDifference; best != nil {
+		c.Verdict = best.Verdict
+	}
+	c.Explanation = strings.Join(slices.Concat(c.findings(runs), c.caveats()), " ")
+}
+
+// where returns the dimensions that pass a test, and those in words.
+func (c *Comparison) where(passes func(DimComparison) bool) (found []DimComparison, words string) {
+	var dims []string
+	for _, d := range c.ByDim {
+		if passes(d) {
+			found, dims = append(found, d), append(dims, fmt.Sprint(d.Dim))
+		}
+	}
+	if last := len(dims) - 1; last > 0 {
+		return found, "dimensions " + strings.Join(dims[:last], ", ") + " and " + dims[last]
+	}
+	return found, "dimension " + strings.Join(dims, "")
+}
+
+func (c *Comparison) findings(runs int) (sentences []string) {
+	if runs == 1 {
+		return []string{"One run cannot tell a lead from chance: give more runs."}
+	}
+	for _, side := range [][2]string{{hyperbolic, "hyperbolic"}, {euclidean, "Euclidean"}} {
+		wins, dims := c.where(func(d DimComparison) bool { return d.Verdict == side[0] })
+		if wins == nil {
+			continue
+		}
+		most := 0.0
+		for _, d := range wins {
+			most = max(most, d.Advantage.Value, -d.Advantage.Value)
+		}
+		by := "by"
+		if len(wins) > 1 {
+			by = "by up to"
+		}
+		sentences = append(sentences, fmt.Sprintf("The %s model has the better %s at %s, %s %s.", side[1], c.Score, dims, by, figure.Round(most, 2)))
+		if side[0] == hyperbolic && c.BreakpointDim == nil {
+			sentences = append(sentences, "The Euclidean model has not caught up at the largest dimension tried.")
+		} else if side[0] == hyperbolic {
+			sentences = append(sentences, fmt.Sprintf("From dimension %d on it has no clear lead.", *c.BreakpointDim))
+		}
+	}
+	if sentences != nil {
+		return sentences
+	}
+	low, high := 0.0, 0.0
+	for _, d := range c.ByDim {
+		low, high = min(low, d.Advantage.Low), max(high, d.Advantage.High)
+	}
+	return []string{fmt.Sprintf("Neither geometry has a clearly better %s. The %d runs leave room for a hyperbolic lead of %s, or a Euclidean one of %s.",
+		c.Score, runs, figure.Round(high, 2), figure.Round(0-low, 2))}
+}
+
+func (c *Comparison) caveats() (sentences []string) {
+	if found, dims := c.where(func(d DimComparison) bool { return d.isAhead() && d.NearlyFlat }); found != nil {
+		sentences = append(sentences, fmt.Sprintf("The hyperbolic model leads at %s while it is nearly flat, which is no evidence for curvature.", dims))
+	}
+	beats := func(baseline *float64, d DimComparison) bool {
+		return baseline != nil && *baseline >= max(d.Hyperbolic, d.Euclidean)
+	}
+	if found, dims := c.where(func(d DimComparison) bool { return beats(d.Majority, d) }); found != nil {
+		sentences = append(sentences, fmt.Sprintf("At %s neither beats a blind guess.", dims))
+	}
+	if found, dims := c.where(func(d DimComparison) bool { return beats(d.MLP, d) }); found != nil {
+		sentences = append(sentences, fmt.Sprintf("At %s neither beats an MLP that ignores the edges.", dims))
+	}
+	if c.Degenerate {
+		sentences = append(sentences, "The graph is a tree or nearly one, so holding out edges breaks it apart: only features can tell where they were, and the scores say little about its shape.")
+	}
+	return sentences
+}

@@ -1,0 +1,252 @@
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/hyptool/hyptool/internal/inference"
+)
+
+// StudyOptions sizes a study. The zero value gives the full one.
+type StudyOptions struct {
+	// Quick takes 8 of the 33 graphs, and has smaller defaults.
+	Quick bool
+	// Nodes is the size of the generated graphs, from 64 to 2¹⁶; 0 means 512, or 128 if Quick.
+	Nodes int
+	// Data joins the generated graphs, in each task that it suits.
+	Data []Data
+	// Tasks are those of CompareOptions.Task; none means all three.
+	Tasks []string
+	// Dims, Runs and Trials are as in CompareOptions. The defaults are 2, 4 and 16, with 5
+	// runs and 4 trials; if Quick, 2 and 8, with 3 runs and 2 trials.
+	Dims         []int
+	Runs, Trials int
+
+	// The rest is as in CompareOptions.
+	Seed     uint64
+	Threads  int
+	Memory   int64
+	Device   string
+	Slurm    Slurm
+	Progress func(done, planned int)
+}
+
+// Validate reports an option that is out of range.
+func (o StudyOptions) Validate() error {
+	const leastNodes, mostNodes = 64, 1 << 16
+	if o.Nodes != 0 && (o.Nodes < leastNodes || o.Nodes > mostNodes) {
+		return fmt.Errorf("nodes is %d: give %d to %d", o.Nodes, leastNodes, mostNodes)
+	}
+	for _, task := range o.Tasks {
+		if !slices.Contains(tasks, task) {
+			return fmt.Errorf("a task is %.40q: give classify, link or distortion", task)
+		}
+	}
+	each, _ := o.plan()
+	return each.Validate()
+}
+
+// studySample is the most nodes that are embedded, so that given graphs are of one size too.
+const studySample = 256
+
+func (o StudyOptions) plan() (CompareOptions, compareSettings) {
+	nodes, dims, runs, trials := 512, []int{2, 4, 16}, 5, 4
+	if o.Quick {
+		nodes, dims, runs, trials = 128, []int{2, 8}, 3, 2
+	}
+	if len(o.Dims) > 0 {
+		dims = o.Dims
+	}
+	each := CompareOptions{
+		Dims: dims, Runs: cmp.Or(o.Runs, runs), Trials: cmp.Or(o.Trials, trials), Sample: studySample,
+		Seed: o.Seed, Threads: o.Threads, Memory: o.Memory, Device: o.Device, Slurm: o.Slurm, Progress: o.Progress,
+	}
+	settings := each.settings(slices.DeleteFunc(slices.Clone(tasks), func(task string) bool {
+		return len(o.Tasks) > 0 && !slices.Contains(o.Tasks, task)
+	}))
+	settings.Nodes, settings.Quick = cmp.Or(o.Nodes, nodes), o.Quick
+	return each, settings
+}
+
+// StudyResult holds the jobs that are done, and what they say.
+type StudyResult struct {
+	// Graphs are those that have been measured: the generated ones, and then the given ones.
+	Graphs []StudyGraph `json:"graphs"`
+	// Correlations are in the order of task, dimension and statistic. There are none until every job is done.
+	Correlations []Correlation `json:"correlations"`
+	// Rows are in the order of graph, task, dimension, run and model.
+	Rows []CompareRow `json:"-"`
+	// Notices are what a user should know of the results.
+	Notices []string `json:"-"`
+}
+
+// StudyGraph is one data set, with a comparison for each task that it suits.
+type StudyGraph struct {
+	// Graph is as in CompareRow. Family is its first word.
+	Graph  string `json:"graph"`
+	Family string `json:"family"`
+	Nodes  int    `json:"nodes"`
+	Edges  int    `json:"edges"`
+	// The three statistics describe the largest component.
+	Delta         float64      `json:"delta"`
+	RelativeDelta float64      `json:"relative_delta"`
+	MeanDelta     float64      `json:"mean_delta"`
+	Comparisons   []Comparison `json:"comparisons"`
+}
+
+// Correlation is Spearman's ρ of a statistic and the hyperbolic advantage, over graphs. Below
+// 0, a low value goes with a gain. Degenerate comparisons are left out, and there is no
+// correlation of fewer than four graphs or of a constant.
+type Correlation struct {
+	Task string `json:"task"`
+	Dim  int    `json:"dim"`
+	// Statistic is "delta", "relative_delta" or "mean_delta".
+	Statistic string  `json:"statistic"`
+	Graphs    int     `json:"graphs"`
+	Rho       float64 `json:"rho"`
+	// Low and High are the 95% interval of this correlation alone.
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+}
+
+// WriteCSV writes the rows as results.csv has them.
+func (r *StudyResult) WriteCSV(w io.Writer) error { return writeCSV(w, r.Rows) }
+
+var studyKind = declareComparisons("study")
+
+// Study does what Compare does for graphs of one size and of many values of δ, and correlates
+// the hyperbolic advantage with δ, relative δ and mean δ. Once every job is done, it writes
+// results.csv, advantages.csv, correlations.csv, figure.svg and report.html into the folder.
+// It stops and refuses as Compare does.
+func Study(ctx context.Context, folder string, options StudyOptions) (*StudyResult, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	each, settings := options.plan()
+	subjects, err := studySubjects(ctx, options.Data, settings)
+	if err != nil {
+		return nil, err
+	}
+	outcome, err := runSubjects(ctx, studyKind, folder, subjects, settings, each)
+	if outcome == nil {
+		return nil, err
+	}
+	result := &StudyResult{Graphs: []StudyGraph{}, Correlations: []Correlation{}}
+	for _, s := range subjects {
+		result.add(s, settings)
+	}
+	if result.Notices = append(result.Notices, outcome.Notices...); err != nil {
+		return result, err
+	}
+	result.correlate(settings)
+	return result, result.publish(outcome.Folder, settings)
+}
+
+func studySubjects(ctx context.Context, given []Data, settings compareSettings) (subjects []*subject, err error) {
+	all, families, err := generateStudy(ctx, settings.Nodes, settings.Quick, uint64(settings.Seed))
+	if err != nil {
+		return nil, err
+	}
+	families = append(families, slices.Repeat([]string{givenFamily}, len(given))...)
+	for i, data := range append(all, given...) {
+		s, err := newSubject(ctx, data, families[i], settings)
+		if err == nil && len(s.tasks) == 0 {
+			err = s.unsuited[0]
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", data.Name, err)
+		}
+		subjects = append(subjects, s)
+	}
+	return subjects, nil
+}
+
+func (r *StudyResult) add(s *subject, settings compareSettings) {
+	r.Rows = append(r.Rows, s.rows...)
+	if s.family == givenFamily {
+		for _, reason := range s.unsuited {
+			r.Notices = append(r.Notices, fmt.Sprintf("%s is left out of a task: %v", s.Name, reason))
+		}
+		for _, notice := range s.notices {
+			r.Notices = append(r.Notices, s.Name+": "+notice)
+		}
+	}
+	m := s.measures
+	if m == nil {
+		return
+	}
+	g := StudyGraph{s.label(), s.family, m.Nodes, m.Edges, m.LargestDelta, orNaN(m.RelativeDelta), m.MeanDelta, nil}
+	for _, task := range s.tasks {
+		g.Comparisons = append(g.Comparisons, s.comparison(task, settings))
+	}
+	r.Graphs = append(r.Graphs, g)
+}
+
+// advantageRow is a row of advantages.csv.
+type advantageRow struct {
+	Graph         string  `json:"graph"`
+	Family        string  `json:"family"`
+	Nodes         int     `json:"nodes"`
+	Edges         int     `json:"edges"`
+	Delta         float64 `json:"delta"`
+	RelativeDelta float64 `json:"relative_delta"`
+	MeanDelta     float64 `json:"mean_delta"`
+	Task          string  `json:"task"`
+	Dim           int     `json:"dim"`
+	Hyperbolic    float64 `json:"hyperbolic"`
+	Euclidean     float64 `json:"euclidean"`
+	Advantage     float64 `json:"advantage"`
+	Low           float64 `json:"low"`
+	High          float64 `json:"high"`
+	Reach         float64 `json:"reach"`
+	Verdict       string  `json:"verdict"`
+	Degenerate    bool    `json:"degenerate"`
+}
+
+// advantages returns the rows of a task at a dimension; "" and 0 stand for all.
+func (r *StudyResult) advantages(task string, dim int) (rows []advantageRow) {
+	for _, g := range r.Graphs {
+		for _, c := range g.Comparisons {
+			for _, d := range c.ByDim {
+				if cmp.Or(task, c.Task) == c.Task && cmp.Or(dim, d.Dim) == d.Dim {
+					rows = append(rows, advantageRow{
+						g.Graph, g.Family, g.Nodes, g.Edges, g.Delta, g.RelativeDelta, g.MeanDelta, c.Task, d.Dim,
+						d.Hyperbolic, d.Euclidean, d.Advantage.Value, d.Advantage.Low, d.Advantage.High, d.Reach, d.Verdict, c.Degenerate,
+					})
+				}
+			}
+		}
+	}
+	return rows
+}
+
+// predictors are the statistics that might foretell the advantage.
+var predictors = []struct {
+	key, label string
+	of         func(advantageRow) float64
+}{
+	{"delta", "δ", func(r advantageRow) float64 { return r.Delta }},
+	{"relative_delta", "relative δ", func(r advantageRow) float64 { return r.RelativeDelta }},
+	{"mean_delta", "mean δ", func(r advantageRow) float64 { return r.MeanDelta }},
+}
+
+// correlate takes one value from each graph, since its runs are not independent of each other.
+func (r *StudyResult) correlate(settings compareSettings) {
+	for _, task := range settings.Tasks {
+		for _, dim := range settings.Dims {
+			rows := slices.DeleteFunc(r.advantages(task, dim), func(row advantageRow) bool { return row.Degenerate })
+			for _, predictor := range predictors {
+				var x, y []float64
+				for _, row := range rows {
+					x, y = append(x, predictor.of(row)), append(y, row.Advantage)
+				}
+				if rho, exists := inference.Spearman(x, y, confidence); exists {
+					r.Correlations = append(r.Correlations, Correlation{task, dim, predictor.key, len(rows), rho.Value, rho.Low, rho.High})
+				}
+			}
+		}
+	}
+}

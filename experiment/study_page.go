@@ -1,0 +1,107 @@
+package experiment
+
+import (
+	_ "embed"
+	"errors"
+	"fmt"
+	"html/template"
+	"io"
+	"slices"
+
+	"github.com/hyptool/hyptool/internal/jobs"
+	"github.com/hyptool/hyptool/internal/page"
+	"github.com/hyptool/hyptool/internal/plot"
+)
+
+//go:embed study.html
+var studyPage string
+
+var taskTitles = map[string]string{classify: "Node classification", link: "Link prediction", distortion: "Embedding"}
+
+// studySection is the part of the page on one task.
+type studySection struct {
+	Task, Title, Score string
+	Figure             template.HTML
+	Dims               []studyLine
+}
+
+// studyLine sums up one dimension.
+type studyLine struct {
+	Dim                                 int
+	Hyperbolic, NoDifference, Euclidean int
+	Correlations                        []string
+}
+
+// publish writes the summaries of a finished study.
+func (r *StudyResult) publish(store *jobs.Folder, settings compareSettings) error {
+	var sections []studySection
+	overview := r.scatter("The hyperbolic advantage against δ, relative δ and mean δ, at the least dimension")
+	for _, task := range settings.Tasks {
+		section := studySection{Task: task, Title: taskTitles[task], Score: scoreNames[task]}
+		figure := r.scatter(section.Title + ": the hyperbolic advantage against δ, relative δ and mean δ")
+		for _, dim := range settings.Dims {
+			row, line := r.summarize(task, dim)
+			figure.Rows, section.Dims = append(figure.Rows, row), append(section.Dims, line)
+		}
+		overview.Rows = append(overview.Rows, figure.Rows[0])
+		var err error
+		if section.Figure, err = figure.SVG(); err != nil {
+			return err
+		}
+		sections = append(sections, section)
+	}
+	figure, err := overview.SVG()
+	if err != nil {
+		return err
+	}
+	return errors.Join(
+		store.WriteFile("results.csv", r.WriteCSV),
+		store.WriteFile("advantages.csv", func(w io.Writer) error { return writeCSV(w, r.advantages("", 0)) }),
+		store.WriteFile("correlations.csv", func(w io.Writer) error { return writeCSV(w, r.Correlations) }),
+		store.WriteFile("figure.svg", func(w io.Writer) error {
+			_, err := io.WriteString(w, string(figure))
+			return err
+		}),
+		store.WriteFile("report.html", func(w io.Writer) error {
+			return page.Write(w, studyPage, map[string]any{"Settings": settings, "Graphs": r.Graphs, "Sections": sections})
+		}),
+	)
+}
+
+func (r *StudyResult) scatter(title string) plot.Scatter {
+	s := plot.Scatter{Title: title}
+	for _, predictor := range predictors {
+		s.Columns = append(s.Columns, predictor.label)
+	}
+	for _, g := range r.Graphs {
+		if !slices.Contains(s.Groups, g.Family) {
+			s.Groups = append(s.Groups, g.Family)
+		}
+	}
+	return s
+}
+
+func (r *StudyResult) summarize(task string, dim int) (plot.ScatterRow, studyLine) {
+	row := plot.ScatterRow{Title: fmt.Sprintf("%s, dimension %d", taskTitles[task], dim), YLabel: "advantage in " + scoreNames[task]}
+	verdicts := map[string]int{}
+	for _, a := range r.advantages(task, dim) {
+		dot := plot.Dot{Point: plot.Point{Y: a.Advantage, Low: a.Low, High: a.High}, Name: a.Graph, Group: a.Family, IsHollow: a.Degenerate}
+		for _, predictor := range predictors {
+			dot.Xs = append(dot.Xs, predictor.of(a))
+		}
+		if row.Dots = append(row.Dots, dot); !a.Degenerate {
+			verdicts[a.Verdict]++
+		}
+	}
+	line := studyLine{dim, verdicts[hyperbolic], verdicts[noDifference], verdicts[euclidean], nil}
+	for _, predictor := range predictors {
+		text := "none"
+		for _, c := range r.Correlations {
+			if c.Task == task && c.Dim == dim && c.Statistic == predictor.key {
+				text = fmt.Sprintf("%+.2f (%+.2f to %+.2f)", c.Rho, c.Low, c.High)
+			}
+		}
+		row.Notes, line.Correlations = append(row.Notes, "ρ: "+text), append(line.Correlations, text)
+	}
+	return row, line
+}

@@ -1,0 +1,92 @@
+package experiment
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hyptool/hyptool/loaders"
+)
+
+func TestTheFullStudyHasGraphsOfOneSizeWithEvenClasses(t *testing.T) {
+	_, settings := StudyOptions{}.plan()
+	all, _, err := generateStudy(t.Context(), settings.Nodes, false, 1)
+	if err != nil || len(all) < 30 || settings.Runs < 5 {
+		t.Fatalf("%d graphs and %d runs: %v", len(all), settings.Runs, err)
+	}
+	for _, data := range all {
+		nodes, sizes := data.Nodes.Graph.NodeCount(), make([]int, len(data.Nodes.Classes))
+		for _, label := range data.Nodes.Labels {
+			sizes[label]++
+		}
+		if nodes != settings.Nodes || slices.Max(sizes) != slices.Min(sizes) {
+			t.Errorf("%s has %d nodes in classes of %v", data.Name, nodes, sizes)
+		}
+	}
+	if _, _, err := generateStudy(t.Context(), 64, false, 1); err != nil {
+		t.Errorf("at the least size: %v", err)
+	}
+}
+
+func TestFeaturesMadeFromAllEdgesAreNotUsedToPredictSome(t *testing.T) {
+	_, settings := StudyOptions{Quick: true, Nodes: 64, Tasks: []string{link}, Dims: []int{2}, Runs: 1, Trials: 1}.plan()
+	nodes := withRegions(ternaryTree(64, 1), 1)
+	bare := *nodes
+	bare.Features = nil
+	rowsOf := func(s *subject) []CompareRow {
+		must(runSubjects(t.Context(), studyKind, t.TempDir(), []*subject{s}, settings, CompareOptions{Device: "cpu"}))
+		return s.rows
+	}
+	generated := rowsOf(must(newSubject(t.Context(), Data{Name: "data:", Nodes: nodes}, "hierarchy", settings)))
+	if without := rowsOf(must(newSubject(t.Context(), Data{Nodes: &bare}, givenFamily, settings))); !slices.Equal(generated, without) {
+		t.Errorf("got %v, and without features %v", generated, without)
+	}
+}
+
+func TestCorrelationsCountEachGraphOnceAndNoDegenerateOne(t *testing.T) {
+	var r StudyResult
+	for i, advantage := range []float64{-0.5, 0.5, 0.4, 0.2, 0.3, 0.1} {
+		r.Graphs = append(r.Graphs, StudyGraph{Delta: float64(i), RelativeDelta: 1, MeanDelta: float64(9 - i), Comparisons: []Comparison{
+			{Task: link, Degenerate: i == 0, ByDim: []DimComparison{{Dim: 2, Advantage: Estimate{Value: advantage}}, {Dim: 4}}},
+		}})
+	}
+	r.correlate(compareSettings{Tasks: tasks, Dims: []int{2, 4}})
+	// One swap of neighbours among five gives 1 − 6·2/(5·24).
+	if c := r.Correlations; len(c) != 2 || c[0].Graphs != 5 || math.Abs(c[0].Rho+0.9) > 1e-12 || c[1].Statistic != "mean_delta" || math.Abs(c[1].Rho-0.9) > 1e-12 {
+		t.Errorf("got %+v", c)
+	}
+}
+
+// Users keep such folders, so these must never be made again to suit a change.
+func TestFoldersOfProtocol1Resume(t *testing.T) {
+	tree := must(loaders.ReadNodeData(t.Context(), "../testdata/models/tree", loaders.NodeOptions{}))
+	for name, run := range map[string]func(folder string, progress func(int, int)) error{
+		"compare-format1": func(folder string, progress func(int, int)) error {
+			_, err := Compare(t.Context(), folder, Data{Name: "tree", Nodes: &tree.Nodes},
+				CompareOptions{Dims: []int{2}, Runs: 2, Trials: 1, Seed: 1, Device: "cpu", Progress: progress})
+			return err
+		},
+		"study-format1": func(folder string, progress func(int, int)) error {
+			_, err := Study(t.Context(), folder,
+				StudyOptions{Quick: true, Nodes: 64, Tasks: []string{distortion}, Dims: []int{2}, Runs: 1, Trials: 1, Seed: 1, Progress: progress})
+			return err
+		},
+	} {
+		folder, stored := t.TempDir(), filepath.Join("../testdata", name)
+		if err := os.CopyFS(folder, os.DirFS(stored)); err != nil {
+			t.Fatal(err)
+		}
+		var left []int
+		if err := run(folder, func(done, planned int) { left = append(left, planned-done) }); err != nil || !slices.Equal(left, []int{1, 0}) {
+			t.Fatalf("%s: the jobs left were %v: %v", name, left, err)
+		}
+		// The last job is done anew, and its digits depend on the processor.
+		got, want := string(must(os.ReadFile(filepath.Join(folder, "results.csv")))), string(must(os.ReadFile(stored+".csv")))
+		if rest, found := strings.CutPrefix(got, want); !found || strings.Count(rest, "\n") != 1 {
+			t.Errorf("%s: got\n%s\nwant one row more than\n%s", name, got, want)
+		}
+	}
+}
