@@ -58,15 +58,17 @@ type submitter struct {
 	*exec.Cmd
 	t           *testing.T
 	folder, log string
+	stdout      strings.Builder
 }
 
 func submit(t *testing.T, command []string, folder string, flags ...string) *submitter {
 	t.Helper()
-	s := &submitter{exec.CommandContext(t.Context(), "hyptool", slices.Concat(command, []string{"--out", folder}, flags)...), t, folder, filepath.Join(t.TempDir(), "stderr")}
+	cmd := exec.CommandContext(t.Context(), "hyptool", slices.Concat(command, []string{"--out", folder}, flags)...)
+	s := &submitter{Cmd: cmd, t: t, folder: folder, log: filepath.Join(t.TempDir(), "stderr")}
 	log, err := os.Create(s.log)
 	if err == nil {
 		defer log.Close()
-		s.Stderr, s.SysProcAttr = log, &syscall.SysProcAttr{Setpgid: true}
+		s.Stdout, s.Stderr, s.SysProcAttr = &s.stdout, log, &syscall.SysProcAttr{Setpgid: true}
 		err = s.Start()
 	}
 	if err != nil {
@@ -118,13 +120,14 @@ func (s *submitter) exits(want int, messages ...string) {
 }
 
 // matchLocalRun compares every file, the stored jobs too.
-func matchLocalRun(t *testing.T, command []string, folders ...string) {
+func matchLocalRun(t *testing.T, command []string, folders ...string) (stdout string) {
 	t.Helper()
-	local := t.TempDir()
-	submit(t, command, local).exits(0)
+	local := submit(t, command, t.TempDir())
+	local.exits(0)
 	for _, folder := range folders {
-		mustRun(t, "diff", "-r", "-x", "slurm", "-x", ".hyptool-*.tmp", "--", local, folder)
+		mustRun(t, "diff", "-r", "-x", "slurm", "-x", ".hyptool-*.tmp", "--", local.folder, folder)
 	}
+	return local.stdout.String()
 }
 
 func TestSlurmTakesNamesAsText(t *testing.T) {
@@ -145,6 +148,26 @@ func TestSlurmTakesNamesAsText(t *testing.T) {
 		t.Errorf("stray files among %v", files)
 	}
 	matchLocalRun(t, quickSurvey, folders...)
+}
+
+func TestSlurmComparesAndStudies(t *testing.T) {
+	needSlurm(t)
+	const data = `the "$data" %j`
+	mustRun(t, "hyptool", "generate", "treedepth", "--depth", "5", "--features", "4", "-o", data)
+	for _, command := range [][]string{
+		{"compare", data, "--task", "classify"},
+		{"compare", data, "--task", "link"},
+		{"compare", data + "/edges.csv", "--task", "distortion"},
+		{"study", data, "--quick", "--nodes", "64"},
+	} {
+		command = append(command, "--dims", "2", "--runs", "2", "--trials", "1", "--json")
+		folder := t.TempDir()
+		s := submit(t, command, folder, "--slurm", "3")
+		s.exits(0, "with 3 tasks")
+		if local := matchLocalRun(t, command, folder); local == "" || s.stdout.String() != local {
+			t.Errorf("%q printed %s, and by itself %s", command, &s.stdout, local)
+		}
+	}
 }
 
 func TestSlurmGetsTheUsersOptions(t *testing.T) {
