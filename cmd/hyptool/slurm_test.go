@@ -46,7 +46,7 @@ func mustRun(t *testing.T, name string, args ...string) string {
 
 func eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()
-	for giveUp := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(10 * time.Millisecond) {
+	for giveUp := time.Now().Add(time.Minute); !holds(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(giveUp) {
 			t.Fatalf("it never came about that %s", what)
 		}
@@ -107,7 +107,14 @@ func (s *submitter) awaitTask(index, pattern string) string {
 func (s *submitter) freeze(index string) string {
 	task := s.awaitTask(index, ": 1 of")
 	mustRun(s.t, "scancel", "--batch", "--signal=STOP", task)
+	// Slurm notes the stop later, even over a state that has followed it.
+	awaitState(s.t, task, "STOPPED")
 	return task
+}
+
+func awaitState(t *testing.T, task, state string) {
+	t.Helper()
+	eventually(t, task+" is "+state, func() bool { return mustRun(t, "squeue", "--noheader", "--format=%T", "--jobs="+task) == state+"\n" })
 }
 
 func (s *submitter) exits(want int, messages ...string) {
@@ -216,9 +223,9 @@ func TestSlurmRequeuesATask(t *testing.T) {
 	s := submit(t, slowSurvey, "out", "--slurm", "2")
 	task := s.freeze("1")
 	mustRun(t, "scontrol", "requeue", task)
-	// Slurm would keep it back for two minutes.
-	eventually(t, "it waits", func() bool { return mustRun(t, "squeue", "--noheader", "--format=%T", "--jobs="+task) == "PENDING\n" })
-	mustRun(t, "scontrol", "update", "JobId="+task, "StartTime=now")
+	// Slurm would keep it back for two minutes, and fails one that starts again at once.
+	awaitState(t, task, "PENDING")
+	mustRun(t, "scontrol", "update", "JobId="+task, "StartTime=now+3")
 	s.exits(0, `task 1 of Slurm job \d+ was requeued`)
 	s.awaitTask("1", `(?s)0 of 30 jobs.*: 0 of [12]?\d jobs`)
 }
