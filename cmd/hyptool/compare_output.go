@@ -73,7 +73,9 @@ func (r comparisonRow) printTables(out io.Writer) error {
 	if r.Verdict != nil {
 		breakpoint := "none among these dimensions"
 		if r.BreakpointDim != nil {
-			breakpoint = fmt.Sprint("dimension ", *r.BreakpointDim)
+			if breakpoint = fmt.Sprint("dimension ", *r.BreakpointDim); *r.BreakpointDim == r.ByDim[0].Dim {
+				breakpoint += ", the least: the hyperbolic model never wins"
+			}
 		}
 		fmt.Fprintf(table, "\nbreakpoint\t%s\nverdict\t%s\n%s\n", breakpoint, r.Verdict, r.Explanation)
 	}
