@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/hyptool/hyptool/internal/cloud"
 	"github.com/hyptool/hyptool/internal/metric"
@@ -30,8 +31,12 @@ type dividedPairs struct {
 
 func (s *subject) checkEmbedding(ctx context.Context, settings compareSettings) error {
 	d := jobData{Data: s.Data}
-	if _, err := d.dividePairs(ctx, settings.Sample, uint64(settings.Seed)); err != nil {
+	pairs, err := d.dividePairs(ctx, settings.Sample, uint64(settings.Seed))
+	if err != nil {
 		return err
+	}
+	if at := slices.IndexFunc(settings.Dims, func(dim int) bool { return dim*pairs.points > len(pairs.train) }); at >= 0 {
+		s.notef("from dimension %d on, an embedding has more coordinates than distances to fit, so its held-out distances are guesses", settings.Dims[at])
 	}
 	if s.Nodes == nil {
 		return nil
