@@ -52,8 +52,8 @@ type subject struct {
 	tasks    []string
 	unsuited []error
 	notices  []string
-	// step is the least change in accuracy: one test node.
-	step float64
+	// steps has the least change in a task's score: one test node, or one pair of an edge and a non-edge.
+	steps map[string]float64
 
 	measures *measures
 	rows     []CompareRow
@@ -68,7 +68,7 @@ func (s *subject) label() string {
 }
 
 func newSubject(ctx context.Context, data Data, family string, settings compareSettings) (s *subject, err error) {
-	s = &subject{Data: data, family: family}
+	s = &subject{Data: data, family: family, steps: map[string]float64{}}
 	if s.stored, err = data.store(ctx, settings.Sample, uint64(settings.Seed)); err != nil {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -114,8 +114,12 @@ func (s *subject) check(ctx context.Context, task string, settings compareSettin
 		s.notef("%s", notice)
 	}
 	if task == classify {
-		s.step = 1 / float64(testNodes(s.Nodes))
-	} else if s.Weighted {
+		s.steps[task] = 1 / float64(testNodes(s.Nodes))
+		return nil
+	}
+	tested := float64(max(s.Nodes.Graph.EdgeCount()/10, 1))
+	s.steps[task] = 1 / (tested * tested)
+	if s.Weighted {
 		s.notef("the networks ignore the lengths of edges")
 	}
 	return nil

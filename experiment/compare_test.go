@@ -240,6 +240,20 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+func TestRunsThatAgreeOnOneTestEdgeProveNothing(t *testing.T) {
+	settings := CompareOptions{Dims: []int{2}, Runs: 2}.settings([]string{link})
+	for nodes, want := range map[int]string{12: noDifference, 120: hyperbolic} {
+		s := must(newSubject(t.Context(), graphData(ternaryTree(nodes, 0.5)), givenFamily, settings))
+		for range settings.Runs {
+			s.take(compareJob{Task: link, Dim: 2, Model: hyperbolic}, jobResult{Test: 1, Reach: 2})
+			s.take(compareJob{Task: link, Dim: 2, Model: euclidean}, jobResult{})
+		}
+		if got := s.comparison(link, settings); got.Verdict != want {
+			t.Errorf("%d nodes give %+v", nodes, got)
+		}
+	}
+}
+
 func TestLinksOfATreeAreCalledDegenerate(t *testing.T) {
 	for extra, want := range map[float64]bool{0: true, 0.5: false} {
 		r := compare(t, t.TempDir(), graphData(ternaryTree(64, extra)), CompareOptions{Task: link, Dims: []int{2}, Runs: 2, Trials: 1})

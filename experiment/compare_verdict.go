@@ -77,14 +77,10 @@ func (s *subject) comparison(task string, settings compareSettings) Comparison {
 		// Removing more edges than there are independent cycles must break the graph apart.
 		c.Degenerate = float64(m.Edges-m.Nodes+m.Components) < heldOut*float64(m.Edges)
 	}
-	step := 0.0
-	if task == classify {
-		step = s.step
-	}
 	for _, dim := range settings.Dims {
 		rows := slices.DeleteFunc(slices.Clone(s.rows), func(r CompareRow) bool { return r.Task != task || r.Dim != dim })
 		if len(rows) == settings.Runs*len(s.models(task)) {
-			c.ByDim = append(c.ByDim, compareRuns(rows, len(settings.Dims), step))
+			c.ByDim = append(c.ByDim, compareRuns(rows, len(settings.Dims), s.steps[task]))
 		}
 	}
 	if len(c.ByDim) == len(settings.Dims) {
