@@ -263,6 +263,14 @@ func TestLinksOfATreeAreCalledDegenerate(t *testing.T) {
 	}
 }
 
+func TestAVerdictWithoutAMeasurementIsStillCalledDegenerate(t *testing.T) {
+	options := CompareOptions{Task: link, Dims: []int{2}, Runs: 1, Trials: 1, Memory: 1, Device: "cpu"}
+	r, err := Compare(t.Context(), t.TempDir(), graphData(must(generators.RandomTree(t.Context(), 200, 20, generators.Options{}))), options)
+	if !errors.Is(err, gromov.ErrMemoryLimit) || r.Measurement != nil || r.Verdict == "" || !r.Degenerate {
+		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
 func TestUnusableDataLeavesNoFolder(t *testing.T) {
 	tree := ternaryTree(20, 0)
 	labelled := func(labels ...int32) Data {

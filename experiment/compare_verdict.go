@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/graph/topo"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/internal/figure"
 	"github.com/hyptool/hyptool/internal/inference"
 )
@@ -72,11 +74,7 @@ type Estimate struct {
 }
 
 func (s *subject) comparison(task string, settings compareSettings) Comparison {
-	c := Comparison{Task: task, Score: scoreNames[task], ByDim: []DimComparison{}}
-	if m := s.measures; task == link && m != nil {
-		// Removing more edges than there are independent cycles must break the graph apart.
-		c.Degenerate = float64(m.Edges-m.Nodes+m.Components) < heldOut*float64(m.Edges)
-	}
+	c := Comparison{Task: task, Score: scoreNames[task], Degenerate: task == link && hasFewCycles(s.Nodes.Graph), ByDim: []DimComparison{}}
 	for _, dim := range settings.Dims {
 		rows := slices.DeleteFunc(slices.Clone(s.rows), func(r CompareRow) bool { return r.Task != task || r.Dim != dim })
 		if len(rows) == settings.Runs*len(s.models(task)) {
@@ -87,6 +85,12 @@ func (s *subject) comparison(task string, settings compareSettings) Comparison {
 		c.conclude(settings.Runs)
 	}
 	return c
+}
+
+// hasFewCycles reports fewer independent cycles than edges to hold out, which must break the graph apart.
+func hasFewCycles(g *csr.Graph) bool {
+	cycles := g.EdgeCount() - g.NodeCount() + len(topo.ConnectedComponents(g))
+	return float64(cycles) < heldOut*float64(g.EdgeCount())
 }
 
 // compareRuns takes the rows of one dimension out of so many, in the order of their runs.
