@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/hyptool/hyptool/gromov"
 	"github.com/hyptool/hyptool/hgcn"
@@ -67,7 +69,16 @@ func (s *subject) label() string {
 	return s.Name
 }
 
+// legible replaces what XML forbids, or a terminal would act on.
+func legible(r rune) rune {
+	if unicode.IsControl(r) || r == 0xfffe || r == 0xffff {
+		return unicode.ReplacementChar
+	}
+	return r
+}
+
 func newSubject(ctx context.Context, data Data, family string, settings compareSettings) (s *subject, err error) {
+	data.Name = strings.Map(legible, data.Name)
 	s = &subject{Data: data, family: family, steps: map[string]float64{}}
 	if s.stored, err = data.store(ctx, settings.Sample, uint64(settings.Seed)); err != nil {
 		if ctx.Err() != nil {

@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"encoding/xml"
 	"math"
 	"os"
 	"path/filepath"
@@ -57,6 +58,23 @@ func TestCorrelationsCountEachGraphOnceAndNoDegenerateOne(t *testing.T) {
 	// One swap of neighbours among five gives 1 − 6·2/(5·24).
 	if c := r.Correlations; len(c) != 2 || c[0].Graphs != 5 || math.Abs(c[0].Rho+0.9) > 1e-12 || c[1].Statistic != "mean_delta" || math.Abs(c[1].Rho-0.9) > 1e-12 {
 		t.Errorf("got %+v", c)
+	}
+}
+
+func smallStudy(given ...Data) StudyOptions {
+	return StudyOptions{Quick: true, Nodes: 64, Tasks: []string{distortion}, Dims: []int{2}, Runs: 1, Trials: 1, Data: given}
+}
+
+func TestAnyNameLeavesTheFigureWellFormed(t *testing.T) {
+	folder, data := t.TempDir(), graphData(ternaryTree(20, 0))
+	data.Name = "<b>&δ\x1b\xff\uffff"
+	must(Study(t.Context(), folder, smallStudy(data)))
+	var figure struct {
+		Names []string `xml:"g>g>circle>title"`
+	}
+	err := xml.Unmarshal(must(os.ReadFile(filepath.Join(folder, "figure.svg"))), &figure)
+	if err != nil || !strings.HasPrefix(figure.Names[8], "data:<b>&δ\ufffd\ufffd\ufffd: ") {
+		t.Errorf("the dots are %q: %v", figure.Names, err)
 	}
 }
 
