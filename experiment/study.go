@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"reflect"
 	"slices"
 
 	"github.com/hyptool/hyptool/internal/inference"
@@ -158,6 +159,9 @@ func studySubjects(ctx context.Context, given []Data, settings compareSettings) 
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", data.Name, err)
+		}
+		if at := slices.IndexFunc(subjects, func(other *subject) bool { return reflect.DeepEqual(other.stored, s.stored) }); at >= 0 {
+			return nil, unusablef("%s is the same data as %s, and would count twice", s.Name, subjects[at].Name)
 		}
 		subjects = append(subjects, s)
 	}

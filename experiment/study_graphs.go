@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strconv"
 
@@ -95,6 +96,10 @@ func generateStudy(ctx context.Context, nodes int, quick bool, seed uint64) (all
 			g, err := f.generate(ctx, nodes, value, generators.Options{Seed: jobSeed(seed, f.name)})
 			if err != nil {
 				return nil, nil, fmt.Errorf("%s: %w", name, err)
+			}
+			// At a small size, the narrowest grids are all one path.
+			if len(all) > 0 && reflect.DeepEqual(g, all[len(all)-1].Nodes.Graph) {
+				continue
 			}
 			all, families = append(all, Data{Name: name, Nodes: withRegions(g, jobSeed(seed, name))}), append(families, f.name)
 		}

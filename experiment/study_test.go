@@ -15,7 +15,7 @@ import (
 func TestTheFullStudyHasGraphsOfOneSizeWithEvenClasses(t *testing.T) {
 	_, settings := StudyOptions{}.plan()
 	all, _, err := generateStudy(t.Context(), settings.Nodes, false, 1)
-	if err != nil || len(all) < 30 || settings.Runs < 5 {
+	if err != nil || len(all) != 33 || settings.Runs < 5 {
 		t.Fatalf("%d graphs and %d runs: %v", len(all), settings.Runs, err)
 	}
 	for _, data := range all {
@@ -27,8 +27,9 @@ func TestTheFullStudyHasGraphsOfOneSizeWithEvenClasses(t *testing.T) {
 			t.Errorf("%s has %d nodes in classes of %v", data.Name, nodes, sizes)
 		}
 	}
-	if _, _, err := generateStudy(t.Context(), 64, false, 1); err != nil {
-		t.Errorf("at the least size: %v", err)
+	// Three of the grids would be the same path.
+	if all, _, err := generateStudy(t.Context(), 64, false, 1); err != nil || len(all) != 31 {
+		t.Errorf("%d graphs at the least size: %v", len(all), err)
 	}
 }
 

@@ -55,10 +55,7 @@ func runStudy(c *cli.Context, e *experimentRun) (*experimentSummary, error) {
 		return nil, usageError{err}
 	}
 	names := c.Args().Slice()
-	for i, name := range names {
-		if slices.Contains(names[:i], name) {
-			return nil, usagef("%s is named twice, and would count twice", printable(name))
-		}
+	for _, name := range names {
 		data, _, err := readCompared(c, e, name)
 		if err != nil {
 			return nil, err
