@@ -139,11 +139,13 @@ func Study(ctx context.Context, folder string, options StudyOptions) (*StudyResu
 	for _, s := range subjects {
 		result.add(s, settings)
 	}
-	if result.Notices = append(result.Notices, outcome.Notices...); err != nil {
-		return result, err
+	if err == nil {
+		result.correlate(settings)
+		err = result.publish(outcome.Folder, settings)
 	}
-	result.correlate(settings)
-	return result, result.publish(outcome.Folder, settings)
+	// These are about the machines, and so no part of the page.
+	result.Notices = append(result.Notices, outcome.Notices...)
+	return result, err
 }
 
 func studySubjects(ctx context.Context, given []Data, settings compareSettings) (subjects []*subject, err error) {
@@ -174,9 +176,14 @@ func (r *StudyResult) add(s *subject, settings compareSettings) {
 		for _, reason := range s.unsuited {
 			r.Notices = append(r.Notices, fmt.Sprintf("%s is left out of a task: %v", s.Name, reason))
 		}
+		if s.Nodes == nil || s.Weighted {
+			s.notef("its δ and mean δ are in its own units, and those of generated graphs in edges: only relative δ can be compared")
+		}
 		for _, notice := range s.notices {
 			r.Notices = append(r.Notices, s.Name+": "+notice)
 		}
+	} else if slices.ContainsFunc(s.rows, func(row CompareRow) bool { return row.FailedTrials > 0 }) {
+		r.Notices = append(r.Notices, s.Name+": the loss of some trials was not finite: see failed_trials in results.csv")
 	}
 	m := s.measures
 	if m == nil {

@@ -63,7 +63,7 @@ func (r *StudyResult) publish(store *jobs.Folder, settings compareSettings) erro
 			return err
 		}),
 		store.WriteFile("report.html", func(w io.Writer) error {
-			return page.Write(w, studyPage, map[string]any{"Settings": settings, "Graphs": r.Graphs, "Sections": sections})
+			return page.Write(w, studyPage, map[string]any{"Settings": settings, "Graphs": r.Graphs, "Sections": sections, "Notices": r.Notices})
 		}),
 	)
 }

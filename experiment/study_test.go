@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/hyptool/hyptool/loaders"
 )
 
@@ -76,6 +78,20 @@ func TestAnyNameLeavesTheFigureWellFormed(t *testing.T) {
 	err := xml.Unmarshal(must(os.ReadFile(filepath.Join(folder, "figure.svg"))), &figure)
 	if err != nil || !strings.HasPrefix(figure.Names[8], "data:<b>&δ\ufffd\ufffd\ufffd: ") {
 		t.Errorf("the dots are %q: %v", figure.Names, err)
+	}
+}
+
+func TestAStudyTellsWhatWeakensItsCorrelations(t *testing.T) {
+	folder, line := t.TempDir(), mat.NewDense(12, 1, []float64{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11})
+	r := must(Study(t.Context(), folder, smallStudy(Data{Name: "line", Points: line}, graphData(ternaryTree(20, 0)))))
+	page := string(must(os.ReadFile(filepath.Join(folder, "report.html"))))
+	if len(r.Notices) != 1 || !strings.HasPrefix(r.Notices[0], "line: its δ and mean δ are in its own units") || !strings.Contains(page, r.Notices[0]) {
+		t.Errorf("the notices are %q, and should be on the page too", r.Notices)
+	}
+	r = &StudyResult{}
+	r.add(&subject{Data: Data{Name: "ba"}, family: "ba", rows: []CompareRow{{}, {FailedTrials: 1}}}, compareSettings{})
+	if len(r.Notices) != 1 || !strings.Contains(r.Notices[0], "failed_trials") {
+		t.Errorf("a failed trial on a generated graph gives %q", r.Notices)
 	}
 }
 
