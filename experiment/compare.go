@@ -131,6 +131,10 @@ func Compare(ctx context.Context, folder string, data Data, options CompareOptio
 			options.Task = classify
 		}
 	}
+	// The usual number is one plan, whether or not it is spelt out.
+	if options.Trials == (compareSettings{}).trials(options.Task) {
+		options.Trials = 0
+	}
 	settings := options.settings([]string{options.Task})
 	s, err := newSubject(ctx, data, givenFamily, settings)
 	if err != nil {
