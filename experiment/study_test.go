@@ -1,16 +1,23 @@
 package experiment
 
 import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
 	"encoding/xml"
+	"errors"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/dataset"
 	"github.com/hyptool/hyptool/loaders"
 )
 
@@ -122,6 +129,42 @@ func TestFoldersOfProtocol1Resume(t *testing.T) {
 		got, want := string(must(os.ReadFile(filepath.Join(folder, "results.csv")))), string(must(os.ReadFile(stored+".csv")))
 		if rest, found := strings.CutPrefix(got, want); !found || strings.Count(rest, "\n") != 1 {
 			t.Errorf("%s: got\n%s\nwant one row more than\n%s", name, got, want)
+		}
+	}
+}
+
+// A folder resumes only if its data is stored to the same bytes again. The folders above have
+// no points, distances, lengths or sparse features.
+func TestEveryKindOfDataIsStoredAsInFormat1(t *testing.T) {
+	var b csr.Builder
+	if err := errors.Join(b.AddEdgeWithLength("b", "a", 0.5), b.AddEdgeWithLength("c", "b", 2)); err != nil {
+		t.Fatal(err)
+	}
+	sparse := &dataset.Features{Columns: 9, Values: []float32{0.1, 2}, Offsets: []int32{0, 1, 1, 2}, Indices: []int32{8, 0}}
+	for want, data := range map[string]Data{
+		`"size":3,"edges":[[0,1],[0,2]],"lengths":[0.5,2],"columns":9,"features":[0.1,2],"feature_offsets":[0,1,1,2],"feature_indices":[8,0]`: {
+			Nodes: &dataset.Nodes{Graph: b.Graph(), Features: sparse}, Weighted: true,
+		},
+		`"size":3,"columns":1,"metric":"euclidean","coordinates":[0,2,3]`: {Points: mat.NewDense(8, 1, []float64{0, 1, 2, 3, 4, 5, 6, 7})},
+		`"size":3,"distances":[2,3,4]`:                                    {Distances: mat.NewDense(3, 3, []float64{0, 2, 3, 2, 0, 4, 3, 4, 0})},
+	} {
+		if got := must(json.Marshal(must(data.store(t.Context(), 3, 1)))); string(got) != `{"format":1,`+want+"}" {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+// If this fails, a resumed folder would mix two methods: see protocol.
+func TestEmbeddingsStillFollowProtocol1(t *testing.T) {
+	options := smallStudy()
+	options.Seed = 1
+	rows := must(Study(t.Context(), t.TempDir(), options)).Rows
+	stored := must(csv.NewReader(bytes.NewReader(must(os.ReadFile("../testdata/study-format1.csv")))).ReadAll())
+	column := slices.Index(stored[0], "test")
+	// These are the two sides on the tree. On graphs with cycles, a descent magnifies a processor's rounding.
+	for i, record := range stored[1:3] {
+		if want := must(strconv.ParseFloat(record[column], 64)); math.Abs(rows[i].Test-want) > 1e-6 {
+			t.Errorf("got %+v, and it was %v", rows[i], want)
 		}
 	}
 }
