@@ -14,7 +14,10 @@ trap 'rm -rf "$folder"' EXIT
 row() (
 	"$hyptool" delta --csv - <"$folder/set/edges.csv" >"$folder/set/delta.csv"
 	cd "$folder/set"
-	printf '"%s",' "${1//\"/\"\"}"
+	name=${1//\"/\"\"}
+	# A spreadsheet would run such a name as a formula.
+	[[ $name != [-=+@]* ]] || name="'$name"
+	printf '"%s",' "$name"
 	awk -F , -v OFS=, -v OFMT=%.10g '
 		FILENAME == "features.csv" { nodes++; features = NF }
 		FILENAME == "labels.csv" && $0 != "\"\"" && !seen[$0]++ { classes++ }
