@@ -25,7 +25,9 @@ func TestPipelines(t *testing.T) {
 	}
 	testscript.Run(t, testscript.Params{
 		Files: tests, Cmds: scriptCommands,
-		Condition: func(condition string) (bool, error) { return condition == "data" && os.Getenv("HYPTOOL_DATA") != "", nil },
+		Condition: func(condition string) (bool, error) {
+			return condition == "data" && os.Getenv("HYPTOOL_DATA") != "", nil
+		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("ROOT", root)
 			env.Setenv("DATA", os.Getenv("HYPTOOL_DATA"))
