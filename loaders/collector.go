@@ -18,6 +18,8 @@ type collector struct {
 	weights
 	// divert, if set, takes the edges in place of the builder.
 	divert func(line int, from, to []byte) error
+	// lineage, if set, keeps the edges' directions.
+	lineage *lineage
 
 	// rows counts the edges as the file lists them, loops and repeats included.
 	rows, loops, zeros int
@@ -170,6 +172,11 @@ func (c *collector) add(line int, from, to []byte, length float64) (err error) {
 	if err := c.checkGrowth(); err != nil {
 		return err
 	}
+	if c.lineage != nil {
+		if err := c.keepDirection(line, [2][]byte{from, to}); err != nil {
+			return err
+		}
+	}
 	if bytes.Equal(from, to) {
 		c.loops++
 	} else if c.options.Weighted {
@@ -231,7 +238,7 @@ func (c *collector) finish() (*Loaded, error) {
 }
 
 func (c *collector) noticeDrops(g *csr.Graph) {
-	if c.isDirected {
+	if c.isDirected && c.lineage == nil {
 		c.notice("ignored the directions of the edges")
 	}
 	if c.isBipartite {

@@ -44,8 +44,12 @@ func readGraphTable(c *collector, t text) error {
 	}
 	c.prefersCommas = r.separator == ';'
 	if len(r.sample) > 0 {
+		find := row.usualEnds
+		if c.lineage != nil {
+			find = row.lineageEnds
+		}
 		var err error
-		if r.layout, err = findLayout(r.sample, c.options); err != nil {
+		if r.layout, err = findLayout(r.sample, c.options, find); err != nil {
 			return err
 		}
 		if matrix, err := r.findMatrix(); err != nil {
@@ -70,6 +74,9 @@ func (r *edgeListReader) settleColumns(t text) (err error) {
 	if r.ends[0] == r.ends[1] {
 		return errorAt(r.headings.number, "the headings %.40q do not say which columns are the ends of an edge: give --columns, as in --columns 1,2, "+
 			"or --as points if each row is a point", r.headings.first())
+	}
+	if r.lineage != nil {
+		r.heedHeadings()
 	}
 	if r.titles > 0 {
 		r.notice("skipped %s above the edges", count(r.titles, "row"))
@@ -107,7 +114,8 @@ func (r *edgeListReader) settleColumns(t text) (err error) {
 }
 
 func (r *edgeListReader) readRows() error {
-	isPairs := r.width == 2 && max(r.ends[0], r.ends[1]) == 1 && !r.options.Weighted && r.size == nil && r.only == nil
+	isPairs := r.width == 2 && max(r.ends[0], r.ends[1]) == 1 && !r.options.Weighted && r.size == nil && r.only == nil &&
+		(r.lineage == nil || !r.lineage.isHeaded)
 	for source := r.table.source; ; {
 		if isPairs && len(r.opening) == 0 && r.fault == nil {
 			if first, second := source.nextPlainPair(r.separator); first != nil {
@@ -147,7 +155,13 @@ func (r *edgeListReader) addLine(l line) (err error) {
 			return err
 		}
 	}
-	from, to := r.fields[r.ends[0]], r.fields[r.ends[1]]
+	ends := [2][]byte{r.fields[r.ends[0]], r.fields[r.ends[1]]}
+	if r.lineage != nil {
+		if isRoot, err := r.settleLineage(l.number, &ends); isRoot {
+			return err
+		}
+	}
+	from, to := ends[0], ends[1]
 	if len(from) == 0 || len(to) == 0 {
 		return errorAt(l.number, "an end of the edge is empty: fill it in, or name the right columns with --columns")
 	}

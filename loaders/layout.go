@@ -34,12 +34,11 @@ func positions(columns []string) (ends [2]int, ok bool) {
 }
 
 // findLayout works out the layout from the opening rows that are not empty. If the
-// headings do not say which columns are the ends, the ends are equal.
-func findLayout(rows []row, options Options) (layout, error) {
+// headings do not say which columns are the ends, the ends are equal. find knows the usual headings.
+func findLayout(rows []row, options Options, find func(row) ([2]int, bool)) (layout, error) {
 	l := layout{ends: [2]int{0, 1}}
 	given, byPosition := positions(options.Columns)
 	byHeading := len(options.Columns) == 2 && !byPosition
-	find := row.usualEnds
 	if byHeading {
 		find = func(r row) ([2]int, bool) {
 			ends := [2]int{r.column(options.Columns[0]), r.column(options.Columns[1])}
