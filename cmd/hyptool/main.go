@@ -30,6 +30,7 @@ func run(ctx context.Context, args []string) status {
 			deltaCommand(), reportCommand(), convertCommand(),
 			generateCommand(), surveyCommand(), compareCommand(), studyCommand(),
 			trainCommand(), predictCommand(), datasetsCommand(), devicesCommand(),
+			embedCommand(), embeddingCommand(),
 			taskCommand(),
 		},
 		Action: func(c *cli.Context) error {

@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"io"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,13 +47,18 @@ func writeEmbedding(o *output, g *csr.Graph, p *hgcn.Prediction) error {
 			}
 			return loaders.WriteNPY(w, p.Embedding, p.Dim)
 		}
-		headings := []string{"id"}
-		for i := range p.Dim {
-			headings = append(headings, "x"+strconv.Itoa(i+1))
-		}
-		return writeTable(w, headings, g.NodeCount(), func(node int) ([]string, []float32) {
-			return []string{g.Name(int64(node))}, p.Embedding[node*p.Dim:][:p.Dim]
-		})
+		return writePoints(w, g, p.Embedding, p.Dim)
+	})
+}
+
+// writePoints writes a CSV row of coordinates for each node.
+func writePoints[F float32 | float64](w io.Writer, g *csr.Graph, values []F, columns int) error {
+	headings := []string{"id"}
+	for i := range columns {
+		headings = append(headings, "x"+strconv.Itoa(i+1))
+	}
+	return writeTable(w, headings, g.NodeCount(), func(node int) ([]string, []F) {
+		return []string{g.Name(int64(node))}, values[node*columns:][:columns]
 	})
 }
 
@@ -66,7 +72,7 @@ func isNumbered(g *csr.Graph) bool {
 }
 
 // writeTable writes CSV rows of some of the user's words, and then some numbers.
-func writeTable(w io.Writer, headings []string, rows int, row func(i int) ([]string, []float32)) error {
+func writeTable[F float32 | float64](w io.Writer, headings []string, rows int, row func(i int) ([]string, []F)) error {
 	table, record := csv.NewWriter(w), headings
 	for i := 0; table.Write(record) == nil && i < rows; i++ {
 		words, values := row(i)
@@ -75,7 +81,7 @@ func writeTable(w io.Writer, headings []string, rows int, row func(i int) ([]str
 			record = append(record, spreadsheetText(word))
 		}
 		for _, value := range values {
-			record = append(record, strconv.FormatFloat(float64(value), 'g', -1, 32))
+			record = append(record, strconv.FormatFloat(float64(value), 'g', -1, reflect.TypeFor[F]().Bits()))
 		}
 	}
 	table.Flush()

@@ -53,6 +53,13 @@ func outputFlags() []cli.Flag {
 	}
 }
 
+func refuseTwoFormats(c *cli.Context) error {
+	if c.Bool("json") && c.Bool("csv") {
+		return usagef("give --json or --csv, not both")
+	}
+	return nil
+}
+
 // newPrinter takes the CSV headings from a blank result.
 func newPrinter(c *cli.Context, blank result, forPeople printer) printer {
 	switch {

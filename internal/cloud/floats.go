@@ -47,6 +47,9 @@ func (f *Floats) Shape() Shape { return f.shape }
 // Distance is that of Cloud.
 func (f *Floats) Distance(a, b int32) float64 { return f.model.Distance(f.Point(a), f.Point(b)) }
 
+// Between is Distance for any coordinates.
+func (f *Floats) Between(x, y []float64) float64 { return f.model.Distance(x, y) }
+
 // Gradient is that of Cloud.
 func (f *Floats) Gradient(atA, atB []float64, a, b int32) float64 {
 	return f.model.Gradient(atA, atB, f.Point(a), f.Point(b))

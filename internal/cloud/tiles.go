@@ -1,6 +1,10 @@
 package cloud
 
-import "github.com/hyptool/hyptool/manifold"
+import (
+	"math"
+
+	"github.com/hyptool/hyptool/manifold"
+)
 
 // HTiles is a cloud in the H-tiling.
 type HTiles struct {
@@ -43,6 +47,9 @@ func (h *HTiles) sketch(dst []float64, a int32) {
 	h.Points[a].HalfSpace(dst[:dim])
 	dst[dim] = 0.5 / dst[dim-1]
 }
+
+// LTileBytesPerUnit is the memory that a tile's nine integers take for each unit of its radius.
+const LTileBytesPerUnit = 9 / math.Ln2 / 8
 
 // LTiles is a cloud in a product of L-tiled planes.
 type LTiles struct {

@@ -1,0 +1,184 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/urfave/cli/v2"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/embedding"
+	"github.com/hyptool/hyptool/internal/figure"
+	"github.com/hyptool/hyptool/loaders"
+)
+
+func embeddingExportCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "export",
+		Usage:     "write an embedding's points as floats, for other programs",
+		ArgsUsage: "EMBEDDING",
+		Description: `FILE.npy is a float64 array with a row for each node, and FILE.names.txt beside it has a
+name on each line. FILE.csv has the name first. FILE.txt, .vec or .w2v is word2vec text.
+Floats cannot hold points far from the origin, and a warning then says by how much
+distances have changed.
+` + embeddingExample("export tree.emb -o tree.npy") + writerStatuses,
+		Flags: append([]cli.Flag{
+			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `FILE`"},
+			&cli.StringFlag{Name: "to", Aliases: []string{"format"}, Usage: "write the format `npy|csv|word2vec`", DefaultText: "from FILE's ending"},
+			&cli.StringFlag{Name: "coordinates", Usage: "give points in the model `poincare|lorentz|halfspace`", DefaultText: "poincare, unless the embedding is euclidean"},
+			threadsFlag(),
+		}, outputFlags()...),
+		Action: embeddingAction(1, "an embedding", runEmbeddingExport),
+	}
+}
+
+var exportFormats = map[string]string{".npy": "npy", ".csv": "csv", ".txt": "word2vec", ".vec": "word2vec", ".w2v": "word2vec", ".word2vec": "word2vec"}
+
+// Floats hold the points if no distance changes by more than this.
+const heldError = 1e-6
+
+func runEmbeddingExport(c *cli.Context, file string, e *embedding.Embedding, _ time.Time) error {
+	out, discard, err := requiredOutput(c, file)
+	defer discard()
+	if err != nil {
+		return err
+	}
+	format := cmp.Or(strings.ToLower(c.String("to")), exportFormats[strings.ToLower(filepath.Ext(out.path))])
+	if exportFormats["."+format] != format || format == "" {
+		return usagef("give an --output that ends in .npy, .csv or .txt, or else --to npy, csv or word2vec")
+	}
+	row := exportRow{File: file, Output: out.path, Coordinates: cmp.Or(strings.ToLower(c.String("coordinates")), "poincare")}
+	if e.Describe().Space == "euclidean" && !c.IsSet("coordinates") {
+		row.Coordinates = "euclidean"
+	}
+	points, maxError, err := e.Coordinates(row.Coordinates)
+	if err != nil {
+		return embeddingFailure(file, err)
+	}
+	row.Rows, row.Columns = points.Dims()
+	row.MaxError = number(min(maxError, 1e300))
+	switch format {
+	case "npy":
+		row.Names, err = exportArray(out, file, e.Graph(), points)
+	case "csv":
+		err = out.write(func(w io.Writer) error { return writePoints(w, e.Graph(), points.RawMatrix().Data, row.Columns) })
+	default:
+		err = exportWord2vec(out, file, e.Graph(), points)
+	}
+	if err != nil {
+		return err
+	}
+	if maxError > heldError {
+		tellAll(out.path, []string{"warning: " + describeLoss(e, row.Coordinates, maxError)})
+	}
+	return newPrinter(c, row, newDetailsPrinter(c.App.Writer))(row)
+}
+
+func describeLoss(e *embedding.Embedding, model string, maxError float64) string {
+	remedy := `"hyptool embedding distance" is exact`
+	if model != "halfspace" {
+		if _, better, err := e.Coordinates("halfspace"); err == nil && better < min(maxError/1000, 0.01) {
+			remedy = fmt.Sprintf("with --coordinates halfspace it is %s, and %s", figure.Round(better, 2), remedy)
+		}
+	}
+	return fmt.Sprintf("floats cannot hold these points accurately, which lie up to %.0f from the origin: the error in distances reaches %s; %s",
+		e.Describe().Radius, figure.Round(maxError, 2), remedy)
+}
+
+func nodeNames(g *csr.Graph) []string {
+	names := make([]string, g.NodeCount())
+	for node := range names {
+		names[node] = g.Name(int64(node))
+	}
+	return names
+}
+
+// exportArray returns the path of the names.
+func exportArray(out *output, file string, g *csr.Graph, points *mat.Dense) (string, error) {
+	path := strings.TrimSuffix(out.path, filepath.Ext(out.path)) + ".names.txt"
+	if isSamePath(path, file) {
+		return "", usagef("the names would go to %s, which is the embedding: name another --output", printable(path))
+	}
+	names := nodeNames(g)
+	if at := slices.IndexFunc(names, func(name string) bool { return strings.ContainsAny(name, "\r\n") }); at >= 0 {
+		return "", embeddingFailure(file, fmt.Errorf("the name %.60q does not fit on a line: export to .csv", names[at]))
+	}
+	beside, err := createOutput(path)
+	if err != nil {
+		return "", err
+	}
+	defer beside.Discard()
+	if err := out.write(func(w io.Writer) error {
+		return loaders.WriteNPY64(w, points.RawMatrix().Data, points.RawMatrix().Cols)
+	}); err != nil {
+		return "", err
+	}
+	return path, (&output{path, beside}).write(func(w io.Writer) error {
+		_, err := io.WriteString(w, strings.Join(names, "\n")+"\n")
+		return err
+	})
+}
+
+// exportWord2vec writes blanks in names as underscores, since the format has no quotes.
+func exportWord2vec(out *output, file string, g *csr.Graph, points *mat.Dense) error {
+	words, names, changed := nodeNames(g), map[string]string{}, 0
+	for node, name := range words {
+		if strings.ContainsFunc(name, unicode.IsSpace) {
+			words[node], changed = strings.Join(strings.FieldsFunc("_"+name+"_", unicode.IsSpace), "_"), changed+1
+			words[node] = words[node][1 : len(words[node])-1]
+		}
+		if other, isTaken := names[words[node]]; isTaken {
+			return embeddingFailure(file, fmt.Errorf("word2vec text has no blanks in names, so %.60q and %.60q would be one: export to .csv or .npy", other, name))
+		}
+		names[words[node]] = name
+	}
+	if changed > 0 {
+		tellAll(out.path, []string{fmt.Sprintf("wrote the blanks in %s names as underscores, as word2vec text needs", figure.Count(changed))})
+	}
+	return out.write(func(w io.Writer) error {
+		text := bufio.NewWriter(w)
+		fmt.Fprintln(text, len(words), points.RawMatrix().Cols)
+		for node, word := range words {
+			line := []byte(word)
+			for _, x := range points.RawRowView(node) {
+				line = strconv.AppendFloat(append(line, ' '), x, 'g', -1, 64)
+			}
+			_, _ = text.Write(append(line, '\n'))
+		}
+		return text.Flush()
+	})
+}
+
+type exportRow struct {
+	File        string `json:"file"`
+	Output      string `json:"output"`
+	Names       string `json:"names_file,omitempty"`
+	Coordinates string `json:"coordinates"`
+	Rows        int    `json:"rows"`
+	Columns     int    `json:"columns"`
+	MaxError    number `json:"max_error"`
+}
+
+func (r exportRow) fields() []field {
+	return []field{
+		{"file", r.File}, {"output", r.Output}, {"names_file", r.Names}, {"coordinates", r.Coordinates},
+		{"rows", r.Rows}, {"columns", r.Columns}, {"max_error", r.MaxError},
+	}
+}
+
+func (r exportRow) details() []field {
+	lines := []field{{"output", fmt.Sprintf("%s: %s rows of %d %s coordinates", printable(r.Output), figure.Count(r.Rows), r.Columns, r.Coordinates)}}
+	if r.Names != "" {
+		lines = append(lines, field{"names", printable(r.Names)})
+	}
+	return append(lines, field{"max error", figure.Round(float64(r.MaxError), 2)})
+}

@@ -1,0 +1,84 @@
+package embedding
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/hyptool/hyptool/internal/cloud"
+	"github.com/hyptool/hyptool/manifold"
+)
+
+// Compress returns a copy whose points are rounded so that Write takes less room, and the farthest that
+// any point has moved. A distance changes by at most twice that.
+//
+// Tiles stay exact, and offsets keep so many bits after the point: from 8 to 52, and for 0 as many as keep
+// the error under 1e-9, about 32. Plain coordinates are rounded to the same length, so far out they gain little.
+func (e *Embedding) Compress(bits int) (_ *Embedding, maxError float64, _ error) {
+	shape := e.points.Shape()
+	// The errors of the axes add up as a root, and those of planes in full.
+	bits = cmp.Or(bits, 32+int(math.Log2(float64(shape.Factors()))+math.Log2(float64(shape.Dim/shape.Factors())/2)/2+0.5))
+	if bits < 8 || bits > 52 {
+		return nil, 0, fmt.Errorf("bits are %d: use 8 to 52", bits)
+	}
+	rounded, grain := *e, math.Ldexp(1, -bits)
+	rounded.Notices, rounded.points = nil, cloud.New(shape.Space, shape.Points, shape.Dim)
+	for node := range int32(shape.Points) {
+		var moved float64
+		switch from := e.points.(type) {
+		case *cloud.HTiles:
+			level, columns, offset := from.Points[node].Parts()
+			p := manifold.NewHPoint(level, columns, roundTo(offset, grain))
+			rounded.points.(*cloud.HTiles).Points[node], moved = *p, p.Distance(&from.Points[node])
+		case *cloud.LTiles:
+			for plane, p := range from.Point(node) {
+				before := manifold.LPoint{Offset: p.Offset}
+				// The corners of a tile are at 1, so rounding never leaves the square around it.
+				roundTo(p.Offset[:], grain)
+				rounded.points.(*cloud.LTiles).Point(node)[plane] = p
+				moved += before.Distance(manifold.LPoint{Offset: p.Offset})
+			}
+		case *cloud.Floats:
+			moved = roundPoint(from, rounded.points.(*cloud.Floats).Point(node), from.Point(node), grain)
+		}
+		maxError = max(maxError, moved)
+	}
+	return &rounded, maxError, nil
+}
+
+// roundPoint returns how far y is from x.
+func roundPoint(space *cloud.Floats, y, x []float64, grain float64) (moved float64) {
+	copy(y, x)
+	switch space.Shape().Space {
+	case cloud.Poincare:
+		roundTo(y, grain*(1-floats.Dot(x, x))/2)
+	case cloud.HalfSpace:
+		roundTo(y, grain*x[len(x)-1])
+	case cloud.Lorentz:
+		roundTo(y[1:], grain)
+		if !floats.Equal(x, y) {
+			y[0] = math.Sqrt(1 + floats.Dot(y[1:], y[1:]))
+		}
+	default:
+		roundTo(y, grain)
+	}
+	// Far out, the last digit of x₀ is itself a long way.
+	if moved = space.Between(x, y); space.Holds(y) && moved <= grain*math.Sqrt(float64(len(x))) {
+		return moved
+	}
+	copy(y, x)
+	return 0
+}
+
+// roundTo rounds in place, to multiples of the largest power of two that is at most grain.
+func roundTo(values []float64, grain float64) []float64 {
+	if grain > 0 {
+		_, exponent := math.Frexp(grain)
+		for i, x := range values {
+			values[i] = math.Ldexp(math.Round(math.Ldexp(x, 1-exponent)), exponent-1)
+		}
+	}
+	return values
+}

@@ -1,0 +1,122 @@
+package embedding
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/embedding/internal/hierarchy"
+	"github.com/hyptool/hyptool/internal/cloud"
+	"github.com/hyptool/hyptool/internal/figure"
+	"github.com/hyptool/hyptool/internal/metric"
+	"github.com/hyptool/hyptool/internal/sysmem"
+)
+
+// Embed places the nodes of a graph. If ctx ends during training, it returns the embedding as it then
+// stands, and ctx's error.
+func Embed(ctx context.Context, g *csr.Graph, options Options) (*Embedding, error) {
+	options, err := options.settled(false)
+	if err != nil {
+		return nil, err
+	}
+	return (&Embedding{graph: g}).place(ctx, options)
+}
+
+// EmbedHierarchy is Embed for the hierarchy in which the second node of each row is an ancestor of the
+// first. The rows may give only parents, or all ancestors. Each must be an edge of g or a loop, which
+// is ignored. A cycle is an error that names its nodes.
+func EmbedHierarchy(ctx context.Context, g *csr.Graph, rows [][2]int32, options Options) (*Embedding, error) {
+	options, err := options.settled(true)
+	if err != nil {
+		return nil, err
+	}
+	for _, row := range rows {
+		if _, isEdge := g.Weight(int64(row[0]), int64(row[1])); !isEdge || g.Node(int64(row[0])) == nil {
+			return nil, fmt.Errorf("the row %v is no edge of the graph", row)
+		}
+	}
+	e := new(Embedding)
+	e.hierarchy, err = hierarchy.New(ctx, g.NodeCount(), rows)
+	if cycle, ok := errors.AsType[hierarchy.Cycle](err); ok {
+		return nil, describeCycle(g, cycle)
+	} else if err != nil {
+		return nil, err
+	}
+	if e.graph, err = subgraph(g, e.hierarchy.Rows()); err != nil {
+		return nil, err
+	}
+	if roots, leaves := e.hierarchy.Ends(); roots > leaves {
+		e.noticef("the rows look reversed: there are more roots (%s) than leaves (%s). Each row should have a child and then its ancestor, "+
+			"or the other way round with --parent-first", figure.Count(roots), figure.Count(leaves))
+	}
+	return e.place(ctx, options)
+}
+
+func describeCycle(g *csr.Graph, cycle hierarchy.Cycle) error {
+	const mostNamed = 20
+	var names []string
+	for _, node := range cycle[:min(len(cycle), mostNamed)] {
+		names = append(names, strconv.Quote(g.Name(int64(node))))
+	}
+	if len(cycle) > mostNamed {
+		names = append(names, fmt.Sprintf("(%s more)", figure.Count(len(cycle)-mostNamed)))
+	}
+	return fmt.Errorf("the hierarchy has a cycle, %s → %s: remove one of those rows, or embed it as a graph", strings.Join(names, " → "), names[0])
+}
+
+func (e *Embedding) noticef(format string, args ...any) {
+	e.Notices = append(e.Notices, fmt.Sprintf(format, args...))
+}
+
+func (e *Embedding) place(ctx context.Context, options Options) (_ *Embedding, err error) {
+	if e.method = options.Method; e.graph.EdgeCount() == 0 {
+		return nil, errors.New("there are no edges to embed")
+	}
+	if err := checkLengths(e.graph); err != nil {
+		return nil, err
+	}
+	shape := cloud.Shape{Space: cloud.Space(options.Space), Points: e.graph.NodeCount(), Dim: options.Dim}
+	if err := checkMemory(pointBytes(shape), options.Memory, "the points", "lower the dimension"); err != nil {
+		return nil, err
+	}
+	switch options.Method {
+	case methodNested:
+		err = e.nest(ctx, options)
+	case methodSarkar:
+		err = e.construct(ctx, options)
+	default:
+		err = e.descend(ctx, shape, options)
+	}
+	if e.points == nil {
+		return nil, err
+	}
+	return e, err
+}
+
+func checkLengths(g *csr.Graph) error {
+	if g.Lengths() == nil {
+		return nil
+	}
+	err := metric.CheckLengths(adjacencyOf(g), g.Lengths(), func(v int32) int64 { return int64(v) })
+	if flaw, ok := errors.AsType[*metric.Flaw](err); ok {
+		return errors.New(flaw.Describe(func(node int) string { return strconv.Quote(g.Name(int64(node))) }))
+	}
+	return err
+}
+
+// pointBytes covers the points near the origin, with what training or scoring keeps for each.
+func pointBytes(shape cloud.Shape) float64 { return 200 * float64(shape.Points) * float64(shape.Dim) }
+
+func checkMemory(bytes float64, limit int64, what, remedy string) error {
+	if limit = cmp.Or(limit, sysmem.DefaultLimit()); bytes <= float64(limit) {
+		return nil
+	}
+	return fmt.Errorf("%w: %s would take %s, and the limit is %s: %s",
+		ErrMemoryLimit, what, humanize.IBytes(uint64(min(bytes, 1<<63))), humanize.IBytes(uint64(limit)), remedy)
+}

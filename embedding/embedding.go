@@ -1,0 +1,154 @@
+package embedding
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/embedding/internal/hierarchy"
+	"github.com/hyptool/hyptool/internal/adjacency"
+	"github.com/hyptool/hyptool/internal/cloud"
+	"github.com/hyptool/hyptool/internal/parallel"
+)
+
+// Embedding is a point for each node of a graph, together with the graph. It is safe for concurrent
+// use. Nodes have the IDs of the graph, and any other ID causes a panic.
+type Embedding struct {
+	// Notices say what was doubtful or left out in making it, for the user to read. They are not stored.
+	Notices []string
+
+	method string
+	graph  *csr.Graph
+	points cloud.Cloud
+	// hierarchy, if it is one, has the edges of the graph.
+	hierarchy *hierarchy.Hierarchy
+	// tree has each node's parent in the forest that Sarkar's construction followed, or −1.
+	tree []int32
+}
+
+// Description says what an embedding is, in the words of Options.
+type Description struct {
+	Method, Space string
+	Dim           int
+	IsHierarchy   bool
+	// Radius is the distance of the farthest point from the origin.
+	Radius float64
+}
+
+// Describe takes time linear in the number of nodes.
+func (e *Embedding) Describe() Description {
+	shape := e.points.Shape()
+	return Description{e.method, string(shape.Space), shape.Dim, e.hierarchy != nil, cloud.Reach(e.points)}
+}
+
+// Graph returns the graph, which has the nodes' names. That of a hierarchy joins children to their
+// parents, and not to further ancestors.
+func (e *Embedding) Graph() *csr.Graph { return e.graph }
+
+// Node returns the ID of the node with that name, or an error that suggests some. It takes linear time.
+func (e *Embedding) Node(name string) (int64, error) {
+	var alike []string
+	for id := range int64(e.graph.NodeCount()) {
+		if other := e.graph.Name(id); other == name {
+			return id, nil
+		} else if len(alike) < 5 && len(other) >= len(name) && strings.EqualFold(other[:len(name)], name) {
+			alike = append(alike, other)
+		}
+	}
+	if len(alike) > 0 {
+		return 0, fmt.Errorf("there is no node %.60q, but there are %.60q", name, alike)
+	}
+	return 0, fmt.Errorf("there is no node %.60q", name)
+}
+
+// Distance returns the distance between the points of two nodes.
+func (e *Embedding) Distance(a, b int64) float64 { return e.points.Distance(int32(a), int32(b)) }
+
+// Neighbor is a node at a distance from another.
+type Neighbor struct {
+	Node     int64
+	Distance float64
+}
+
+// Nearest returns so many of the other nodes, or all if there are fewer, the nearest first.
+func (e *Embedding) Nearest(node int64, count int) []Neighbor {
+	all := make([]Neighbor, e.graph.NodeCount())
+	parallel.NewTeam(0).Ranges(len(all), 1024, func(from, to int) {
+		for other := int64(from); other < int64(to); other++ {
+			all[other] = Neighbor{other, e.Distance(node, other)}
+		}
+	})
+	all = slices.Delete(all, int(node), int(node)+1)
+	slices.SortFunc(all, func(a, b Neighbor) int {
+		return cmp.Or(cmp.Compare(a.Distance, b.Distance), cmp.Compare(a.Node, b.Node))
+	})
+	return all[:min(max(count, 0), len(all))]
+}
+
+func adjacencyOf(g *csr.Graph) adjacency.Graph {
+	offsets, targets := g.Adjacency()
+	return adjacency.Graph{Offsets: offsets, Targets: targets}
+}
+
+// subgraph returns the nodes of g with those edges, which keep their lengths.
+func subgraph(g *csr.Graph, edges [][2]int32) (*csr.Graph, error) {
+	var lengths []float64
+	if g.Lengths() != nil {
+		for _, edge := range edges {
+			length, _ := g.Weight(int64(edge[0]), int64(edge[1]))
+			lengths = append(lengths, length)
+		}
+	}
+	return newGraph(g.NodeCount(), g.Name, edges, lengths)
+}
+
+// newGraph takes nil lengths for a graph without. The ends of the edges must be nodes.
+func newGraph(nodes int, name func(id int64) string, edges [][2]int32, lengths []float64) (*csr.Graph, error) {
+	g, err := csr.Numbered(nodes, edges)
+	if err == nil {
+		g, err = g.Renamed(name)
+	}
+	if err != nil || lengths == nil {
+		return g, err
+	}
+	var builder csr.Builder
+	for id := range int64(nodes) {
+		if _, err := builder.AddNode(name(id)); err != nil {
+			return nil, err
+		}
+	}
+	for i, edge := range edges {
+		if err := builder.AddEdgeWithLength(name(int64(edge[0])), name(int64(edge[1])), lengths[i]); err != nil {
+			return nil, err
+		}
+	}
+	return builder.Graph(), nil
+}
+
+// edges lists each edge once: child first in a hierarchy.
+func (e *Embedding) edges() (edges [][2]int32) {
+	if e.hierarchy != nil {
+		return e.hierarchy.Rows()
+	}
+	g := adjacencyOf(e.graph)
+	for a := range int32(g.Vertices()) {
+		for _, b := range g.Neighbors(a) {
+			if a < b {
+				edges = append(edges, [2]int32{a, b})
+			}
+		}
+	}
+	return edges
+}
+
+// treeEdges lists the edges of e.tree, child first.
+func (e *Embedding) treeEdges() (edges [][2]int32) {
+	for child, parent := range e.tree {
+		if parent >= 0 {
+			edges = append(edges, [2]int32{int32(child), parent})
+		}
+	}
+	return edges
+}

@@ -1,0 +1,198 @@
+package embedding
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"compress/flate"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hyptool/hyptool/embedding/internal/hierarchy"
+	"github.com/hyptool/hyptool/internal/cloud"
+	"github.com/hyptool/hyptool/internal/sysmem"
+)
+
+// A file is this text with its version and a line feed, a deflated body, and the SHA-256 of both.
+// docs/embedding-files.md gives the body.
+const (
+	fileStart     = "hyptool embedding "
+	formatVersion = 1
+)
+
+// The bits of the body's flags.
+const (
+	isHierarchy = 1 << iota
+	hasLengths
+	hasTree
+	allFlags = 1<<iota - 1
+)
+
+// Write stores the embedding with its graph, losing nothing. Equal embeddings give equal bytes.
+func (e *Embedding) Write(w io.Writer) error {
+	sum := sha256.New()
+	summed := bufio.NewWriter(io.MultiWriter(w, sum))
+	fmt.Fprintf(summed, "%s%d\n", fileStart, formatVersion)
+	packer, err := flate.NewWriter(summed, flate.DefaultCompression)
+	if err != nil {
+		return err
+	}
+	out := &encoder{packer: packer}
+	e.encodeGraph(out)
+	e.encodePoints(out)
+	if err := cmp.Or(out.endSection(), packer.Close(), summed.Flush()); err != nil {
+		return err
+	}
+	_, err = w.Write(sum.Sum(nil))
+	return err
+}
+
+func (e *Embedding) encodeGraph(out *encoder) {
+	shape, edges, flags := e.points.Shape(), e.edges(), 0
+	for flag, isSet := range map[int]bool{isHierarchy: e.hierarchy != nil, hasLengths: e.graph.Lengths() != nil, hasTree: e.tree != nil} {
+		if isSet {
+			flags |= flag
+		}
+	}
+	out.text(e.method)
+	out.text(string(shape.Space))
+	for _, count := range []int{shape.Dim, shape.Points, len(edges), flags} {
+		out.count(count)
+	}
+	for node := range int64(shape.Points) {
+		out.text(e.graph.Name(node))
+	}
+	previous, lengths := int32(0), []float64(nil)
+	for _, edge := range edges {
+		out.number(int(edge[0] - previous))
+		out.number(int(edge[1] - edge[0]))
+		if previous = edge[0]; flags&hasLengths != 0 {
+			length, _ := e.graph.Weight(int64(edge[0]), int64(edge[1]))
+			lengths = append(lengths, length)
+		}
+	}
+	out.floats(lengths)
+	for node, parent := range e.tree {
+		out.count(1 + slices.Index(adjacencyOf(e.graph).Neighbors(int32(node)), parent))
+	}
+}
+
+var errDamaged = errors.New("the embedding is damaged")
+
+// Read opens what Write stored, in this or any earlier release. It refuses a file that is cut short or changed.
+func Read(r io.Reader) (*Embedding, error) {
+	buffered := bufio.NewReader(r)
+	start, err := buffered.Peek(len(fileStart) + 8)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	firstLine, _, _ := strings.Cut(string(start), "\n")
+	digits, isOurs := strings.CutPrefix(firstLine, fileStart)
+	if !isOurs {
+		return nil, errors.New("this is no embedding of hyptool's, or its start is damaged: make one with hyptool embed")
+	}
+	if version, _ := strconv.Atoi(digits); version > formatVersion {
+		return nil, fmt.Errorf("the embedding has format %d, and this release reads up to %d: upgrade hyptool", version, formatVersion)
+	}
+	file, err := readWithinMemory(buffered)
+	if err != nil {
+		return nil, err
+	}
+	end := len(file) - sha256.Size
+	if end <= len(firstLine) || sha256.Sum256(file[:end]) != [sha256.Size]byte(file[end:]) {
+		return nil, fmt.Errorf("%w, or cut short: its checksum does not match", errDamaged)
+	}
+	body, err := readWithinMemory(flate.NewReader(bytes.NewReader(file[len(firstLine)+1 : end])))
+	var e *Embedding
+	if err == nil {
+		e, err = decode(&decoder{rest: body})
+	}
+	if err != nil && !errors.Is(err, ErrMemoryLimit) {
+		return nil, fmt.Errorf("%w: %w", errDamaged, err)
+	}
+	return e, err
+}
+
+const largerMachine = "use a larger machine"
+
+func readWithinMemory(r io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, sysmem.DefaultLimit()/4+1))
+	return data, cmp.Or(err, checkMemory(4*float64(len(data)), 0, "part of the embedding", largerMachine))
+}
+
+func decode(in *decoder) (*Embedding, error) {
+	e := &Embedding{method: in.text()}
+	shape := cloud.Shape{Space: cloud.Space(in.text()), Dim: in.count(mostDimensions), Points: in.count(min(len(in.rest), math.MaxInt32-1))}
+	edgeCount, flags := in.count(len(in.rest)), in.count(allFlags)
+	if in.err != nil {
+		return nil, in.err
+	}
+	options := Options{Method: e.method, Space: string(shape.Space), Dim: shape.Dim}
+	if settled, err := options.settled(flags&isHierarchy != 0); err != nil {
+		return nil, err
+	} else if settled.Method != e.method || settled.Space != options.Space || settled.Dim != shape.Dim || edgeCount == 0 {
+		return nil, errors.New("its description is not whole")
+	}
+	if err := checkMemory(pointBytes(shape)+32*float64(edgeCount), 0, "the embedding", largerMachine); err != nil {
+		return nil, err
+	}
+	if err := e.decodeGraph(in, shape.Points, edgeCount, flags); err != nil {
+		return nil, err
+	}
+	if err := e.decodePoints(in, shape); err != nil {
+		return nil, err
+	}
+	if len(in.rest) > 0 {
+		return nil, errors.New("it goes on after the points")
+	}
+	return e, nil
+}
+
+func (e *Embedding) decodeGraph(in *decoder, nodes, edgeCount, flags int) (err error) {
+	names, edges, previous := make([]string, nodes), make([][2]int32, edgeCount), 0
+	for node := range names {
+		names[node] = in.text()
+	}
+	for i := range edges {
+		previous += in.number(nodes)
+		edges[i] = [2]int32{int32(previous), int32(previous + in.number(nodes))}
+	}
+	var lengths []float64
+	if flags&hasLengths != 0 {
+		lengths = in.floats(edgeCount)
+	}
+	if in.err != nil {
+		return in.err
+	}
+	if e.graph, err = newGraph(nodes, func(id int64) string { return names[id] }, edges, lengths); err != nil {
+		return err
+	}
+	if e.graph.EdgeCount() != edgeCount {
+		return errors.New("it has loops or repeated edges")
+	}
+	if flags&isHierarchy != 0 {
+		if e.hierarchy, err = hierarchy.New(context.Background(), nodes, edges); err != nil {
+			return err
+		}
+	}
+	if flags&hasTree != 0 {
+		e.tree = slices.Repeat([]int32{-1}, nodes)
+		for node := range e.tree {
+			neighbors := adjacencyOf(e.graph).Neighbors(int32(node))
+			if position := in.count(len(neighbors)); position > 0 {
+				e.tree[node] = neighbors[position-1]
+			}
+		}
+		if _, err := hierarchy.New(context.Background(), nodes, e.treeEdges()); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(in.err, checkLengths(e.graph))
+}

@@ -1,0 +1,101 @@
+// Package disk draws a graph in the Poincaré disk, as SVG or PNG.
+package disk
+
+import (
+	"math"
+	"math/cmplx"
+)
+
+// Scene is what to draw. Points are complex numbers in the closed unit disk.
+type Scene struct {
+	Points []complex128
+	Edges  [][2]int32
+	// Ranking lists the nodes, the most important first. Up to MostLabels of them get their Name, where there is room.
+	Ranking    []int32
+	Name       func(node int32) string
+	MostLabels int
+	// Marked is a node to stand out, or −1.
+	Marked int32
+	// IsFlat leaves out the rim, and makes the edges straight.
+	IsFlat bool
+}
+
+// The layout, in the units of the SVG. The sides have room for the labels of points on the rim.
+const (
+	width, height = 1100, 860
+	radius        = 400
+	middle        = complex(width/2, height/2)
+	edgeWidth     = 0.8
+)
+
+// Picture is a scene laid out, with y pointing down.
+type Picture struct {
+	hasRim bool
+	arcs   []arc
+	dots   []dot
+	labels []label
+}
+
+// arc leaves from in the direction of its chord turned by bend, and arrives turned as far the other way.
+type arc struct {
+	from, to complex128
+	bend     float64
+}
+
+type dot struct {
+	at       complex128
+	radius   float64
+	isMarked bool
+}
+
+// place rounds to what can be seen, so that marks which coincide are drawn once.
+func place(z complex128) complex128 {
+	return middle + complex(math.Round(4*radius*real(z))/4, -math.Round(4*radius*imag(z))/4)
+}
+
+// Draw lays out a scene.
+func Draw(s Scene) *Picture {
+	p, hasArc, hasDot := &Picture{hasRim: !s.IsFlat}, map[[2]complex128]bool{}, map[complex128]bool{}
+	for _, edge := range s.Edges {
+		z, w := s.Points[edge[0]], s.Points[edge[1]]
+		a := arc{from: place(z), to: place(w)}
+		if ends := [2]complex128{a.from, a.to}; a.from != a.to && !hasArc[ends] {
+			// The geodesic leaves z along (w − z)/(1 − z̄w). Turning y down turns the angle round.
+			if !s.IsFlat {
+				a.bend = cmplx.Phase(1 - cmplx.Conj(z)*w)
+			}
+			hasArc[ends], p.arcs = true, append(p.arcs, a)
+		}
+	}
+	largest := min(max(60/math.Sqrt(float64(len(s.Points))), 1.5), 4)
+	var shown []int32
+	for _, node := range s.Ranking {
+		z := s.Points[node]
+		if at := place(z); !hasDot[at] {
+			size := largest
+			if !s.IsFlat {
+				size *= 1 - 0.5*real(z*cmplx.Conj(z))
+			}
+			if node == s.Marked {
+				size = 5
+			}
+			hasDot[at], p.dots, shown = true, append(p.dots, dot{at, size, node == s.Marked}), append(shown, node)
+		}
+	}
+	p.addLabels(s, shown)
+	return p
+}
+
+// Dots returns the number of places at which there is a node.
+func (p *Picture) Dots() int { return len(p.dots) }
+
+// isStraight reports whether the arc stays within a tenth of a unit of its chord.
+func (a arc) isStraight() bool { return cmplx.Abs(a.to-a.from)*math.Abs(a.bend) < 0.4 }
+
+// at returns the point at the share t of the way.
+func (a arc) at(t float64) complex128 {
+	if a.isStraight() {
+		return a.from + complex(t, 0)*(a.to-a.from)
+	}
+	return a.from + (a.to-a.from)*cmplx.Rect(math.Sin(t*a.bend)/math.Sin(a.bend), (1-t)*a.bend)
+}

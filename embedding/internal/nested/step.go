@@ -1,0 +1,86 @@
+package nested
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/hyptool/hyptool/internal/parallel"
+)
+
+// adam is Kingma and Ba's optimiser for many vectors, with one second moment for each.
+type adam struct {
+	size          int
+	first, second []float64
+}
+
+const firstDecay, secondDecay = 0.8, 0.95
+
+func newAdam(vectors, size int) adam {
+	return adam{size, make([]float64, vectors*size), make([]float64, vectors)}
+}
+
+// descend takes a vector's gradient, and adds its step to x.
+func (a *adam) descend(x []float64, vector int32, gradient []float64, rate float64) {
+	first, squares := a.first[int(vector)*a.size:][:a.size], 0.0
+	for i := range first {
+		first[i] += (1 - firstDecay) * (gradient[i] - first[i])
+		squares += gradient[i] * gradient[i]
+	}
+	if a.second[vector] += (1 - secondDecay) * (squares - a.second[vector]); a.second[vector] > 0 {
+		rate /= math.Sqrt(a.second[vector])
+		for i := range first {
+			x[i] -= rate * first[i]
+		}
+	}
+}
+
+// step moves every node by itself and with each subtree that holds it, and changes its width.
+func (r *refiner) step(team *parallel.Team, epoch int) {
+	count, inner := int32(len(r.nodeOf)), int32(r.inner)
+	for _, sums := range r.partial {
+		floats.Add(r.gradients[:len(sums)], sums)
+	}
+	// The first piece's sums are free now, for the gradients of subtrees, and the second's for their shifts.
+	ofSubtree, shifts := r.partial[0], r.partial[1]
+	copy(ofSubtree, r.gradients)
+	for node := count - 1; node > 0; node-- {
+		from := r.gradients
+		if node < inner {
+			from = ofSubtree
+		}
+		floats.Add(r.row(ofSubtree, r.parent[node]), r.row(from, node))
+	}
+	steps := float64(epoch + 1)
+	decay := (1 - float64(epoch)/float64(r.epochs)) * math.Sqrt(1-math.Pow(secondDecay, steps)) / (1 - math.Pow(firstDecay, steps))
+	// Steps are in widths. Those of Riemannian descent would be in heights, which are far too short.
+	stride := func(node int32) float64 {
+		squared := r.row(r.places, r.parent[node])[r.axes]
+		if node < inner {
+			squared = min(squared, r.row(r.places, node)[r.axes])
+		}
+		return r.rate * decay * math.Sqrt(squared)
+	}
+	clear(r.row(shifts, 0))
+	for node := int32(1); node < inner; node++ {
+		copy(r.row(shifts, node), r.row(shifts, r.parent[node]))
+		r.whole.descend(r.row(shifts, node), node, r.row(ofSubtree, node), stride(node))
+	}
+	team.Ranges(int(count), 4096, func(from, to int) {
+		for node := int32(from); node < int32(to); node++ {
+			x, carrier := r.row(r.places, node)[:r.axes], node
+			if node >= inner {
+				carrier = r.parent[node]
+			}
+			floats.Add(x, r.row(shifts, carrier)[:r.axes])
+			r.own.descend(x, node, r.row(r.gradients, node), stride(node))
+		}
+	})
+	for node := range inner {
+		var change [1]float64
+		r.heights.descend(change[:], node, r.row(r.gradients, node)[r.axes:], r.heightRate*decay)
+		// The limits matter only after very many epochs.
+		squared := &r.row(r.places, node)[r.axes]
+		*squared = min(max(*squared*math.Exp(change[0]), narrowest*narrowest*1e-6), 1e4)
+	}
+}

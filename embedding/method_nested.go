@@ -1,0 +1,53 @@
+package embedding
+
+import (
+	"context"
+	"math"
+
+	"github.com/hyptool/hyptool/embedding/internal/nested"
+	"github.com/hyptool/hyptool/internal/figure"
+)
+
+const (
+	// Refinement takes about a second an epoch for so many pairs of a node and an ancestor.
+	mostRefinedPairs = 30_000_000
+	// So many nodes decide whether refinement was a gain.
+	judgingNodes = 1000
+)
+
+func (e *Embedding) nest(ctx context.Context, options Options) error {
+	line := nested.Line(e.hierarchy, options.Dim)
+	// Scoring holds the tiles three times.
+	if err := checkMemory(3*line.Bytes(), options.Memory, "the tiles of so deep a hierarchy", "shorten its longest chains"); err != nil {
+		return err
+	}
+	if e.points = line.Points(); e.hierarchy.IsForest() {
+		return nil
+	}
+	closure, fits := e.hierarchy.Closure(mostRefinedPairs)
+	if !fits {
+		e.noticef("there are over %s pairs of a node and an ancestor, too many to refine: only each node's deepest parent was used", figure.Count(mostRefinedPairs))
+		return nil
+	}
+	layout, deep, err := nested.Refine(ctx, line, closure, nested.Settings{
+		Epochs: options.Epochs, Seed: options.Seed, Threads: options.Threads, Progress: options.trainingProgress(),
+	})
+	if deep > 0 {
+		e.noticef("%s nodes lie too deep to refine: only the deepest parent of each was used", figure.Count(deep))
+	}
+	// Refinement can cost a hierarchy that is nearly a tree more than it gains.
+	refined := *e
+	refined.points = layout.Points()
+	if refined.cost(options) < e.cost(options) {
+		e.points = refined.points
+	}
+	return err
+}
+
+// cost weighs a doubling of the mean rank like 0.014 of mean average precision.
+func (e *Embedding) cost(options Options) float64 {
+	s := e.newScorer(ScoreOptions{Sample: judgingNodes, Seed: options.Seed, Threads: options.Threads})
+	defer s.crew.Close()
+	total := s.total(context.Background(), s.rank)
+	return 0.02*math.Log(total.meanRank()) - total.meanPrecision()
+}

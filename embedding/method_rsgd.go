@@ -1,0 +1,109 @@
+package embedding
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/hyptool/hyptool/internal/adjacency"
+	"github.com/hyptool/hyptool/internal/cloud"
+	"github.com/hyptool/hyptool/internal/metric"
+	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/rsgd"
+	"github.com/hyptool/hyptool/internal/sysmem"
+)
+
+// floatRadius is where plain coordinates hold a distance of 1 to some three digits.
+const floatRadius = 30
+
+func (e *Embedding) descend(ctx context.Context, shape cloud.Shape, options Options) (err error) {
+	if options.Loss == lossDistortion {
+		err = e.fit(ctx, shape, options)
+	} else {
+		err = e.rank(ctx, shape, options)
+	}
+	if e.points != nil && !shape.Space.Tiled() && shape.Space != cloud.Euclidean {
+		if radius := cloud.Reach(e.points); radius > floatRadius {
+			e.noticef("points lie up to %.0f from the origin, where the floats of %s lose them: htiling does not", radius, shape.Space)
+		}
+	}
+	return err
+}
+
+func (e *Embedding) rank(ctx context.Context, shape cloud.Shape, options Options) error {
+	const pairBytes = 24
+	related := adjacencyOf(e.graph)
+	if e.hierarchy != nil {
+		limit, fits := min(cmp.Or(options.Memory, sysmem.DefaultLimit())/pairBytes, math.MaxInt32), false
+		if related, fits = e.hierarchy.Closure(int(limit)); !fits {
+			return checkMemory(float64(limit+1)*pairBytes, limit*pairBytes, "part of the pairs of nodes and ancestors", "take the nested layout")
+		}
+	}
+	if e.graph.Lengths() != nil {
+		e.noticef("the ranking loss ignores the lengths of edges: the distortion loss fits them")
+	}
+	e.points = cloud.New(shape.Space, shape.Points, shape.Dim)
+	return rsgd.Rank(ctx, e.points, related, rsgd.RankSettings{
+		BurnIn: max(cmp.Or(options.BurnIn, 20), 0), Epochs: cmp.Or(options.Epochs, 300), Negatives: cmp.Or(options.Negatives, 50),
+		Rate: cmp.Or(options.Rate, 0.15), Seed: options.Seed, Threads: options.Threads, Progress: options.trainingProgress(),
+	})
+}
+
+func (e *Embedding) fit(ctx context.Context, shape cloud.Shape, options Options) error {
+	pairs := e.pairsToFit(ctx, options)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	g := adjacencyOf(e.graph)
+	if len(new(adjacency.BFS).Run(g, make([]uint32, shape.Points), 0)) < shape.Points {
+		e.noticef("the graph is not connected: its components are fitted each by itself, and lie on top of each other")
+	}
+	e.points = cloud.New(shape.Space, shape.Points, shape.Dim)
+	_, err := rsgd.Fit(ctx, e.points, pairs, rsgd.FitSettings{
+		Epochs: options.Epochs, Seed: options.Seed, Threads: options.Threads, Progress: options.trainingProgress(),
+	})
+	return err
+}
+
+// pairsToFit returns all connected pairs of a small graph. Of a large one it returns the edges, and
+// random pairs from as many sources as there is time to search from.
+func (e *Embedding) pairsToFit(ctx context.Context, options Options) []rsgd.Pair {
+	const leastPairs, pairsPerNode, searchSteps, leastSources = 1_000_000, 40, 1_000_000_000, 100
+	nodes := e.graph.NodeCount()
+	wanted := max(leastPairs, pairsPerNode*nodes)
+	takesAll := nodes*(nodes-1)/2 <= wanted
+	sources := adjacency.Identity(nodes)
+	if !takesAll {
+		sources = metric.Sample(options.Seed, nodes, max(searchSteps/(nodes+2*e.graph.EdgeCount()), leastSources))
+	}
+	lists, crew := make([][]rsgd.Pair, len(sources)+1), parallel.NewCrew(options.Threads)
+	defer crew.Close()
+	searches := make([]*search, crew.Size())
+	crew.Run(len(sources), func(i, member int) {
+		if ctx.Err() != nil {
+			return
+		}
+		if searches[member] == nil {
+			searches[member] = newSearch(e.graph)
+		}
+		a, row := sources[i], searches[member].from(sources[i])
+		targets := adjacency.Identity(int(a))
+		if !takesAll {
+			targets = metric.Draw(rand.New(rand.NewPCG(options.Seed, uint64(a)+1)), nodes, wanted/len(sources))
+		}
+		for _, b := range targets {
+			if b != a && !math.IsInf(row[b], 1) {
+				lists[i] = append(lists[i], rsgd.Pair{A: a, B: b, Distance: row[b]})
+			}
+		}
+	})
+	if !takesAll {
+		for _, edge := range e.edges() {
+			length, _ := e.graph.Weight(int64(edge[0]), int64(edge[1]))
+			lists[len(sources)] = append(lists[len(sources)], rsgd.Pair{A: edge[0], B: edge[1], Distance: length})
+		}
+	}
+	return slices.Concat(lists...)
+}

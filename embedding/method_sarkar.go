@@ -1,0 +1,91 @@
+package embedding
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/embedding/internal/hierarchy"
+	"github.com/hyptool/hyptool/embedding/internal/sarkar"
+	"github.com/hyptool/hyptool/internal/cloud"
+	"github.com/hyptool/hyptool/internal/figure"
+	"github.com/hyptool/hyptool/internal/parallel"
+)
+
+// farthestSarkar is a radius at which one distance takes milliseconds.
+const farthestSarkar = 100_000
+
+func (e *Embedding) construct(ctx context.Context, options Options) error {
+	if e.hierarchy != nil {
+		e.tree = e.hierarchy.Tree()
+	} else {
+		e.tree = spanningForest(e.graph)
+	}
+	if left := e.graph.EdgeCount() - len(e.treeEdges()); left > 0 {
+		e.noticef("the graph is no tree: a spanning tree was embedded, which leaves out %s of the %s edges",
+			figure.Count(left), figure.Count(e.graph.EdgeCount()))
+	}
+	tree, lengths, shortest := hierarchy.NewTree(e.tree), make([]float64, len(e.tree)), math.Inf(1)
+	for _, edge := range e.treeEdges() {
+		lengths[edge[0]], _ = e.graph.Weight(int64(edge[0]), int64(edge[1]))
+		shortest = min(shortest, lengths[edge[0]])
+	}
+	unit := cmp.Or(options.EdgeLength, sarkar.EdgeLength(tree, cmp.Or(options.Epsilon, 0.1)))
+	for node, length := range lengths {
+		// The roots of a forest hang from the origin by the shortest edge.
+		lengths[node] = unit * max(length/shortest, 1)
+	}
+	const remedy = "raise epsilon, give a shorter edge length, or take rsgd"
+	radius, bytes := sarkar.Size(tree, lengths)
+	if radius > farthestSarkar {
+		return fmt.Errorf("points would lie %.3g from the origin, and the limit is %s: %s", radius, figure.Count(farthestSarkar), remedy)
+	}
+	// Scoring and storing each hold the tiles again.
+	if err := checkMemory(2*bytes, options.Memory, "the tiles of so deep a tree", remedy); err != nil {
+		return err
+	}
+	team := parallel.NewTeam(options.Threads)
+	points, err := sarkar.Build(ctx, team, tree, lengths)
+	if err != nil {
+		return err
+	}
+	if e.points = points; cloud.Space(options.Space) == cloud.HTiling {
+		converted := cloud.New(cloud.HTiling, len(e.tree), 2).(*cloud.HTiles)
+		converted.Points, e.points = cloud.InHTiles(points, team)[0], converted
+	}
+	return nil
+}
+
+// spanningForest returns each node's parent on a path of fewest edges to the middle of its component,
+// or −1 for the middle itself. That keeps the points near the origin.
+func spanningForest(g *csr.Graph) []int32 {
+	graph, parents := adjacencyOf(g), make([]int32, g.NodeCount())
+	visits, visit := make([]int, len(parents)), 0
+	// grow returns the farthest node.
+	var queue []int32
+	grow := func(root int32) int32 {
+		visit++
+		queue, parents[root], visits[root] = append(queue[:0], root), -1, visit
+		for next := 0; next < len(queue); next++ {
+			for _, node := range graph.Neighbors(queue[next]) {
+				if visits[node] != visit {
+					queue, parents[node], visits[node] = append(queue, node), queue[next], visit
+				}
+			}
+		}
+		return queue[len(queue)-1]
+	}
+	for start := range int32(len(parents)) {
+		if visits[start] > 0 {
+			continue
+		}
+		var path []int32
+		for node := grow(grow(start)); node >= 0; node = parents[node] {
+			path = append(path, node)
+		}
+		grow(path[len(path)/2])
+	}
+	return parents
+}

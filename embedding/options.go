@@ -1,0 +1,144 @@
+package embedding
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/hyptool/hyptool/internal/cloud"
+)
+
+// Options say how to embed. The zero value works. One that the method has no use for is an error.
+type Options struct {
+	// Method is "rsgd", "nested" or "sarkar". The default is "nested" for a hierarchy, unless another
+	// option needs "rsgd", which is the default for a graph.
+	Method string
+	// Space is "euclidean", "poincare", "lorentz", "halfspace", "ltiling" or "htiling". The default is
+	// "htiling", or "ltiling" for Sarkar. Above dimension 2, "ltiling" is a product of planes whose
+	// distances are summed.
+	Space string
+	// Dim is from 2, the default, to 1,024.
+	Dim int
+	// Loss, for RSGD, is "ranking", the default, which puts a node's ancestors or neighbours nearest
+	// to it; or "distortion", which fits all distances.
+	Loss string
+	// Epochs is by default 300 for the ranking loss, 30 at each scale for distortion, and for the nested
+	// layout 150 in the plane and 100 above it.
+	Epochs int
+	// For the ranking loss: BurnIn epochs come first, 20 by default and none if negative. Each pair
+	// meets so many Negatives, 50 by default. Rate, 0.15 by default, falls in a line to 0.
+	BurnIn, Negatives int
+	Rate              float64
+	// For Sarkar: the worst distortion is at most 1 + Epsilon, 0.1 by default. Or else EdgeLength is the
+	// length of the shortest edge, with no such promise.
+	Epsilon, EdgeLength float64
+
+	Seed uint64
+	// Threads is all cores by default.
+	Threads int
+	// Memory is the size in bytes past which work is refused: by default, half of what is available.
+	Memory int64
+	// Progress, if not nil, is called from one goroutine at a time.
+	Progress func(Progress)
+}
+
+// Progress says how far the work is.
+type Progress struct {
+	// Stage is "training", which counts epochs, or "scoring", which counts nodes.
+	Stage string
+	// Total is 0 if it is not known.
+	Done, Total int
+	// Loss is the mean over the last epoch.
+	Loss float64
+}
+
+// ErrMemoryLimit is wrapped by the errors for work that would not fit into memory.
+var ErrMemoryLimit = errors.New("not enough memory")
+
+const (
+	methodRSGD, methodNested, methodSarkar = "rsgd", "nested", "sarkar"
+	lossRanking, lossDistortion            = "ranking", "distortion"
+
+	mostDimensions = 1024
+	mostNegatives  = 100_000
+	mostEpochs     = 1_000_000_000
+)
+
+// Validate reports options that no graph, or no hierarchy, could satisfy.
+func (o Options) Validate(forHierarchy bool) error {
+	_, err := o.settled(forHierarchy)
+	return err
+}
+
+// settled fills in the method, the space, the dimension and the loss.
+func (o Options) settled(forHierarchy bool) (Options, error) {
+	tunesRanking := o.BurnIn != 0 || o.Negatives != 0 || o.Rate != 0
+	if o.Method == "" {
+		if o.Method = methodRSGD; forHierarchy && !tunesRanking && o.Loss == "" && (o.Space == "" || o.Space == string(cloud.HTiling)) {
+			o.Method = methodNested
+		}
+	}
+	if o.Method == methodSarkar {
+		o.Space = cmp.Or(o.Space, string(cloud.LTiling))
+	} else if o.Method == methodRSGD {
+		o.Loss = cmp.Or(o.Loss, lossRanking)
+	}
+	o.Space, o.Dim = cmp.Or(o.Space, string(cloud.HTiling)), cmp.Or(o.Dim, 2)
+	if err := o.checkValues(); err != nil {
+		return o, err
+	}
+	switch space := cloud.Space(o.Space); {
+	case space == cloud.LTiling && o.Dim%2 != 0:
+		return o, fmt.Errorf("ltiling is a product of planes, so it has no dimension %d: take an even one, or htiling", o.Dim)
+	case o.Method == methodNested && !forHierarchy:
+		return o, errors.New("the nested layout needs a hierarchy: take rsgd or sarkar for a graph")
+	case o.Method == methodNested && space != cloud.HTiling:
+		return o, fmt.Errorf("the nested layout is held in htiling: take rsgd for %s", space)
+	case o.Method == methodSarkar && !space.Tiled():
+		return o, fmt.Errorf("the points of sarkar lie too far out for %s: take ltiling or htiling", space)
+	case o.Method == methodSarkar && (o.Dim != 2 || o.Epochs != 0):
+		return o, errors.New("sarkar builds in dimension 2, and has no epochs")
+	case o.Method != methodRSGD && o.Loss != "":
+		return o, fmt.Errorf("a loss is for rsgd, and not for %s", o.Method)
+	case tunesRanking && o.Loss != lossRanking:
+		return o, errors.New("burn-in, negatives and rate are for rsgd with the ranking loss")
+	case o.Method != methodSarkar && (o.Epsilon != 0 || o.EdgeLength != 0):
+		return o, fmt.Errorf("epsilon and edge length are for sarkar, and not for %s", o.Method)
+	case o.Epsilon != 0 && o.EdgeLength != 0:
+		return o, errors.New("epsilon sets the edge length: give one or the other")
+	}
+	return o, nil
+}
+
+func (o Options) checkValues() error {
+	isWithin := func(x, least, most float64) bool { return x == 0 || least <= x && x <= most }
+	switch {
+	case !slices.Contains([]string{methodRSGD, methodNested, methodSarkar}, o.Method):
+		return fmt.Errorf("the method is %q: use rsgd, nested or sarkar", o.Method)
+	case !slices.Contains(cloud.Spaces, cloud.Space(o.Space)):
+		return fmt.Errorf("the space is %q: use euclidean, poincare, lorentz, halfspace, ltiling or htiling", o.Space)
+	case !slices.Contains([]string{"", lossRanking, lossDistortion}, o.Loss):
+		return fmt.Errorf("the loss is %q: use ranking or distortion", o.Loss)
+	case o.Dim < 2 || o.Dim > mostDimensions:
+		return fmt.Errorf("the dimension is %d: use 2 to %d", o.Dim, mostDimensions)
+	case o.Epochs < 0 || max(o.Epochs, o.BurnIn) > mostEpochs:
+		return fmt.Errorf("epochs are %d and burn-in is %d: use up to %d", o.Epochs, max(o.BurnIn, 0), mostEpochs)
+	case o.Negatives < 0 || o.Negatives > mostNegatives:
+		return fmt.Errorf("negatives are %d: use 1 to %d", o.Negatives, mostNegatives)
+	case !isWithin(o.Rate, 1e-9, 100):
+		return fmt.Errorf("the rate is %v: use 1e-9 to 100", o.Rate)
+	case !isWithin(o.Epsilon, 1e-4, 1):
+		return fmt.Errorf("epsilon is %v: use 0.0001 to 1", o.Epsilon)
+	case !isWithin(o.EdgeLength, 1e-3, 1e5):
+		return fmt.Errorf("the edge length is %v: use 0.001 to 100000", o.EdgeLength)
+	}
+	return nil
+}
+
+func (o Options) trainingProgress() func(done, planned int, loss float64) {
+	if o.Progress == nil {
+		return nil
+	}
+	return func(done, planned int, loss float64) { o.Progress(Progress{"training", done, planned, loss}) }
+}

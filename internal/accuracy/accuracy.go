@@ -1,0 +1,83 @@
+// Package accuracy measures how well each model of the hyperbolic plane holds a distance far from the origin.
+package accuracy
+
+import (
+	"math"
+	"math/big"
+	"math/rand/v2"
+
+	"github.com/hyptool/hyptool/internal/cloud"
+	"github.com/hyptool/hyptool/manifold"
+)
+
+// Models are the spaces that Errors measures, in its order.
+var Models = []cloud.Space{cloud.Poincare, cloud.Lorentz, cloud.HalfSpace, cloud.LTiling, cloud.HTiling}
+
+// Errors draws pairs of points that are 1 apart, the first at that radius, in arithmetic of ample
+// precision. It returns each model's worst error in the distance once it holds them. An error above 1,
+// or a distance that is no number, counts as 1: nothing is left then.
+func Errors(radius float64, pairs int, rng *rand.Rand) []float64 {
+	worst := make([]float64, len(Models))
+	for range pairs {
+		x, y := drawPair(radius, rng)
+		p, q := holdAll(x), holdAll(y)
+		for i, distance := range []float64{
+			manifold.Poincare{C: 1}.Distance(p.ball, q.ball), manifold.Lorentz{}.Distance(p.hyperboloid, q.hyperboloid),
+			manifold.HalfSpace{}.Distance(p.halfSpace, q.halfSpace), p.inLTiles.Distance(q.inLTiles), p.inHTiles.Distance(q.inHTiles),
+		} {
+			if miss := math.Abs(distance - 1); miss < 1 {
+				worst[i] = max(worst[i], miss)
+			} else {
+				worst[i] = 1
+			}
+		}
+	}
+	return worst
+}
+
+// vector has coordinates of the hyperboloid.
+type vector [3]*big.Float
+
+func drawPair(radius float64, rng *rand.Rand) (x, y vector) {
+	precision := uint(4*radius/math.Ln2) + 200
+	number := func(x float64) *big.Float { return big.NewFloat(x).SetPrec(precision) }
+	// Both motions are rational in one number, so no function need be computed to many digits.
+	boost := func(v vector, exp *big.Float) vector {
+		plus, minus := number(0).Add(v[0], v[1]), number(0).Sub(v[0], v[1])
+		plus.Mul(plus, exp).Quo(plus, number(2))
+		minus.Quo(minus, exp).Quo(minus, number(2))
+		return vector{number(0).Add(plus, minus), number(0).Sub(plus, minus), v[2]}
+	}
+	rotate := func(v vector, angle float64) vector {
+		t := number(math.Tan(angle / 2))
+		divisor := number(0).Add(number(1), number(0).Mul(t, t))
+		cos, sin := number(0).Sub(number(0).Quo(number(2), divisor), number(1)), number(0).Quo(t.Add(t, t), divisor)
+		times := func(a, b *big.Float) *big.Float { return number(0).Mul(a, b) }
+		return vector{v[0], number(0).Sub(times(cos, v[1]), times(sin, v[2])), number(0).Add(times(sin, v[1]), times(cos, v[2]))}
+	}
+	// The float e is within 1e-16 of its value, and so the pair is of being 1 apart.
+	x = vector{number(1), number(0), number(0)}
+	y = rotate(boost(x, number(math.E)), 2*math.Pi*rng.Float64())
+	doublings, rest := math.Modf(radius / math.Ln2)
+	exp, angle := number(0).SetMantExp(number(math.Exp2(rest)), int(doublings)), 2*math.Pi*rng.Float64()
+	return rotate(boost(x, exp), angle), rotate(boost(y, exp), angle)
+}
+
+// held is a point in each model.
+type held struct {
+	ball, hyperboloid, halfSpace []float64
+	inLTiles                     manifold.LPoint
+	inHTiles                     *manifold.HPoint
+}
+
+func holdAll(x vector) held {
+	divisor := new(big.Float).Add(x[0], big.NewFloat(1))
+	h := held{
+		ball: make([]float64, 2), hyperboloid: make([]float64, 3), halfSpace: make([]float64, 2), inLTiles: manifold.NewLPoint(x[1], x[2]),
+		inHTiles: cloud.FromBall([]*big.Float{new(big.Float).Quo(x[1], divisor), new(big.Float).Quo(x[2], divisor)}),
+	}
+	cloud.Round(h.ball, h.inHTiles, cloud.Poincare)
+	cloud.Round(h.hyperboloid, h.inHTiles, cloud.Lorentz)
+	cloud.Round(h.halfSpace, h.inHTiles, cloud.HalfSpace)
+	return h
+}
