@@ -80,13 +80,13 @@ func (e *Embedding) pairsToFit(ctx context.Context, options Options) []rsgd.Pair
 	}
 	lists, crew := make([][]rsgd.Pair, len(sources)+1), parallel.NewCrew(options.Threads)
 	defer crew.Close()
-	searches := make([]*search, crew.Size())
+	graph, searches := peel(e.graph), make([]*search, crew.Size())
 	crew.Run(len(sources), func(i, member int) {
 		if ctx.Err() != nil {
 			return
 		}
 		if searches[member] == nil {
-			searches[member] = newSearch(e.graph)
+			searches[member] = graph.newSearch()
 		}
 		a, row := sources[i], searches[member].from(sources[i])
 		targets := adjacency.Identity(int(a))

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/internal/adjacency"
 	"github.com/hyptool/hyptool/internal/cloud"
 	"github.com/hyptool/hyptool/internal/metric"
@@ -48,17 +47,18 @@ type Scores struct {
 func (e *Embedding) Score(ctx context.Context, options ScoreOptions) (Scores, error) {
 	s := e.newScorer(options)
 	defer s.crew.Close()
-	scores := Scores{Nodes: len(s.sources)}
+	scores, target := Scores{Nodes: len(s.sources)}, e.graph
 	if edges := e.treeEdges(); e.tree != nil && !options.WholeGraph && len(edges) < e.graph.EdgeCount() {
 		tree, err := subgraph(e.graph, edges)
 		if err != nil {
 			return Scores{}, err
 		}
-		s.target, scores.AgainstTree = tree, true
+		target, scores.AgainstTree = tree, true
 	}
+	s.target = peel(target)
 	scores.Scale = s.bestScale(ctx)
 	total := s.total(ctx, func(w *worker, source int32, t *tally) {
-		t.addDistortion(w.row, w.searchFrom(source), scores.Scale)
+		t.addDistortion(w.row, w.search.from(source), scores.Scale)
 		s.rank(w, source, t)
 	})
 	if ctx.Err() != nil {
@@ -73,8 +73,8 @@ type scorer struct {
 	*Embedding
 	options ScoreOptions
 	sources []int32
-	// target is the graph whose distances count.
-	target  *csr.Graph
+	// target is the graph whose distances count, if any do.
+	target  *peeled
 	rows    *cloud.Rows
 	crew    *parallel.Crew
 	workers []*worker
@@ -82,9 +82,9 @@ type scorer struct {
 
 // worker is one thread's room.
 type worker struct {
-	read       func(dst []float64, source int32)
-	relatives  func(node int32) []int32
-	searchFrom func(source int32) []float64
+	read      func(dst []float64, source int32)
+	relatives func(node int32) []int32
+	search    *search
 	// row has the source's distances in the embedding.
 	row, limits []float64
 	ahead       []int
@@ -92,7 +92,7 @@ type worker struct {
 
 // newScorer's crew must be closed.
 func (e *Embedding) newScorer(options ScoreOptions) *scorer {
-	s := &scorer{Embedding: e, options: options, target: e.graph, crew: parallel.NewCrew(options.Threads)}
+	s := &scorer{Embedding: e, options: options, crew: parallel.NewCrew(options.Threads)}
 	s.rows, s.workers = cloud.NewRows(e.points, parallel.NewTeam(options.Threads)), make([]*worker, s.crew.Size())
 	s.sources = adjacency.Identity(e.graph.NodeCount())
 	g := adjacencyOf(e.graph)
@@ -116,7 +116,10 @@ func (s *scorer) each(ctx context.Context, sources []int32, visit func(w *worker
 		}
 		w := s.workers[member]
 		if w == nil {
-			w = &worker{read: s.rows.Reader(), relatives: adjacencyOf(s.graph).Neighbors, searchFrom: newSearch(s.target).from}
+			w = &worker{read: s.rows.Reader(), relatives: adjacencyOf(s.graph).Neighbors}
+			if s.target != nil {
+				w.search = s.target.newSearch()
+			}
 			if s.workers[member], w.row = w, make([]float64, s.graph.NodeCount()); s.hierarchy != nil {
 				w.relatives = s.hierarchy.NewWalker().Ancestors
 			}
@@ -145,14 +148,14 @@ func (s *scorer) total(ctx context.Context, count func(w *worker, source int32, 
 // bestScale minimises Σ|r/scale − 1| = Σ r·|1/scale − 1/r|, so it is the median of r weighted by r.
 func (s *scorer) bestScale(ctx context.Context) float64 {
 	const pairs, mostSources = 1_000_000, 1000
-	sources := metric.Sample(s.options.Seed, len(s.sources), min(mostSources, max(100*pairs/s.graph.NodeCount(), 30)))
+	sources := metric.Sample(s.options.Seed, len(s.sources), min(mostSources, max(10*pairs/s.graph.NodeCount(), 100)))
 	for i, at := range sources {
 		sources[i] = s.sources[at]
 	}
 	lists, stride := make([][]float64, len(sources)), (len(sources)*s.graph.NodeCount()+pairs-1)/pairs
 	s.each(ctx, sources, func(w *worker, i int) {
 		skip := i % stride
-		for node, length := range w.searchFrom(sources[i]) {
+		for node, length := range w.search.from(sources[i]) {
 			// The first pair always counts, so that small components leave some.
 			if isPair(length) {
 				if skip--; skip < 0 || lists[i] == nil {

@@ -2,38 +2,113 @@ package embedding
 
 import (
 	"math"
+	"slices"
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/internal/adjacency"
 	"github.com/hyptool/hyptool/internal/metric"
 )
 
-// search finds distances in a graph, for one goroutine.
-type search struct {
-	paths metric.Paths
-	bfs   adjacency.BFS
-	hops  []uint32
-	row   []float64
+// peeled is a graph as its core and the trees that hang from it. What people embed is mostly such
+// trees, and their distances need no search.
+type peeled struct {
+	core      metric.Paths
+	coreNodes []int32
+	// hanging has every node after its parent.
+	hanging []branch
+	// position is a node's index in coreNodes, or the complement of that in hanging.
+	position []int32
 }
 
-func newSearch(g *csr.Graph) *search {
-	return &search{
-		paths: metric.Paths{Graph: adjacencyOf(g), Lengths: g.Lengths()},
-		hops:  make([]uint32, g.NodeCount()), row: make([]float64, g.NodeCount()),
+type branch struct {
+	node, parent int32
+	length       float64
+}
+
+func peel(g *csr.Graph) *peeled {
+	graph, p := adjacencyOf(g), &peeled{position: make([]int32, g.NodeCount())}
+	degrees, isPeeled := make([]int, g.NodeCount()), make([]bool, g.NodeCount())
+	for node := range degrees {
+		degrees[node] = graph.Degree(int32(node))
 	}
+	for start := range int32(len(degrees)) {
+		for node := start; degrees[node] == 1; {
+			neighbors := graph.Neighbors(node)
+			parent := neighbors[slices.IndexFunc(neighbors, func(other int32) bool { return !isPeeled[other] })]
+			length, _ := g.Weight(int64(node), int64(parent))
+			p.hanging, isPeeled[node], degrees[node] = append(p.hanging, branch{node, parent, length}), true, 0
+			degrees[parent]--
+			node = parent
+		}
+	}
+	slices.Reverse(p.hanging)
+	for i, b := range p.hanging {
+		p.position[b.node] = ^int32(i)
+	}
+	for node, isGone := range isPeeled {
+		if !isGone {
+			p.position[node], p.coreNodes = int32(len(p.coreNodes)), append(p.coreNodes, int32(node))
+		}
+	}
+	p.core.Offsets = []int32{0}
+	for _, node := range p.coreNodes {
+		for i, other := range graph.Neighbors(node) {
+			if isPeeled[other] {
+				continue
+			}
+			if p.core.Targets = append(p.core.Targets, p.position[other]); g.Lengths() != nil {
+				p.core.Lengths = append(p.core.Lengths, g.Lengths()[int(graph.Offsets[node])+i])
+			}
+		}
+		p.core.Offsets = append(p.core.Offsets, int32(len(p.core.Targets)))
+	}
+	return p
+}
+
+// search finds distances in a graph, for one goroutine.
+type search struct {
+	*peeled
+	bfs          adjacency.BFS
+	hops         []uint32
+	row, coreRow []float64
+}
+
+func (p *peeled) newSearch() *search {
+	return &search{peeled: p, hops: make([]uint32, len(p.coreNodes)), row: make([]float64, len(p.position)), coreRow: make([]float64, len(p.coreNodes))}
 }
 
 // from returns the distances from a node, valid until the next call. Other components are at infinity.
 func (s *search) from(source int32) []float64 {
-	if s.paths.Lengths != nil {
-		s.paths.Row(s.row, source)
-		return s.row
+	// The way up to the core is the exception: there, distances grow towards the parent.
+	row, way, climbed := s.row, []int{len(s.hanging)}, 0.0
+	for s.position[source] < 0 {
+		at := int(^s.position[source])
+		row[source], way = climbed, append(way, at)
+		source, climbed = s.hanging[at].parent, climbed+s.hanging[at].length
 	}
-	s.bfs.Run(s.paths.Graph, s.hops, source)
-	for node, hops := range s.hops {
-		if s.row[node] = float64(hops); hops == adjacency.Unreached {
-			s.row[node] = math.Inf(1)
+	s.searchCore(s.position[source])
+	for i, node := range s.coreNodes {
+		row[node] = climbed + s.coreRow[i]
+	}
+	next := 0
+	for _, exception := range slices.Backward(way) {
+		for _, b := range s.hanging[next:exception] {
+			row[b.node] = row[b.parent] + b.length
+		}
+		next = exception + 1
+	}
+	return row
+}
+
+func (s *search) searchCore(source int32) {
+	if s.core.Lengths != nil {
+		s.core.Row(s.coreRow, source)
+		return
+	}
+	s.bfs.Run(s.core.Graph, s.hops, source)
+	for i, hops := range s.hops {
+		if s.coreRow[i] = float64(hops); hops == adjacency.Unreached {
+			s.coreRow[i] = math.Inf(1)
 		}
 	}
-	return s.row
 }

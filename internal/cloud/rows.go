@@ -1,28 +1,36 @@
 package cloud
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/hyptool/hyptool/internal/adjacency"
 	"github.com/hyptool/hyptool/internal/parallel"
 	"github.com/hyptool/hyptool/manifold"
 )
 
-// Rows gives the distances from one point to all, in nanoseconds each however far out they lie.
+// Rows gives the distances from one point to all, to within 1e-10, and in nanoseconds each however far
+// out they lie.
 //
-// Subtracting exact coordinates for every pair would take a hundred times as long. So the points are
-// sorted along each axis of the half-space, and only neighbours are subtracted exactly. The difference
-// of any two is then a sum of gaps that are all positive, in which nothing cancels: its relative error
-// is some 1e-16·√points.
+// Most pairs differ enough for floats of the half-space. For the rest, subtracting exact coordinates
+// would take a hundred times as long. So the points are sorted along each axis, and only neighbours are
+// subtracted exactly. The difference of any two is then a sum of positive gaps, in which nothing cancels.
 type Rows struct {
 	flat    *Floats
 	factors []factor
 }
 
 type factor struct {
-	axes []axis
+	// rough has a row of floats for each point. They cannot give a difference below untrusted.
+	rough     []float64
+	untrusted float64
+	// axes leaves out the height, and any axis on which all points agree.
+	axes    []axis
+	heights []wide
 	// weights are the halves of the inverse heights.
 	weights []wide
 }
@@ -30,8 +38,9 @@ type factor struct {
 type axis struct {
 	// order lists the points by rising coordinate, and rank is its inverse.
 	order, rank []int32
-	// gaps[k] lies between order[k] and order[k+1].
-	gaps []wide
+	// rough[k] is the coordinate of order[k], and gaps[k] lies between that and the next.
+	rough []float64
+	gaps  []wide
 }
 
 // NewRows takes the points as they are now.
@@ -47,40 +56,46 @@ func NewRows(c Cloud, team *parallel.Team) *Rows {
 }
 
 func newFactor(points []manifold.HPoint, dim int, team *parallel.Team) factor {
-	f, coordinates := factor{make([]axis, dim), make([]wide, len(points))}, make([][]*big.Float, len(points))
-	team.Ranges(len(points), 256, func(from, to int) {
+	count := len(points)
+	f, exact := factor{make([]float64, count*dim), 1e-50, make([]axis, dim-1), make([]wide, count), make([]wide, count)}, make([][]*big.Float, count)
+	team.Ranges(count, 256, func(from, to int) {
 		for a := from; a < to; a++ {
-			coordinates[a] = Coordinates(&points[a])
-			height, exponent := split(coordinates[a][dim-1])
-			f.weights[a] = wide{0.5 / height, -exponent}
+			exact[a] = Coordinates(&points[a])
+			for i, coordinate := range exact[a] {
+				f.rough[a*dim+i], _ = coordinate.Float64()
+			}
+			height, exponent := split(exact[a][dim-1])
+			f.heights[a], f.weights[a] = wideOf(exact[a][dim-1]), wide{0.5 / height, -exponent}
 		}
 	})
-	team.For(dim, func(i int) { f.axes[i] = newAxis(coordinates, i) })
-	// An axis on which all points agree adds nothing.
+	if floats.Norm(f.rough, math.Inf(1)) > 1e30 {
+		f.untrusted = math.Inf(1)
+	}
+	team.For(dim-1, func(i int) {
+		f.axes[i] = newAxis(count, func(a int32) (float64, *big.Float) { return f.rough[int(a)*dim+i], exact[a][i] })
+	})
 	f.axes = slices.DeleteFunc(f.axes, func(x axis) bool { return !slices.ContainsFunc(x.gaps, func(gap wide) bool { return gap.value > 0 }) })
 	return f
 }
 
-func newAxis(coordinates [][]*big.Float, i int) axis {
-	x := axis{order: adjacency.Identity(len(coordinates)), rank: make([]int32, len(coordinates))}
-	rough := make([]float64, len(coordinates))
-	for a := range rough {
-		rough[a], _ = coordinates[a][i].Float64()
-	}
+func newAxis(count int, coordinate func(a int32) (rough float64, exact *big.Float)) axis {
+	x := axis{adjacency.Identity(count), make([]int32, count), make([]float64, count), make([]wide, 0, count)}
 	slices.SortFunc(x.order, func(a, b int32) int {
-		switch {
-		case rough[a] < rough[b]:
-			return -1
-		case rough[a] > rough[b]:
-			return 1
+		roughA, exactA := coordinate(a)
+		roughB, exactB := coordinate(b)
+		if roughA != roughB {
+			return cmp.Compare(roughA, roughB)
 		}
-		return coordinates[a][i].Cmp(coordinates[b][i])
+		return exactA.Cmp(exactB)
 	})
+	var previous *big.Float
 	gap := new(big.Float).SetPrec(53)
 	for k, a := range x.order {
-		if x.rank[a] = int32(k); k > 0 {
-			x.gaps = append(x.gaps, wideOf(gap.Sub(coordinates[a][i], coordinates[x.order[k-1]][i])))
+		rough, exact := coordinate(a)
+		if k > 0 {
+			x.gaps = append(x.gaps, wideOf(gap.Sub(exact, previous)))
 		}
+		x.rank[a], x.rough[k], previous = int32(k), rough, exact
 	}
 	return x
 }
@@ -95,7 +110,7 @@ func (r *Rows) Reader() func(dst []float64, source int32) {
 			}
 		}
 	}
-	squares := make([]wide, len(r.factors[0].weights))
+	squares := slices.Repeat([]wide{wideZero}, len(r.factors[0].weights))
 	return func(dst []float64, source int32) {
 		clear(dst)
 		for _, f := range r.factors {
@@ -104,43 +119,59 @@ func (r *Rows) Reader() func(dst []float64, source int32) {
 	}
 }
 
+// addDistances takes squares that are all zero, and leaves them so.
 func (f factor) addDistances(dst []float64, squares []wide, source int32) {
-	for b := range squares {
-		squares[b] = wideZero
+	dim := len(f.rough) / len(f.weights)
+	x, own, below := f.rough[int(source)*dim:][:dim], f.weights[source], wide{-f.heights[source].value, f.heights[source].exponent}
+	// Beyond this, the floats give a difference to 11 digits.
+	trusted := 1e-5*floats.Norm(x, 2) + f.untrusted
+	windows := make([][]int32, len(f.axes))
+	for i, axis := range f.axes {
+		windows[i] = axis.addSquares(squares, source, 2*trusted)
 	}
-	for _, x := range f.axes {
-		x.addSquares(squares, int(x.rank[source]))
-	}
-	own := f.weights[source]
+	rough, least := f.rough, trusted*trusted
 	for b, weight := range f.weights {
+		apart := wide{squaredGap(x, rough), 0}
+		if rough = rough[dim:]; !(apart.value > least) {
+			apart = squares[b].plus(f.heights[b].plus(below).squared())
+		}
 		// sinh²(d/2) is z·2^exponent.
-		z, exponent := squares[b].value*own.value*weight.value, squares[b].exponent+own.exponent+weight.exponent
+		z, exponent := apart.value*own.value*weight.value, apart.exponent+own.exponent+weight.exponent
 		if exponent > 500 {
 			dst[b] += quickLog(z) + float64(exponent+2)*math.Ln2
 			continue
 		}
 		switch z *= math.Float64frombits(uint64(1023+max(exponent, -1023)) << 52); {
-		case z > 0x1p60:
-			dst[b] += quickLog(4 * z)
+		case z > 0x1p20:
+			// cosh d + sinh d, to within 1/z.
+			dst[b] += quickLog(4*z + 2)
 		case z > 0.25:
 			dst[b] += quickLog(1 + 2*(z+math.Sqrt(z*(1+z))))
 		default:
 			dst[b] += 2 * math.Asinh(math.Sqrt(z))
 		}
 	}
+	for _, window := range windows {
+		for _, b := range window {
+			squares[b] = wideZero
+		}
+	}
 }
 
-func (x axis) addSquares(squares []wide, from int) {
-	sum := wideZero
-	for k := from; k < len(x.gaps); k++ {
-		sum = sum.plus(x.gaps[k])
-		total := &squares[x.order[k+1]]
+// addSquares adds the squared differences from the source for the points that are within reach of it
+// along the axis, and returns those.
+func (x axis) addSquares(squares []wide, source int32, reach float64) []int32 {
+	from := int(x.rank[source])
+	first, last := from, from
+	for sum := wideZero; last+1 < len(x.order) && !(x.rough[last+1]-x.rough[from] > reach); last++ {
+		sum = sum.plus(x.gaps[last])
+		total := &squares[x.order[last+1]]
 		*total = total.plus(sum.squared())
 	}
-	sum = wideZero
-	for k := from - 1; k >= 0; k-- {
-		sum = sum.plus(x.gaps[k])
-		total := &squares[x.order[k]]
+	for sum := wideZero; first > 0 && !(x.rough[from]-x.rough[first-1] > reach); first-- {
+		sum = sum.plus(x.gaps[first-1])
+		total := &squares[x.order[first-1]]
 		*total = total.plus(sum.squared())
 	}
+	return x.order[first : last+1]
 }

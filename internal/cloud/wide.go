@@ -5,7 +5,7 @@ import (
 	"math/big"
 )
 
-// wide is value·2^exponent: a number that is not negative, and has no limit of size.
+// wide is value·2^exponent: a number with no limit of size.
 type wide struct {
 	value    float64
 	exponent int
