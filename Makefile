@@ -7,6 +7,7 @@ TOOLS := $(CURDIR)/.tools
 LINT := $(TOOLS)/lint/bin
 SAGE ?= $(TOOLS)/sage/bin/python
 TORCH ?= $(TOOLS)/torch/bin/python
+GENSIM ?= $(TOOLS)/gensim/bin/python
 INSTALL := micromamba create --yes --quiet --override-channels --channel conda-forge --prefix
 GENERATOR := internal/simd/gen
 
@@ -55,8 +56,8 @@ cross-build:
 	CGO_ENABLED=0 go build -tags nocuda ./...
 	GOOS=windows GOARCH=amd64 go build ./...
 
-bench: build $(SAGE) $(TORCH)
-	TORCH=$(TORCH) $(SAGE) bench/run.py --data $(HYPTOOL_DATA) $(PARTS)
+bench: build $(SAGE) $(TORCH) $(GENSIM)
+	TORCH=$(TORCH) GENSIM=$(GENSIM) $(SAGE) bench/run.py --data $(HYPTOOL_DATA) $(PARTS)
 
 $(LINT)/golangci-lint:
 	$(INSTALL) $(TOOLS)/lint golangci-lint=2.12 ruff shellcheck mypy numpy
@@ -66,5 +67,8 @@ $(TOOLS)/sage/bin/python:
 
 $(TOOLS)/torch/bin/python:
 	$(INSTALL) $(TOOLS)/torch pytorch-cpu pytorch_geometric scipy
+
+$(TOOLS)/gensim/bin/python:
+	$(INSTALL) $(TOOLS)/gensim gensim
 
 include cuda.mk

@@ -15,6 +15,7 @@ from typing import Any
 BENCH = Path(__file__).resolve().parent
 HYPTOOL = BENCH.parent / "bin" / "hyptool"
 TORCH = os.environ.get("TORCH", BENCH.parent / ".tools" / "torch" / "bin" / "python")
+GENSIM = os.environ.get("GENSIM", BENCH.parent / ".tools" / "gensim" / "bin" / "python")
 Command = Sequence[str | Path]
 
 

@@ -8,6 +8,7 @@ import os
 import sys
 from pathlib import Path
 
+import embeddings
 import generators
 import graphs
 import images
@@ -25,6 +26,7 @@ PARTS = {
     "generators": generators.models,
     "gcn": nodes.epochs,
     "vgg": images.throughput,
+    "rsgd": embeddings.rsgd,
 }
 
 

@@ -1,0 +1,212 @@
+package embedding
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/internal/graphtest"
+)
+
+func TestNestedLayoutIsPerfectOnForests(t *testing.T) {
+	for seed := range uint64(40) {
+		rng := rand.New(rand.NewPCG(seed, 2))
+		nodes := 2 + rng.IntN(150)
+		if s := scoreAll(t, embedRows(t, nodes, randomRows(rng, nodes, 0), Options{Dim: 2 + rng.IntN(3)})); s.MAP != 1 || s.MeanRank != 1 {
+			t.Errorf("seed %d scores %+v", seed, s)
+		}
+	}
+}
+
+// comb is a chain with a few leaves at every level.
+func comb(depth int32) (nodes int, rows [][2]int32) {
+	for level := range depth {
+		rows = append(rows, [2]int32{3*level + 1, 3 * level}, [2]int32{3*level + 2, 3 * level}, [2]int32{3*level + 3, 3 * level})
+	}
+	return int(3*depth + 1), rows
+}
+
+func TestDepthDoesNotBreakTheNestedLayout(t *testing.T) {
+	nodes, rows := comb(2000)
+	e := must(Read(bytes.NewReader(stored(t, embedRows(t, nodes, rows, Options{})))))(t)
+	if s := must(e.Score(t.Context(), ScoreOptions{Sample: 100}))(t); s.MAP != 1 || e.Describe().Radius < 2000 {
+		t.Errorf("it scores %+v at radius %v", s, e.Describe().Radius)
+	}
+	// A further parent asks for refinement, which only the top can have.
+	nodes, rows = comb(300)
+	rows = append(rows, [2]int32{10, 1}, [2]int32{700, 601})
+	for _, dim := range []int{2, 3} {
+		e = embedRows(t, nodes, rows, Options{Dim: dim, Epochs: 20})
+		if s := scoreAll(t, e); s.MAP < 0.999 || !strings.Contains(strings.Join(e.Notices, ""), "too deep to refine") {
+			t.Errorf("dimension %d scores %+v, with the notices %q", dim, s, e.Notices)
+		}
+	}
+}
+
+func TestRefinementFindsFurtherParents(t *testing.T) {
+	rng, rows := rand.New(rand.NewPCG(3, 3)), [][2]int32(nil)
+	for child := int32(1); child < 600; child++ {
+		if rows = append(rows, [2]int32{child, rng.Int32N((child + 3) / 4)}); child%8 == 0 {
+			rows = append(rows, [2]int32{child, rng.Int32N(child / 4)})
+		}
+	}
+	unrefined := scoreAll(t, embedRows(t, 600, rows, Options{Epochs: 1}))
+	plane, space := scoreAll(t, embedRows(t, 600, rows, Options{})), scoreAll(t, embedRows(t, 600, rows, Options{Dim: 8}))
+	if plane.MeanRank > unrefined.MeanRank/2 || space.MAP < 0.99 || space.MeanRank > 1.1 {
+		t.Errorf("it scores %+v, refined %+v, and in 8 dimensions %+v", unrefined, plane, space)
+	}
+}
+
+func TestParentsAndClosureEmbedAlike(t *testing.T) {
+	direct, closure := embedMammals(t, "direct", Options{Epochs: 5}), embedMammals(t, "closure", Options{Epochs: 5})
+	for _, edge := range direct.edges() {
+		a, b := must(closure.Node(direct.graph.Name(int64(edge[0]))))(t), must(closure.Node(direct.graph.Name(int64(edge[1]))))(t)
+		if !closure.graph.HasEdgeBetween(a, b) {
+			t.Fatalf("the closure's parents lack %v", edge)
+		}
+	}
+	if pairs, _ := direct.hierarchy.Closure(10_000); closure.graph.EdgeCount() != 1180 || len(pairs.Targets) != 6540 || scoreAll(t, direct).MAP < 0.998 {
+		t.Errorf("there are %d parents and %d ancestors", closure.graph.EdgeCount(), len(pairs.Targets))
+	}
+}
+
+func TestRSGDOnMammals(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes seconds")
+	}
+	score := func(space string, dim int) float64 {
+		return scoreAll(t, embedMammals(t, "closure", Options{Method: "rsgd", Space: space, Dim: dim, Seed: 1})).MAP
+	}
+	if plane, space := score("htiling", 2), score("htiling", 5); plane < 0.80 || space < 0.93 {
+		t.Errorf("the MAP is %v, and in 5 dimensions %v", plane, space)
+	}
+	if tiled, plain := score("ltiling", 2), score("lorentz", 2); math.Abs(tiled-plain) > 0.05 {
+		t.Errorf("the MAP is %v in tiles, and %v on the hyperboloid", tiled, plain)
+	}
+}
+
+// The models are one space, so a few steps from the same seed lead to the same distances.
+func TestModelsTrainAlike(t *testing.T) {
+	g := must(csr.Numbered(30, randomRows(rand.New(rand.NewPCG(4, 4)), 30, 5)))(t)
+	var want *Embedding
+	for _, space := range []string{"htiling", "poincare", "lorentz", "halfspace", "ltiling"} {
+		e := must(Embed(t.Context(), g, Options{Space: space, Epochs: 3, BurnIn: -1, Rate: 0.3}))(t)
+		if want == nil {
+			want = e
+		}
+		for node := range int64(30) {
+			if got := e.Distance(0, node); math.Abs(got-want.Distance(0, node)) > 1e-6 {
+				t.Fatalf("%s gives %v, not %v", space, got, want.Distance(0, node))
+			}
+		}
+	}
+}
+
+func TestSarkarKeepsItsPromise(t *testing.T) {
+	for seed := range uint64(30) {
+		rng := rand.New(rand.NewPCG(seed, 5))
+		nodes, further, epsilon := 2+rng.IntN(40), 3*rng.IntN(2), []float64{0.03, 0.1, 1}[seed%3]
+		rows := randomRows(rng, nodes, further)
+		g := must(csr.Numbered(nodes, rows))(t)
+		if seed%2 == 1 {
+			g = withLengths(t, rng, nodes, rows)
+		}
+		e := must(Embed(t.Context(), g, Options{Method: "sarkar", Epsilon: epsilon}))(t)
+		s, isForest := scoreAll(t, e), len(e.treeEdges()) == g.EdgeCount()
+		if !(s.WorstDistortion <= 1+epsilon) || s.AgainstTree == isForest || (e.Notices == nil) != isForest || further == 0 && (!isForest || seed%2 == 0 && s.MAP != 1) {
+			t.Errorf("seed %d scores %+v, with the notices %q", seed, s, e.Notices)
+		}
+	}
+}
+
+func TestFittingALargeGraphFromSamples(t *testing.T) {
+	const side = 40
+	g := must(csr.Numbered(side*side, graphtest.Grid(side, side)))(t)
+	e := must(Embed(t.Context(), g, Options{Space: "euclidean", Loss: "distortion", Epochs: 4}))(t)
+	// A square lattice has a distortion of about 0.1, since its paths cannot cut corners.
+	if s := must(e.Score(t.Context(), ScoreOptions{Sample: 100}))(t); s.Distortion > 0.11 {
+		t.Errorf("it scores %+v", s)
+	}
+}
+
+func TestThreadsChangeNoByte(t *testing.T) {
+	rows := randomRows(rand.New(rand.NewPCG(6, 6)), 2500, 200)
+	for _, options := range []Options{{Epochs: 3}, {Dim: 3, Epochs: 3}, {Space: "ltiling", Epochs: 1, BurnIn: 1, Negatives: 5}, {Method: "sarkar", EdgeLength: 2}} {
+		options.Threads = 1
+		one := stored(t, embedRows(t, 2500, rows, options))
+		if options.Threads = 3; !bytes.Equal(one, stored(t, embedRows(t, 2500, rows, options))) {
+			t.Errorf("%+v depends on the threads", options)
+		}
+	}
+}
+
+func TestAStopKeepsWhatWasTrained(t *testing.T) {
+	rows := randomRows(rand.New(rand.NewPCG(7, 7)), 50, 10)
+	for _, options := range []Options{{}, {Method: "rsgd"}, {Loss: "distortion"}} {
+		ctx, cancel := context.WithCancel(t.Context())
+		epochs := 0
+		options.Progress = func(p Progress) {
+			if epochs = p.Done; epochs == 8 {
+				cancel()
+			}
+		}
+		e, err := EmbedHierarchy(ctx, must(csr.Numbered(50, rows))(t), rows, options)
+		if !errors.Is(err, context.Canceled) || epochs != 8 || !(scoreAll(t, e).MAP > 0) {
+			t.Errorf("%+v: %v after %d epochs", options, err, epochs)
+		}
+		cancel()
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	nodes, deep := comb(3000)
+	for _, c := range []struct {
+		rows    [][2]int32
+		options Options
+		want    string
+	}{
+		{[][2]int32{{0, 1}, {1, 2}, {2, 3}, {3, 1}, {3, 4}}, Options{}, `cycle, "1" → "2" → "3" → "1"`},
+		{[][2]int32{{0, 1}, {1, 0}}, Options{Method: "rsgd"}, `"0" → "1" → "0"`},
+		{graphtest.Cycle(100), Options{}, `(80 more)`},
+		{[][2]int32{{0, 0}}, Options{}, "no edges"},
+		{deep, Options{Memory: 4 << 20}, "not enough memory: the tiles"},
+		{deep, Options{Memory: 4 << 20, Method: "rsgd"}, "not enough memory: part of the pairs"},
+		{deep, Options{Memory: 4 << 20, Method: "sarkar"}, "not enough memory: the tiles"},
+		{deep, Options{Memory: 4 << 20, Dim: 1000}, "not enough memory: the points"},
+		{deep, Options{Method: "sarkar", Epsilon: 0.001}, "the limit is 100,000"},
+		{deep, Options{Space: "ltiling", Dim: 5}, "product of planes"},
+		{deep, Options{Method: "nested", Space: "poincare"}, "take rsgd"},
+		{deep, Options{Method: "sarkar", Space: "lorentz"}, "too far out"},
+		{deep, Options{Method: "rsgd", Rate: math.NaN()}, "rate is NaN"},
+	} {
+		if _, err := EmbedHierarchy(t.Context(), must(csr.Numbered(nodes, c.rows))(t), c.rows, c.options); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%+v gives %v, not %q", c.options, err, c.want)
+		}
+	}
+	g := must(csr.Numbered(3, [][2]int32{{0, 1}}))(t)
+	for _, row := range [][2]int32{{0, 2}, {5, 5}, {-1, 0}} {
+		if _, err := EmbedHierarchy(t.Context(), g, [][2]int32{row}, Options{}); err == nil {
+			t.Errorf("the row %v was taken", row)
+		}
+	}
+}
+
+func TestNearest(t *testing.T) {
+	e := embedMammals(t, "direct", Options{Epochs: 1})
+	var names []string
+	for _, near := range e.Nearest(must(e.Node("dog.n.01"))(t), 4) {
+		names = append(names, e.graph.Name(near.Node))
+	}
+	if slices.Sort(names); !slices.Equal(names, []string{"canine.n.02", "carnivore.n.01", "mammal.n.01", "placental.n.01"}) || len(e.Nearest(0, 5000)) != 1179 {
+		t.Errorf("nearest to the dog are %q", names)
+	}
+	if _, err := e.Node("Dog"); err == nil || !strings.Contains(err.Error(), "dog.n.01") {
+		t.Error(err)
+	}
+}

@@ -1,0 +1,183 @@
+package embedding
+
+import (
+	"bytes"
+	"compress/flate"
+	"crypto/sha256"
+	"encoding/json"
+	"io"
+	"iter"
+	"math"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/hyptool/hyptool/manifold"
+)
+
+const sampleNodes = 12
+
+// samples has a small embedding of every kind, with lengths and names that need care.
+func samples(t testing.TB) iter.Seq[*Embedding] {
+	return func(yield func(*Embedding) bool) {
+		rng := rand.New(rand.NewPCG(8, 8))
+		rows := randomRows(rng, sampleNodes, 4)
+		g := must(withLengths(t, rng, sampleNodes, rows).Renamed(func(id int64) string { return strings.Repeat("\xff\n é", int(id)+1) }))(t)
+		for _, options := range everyKind(false) {
+			if !yield(must(Embed(t.Context(), g, options))(t)) {
+				return
+			}
+		}
+		for _, options := range everyKind(true) {
+			if !yield(embedRows(t, sampleNodes, rows, options)) {
+				return
+			}
+		}
+	}
+}
+
+func distances(e *Embedding) (all []float64) {
+	for a := range int64(e.graph.NodeCount()) {
+		for b := range a {
+			all = append(all, e.Distance(a, b))
+		}
+	}
+	return all
+}
+
+func TestStoringLosesNothing(t *testing.T) {
+	for e := range samples(t) {
+		file := stored(t, e)
+		back := must(Read(bytes.NewReader(file)))(t)
+		if back.Describe() != e.Describe() || !slices.Equal(distances(back), distances(e)) || scoreAll(t, back) != scoreAll(t, e) ||
+			back.graph.Name(3) != e.graph.Name(3) || !bytes.Equal(stored(t, back), file) {
+			t.Errorf("%+v came back as %+v", e.Describe(), back.Describe())
+		}
+	}
+}
+
+func TestDamageIsRefused(t *testing.T) {
+	file := stored(t, embedRows(t, 3, [][2]int32{{1, 0}, {2, 0}}, Options{}))
+	for at := range file {
+		changed := slices.Clone(file)
+		changed[at] ^= 1 << (at % 8)
+		for _, damaged := range [][]byte{changed, file[:at], append(slices.Clone(file), file[at])} {
+			if _, err := Read(bytes.NewReader(damaged)); err == nil {
+				t.Fatalf("damage at byte %d went unseen", at)
+			}
+		}
+	}
+	if _, err := Read(strings.NewReader("hyptool embedding 2\n")); err == nil || !strings.Contains(err.Error(), "upgrade") {
+		t.Error(err)
+	}
+}
+
+func bodyOf(t testing.TB, e *Embedding) []byte {
+	_, packed, _ := bytes.Cut(stored(t, e), []byte("\n"))
+	return must(io.ReadAll(flate.NewReader(bytes.NewReader(packed))))(t)
+}
+
+// FuzzBody is for files whose checksum is right, and whose content is not.
+func FuzzBody(f *testing.F) {
+	rng := rand.New(rand.NewPCG(9, 9))
+	for e := range samples(f) {
+		body := bodyOf(f, e)
+		for range 25 {
+			changed := slices.Clone(body)
+			changed[rng.IntN(len(body))] = byte(rng.Uint32())
+			f.Add(changed)
+		}
+	}
+	f.Fuzz(func(t *testing.T, body []byte) {
+		file := bytes.NewBufferString("hyptool embedding 1\n")
+		packer := must(flate.NewWriter(file, flate.NoCompression))(t)
+		if _, err := packer.Write(body); err != nil || packer.Close() != nil {
+			t.Fatal(err)
+		}
+		sum := sha256.Sum256(file.Bytes())
+		e, err := Read(io.MultiReader(file, bytes.NewReader(sum[:])))
+		if err != nil {
+			return
+		}
+		if s := scoreAll(t, e); !(s.MAP > 0 && s.MAP <= 1) || math.IsNaN(floats.Sum(distances(e))) {
+			t.Errorf("it scores %+v", s)
+		}
+		must(Read(bytes.NewReader(stored(t, e))))(t)
+	})
+}
+
+func TestFormatVersion1(t *testing.T) {
+	var want map[string]struct {
+		Description
+		LastName  string
+		MAP       float64
+		Distances []float64
+	}
+	if err := json.Unmarshal(must(os.ReadFile("../testdata/embeddings/format1.json"))(t), &want); err != nil || len(want) == 0 {
+		t.Fatal(err)
+	}
+	for name, want := range want {
+		e := must(Read(bytes.NewReader(must(os.ReadFile("../testdata/embeddings/" + name))(t))))(t)
+		got := e.Describe()
+		got.Radius = 0
+		if got != want.Description || e.graph.Name(int64(e.graph.NodeCount()-1)) != want.LastName ||
+			!floats.EqualApprox(distances(e), want.Distances, 1e-12) || math.Abs(scoreAll(t, e).MAP-want.MAP) > 1e-12 {
+			t.Errorf("%s opens as %+v", name, got)
+		}
+	}
+}
+
+func TestCompressingMovesPointsAsFarAsItSays(t *testing.T) {
+	for e := range samples(t) {
+		for bits, most := range map[int]float64{0: 5e-10, 16: 5e-5} {
+			small, maxError, err := e.Compress(bits)
+			back := must(Read(bytes.NewReader(stored(t, must(small, err)(t)))))(t)
+			if change := floats.Distance(distances(back), distances(e), math.Inf(1)); maxError > most || change > 2*maxError+1e-11 || change < maxError/10 {
+				t.Errorf("%+v at %d bits: points move by %v, and distances by %v", e.Describe(), bits, maxError, change)
+			}
+		}
+	}
+	for _, options := range []Options{{Method: "sarkar"}, {Space: "poincare", Epochs: 2, BurnIn: 1}} {
+		e := embedMammals(t, "direct", options)
+		// Each of the 2,360 floats sheds over two bytes.
+		if small, _, _ := e.Compress(0); len(stored(t, e))-len(stored(t, small)) < 4720 {
+			t.Errorf("%d bytes became %d", len(stored(t, e)), len(stored(t, small)))
+		}
+	}
+}
+
+func TestCoordinatesGiveTheDistances(t *testing.T) {
+	models := map[string]func(x, y []float64) float64{
+		"poincare": manifold.Poincare{C: 1}.Distance, "lorentz": manifold.Lorentz{}.Distance, "halfspace": manifold.HalfSpace{}.Distance,
+		"euclidean": func(x, y []float64) float64 { return floats.Distance(x, y, 2) },
+	}
+	for e := range samples(t) {
+		for model, distance := range models {
+			points, maxError, err := e.Coordinates(model)
+			if isFlat := e.Describe().Space == "euclidean"; (err == nil) != (isFlat == (model == "euclidean")) {
+				t.Fatalf("%+v in %s: %v", e.Describe(), model, err)
+			} else if err != nil {
+				continue
+			}
+			var got []float64
+			_, columns := points.Dims()
+			for a := range sampleNodes {
+				for b := range a {
+					sum, width := 0.0, columns/e.points.Shape().Factors()
+					for at := 0; at < columns; at += width {
+						sum += distance(points.RawRowView(a)[at:at+width], points.RawRowView(b)[at:at+width])
+					}
+					got = append(got, sum)
+				}
+			}
+			change, radius := floats.Distance(got, distances(e), math.Inf(1)), e.Describe().Radius
+			if radius < 15 && change > 1e-8 || !(change <= 100*maxError+1e-9) || maxError > change+1e-9 {
+				t.Errorf("%+v in %s: distances change by %v, and %v is reported", e.Describe(), model, change, maxError)
+			}
+		}
+	}
+}

@@ -1,0 +1,19 @@
+package accuracy
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+)
+
+// The last digit of a coordinate is some 1e-16·eʳ long, and that of a tile's offset is not.
+func TestErrorsGrowOnlyInPlainFloats(t *testing.T) {
+	for _, radius := range []float64{5, 25, 60, 5000} {
+		digit := min(1e-16*math.Exp(radius), 1)
+		for i, worst := range Errors(radius, 20, rand.New(rand.NewPCG(1, 1))) {
+			if Models[i].Tiled() && worst > 5e-15 || !Models[i].Tiled() && (worst < digit/30 || worst > 10*digit) {
+				t.Errorf("%s errs by %v at radius %v", Models[i], worst, radius)
+			}
+		}
+	}
+}

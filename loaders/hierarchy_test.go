@@ -1,0 +1,41 @@
+package loaders
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestHierarchiesKeepTheirDirections(t *testing.T) {
+	for _, c := range []struct {
+		text        string
+		parentFirst bool
+	}{
+		{"2 1\n3 1\n4 2\n", false},
+		{"1 2\n1 3\n2 4\n", true},
+		{"id1,id2\n2,1\n3,1\n4,2\n1,1\n4,2\n", false},
+		{"2,1\n1,\n3,1\n4,2\n", false},
+		{"parent,child\n1,2\n1,3\n2,4\n", false},
+		{"parent,child\n1,2\n1,3\n2,4\n", true},
+		{"Child;Parent\r\n2;1\r\n3;1\r\n4;2\r\n", true},
+		{"hypernym\thyponym\n1\t2\n1\t3\n2\t4\n", false},
+		{"id,name,parent_id\n1,all,\n2,b,1.0\n3,c,1.0\n4,d,2.0\n", false},
+		{"id,parent\n1,NULL\n2,1\n3,1\n4,2\n", false},
+		{"digraph { 1 -> 2 -> 4; 1 -> 3 }", true},
+		{`<graphml><graph edgedefault="directed"><edge source="2" target="1"/><edge source="3" target="1"/><edge source="4" target="2"/></graph></graphml>`, false},
+	} {
+		h, err := ReadHierarchy(t.Context(), strings.NewReader(c.text), Options{}, c.parentFirst)
+		if err != nil {
+			t.Errorf("%q: %v", c.text, err)
+			continue
+		}
+		var rows []string
+		for _, row := range h.Rows {
+			rows = append(rows, h.Graph.Name(int64(row[0]))+"→"+h.Graph.Name(int64(row[1])))
+		}
+		slices.Sort(rows)
+		if got := strings.Join(slices.Compact(rows), " "); got != "2→1 3→1 4→2" || h.Graph.NodeCount() != 4 || strings.Contains(strings.Join(h.Notices, ""), "directions") {
+			t.Errorf("%q gives %s on %d nodes, with the notices %q", c.text, got, h.Graph.NodeCount(), h.Notices)
+		}
+	}
+}
