@@ -37,8 +37,8 @@ func ExampleEmbedHierarchy() {
 	}
 	fmt.Println(e.Describe().Method)
 	// Output:
-	// animal true
 	// mammal true
+	// animal true
 	// nested
 }
 

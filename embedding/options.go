@@ -27,7 +27,8 @@ type Options struct {
 	// layout 150 in the plane and 100 above it.
 	Epochs int
 	// For the ranking loss: BurnIn epochs come first, 20 by default and none if negative. Each pair
-	// meets so many Negatives, 50 by default. Rate, 0.15 by default, falls in a line to 0.
+	// meets so many Negatives, 50 by default. Rate falls in a line to 0, by default from 0.15 in
+	// the plane and from 0.1 above it.
 	BurnIn, Negatives int
 	Rate              float64
 	// For Sarkar: the worst distortion is at most 1 + Epsilon, 0.1 by default. Or else EdgeLength is the

@@ -50,7 +50,7 @@ of memory; 130 interrupted. After a stop, what was trained by then is scored and
 			&cli.IntFlag{Name: "epochs", Usage: "train for `N` epochs", DefaultText: "300 for ranking; 30 for distortion; 150 or 100 for nested"},
 			&cli.IntFlag{Name: "burn-in", Usage: "for ranking, start with `N` more epochs at a hundredth of the rate", DefaultText: "20"},
 			&cli.IntFlag{Name: "negatives", Usage: "for ranking, draw `N` negatives for each pair", DefaultText: "50"},
-			&cli.Float64Flag{Name: "lr", Usage: "for ranking, start at the learning rate `X`", DefaultText: "0.15"},
+			&cli.Float64Flag{Name: "lr", Usage: "for ranking, start at the learning rate `X`", DefaultText: "0.15; 0.1 above dimension 2"},
 			&cli.Float64Flag{Name: "epsilon", Usage: "for sarkar, keep the worst distortion within 1 + `X`", DefaultText: "0.1"},
 			&cli.Float64Flag{Name: "edge-length", Usage: "for sarkar, give edges the length `X` instead", DefaultText: "from --epsilon"},
 			scoreFlag("none|N|all"),

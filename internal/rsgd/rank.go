@@ -27,7 +27,7 @@ type RankSettings struct {
 
 // leastPush is the least weight with which a negative is moved. One of a smaller weight is moved
 // so much less often instead, which leaves the expected step as it was and saves most of the work.
-const leastPush = 1.0 / 16
+const leastPush = 1.0 / 8
 
 // Rank places the points, from a random start, so that each is nearer to those in its row of
 // related than to others. For every such pair it draws negatives, and descends the cross-entropy of

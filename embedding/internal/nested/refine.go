@@ -34,7 +34,7 @@ type recipe struct {
 }
 
 var (
-	inPlane = recipe{150, 1, 0.005, 0.2, 0.1}
+	inPlane = recipe{150, 1, 0.005, 0.15, 0.3}
 	inSpace = recipe{100, 2, 0.02, 0.1, 0.1}
 )
 
