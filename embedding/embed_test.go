@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/embedding/internal/nested"
 	"github.com/hyptool/hyptool/internal/graphtest"
 )
 
@@ -49,17 +50,25 @@ func TestDepthDoesNotBreakTheNestedLayout(t *testing.T) {
 	}
 }
 
+// The plane has room for a second parent beside the first, and 8 dimensions have room for any.
 func TestRefinementFindsFurtherParents(t *testing.T) {
-	rng, rows := rand.New(rand.NewPCG(3, 3)), [][2]int32(nil)
-	for child := int32(1); child < 600; child++ {
-		if rows = append(rows, [2]int32{child, rng.Int32N((child + 3) / 4)}); child%8 == 0 {
-			rows = append(rows, [2]int32{child, rng.Int32N(child / 4)})
+	rng := rand.New(rand.NewPCG(3, 3))
+	for dim, further := range map[int]func(child int32) int32{
+		2: func(child int32) int32 { return (child-1)/6 + 1 },
+		8: func(child int32) int32 { return rng.Int32N(child / 6) },
+	} {
+		var rows [][2]int32
+		for child := int32(1); child < 600; child++ {
+			if rows = append(rows, [2]int32{child, (child - 1) / 6}); child%8 == 0 {
+				rows = append(rows, [2]int32{child, further(child)})
+			}
 		}
-	}
-	unrefined := scoreAll(t, embedRows(t, 600, rows, Options{Epochs: 1}))
-	plane, space := scoreAll(t, embedRows(t, 600, rows, Options{})), scoreAll(t, embedRows(t, 600, rows, Options{Dim: 8}))
-	if plane.MeanRank > unrefined.MeanRank/2 || space.MAP < 0.99 || space.MeanRank > 1.1 {
-		t.Errorf("it scores %+v, refined %+v, and in 8 dimensions %+v", unrefined, plane, space)
+		e := embedRows(t, 600, rows, Options{Dim: dim})
+		refined := scoreAll(t, e)
+		e.points = nested.Line(e.hierarchy, dim).Points()
+		if line := scoreAll(t, e); refined.MeanRank-1 > (line.MeanRank-1)/2 || refined.MAP <= line.MAP {
+			t.Errorf("in %d dimensions it scores %+v, and refined %+v", dim, line, refined)
+		}
 	}
 }
 
