@@ -1,4 +1,4 @@
-"""Riemannian SGD beside gensim's, on the closure of WordNet's nouns."""
+"""Riemannian SGD beside gensim's, on the closure of WordNet's verbs."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ from measure import BENCH, GENSIM, HYPTOOL, Target, print_heading, print_row, ru
 SPACES = ["poincare", "lorentz", "halfspace", "ltiling", "htiling", "euclidean"]
 SETTINGS = ["--dim", "4", "--negatives", "50", "--burn-in", "0"]
 # The first epochs are our slowest, since every negative is still near.
-EPOCHS = 3
+EPOCHS = 5
 
 
 def epoch_seconds(closure: Path, space: str, threads: int) -> float:
@@ -19,7 +19,7 @@ def epoch_seconds(closure: Path, space: str, threads: int) -> float:
 
 def rsgd(data: Path) -> list[Target]:
     """Time every space on one thread before gensim, and on all cores after it."""
-    closure = data / "wordnet" / "nouns_closure.csv.gz"
+    closure = data / "wordnet" / "verbs_closure.csv.gz"
     alone = {space: epoch_seconds(closure, space, 1) for space in SPACES}
     script = BENCH / "peers" / "gensim_poincare.py"
     peer = run([GENSIM, script, closure, *SETTINGS, "--epochs", "1", "--no-eval"]).output

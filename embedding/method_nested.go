@@ -21,7 +21,13 @@ func (e *Embedding) nest(ctx context.Context, options Options) error {
 	if err := checkMemory(3*line.Bytes(), options.Memory, "the tiles of so deep a hierarchy", "shorten its longest chains"); err != nil {
 		return err
 	}
+	if e.graph.Lengths() != nil {
+		e.noticef("the nested layout ignores the lengths of edges: sarkar and the distortion loss keep them")
+	}
 	if e.points = line.Points(); e.hierarchy.IsForest() {
+		if options.Epochs > 0 || options.Dim > 2 {
+			e.noticef("no node has two parents, so the nested layout is perfect in 2 dimensions, without training")
+		}
 		return nil
 	}
 	closure, fits := e.hierarchy.Closure(mostRefinedPairs)

@@ -5,10 +5,12 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/embedding/internal/hierarchy"
 	"github.com/hyptool/hyptool/embedding/internal/sarkar"
+	"github.com/hyptool/hyptool/internal/adjacency"
 	"github.com/hyptool/hyptool/internal/cloud"
 	"github.com/hyptool/hyptool/internal/figure"
 	"github.com/hyptool/hyptool/internal/parallel"
@@ -20,8 +22,14 @@ const farthestSarkar = 100_000
 func (e *Embedding) construct(ctx context.Context, options Options) error {
 	if e.hierarchy != nil {
 		e.tree = e.hierarchy.Tree()
-	} else {
+	} else if e.graph.Lengths() == nil {
 		e.tree = spanningForest(e.graph)
+	} else {
+		lightest, err := csr.Numbered(e.graph.NodeCount(), e.lightestForest())
+		if err != nil {
+			return err
+		}
+		e.tree = spanningForest(lightest)
 	}
 	if left := e.graph.EdgeCount() - len(e.treeEdges()); left > 0 {
 		e.noticef("the graph is no tree: a spanning tree was embedded, which leaves out %s of the %s edges",
@@ -56,6 +64,29 @@ func (e *Embedding) construct(ctx context.Context, options Options) error {
 		converted.Points, e.points = cloud.InHTiles(points, team)[0], converted
 	}
 	return nil
+}
+
+// lightestForest is Kruskal's minimum spanning forest, so no edge is left out for a longer one.
+func (e *Embedding) lightestForest() [][2]int32 {
+	length := func(edge [2]int32) float64 {
+		length, _ := e.graph.Weight(int64(edge[0]), int64(edge[1]))
+		return length
+	}
+	edges, leaders := e.edges(), adjacency.Identity(e.graph.NodeCount())
+	slices.SortStableFunc(edges, func(a, b [2]int32) int { return cmp.Compare(length(a), length(b)) })
+	leader := func(node int32) int32 {
+		for ; leaders[node] != node; node = leaders[node] {
+			leaders[node] = leaders[leaders[node]]
+		}
+		return node
+	}
+	var forest [][2]int32
+	for _, edge := range edges {
+		if a, b := leader(edge[0]), leader(edge[1]); a != b {
+			leaders[a], forest = b, append(forest, edge)
+		}
+	}
+	return forest
 }
 
 // spanningForest returns each node's parent on a path of fewest edges to the middle of its component,

@@ -23,8 +23,8 @@ type Options struct {
 	// Loss, for RSGD, is "ranking", the default, which puts a node's ancestors or neighbours nearest
 	// to it; or "distortion", which fits all distances.
 	Loss string
-	// Epochs is by default 300 for the ranking loss, 30 at each scale for distortion, and for the nested
-	// layout 150 in the plane and 100 above it.
+	// Epochs is by default 300 for the ranking loss, 30 at each scale for distortion (more in a small
+	// graph), and for the nested layout 150 in the plane and 100 above it.
 	Epochs int
 	// For the ranking loss: BurnIn epochs come first, 20 by default and none if negative. Each pair
 	// meets so many Negatives, 50 by default. Rate falls in a line to 0, by default from 0.15 in
@@ -90,6 +90,8 @@ func (o Options) settled(forHierarchy bool) (Options, error) {
 		return o, err
 	}
 	switch space := cloud.Space(o.Space); {
+	case o.Method == methodSarkar && (o.Dim != 2 || o.Epochs != 0):
+		return o, errors.New("sarkar builds in dimension 2, and has no epochs")
 	case space == cloud.LTiling && o.Dim%2 != 0:
 		return o, fmt.Errorf("ltiling is a product of planes, so it has no dimension %d: take an even one, or htiling", o.Dim)
 	case o.Method == methodNested && !forHierarchy:
@@ -98,8 +100,6 @@ func (o Options) settled(forHierarchy bool) (Options, error) {
 		return o, fmt.Errorf("the nested layout is held in htiling: take rsgd for %s", space)
 	case o.Method == methodSarkar && !space.Tiled():
 		return o, fmt.Errorf("the points of sarkar lie too far out for %s: take ltiling or htiling", space)
-	case o.Method == methodSarkar && (o.Dim != 2 || o.Epochs != 0):
-		return o, errors.New("sarkar builds in dimension 2, and has no epochs")
 	case o.Method != methodRSGD && o.Loss != "":
 		return o, fmt.Errorf("a loss is for rsgd, and not for %s", o.Method)
 	case tunesRanking && o.Loss != lossRanking:

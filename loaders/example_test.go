@@ -71,3 +71,16 @@ func ExampleWriteGraph() {
 	// a,b
 	// a,c
 }
+
+func ExampleReadHierarchy() {
+	ctx := context.Background()
+	h, err := loaders.ReadHierarchy(ctx, strings.NewReader("parent,child\nanimal,cat\nanimal,dog\n"), loaders.Options{}, false)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(h.Graph.Name(int64(h.Rows[0][0])), "is an", h.Graph.Name(int64(h.Rows[0][1])))
+	fmt.Println(loaders.ReadPairsFrom(ctx, strings.NewReader("dog cat\ncat cat\n"), h.Graph))
+	// Output:
+	// cat is an animal
+	// [[2 0] [0 0]] <nil>
+}

@@ -38,7 +38,8 @@ Example:
    hyptool embed animals.txt --hierarchy -o animals.emb
 
 Exit status: 0 done; 1 failed; 2 bad usage or input; 3 stopped by --timeout or for lack
-of memory; 130 interrupted. After a stop, what was trained by then is scored and saved.`,
+of memory; 130 interrupted. After a stop, what rsgd or nested has trained by then is
+scored and saved; sarkar leaves nothing.`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write the embedding to `FILE`", DefaultText: "only print the scores"},
 			&cli.BoolFlag{Name: "hierarchy", Usage: "read each row as a child and an ancestor", DisableDefaultText: true},
@@ -47,7 +48,7 @@ of memory; 130 interrupted. After a stop, what was trained by then is scored and
 			&cli.StringFlag{Name: "method", Usage: "`rsgd|nested|sarkar`", DefaultText: "nested for a hierarchy, unless a flag needs rsgd"},
 			&cli.StringFlag{Name: "space", Usage: "`euclidean|poincare|lorentz|halfspace|ltiling|htiling`", DefaultText: "htiling; ltiling for sarkar"},
 			&cli.StringFlag{Name: "loss", Usage: "rsgd puts relatives nearest, or fits all distances: `ranking|distortion`", DefaultText: "ranking"},
-			&cli.IntFlag{Name: "epochs", Usage: "train for `N` epochs", DefaultText: "300 for ranking; 30 for distortion; 150 or 100 for nested"},
+			&cli.IntFlag{Name: "epochs", Usage: "train for `N` epochs", DefaultText: "300 for ranking; 30 or more for distortion; 150 or 100 for nested"},
 			&cli.IntFlag{Name: "burn-in", Usage: "for ranking, start with `N` more epochs at a hundredth of the rate", DefaultText: "20"},
 			&cli.IntFlag{Name: "negatives", Usage: "for ranking, draw `N` negatives for each pair", DefaultText: "50"},
 			&cli.Float64Flag{Name: "lr", Usage: "for ranking, start at the learning rate `X`", DefaultText: "0.15; 0.1 above dimension 2"},

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -65,7 +66,10 @@ func runEmbeddingExport(c *cli.Context, file string, e *embedding.Embedding, _ t
 		return embeddingFailure(file, err)
 	}
 	row.Rows, row.Columns = points.Dims()
-	row.MaxError = number(min(maxError, 1e300))
+	if row.MaxError = number(maxError); math.IsInf(maxError, 1) {
+		// JSON has no infinity.
+		row.MaxError = number(math.NaN())
+	}
 	switch format {
 	case "npy":
 		row.Names, err = exportArray(out, file, e.Graph(), points)
@@ -87,11 +91,14 @@ func describeLoss(e *embedding.Embedding, model string, maxError float64) string
 	remedy := `"hyptool embedding distance" is exact`
 	if model != "halfspace" {
 		if _, better, err := e.Coordinates("halfspace"); err == nil && better < min(maxError/1000, 0.01) {
-			remedy = fmt.Sprintf("with --coordinates halfspace it is %s, and %s", figure.Round(better, 2), remedy)
+			remedy = fmt.Sprintf("with --coordinates halfspace the error is %s, and %s", figure.Round(better, 2), remedy)
 		}
 	}
-	return fmt.Sprintf("floats cannot hold these points accurately, which lie up to %.0f from the origin: the error in distances reaches %s; %s",
-		e.Describe().Radius, figure.Round(maxError, 2), remedy)
+	loss := "the error in distances reaches " + figure.Round(maxError, 2)
+	if math.IsInf(maxError, 1) {
+		loss = "some distances are no longer numbers"
+	}
+	return fmt.Sprintf("floats cannot hold these points accurately, which lie up to %.0f from the origin: %s; %s", e.Describe().Radius, loss, remedy)
 }
 
 func nodeNames(g *csr.Graph) []string {

@@ -87,7 +87,10 @@ func scoreEmbedding(c *cli.Context, file string, e *embedding.Embedding, sample 
 		options := embedding.ScoreOptions{
 			Sample: sample, Seed: uint64(c.Int64("seed")), WholeGraph: c.Bool("whole-graph"), Threads: c.Int("threads"), Progress: line.setEmbedding,
 		}
-		if scores, err = e.Score(c.Context, options); err != nil {
+		if err = c.Err(); err == nil {
+			scores, err = e.Score(c.Context, options)
+		}
+		if err != nil {
 			options.Sample = min(cmp.Or(sample, scoredAfterStop), scoredAfterStop)
 			scores, _ = e.Score(context.WithoutCancel(c.Context), options)
 		}
@@ -159,15 +162,16 @@ func (r scoreRow) details() []field {
 		{"embedding", fmt.Sprintf("%s in %s, dimension %d, radius %s", r.Method, r.Space, r.Dim, round(r.Radius))},
 	}
 	if r.DistortionAgainst != nil {
-		scored := "all nodes"
+		scored, worst := "all nodes", strings.Replace(round(r.WorstDistortion), "unknown", "infinite: two nodes coincide", 1)
 		if r.ScoredNodes < r.Nodes {
 			scored = fmt.Sprintf("a sample of %s nodes (--score all takes them all)", figure.Count(r.ScoredNodes))
+			worst += ", in the sample"
 		}
 		lines = append(lines, []field{
 			{"scored", scored},
 			{"MAP", fmt.Sprintf("%s, of %s", round(r.MAP), relatives)}, {"mean rank", round(r.MeanRank)},
 			{"distortion", fmt.Sprintf("%s at scale %s, against the %s", round(r.Distortion), round(r.Scale), *r.DistortionAgainst)},
-			{"worst distortion", strings.Replace(round(r.WorstDistortion), "unknown", "infinite: two nodes coincide", 1)},
+			{"worst distortion", worst},
 		}...)
 	}
 	if r.Output != "" {

@@ -85,6 +85,18 @@ func New(space Space, points, dim int) Cloud {
 	return c
 }
 
+// Swap exchanges the points of two clouds of one shape.
+func Swap(a, b Cloud) {
+	switch a := a.(type) {
+	case *LTiles:
+		*a, *b.(*LTiles) = *b.(*LTiles), *a
+	case *HTiles:
+		*a, *b.(*HTiles) = *b.(*HTiles), *a
+	case *Floats:
+		*a, *b.(*Floats) = *b.(*Floats), *a
+	}
+}
+
 // Scatter puts every point at random in a cube around the origin, with half-sides of that length.
 // A seed gives the same points in every model of hyperbolic space, but for a product of planes.
 func Scatter(c Cloud, rng *rand.Rand, length float64) {

@@ -17,7 +17,7 @@ type Pair struct {
 
 // FitSettings say how Fit works. The zero value works.
 type FitSettings struct {
-	// Epochs is the number of passes over the pairs in a descent: 30 by default.
+	// Epochs is the number of passes over the pairs in a descent: by default 30, or more for under 10,000 pairs.
 	Epochs int
 	// Rate multiplies the first epoch's steps, which at 1, the default, satisfy each pair in turn.
 	Rate float64
@@ -37,48 +37,49 @@ type FitSettings struct {
 // the pairs. It minimises the stress, the mean squared relative error, as Zheng, Pawar and Goodman do
 // in the plane ("Graph drawing by stochastic gradient descent", 2019).
 func Fit(ctx context.Context, c cloud.Cloud, pairs []Pair, settings FitSettings) (scale float64, err error) {
-	f := &fitter{FitSettings: settings, cloud: c, pairs: pairs, shortest: math.Inf(1)}
-	f.Epochs, f.Rate = cmp.Or(f.Epochs, 30), cmp.Or(f.Rate, 1)
+	f := &fitter{FitSettings: settings, pairs: pairs, shortest: math.Inf(1)}
+	f.Epochs, f.Rate = cmp.Or(f.Epochs, defaultEpochs(len(pairs))), cmp.Or(f.Rate, 1)
 	for _, pair := range pairs {
 		f.shortest, f.longest = min(f.shortest, pair.Distance), max(f.longest, pair.Distance)
 	}
-	if settings.Scale > 0 || c.Shape().Space == cloud.Euclidean || len(pairs) == 0 {
-		scale, f.planned = cmp.Or(settings.Scale, 1), f.Epochs
-	} else if scale, err = f.findScale(ctx); err != nil {
-		return scale, err
+	if settings.Scale == 0 && c.Shape().Space != cloud.Euclidean && len(pairs) > 0 {
+		return f.findScale(ctx, c)
 	}
-	_, err = f.descend(ctx, scale)
+	scale, f.planned = cmp.Or(settings.Scale, 1), f.Epochs
+	_, err = f.descend(ctx, c, scale)
 	return scale, err
 }
 
+// defaultEpochs are more for few pairs, where each point gets few steps in an epoch.
+func defaultEpochs(pairs int) int { return min(max(300_000/max(pairs, 1), 30), 3000) }
+
 // findScale tries lengths for the longest distance: one that is all but flat, and then ever
-// longer ones, until two in a row are no gain.
-func (f *fitter) findScale(ctx context.Context) (best float64, err error) {
-	least := math.Inf(1)
-	for span, misses := 0.125, 0; misses < 2 && span < 500; span = max(1.45*span, 3) {
-		stress, err := f.descend(ctx, span/f.longest)
-		if err != nil {
-			return span / f.longest, err
-		}
-		if misses++; !(stress >= least) {
+// longer ones, until two in a row are no gain. c gets the best points so far, even after a stop.
+func (f *fitter) findScale(ctx context.Context, c cloud.Cloud) (best float64, err error) {
+	shape, least := c.Shape(), math.Inf(1)
+	trial := cloud.New(shape.Space, shape.Points, shape.Dim)
+	for span, misses := 0.125, 0; misses < 2 && span < 500 && err == nil; span = max(1.45*span, 3) {
+		var stress float64
+		stress, err = f.descend(ctx, trial, span/f.longest)
+		if misses++; best == 0 || err == nil && stress < least {
 			best, least, misses = span/f.longest, stress, 0
+			cloud.Swap(c, trial)
 		}
 	}
-	return best, nil
+	return best, err
 }
 
 type fitter struct {
 	FitSettings
-	cloud             cloud.Cloud
 	pairs             []Pair
 	shortest, longest float64
 	done, planned     int
 }
 
 // descend starts afresh, and returns the stress at the end.
-func (f *fitter) descend(ctx context.Context, scale float64) (stress float64, err error) {
-	shape, rng := f.cloud.Shape(), rand.New(rand.NewPCG(f.Seed, 0))
-	cloud.Scatter(f.cloud, rng, min(scale*f.shortest, 1))
+func (f *fitter) descend(ctx context.Context, c cloud.Cloud, scale float64) (stress float64, err error) {
+	shape, rng := c.Shape(), rand.New(rand.NewPCG(f.Seed, 0))
+	cloud.Scatter(c, rng, min(scale*f.shortest, 1))
 	if len(f.pairs) == 0 {
 		return 0, ctx.Err()
 	}
@@ -98,17 +99,18 @@ func (f *fitter) descend(ctx context.Context, scale float64) (stress float64, er
 			eta *= math.Pow(0.03, 10*(elapsed-0.9))
 		}
 		// Far out, points can no longer pass each other, so they find their order at a smaller scale.
-		unit := scale * min(0.4+1.2*elapsed, 1)
+		// It must be full before η is too small to move the longest pairs.
+		unit := scale * min(0.4+1.2*max(elapsed, math.Log(first/eta)/8), 1)
 		plan.deal()
 		sum, err := plan.play(ctx, func(m match[Pair]) (sum float64) {
 			room, perEnd := newTangents(shape.Width()), 0.5/float64(shape.Factors())
 			for _, pair := range m.items {
 				want := unit * pair.Distance
-				excess := f.cloud.Gradient(room.atA, room.atB, pair.A, pair.B) - want
+				excess := c.Gradient(room.atA, room.atB, pair.A, pair.B) - want
 				sum += excess * excess / (want * want)
 				step := max(min(min(eta/(pair.Distance*pair.Distance), 1)*excess*perEnd, longestStep), -longestStep)
-				f.cloud.Move(pair.A, times(room.atA, -step))
-				f.cloud.Move(pair.B, times(room.atB, -step))
+				c.Move(pair.A, times(room.atA, -step))
+				c.Move(pair.B, times(room.atB, -step))
 			}
 			return sum
 		})

@@ -65,6 +65,9 @@ func Rank(ctx context.Context, c cloud.Cloud, related adjacency.Graph, settings 
 			r := rankers[m.member]
 			r.rng, r.urn = *m.rng, append(append(r.urn[:0], urns[m.sides[0]]...), urns[m.sides[1]]...)
 			for _, pair := range m.items {
+				if ctx.Err() != nil {
+					break
+				}
 				loss += r.step(pair[0], r.draw(pair[0], pair[1]), rate)
 			}
 			return loss
@@ -167,7 +170,8 @@ func (r *ranker) step(a int32, rivals []int32, rate float64) float64 {
 		total += weight
 	}
 	share := 1 / total
-	pull := 1 - weights[0]*share
+	// A fused multiply-add can take this below 0.
+	pull := max(1-weights[0]*share, 0)
 	// The gradients have length 1, so this keeps every step to about that.
 	rate = min(rate, 0.5/pull)
 	clear(r.sum)

@@ -109,20 +109,20 @@ func (s *schedule[Item]) deal() {
 }
 
 // play runs the epoch that was dealt, and returns the sum of what the matches return. It stops
-// between rounds if ctx ends.
+// after the round in which ctx ends.
 func (s *schedule[Item]) play(ctx context.Context, run func(match[Item]) float64) (sum float64, err error) {
 	tables, seed := len(s.members)/2, s.rng.Uint64()
 	results := make([]float64, tables)
 	for first := 0; first < len(s.sides); first += tables {
-		if err := ctx.Err(); err != nil {
-			return 0, err
-		}
 		s.crew.Run(tables, func(table, member int) {
 			m := first + table
 			items, source := s.dealt[s.starts[m]:s.starts[m+1]], rand.NewPCG(seed, uint64(m))
 			rand.New(source).Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
 			results[table] = run(match[Item]{items, s.sides[m], member, source})
 		})
+		if err := ctx.Err(); err != nil {
+			return 0, err
+		}
 		for _, result := range results {
 			sum += result
 		}
