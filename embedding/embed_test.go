@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -141,6 +142,36 @@ func TestFittingALargeGraphFromSamples(t *testing.T) {
 	// A square lattice has a distortion of about 0.1, since its paths cannot cut corners.
 	if s := must(e.Score(t.Context(), ScoreOptions{Sample: 100}))(t); s.Distortion > 0.11 {
 		t.Errorf("it scores %+v", s)
+	}
+}
+
+func TestLengthsOfManySizes(t *testing.T) {
+	name := func(id int64) string { return strconv.Itoa(int(id)) }
+	path := must(newGraph(4, name, [][2]int32{{0, 1}, {1, 2}, {2, 3}}, []float64{0.01, 1, 100}))(t)
+	if s := scoreAll(t, must(Embed(t.Context(), path, Options{Space: "euclidean", Loss: "distortion"}))(t)); s.Distortion > 0.001 {
+		t.Errorf("a path scores %+v", s)
+	}
+	// No shortest path takes the long edge, so the tree that leaves it out has all the distances.
+	ring := must(newGraph(4, name, [][2]int32{{0, 1}, {1, 2}, {2, 3}, {3, 0}}, []float64{1, 100, 1, 1}))(t)
+	e := must(Embed(t.Context(), ring, Options{Method: "sarkar"}))(t)
+	if s := must(e.Score(t.Context(), ScoreOptions{WholeGraph: true}))(t); s.WorstDistortion > 1.1 {
+		t.Errorf("a ring scores %+v", s)
+	}
+}
+
+func TestAStoppedFitKeepsItsBestScale(t *testing.T) {
+	g := must(csr.Numbered(36, graphtest.Grid(6, 6)))(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	e, err := Embed(ctx, g, Options{Loss: "distortion", Epochs: 30, Progress: func(p Progress) {
+		if p.Done == 31 {
+			cancel()
+		}
+	}})
+	// The first scale is all but flat, which suits a grid.
+	flat := scoreAll(t, must(Embed(t.Context(), g, Options{Loss: "distortion", Space: "euclidean", Epochs: 30}))(t))
+	if s := scoreAll(t, e); err == nil || math.Abs(s.Distortion-flat.Distortion) > 1e-3 {
+		t.Errorf("it scores %+v after %v, and a Euclidean fit %+v", s, err, flat)
 	}
 }
 

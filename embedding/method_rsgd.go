@@ -44,16 +44,23 @@ func (e *Embedding) rank(ctx context.Context, shape cloud.Shape, options Options
 	if e.graph.Lengths() != nil {
 		e.noticef("the ranking loss ignores the lengths of edges: the distortion loss fits them")
 	}
-	// Noise drives points outwards, and more so with every dimension.
-	rate := 0.15
-	if shape.Dim > 2 {
-		rate = 0.1
-	}
 	e.points = cloud.New(shape.Space, shape.Points, shape.Dim)
 	return rsgd.Rank(ctx, e.points, related, rsgd.RankSettings{
 		BurnIn: max(cmp.Or(options.BurnIn, 20), 0), Epochs: cmp.Or(options.Epochs, 300), Negatives: cmp.Or(options.Negatives, 50),
-		Rate: cmp.Or(options.Rate, rate), Seed: options.Seed, Threads: options.Threads, Progress: options.trainingProgress(),
+		Rate: cmp.Or(options.Rate, defaultRate(shape)), Seed: options.Seed, Threads: options.Threads, Progress: options.trainingProgress(),
 	})
+}
+
+// defaultRate is the best of those tried on WordNet's mammals, for each geometry.
+func defaultRate(shape cloud.Shape) float64 {
+	switch {
+	case shape.Dim == 2:
+		return 0.15
+	case shape.Space == cloud.Euclidean:
+		return 2
+	}
+	// Noise drives hyperbolic points outwards, and more so with every dimension.
+	return 0.1
 }
 
 func (e *Embedding) fit(ctx context.Context, shape cloud.Shape, options Options) error {

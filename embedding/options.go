@@ -28,7 +28,7 @@ type Options struct {
 	Epochs int
 	// For the ranking loss: BurnIn epochs come first, 20 by default and none if negative. Each pair
 	// meets so many Negatives, 50 by default. Rate falls in a line to 0, by default from 0.15 in
-	// the plane and from 0.1 above it.
+	// dimension 2, and above that from 0.1, or from 2 in Euclidean space.
 	BurnIn, Negatives int
 	Rate              float64
 	// For Sarkar: the worst distortion is at most 1 + Epsilon, 0.1 by default. Or else EdgeLength is the

@@ -204,7 +204,7 @@ func outcomeOf(runs int, byDim ...[3]float64) Comparison {
 		for run := range runs {
 			score := level + d[0] + d[1]*float64(run%3-1)
 			s.take(compareJob{Task: classify, Dim: dim, Model: hyperbolic}, jobResult{Validation: score, Test: score, Reach: d[2]})
-			s.take(compareJob{Task: classify, Dim: dim, Model: euclidean}, jobResult{Validation: level, Test: level, Majority: 0.55})
+			s.take(compareJob{Task: classify, Dim: dim, Model: euclidean}, jobResult{Validation: level, Test: level, Majority: 0.505})
 		}
 	}
 	return s.comparison(classify, settings)
@@ -223,6 +223,7 @@ func TestVerdicts(t *testing.T) {
 		{outcomeOf(6, win, win, draw, draw), hyperbolic, 8, "at dimensions 2 and 4, by up to 0.04. From dimension 8"},
 		{outcomeOf(6, win, draw, win), hyperbolic, 0, "has not caught up"},
 		{outcomeOf(6, win, loss), euclidean, 4, "Euclidean model has the better accuracy at dimension 4"},
+		{outcomeOf(6, loss), noDifference, 2, "neither beats a blind guess"},
 		{outcomeOf(6, loss, win), hyperbolic, 0, "At dimension 2 neither beats a blind guess"},
 		{outcomeOf(6, [3]float64{0.04, 0.01, 0.3}), noDifference, 2, "no evidence for curvature"},
 		{outcomeOf(6, [3]float64{0.004, 0, 2}), noDifference, 2, "Neither"},

@@ -127,6 +127,8 @@ func compareRuns(rows []CompareRow, dims int, step float64) DimComparison {
 		d.Majority = new(0.5)
 	}
 	switch d.NearlyFlat = d.Reach < leastReach; {
+	case d.isMatchedBy(d.Majority):
+		// To be less bad than the other side is no win.
 	case d.isAhead() && !d.NearlyFlat:
 		d.Verdict, d.validation = hyperbolic, stat.Mean(column(hyperbolic, validation), nil)
 	case d.Advantage.High < 0 && d.Advantage.Value <= -leastLead:
@@ -136,6 +138,10 @@ func compareRuns(rows []CompareRow, dims int, step float64) DimComparison {
 }
 
 func (d DimComparison) isAhead() bool { return d.Advantage.Low > 0 && d.Advantage.Value >= leastLead }
+
+func (d DimComparison) isMatchedBy(baseline *float64) bool {
+	return baseline != nil && *baseline >= max(d.Hyperbolic, d.Euclidean)
+}
 
 // median takes the lower of two middle values, so it is one that occurred.
 func median(values []float64) float64 {
@@ -216,13 +222,10 @@ func (c *Comparison) caveats() (sentences []string) {
 	if found, dims := c.where(func(d DimComparison) bool { return d.isAhead() && d.NearlyFlat }); found != nil {
 		sentences = append(sentences, fmt.Sprintf("The hyperbolic model leads at %s while it is nearly flat, which is no evidence for curvature.", dims))
 	}
-	beats := func(baseline *float64, d DimComparison) bool {
-		return baseline != nil && *baseline >= max(d.Hyperbolic, d.Euclidean)
-	}
-	if found, dims := c.where(func(d DimComparison) bool { return beats(d.Majority, d) }); found != nil {
+	if found, dims := c.where(func(d DimComparison) bool { return d.isMatchedBy(d.Majority) }); found != nil {
 		sentences = append(sentences, fmt.Sprintf("At %s neither beats a blind guess.", dims))
 	}
-	if found, dims := c.where(func(d DimComparison) bool { return beats(d.MLP, d) }); found != nil {
+	if found, dims := c.where(func(d DimComparison) bool { return d.isMatchedBy(d.MLP) }); found != nil {
 		sentences = append(sentences, fmt.Sprintf("At %s neither beats an MLP that ignores the edges.", dims))
 	}
 	if c.Degenerate {
