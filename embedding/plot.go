@@ -56,11 +56,10 @@ func (e *Embedding) Plot(w io.Writer, options PlotOptions) (notices []string, er
 	}
 	picture := disk.Draw(scene)
 	if hidden := len(scene.Points) - picture.Dots(); 2*hidden > len(scene.Points) {
-		remedy := map[string]string{
-			methodRSGD:   "--center looks from another node",
-			methodNested: "embed --method rsgd gives a better picture than the nested layout",
-			methodSarkar: "--center looks from another node, and embed --edge-length 4 draws a tree more compactly",
-		}[e.method]
+		remedy := "--center looks from another node"
+		if e.method != methodRSGD {
+			remedy += ", and embed --method rsgd shows more at once"
+		}
 		notices = append(notices, fmt.Sprintf("%s of the %s nodes lie behind others, since the disk shrinks what is far from its middle: %s",
 			figure.Count(hidden), figure.Count(len(scene.Points)), remedy))
 	}
