@@ -80,9 +80,10 @@ func (o Options) settled(forHierarchy bool) (Options, error) {
 			o.Method = methodNested
 		}
 	}
-	if o.Method == methodSarkar {
+	switch o.Method {
+	case methodSarkar:
 		o.Space = cmp.Or(o.Space, string(cloud.LTiling))
-	} else if o.Method == methodRSGD {
+	case methodRSGD:
 		o.Loss = cmp.Or(o.Loss, lossRanking)
 	}
 	o.Space, o.Dim = cmp.Or(o.Space, string(cloud.HTiling)), cmp.Or(o.Dim, 2)
