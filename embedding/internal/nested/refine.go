@@ -211,6 +211,10 @@ func (r *refiner) layout(line *Layout) *Layout {
 		}
 		l.ratios[node] = widths[number] / widths[parent]
 		floats.Scale(1/widths[parent], floats.SubTo(l.offset(node), place[:r.axes], r.row(r.places, parent)[:r.axes]))
+		if r.axes == 1 && int(number) >= r.inner {
+			// Floats can merge the leaves of a narrow node on the line. This parts them, by too little to change a rank.
+			l.offset(node)[0] += 1e-7 * math.Mod(float64(number)*math.Phi, 1)
+		}
 	}
 	return l
 }
