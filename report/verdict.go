@@ -104,6 +104,10 @@ func (n *NullModel) judge(low, high float64, means []float64) Verdict {
 	return LikeChance
 }
 
+// outlook must agree with docs/findings.md.
+const outlook = "This does not say whether a hyperbolic model will do better: in hyptool's study of graphs, a low mean went with " +
+	"gains in embedding distances, small ones in predicting links, and none in classifying nodes. hyptool compare tests it on your data."
+
 func (n *NullModel) explain(verdict Verdict, model nullmodel.Model, isTree bool) string {
 	var conclusion string
 	switch {
@@ -116,6 +120,6 @@ func (n *NullModel) explain(verdict Verdict, model nullmodel.Model, isTree bool)
 	default:
 		conclusion = "That is too close to count as a difference: chance alone could make the data about this tree-like."
 	}
-	return fmt.Sprintf("The mean four-point value is %s, against %s ± %s in %d %s. %s",
-		figure.Round(n.Observed, 3), figure.Round(n.Mean, 3), figure.Round(n.SD, 2), n.Copies, model.Copies, conclusion)
+	return fmt.Sprintf("The mean four-point value is %s, against %s ± %s in %d %s. %s %s",
+		figure.Round(n.Observed, 3), figure.Round(n.Mean, 3), figure.Round(n.SD, 2), n.Copies, model.Copies, conclusion, outlook)
 }
