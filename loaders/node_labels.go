@@ -10,6 +10,7 @@ import (
 )
 
 func setLabels(f *nodeFile, nodes *dataset.Nodes) error {
+	unguardLabels(f.cells)
 	counts := map[string]int{}
 	for _, cell := range f.cells {
 		counts[cell]++
@@ -37,6 +38,27 @@ func setLabels(f *nodeFile, nodes *dataset.Nodes) error {
 	}
 	doubtClasses(f, classes, labelled)
 	return nil
+}
+
+// needsApostrophe reports whether a class is written with an apostrophe in front: a formula
+// is, and so is one that has apostrophes already, so that it is read back with them.
+// Numbers and lone signs are safe.
+func needsApostrophe(class string) bool {
+	bare := strings.TrimLeft(class, "'")
+	return len(bare) > 1 && isFormula(bare) && !isNumber([]byte(bare))
+}
+
+// unguardLabels takes those apostrophes off. A file with a bare formula was not
+// written that way, and its classes might merge.
+func unguardLabels(cells []string) {
+	if slices.ContainsFunc(cells, func(cell string) bool { return needsApostrophe(cell) && cell[0] != '\'' }) {
+		return
+	}
+	for i, cell := range cells {
+		if needsApostrophe(cell) {
+			cells[i] = cell[1:]
+		}
+	}
 }
 
 // findClasses puts the classes in order, and gives each spelling its label.

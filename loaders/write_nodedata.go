@@ -127,7 +127,11 @@ func spellClasses(classes []string) ([]string, error) {
 	cells := []string{`""`}
 	read, labelOf := findClasses(classes)
 	for _, class := range classes {
-		cell, ok := quoteField(class, " \t\",;|")
+		cell := class
+		if needsApostrophe(class) {
+			cell = "'" + class
+		}
+		cell, ok := quoteField(cell, " \t\",;|")
 		if label := labelOf[class]; !ok || label < 0 || read[label] != class {
 			return nil, errorAt(0, "the class %.60q would not be read back as it is: rename it", class)
 		}

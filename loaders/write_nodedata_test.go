@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -70,4 +71,31 @@ func TestWriteNodeDataIsWholeOrNotAtAll(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantFolder(t, folder, bare)
+}
+
+func TestClassesStayTextInASpreadsheet(t *testing.T) {
+	for _, c := range []struct{ first, second, file string }{
+		{"'=1+1", "=1+1", "'=1+1\n''=1+1\n"},
+		{"@SUM(1,2)", "x", "x\n\"'@SUM(1,2)\"\n"},
+		{"+", "-", "-\n+\n"},
+		{"-0.5", "2", "2\n-0.5\n"},
+	} {
+		folder := t.TempDir()
+		var builder csr.Builder
+		_ = builder.AddEdge("a", "b")
+		nodes := &dataset.Nodes{Graph: builder.Graph(), Labels: []int32{1, 0}, Classes: []string{c.first, c.second}}
+		if err := WriteNodeData(t.Context(), folder, nodes); err != nil {
+			t.Fatal(err)
+		}
+		wantFolder(t, folder, map[string]string{"edges.csv": "0,1\n", "labels.csv": c.file})
+		read, err := ReadNodeData(t.Context(), folder, NodeOptions{})
+		if err != nil || !slices.Equal(read.Classes, nodes.Classes) || !slices.Equal(read.Labels, nodes.Labels) {
+			t.Errorf("%q was read as %+v, %v", c.file, read, err)
+		}
+	}
+
+	cells := []string{"'=a", "=a"}
+	if unguardLabels(cells); cells[0] == cells[1] {
+		t.Error("two classes were merged")
+	}
 }
