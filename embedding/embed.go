@@ -15,6 +15,7 @@ import (
 	"github.com/hyptool/hyptool/internal/cloud"
 	"github.com/hyptool/hyptool/internal/figure"
 	"github.com/hyptool/hyptool/internal/metric"
+	"github.com/hyptool/hyptool/internal/network"
 	"github.com/hyptool/hyptool/internal/sysmem"
 )
 
@@ -100,10 +101,7 @@ func (e *Embedding) place(ctx context.Context, options Options) (_ *Embedding, e
 }
 
 func checkLengths(g *csr.Graph) error {
-	if g.Lengths() == nil {
-		return nil
-	}
-	err := metric.CheckLengths(adjacencyOf(g), g.Lengths(), func(v int32) int64 { return int64(v) })
+	_, err := network.From(g, true, nil)
 	if flaw, ok := errors.AsType[*metric.Flaw](err); ok {
 		return errors.New(flaw.Describe(func(node int) string { return strconv.Quote(g.Name(int64(node))) }))
 	}

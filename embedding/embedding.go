@@ -10,6 +10,7 @@ import (
 	"github.com/hyptool/hyptool/embedding/internal/hierarchy"
 	"github.com/hyptool/hyptool/internal/adjacency"
 	"github.com/hyptool/hyptool/internal/cloud"
+	"github.com/hyptool/hyptool/internal/network"
 	"github.com/hyptool/hyptool/internal/parallel"
 )
 
@@ -92,19 +93,24 @@ func adjacencyOf(g *csr.Graph) adjacency.Graph {
 	return adjacency.Graph{Offsets: offsets, Targets: targets}
 }
 
+// lengthOf is 1 in a graph without lengths.
+func lengthOf(g *csr.Graph, edge [2]int32) float64 {
+	length, _ := g.Weight(int64(edge[0]), int64(edge[1]))
+	return length
+}
+
 // subgraph returns the nodes of g with those edges, which keep their lengths.
 func subgraph(g *csr.Graph, edges [][2]int32) (*csr.Graph, error) {
 	var lengths []float64
 	if g.Lengths() != nil {
 		for _, edge := range edges {
-			length, _ := g.Weight(int64(edge[0]), int64(edge[1]))
-			lengths = append(lengths, length)
+			lengths = append(lengths, lengthOf(g, edge))
 		}
 	}
 	return newGraph(g.NodeCount(), g.Name, edges, lengths)
 }
 
-// newGraph takes nil lengths for a graph without. The ends of the edges must be nodes.
+// newGraph takes nil lengths for a graph without. It refuses repeated names, and ends that are no nodes.
 func newGraph(nodes int, name func(id int64) string, edges [][2]int32, lengths []float64) (*csr.Graph, error) {
 	g, err := csr.Numbered(nodes, edges)
 	if err == nil {
@@ -113,34 +119,15 @@ func newGraph(nodes int, name func(id int64) string, edges [][2]int32, lengths [
 	if err != nil || lengths == nil {
 		return g, err
 	}
-	var builder csr.Builder
-	for id := range int64(nodes) {
-		if _, err := builder.AddNode(name(id)); err != nil {
-			return nil, err
-		}
-	}
-	for i, edge := range edges {
-		if err := builder.AddEdgeWithLength(name(int64(edge[0])), name(int64(edge[1])), lengths[i]); err != nil {
-			return nil, err
-		}
-	}
-	return builder.Graph(), nil
+	return network.WithLengths(nodes, name, edges, lengths)
 }
 
 // edges lists each edge once: child first in a hierarchy.
-func (e *Embedding) edges() (edges [][2]int32) {
+func (e *Embedding) edges() [][2]int32 {
 	if e.hierarchy != nil {
 		return e.hierarchy.Rows()
 	}
-	g := adjacencyOf(e.graph)
-	for a := range int32(g.Vertices()) {
-		for _, b := range g.Neighbors(a) {
-			if a < b {
-				edges = append(edges, [2]int32{a, b})
-			}
-		}
-	}
-	return edges
+	return adjacencyOf(e.graph).EdgeList()
 }
 
 // treeEdges lists the edges of e.tree, child first.

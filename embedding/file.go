@@ -56,10 +56,14 @@ func (e *Embedding) Write(w io.Writer) error {
 
 func (e *Embedding) encodeGraph(out *encoder) {
 	shape, edges, flags := e.points.Shape(), e.edges(), 0
-	for flag, isSet := range map[int]bool{isHierarchy: e.hierarchy != nil, hasLengths: e.graph.Lengths() != nil, hasTree: e.tree != nil} {
-		if isSet {
-			flags |= flag
-		}
+	if e.hierarchy != nil {
+		flags |= isHierarchy
+	}
+	if e.graph.Lengths() != nil {
+		flags |= hasLengths
+	}
+	if e.tree != nil {
+		flags |= hasTree
 	}
 	out.text(e.method)
 	out.text(string(shape.Space))
@@ -74,8 +78,7 @@ func (e *Embedding) encodeGraph(out *encoder) {
 		out.number(int(edge[0] - previous))
 		out.number(int(edge[1] - edge[0]))
 		if previous = edge[0]; flags&hasLengths != 0 {
-			length, _ := e.graph.Weight(int64(edge[0]), int64(edge[1]))
-			lengths = append(lengths, length)
+			lengths = append(lengths, lengthOf(e.graph, edge))
 		}
 	}
 	out.floats(lengths)

@@ -101,8 +101,10 @@ func (e *Embedding) pairsToFit(ctx context.Context, options Options) []rsgd.Pair
 			searches[member] = graph.newSearch()
 		}
 		a, row := sources[i], searches[member].from(sources[i])
-		targets := adjacency.Identity(int(a))
-		if !takesAll {
+		var targets []int32
+		if takesAll {
+			targets = adjacency.Identity(int(a))
+		} else {
 			targets = metric.Draw(rand.New(rand.NewPCG(options.Seed, uint64(a)+1)), nodes, wanted/len(sources))
 		}
 		for _, b := range targets {
@@ -113,8 +115,7 @@ func (e *Embedding) pairsToFit(ctx context.Context, options Options) []rsgd.Pair
 	})
 	if !takesAll {
 		for _, edge := range e.edges() {
-			length, _ := e.graph.Weight(int64(edge[0]), int64(edge[1]))
-			lists[len(sources)] = append(lists[len(sources)], rsgd.Pair{A: edge[0], B: edge[1], Distance: length})
+			lists[len(sources)] = append(lists[len(sources)], rsgd.Pair{A: edge[0], B: edge[1], Distance: lengthOf(e.graph, edge)})
 		}
 	}
 	return slices.Concat(lists...)

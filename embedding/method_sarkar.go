@@ -31,13 +31,14 @@ func (e *Embedding) construct(ctx context.Context, options Options) error {
 		}
 		e.tree = spanningForest(lightest)
 	}
-	if left := e.graph.EdgeCount() - len(e.treeEdges()); left > 0 {
+	edges := e.treeEdges()
+	if left := e.graph.EdgeCount() - len(edges); left > 0 {
 		e.noticef("the graph is no tree: a spanning tree was embedded, which leaves out %s of the %s edges",
 			figure.Count(left), figure.Count(e.graph.EdgeCount()))
 	}
 	tree, lengths, shortest := hierarchy.NewTree(e.tree), make([]float64, len(e.tree)), math.Inf(1)
-	for _, edge := range e.treeEdges() {
-		lengths[edge[0]], _ = e.graph.Weight(int64(edge[0]), int64(edge[1]))
+	for _, edge := range edges {
+		lengths[edge[0]] = lengthOf(e.graph, edge)
 		shortest = min(shortest, lengths[edge[0]])
 	}
 	unit := cmp.Or(options.EdgeLength, sarkar.EdgeLength(tree, cmp.Or(options.Epsilon, 0.1)))
@@ -68,12 +69,8 @@ func (e *Embedding) construct(ctx context.Context, options Options) error {
 
 // lightestForest is Kruskal's minimum spanning forest, so no edge is left out for a longer one.
 func (e *Embedding) lightestForest() [][2]int32 {
-	length := func(edge [2]int32) float64 {
-		length, _ := e.graph.Weight(int64(edge[0]), int64(edge[1]))
-		return length
-	}
 	edges, leaders := e.edges(), adjacency.Identity(e.graph.NodeCount())
-	slices.SortStableFunc(edges, func(a, b [2]int32) int { return cmp.Compare(length(a), length(b)) })
+	slices.SortStableFunc(edges, func(a, b [2]int32) int { return cmp.Compare(lengthOf(e.graph, a), lengthOf(e.graph, b)) })
 	leader := func(node int32) int32 {
 		for ; leaders[node] != node; node = leaders[node] {
 			leaders[node] = leaders[leaders[node]]

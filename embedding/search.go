@@ -35,7 +35,7 @@ func peel(g *csr.Graph) *peeled {
 		for node := start; degrees[node] == 1; {
 			neighbors := graph.Neighbors(node)
 			parent := neighbors[slices.IndexFunc(neighbors, func(other int32) bool { return !isPeeled[other] })]
-			length, _ := g.Weight(int64(node), int64(parent))
+			length := lengthOf(g, [2]int32{node, parent})
 			p.hanging, isPeeled[node], degrees[node] = append(p.hanging, branch{node, parent, length}), true, 0
 			degrees[parent]--
 			node = parent

@@ -128,15 +128,10 @@ func (s *storedData) setNodes(nodes *dataset.Nodes, weighted bool) error {
 	if err != nil {
 		return err
 	}
-	s.Size = whole.Vertices()
-	for v := range int32(s.Size) {
-		for _, w := range whole.Neighbors(v) {
-			if v > w {
-				continue
-			}
-			if s.Edges = append(s.Edges, [2]int32{v, w}); whole.Lengths != nil {
-				s.Lengths = append(s.Lengths, whole.Length(v, w))
-			}
+	s.Size, s.Edges = whole.Vertices(), whole.EdgeList()
+	if whole.Lengths != nil {
+		for _, edge := range s.Edges {
+			s.Lengths = append(s.Lengths, whole.Length(edge[0], edge[1]))
 		}
 	}
 	if f := nodes.Features; f != nil {
@@ -187,18 +182,7 @@ func (s *storedData) graph() (*csr.Graph, error) {
 	if s.Lengths == nil {
 		return csr.Numbered(s.Size, s.Edges)
 	}
-	var b csr.Builder
-	for node := range s.Size {
-		if _, err := b.AddNode(strconv.Itoa(node)); err != nil {
-			return nil, err
-		}
-	}
-	for i, edge := range s.Edges {
-		if err := b.AddEdgeWithLength(fmt.Sprint(edge[0]), fmt.Sprint(edge[1]), s.Lengths[i]); err != nil {
-			return nil, err
-		}
-	}
-	return b.Graph(), nil
+	return network.WithLengths(s.Size, func(id int64) string { return strconv.FormatInt(id, 10) }, s.Edges, s.Lengths)
 }
 
 // space returns the distances of all points, or of a graph's largest component.

@@ -7,12 +7,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/hyptool/hyptool/gromov"
 	"github.com/hyptool/hyptool/hgcn"
 	"github.com/hyptool/hyptool/internal/jobs"
+	"github.com/hyptool/hyptool/internal/page"
 )
 
 // compareSettings and compareJob are stored in folders, which later releases must resume.
@@ -69,16 +68,8 @@ func (s *subject) label() string {
 	return s.Name
 }
 
-// legible replaces what XML forbids, or a terminal would act on.
-func legible(r rune) rune {
-	if unicode.IsControl(r) || r == 0xfffe || r == 0xffff {
-		return unicode.ReplacementChar
-	}
-	return r
-}
-
 func newSubject(ctx context.Context, data Data, family string, settings compareSettings) (s *subject, err error) {
-	data.Name = strings.Map(legible, data.Name)
+	data.Name = page.Legible(data.Name)
 	s = &subject{Data: data, family: family, steps: map[string]float64{}}
 	if s.stored, err = data.store(ctx, settings.Sample, uint64(settings.Seed)); err != nil {
 		if ctx.Err() != nil {

@@ -71,15 +71,7 @@ func (t *trainer) newLinks(seed uint64) (task, error) {
 
 func edgesOf(g *csr.Graph) [][2]int32 {
 	offsets, neighbors := g.Adjacency()
-	edges := make([][2]int32, 0, g.EdgeCount())
-	for u := range int32(g.NodeCount()) {
-		for _, v := range neighbors[offsets[u]:offsets[u+1]] {
-			if u < v {
-				edges = append(edges, [2]int32{u, v})
-			}
-		}
-	}
-	return edges
+	return adjacency.Graph{Offsets: offsets, Targets: neighbors}.EdgeList()
 }
 
 func drawNonEdge(rng *rand.Rand, g *csr.Graph) (u, v int32) {

@@ -11,10 +11,9 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/hyptool/hyptool/dataset"
+	"github.com/hyptool/hyptool/internal/page"
 )
 
 //go:embed disk.svg
@@ -52,9 +51,9 @@ func (d *Disk) WriteSVG(w io.Writer) error {
 	var figure struct{ Dots, Thumbnails, Legend []diskMark }
 	for i, item := range d.Items {
 		class := d.images.Labels[item]
-		mark := diskMark{X: diskRadius * d.Points[i][0], Y: -diskRadius * d.Points[i][1], Color: classColor(class), Text: legible(d.images.Classes[class])}
+		mark := diskMark{X: diskRadius * d.Points[i][0], Y: -diskRadius * d.Points[i][1], Color: classColor(class), Text: page.Legible(d.images.Classes[class])}
 		if d.images.Names != nil {
-			mark.Text += ": " + legible(d.images.Names[item])
+			mark.Text += ": " + page.Legible(d.images.Names[item])
 		}
 		figure.Dots = append(figure.Dots, mark)
 		if !slices.ContainsFunc(figure.Thumbnails, mark.crowds) {
@@ -69,7 +68,7 @@ func (d *Disk) WriteSVG(w io.Writer) error {
 		if letters := []rune(name); len(letters) > mostNameLetters {
 			name = string(letters[:mostNameLetters-1]) + "…"
 		}
-		figure.Legend = append(figure.Legend, diskMark{Y: 20 * float64(class), Color: classColor(int32(class)), Text: legible(name)})
+		figure.Legend = append(figure.Legend, diskMark{Y: 20 * float64(class), Color: classColor(int32(class)), Text: page.Legible(name)})
 	}
 	if more := len(d.images.Classes) - mostInLegend; more > 0 {
 		figure.Legend = append(figure.Legend, diskMark{Y: 20 * mostInLegend, Color: "none", Text: fmt.Sprintf("and %d more", more)})
@@ -84,16 +83,6 @@ func (d *Disk) WriteSVG(w io.Writer) error {
 
 func (m diskMark) crowds(other diskMark) bool {
 	return math.Hypot(m.X-other.X, m.Y-other.Y) < thumbnailSpacing
-}
-
-// legible replaces what XML cannot hold.
-func legible(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || r == 0xfffe || r == 0xffff {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
 }
 
 func thumbnail(images *dataset.Images, item int32) (template.URL, error) {

@@ -63,8 +63,6 @@ func embeddingAction(mostArguments int, needs string, run func(c *cli.Context, f
 	}
 }
 
-func threadsFlag() cli.Flag { return seededFlags()[2] }
-
 func embeddingCompressCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "compress",

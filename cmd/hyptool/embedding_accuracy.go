@@ -28,7 +28,7 @@ Example:
 ` + writerStatuses,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "draw the errors in `FILE`, as SVG"},
-			seededFlags()[0],
+			seedFlag(),
 			&cli.BoolFlag{Name: "json", Usage: "print a JSON object a radius, each on one line", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "csv", Usage: "print a CSV row a radius", DisableDefaultText: true},
 		},

@@ -67,12 +67,18 @@ func (m graphModel) command() *cli.Command {
 }
 
 // seededFlags are those of every command that makes its own graphs.
-func seededFlags() []cli.Flag {
-	return []cli.Flag{
-		&cli.Int64Flag{Name: "seed", Value: 1, Usage: "draw whatever is random from the seed `N`"},
-		&cli.StringFlag{Name: "memory", Usage: "keep within this `SIZE`, such as 4GiB", DefaultText: "half of what is available"},
-		&cli.IntFlag{Name: "threads", Usage: "use `N` threads; the result is the same", DefaultText: "all cores"},
-	}
+func seededFlags() []cli.Flag { return []cli.Flag{seedFlag(), memoryFlag(), threadsFlag()} }
+
+func seedFlag() cli.Flag {
+	return &cli.Int64Flag{Name: "seed", Value: 1, Usage: "draw whatever is random from the seed `N`"}
+}
+
+func memoryFlag() cli.Flag {
+	return &cli.StringFlag{Name: "memory", Usage: "keep within this `SIZE`, such as 4GiB", DefaultText: "half of what is available"}
+}
+
+func threadsFlag() cli.Flag {
+	return &cli.IntFlag{Name: "threads", Usage: "use `N` threads; the result is the same", DefaultText: "all cores"}
 }
 
 // applySeededFlags is applySeedAndLimits for a command that takes no arguments.

@@ -18,9 +18,9 @@ func searchFlags(timeoutDefault, sampleDefault string) []cli.Flag {
 	return slices.Concat([]cli.Flag{
 		&cli.StringFlag{Name: "timeout", Usage: "stop after this `TIME`, such as 30s, reading included", DefaultText: timeoutDefault},
 		&cli.Float64Flag{Name: "gap", Usage: "stop the search once its bounds are at most `X` apart"},
-		&cli.StringFlag{Name: "memory", Usage: "keep within this `SIZE`, such as 4GiB", DefaultText: "half of what is available"},
-		&cli.IntFlag{Name: "threads", Usage: "use `N` threads; the result is the same", DefaultText: "all cores"},
-		&cli.Int64Flag{Name: "seed", Value: 1, Usage: "draw whatever is random from the seed `N`"},
+		memoryFlag(),
+		threadsFlag(),
+		seedFlag(),
 	}, outputFlags(), inputFlags(), []cli.Flag{
 		&cli.StringFlag{Name: "metric", Usage: "the distance of points: `euclidean|angular|poincare`", DefaultText: "euclidean"},
 		&cli.IntFlag{Name: "sample", Usage: "measure δ of `N` random points, a lower bound for them all", DefaultText: sampleDefault},

@@ -30,7 +30,7 @@ func trainCommand() *cli.Command {
 func deviceFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "device", Value: "auto", Usage: "run on `auto|cpu|cuda|cuda:N`; auto takes a GPU if there is one"},
-		&cli.IntFlag{Name: "threads", Usage: "use `N` threads; the result is the same", DefaultText: "all cores"},
+		threadsFlag(),
 		&cli.BoolFlag{Name: "json", Usage: "print the result as a JSON object on one line", DisableDefaultText: true},
 		&cli.BoolFlag{Name: "csv", Usage: "print the result as a CSV row", DisableDefaultText: true},
 	}
@@ -40,7 +40,7 @@ func deviceFlags() []cli.Flag {
 func trainFlags() []cli.Flag {
 	return append([]cli.Flag{
 		&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "save the model in `FILE`, as safetensors"},
-		&cli.Int64Flag{Name: "seed", Value: 1, Usage: "draw whatever is random from the seed `N`"},
+		seedFlag(),
 		&cli.StringFlag{Name: "timeout", Usage: "stop after this `TIME`, such as 10m, and keep the best so far", DefaultText: "no limit"},
 	}, deviceFlags()...)
 }

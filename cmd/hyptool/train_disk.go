@@ -33,7 +33,7 @@ Exit status: 0 done; 1 failed; 2 bad usage or input; 3 not enough memory; 130 in
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "draw the picture in `FILE`, as SVG"},
 			&cli.StringFlag{Name: "points", Usage: "write each image's place in the unit disk to `FILE`, as CSV"},
 			&cli.IntFlag{Name: "epochs", Value: 100, Usage: "train for `N` epochs"},
-			&cli.Int64Flag{Name: "seed", Value: 1, Usage: "draw whatever is random from the seed `N`"},
+			seedFlag(),
 		}, deviceFlags()...),
 		Action: runDisk,
 	}

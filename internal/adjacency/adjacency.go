@@ -22,6 +22,19 @@ func (g Graph) Vertices() int { return max(len(g.Offsets)-1, 0) }
 // Edges returns the number of edges.
 func (g Graph) Edges() int { return len(g.Targets) / 2 }
 
+// EdgeList has each edge once, its lower end first, in rising order.
+func (g Graph) EdgeList() [][2]int32 {
+	edges := make([][2]int32, 0, g.Edges())
+	for u := range int32(g.Vertices()) {
+		for _, v := range g.Neighbors(u) {
+			if u < v {
+				edges = append(edges, [2]int32{u, v})
+			}
+		}
+	}
+	return edges
+}
+
 // Neighbors returns the neighbours of v.
 func (g Graph) Neighbors(v int32) []int32 { return g.Targets[g.Offsets[v]:g.Offsets[v+1]] }
 

@@ -1,4 +1,4 @@
-// Package network turns any gonum graph into the bare form that the algorithms take.
+// Package network turns any gonum graph into the bare form that the algorithms take, and bare edges into a graph.
 package network
 
 import (

@@ -7,6 +7,8 @@ import (
 	"io"
 	"math"
 	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/hyptool/hyptool/internal/figure"
 )
@@ -25,6 +27,16 @@ var functions = template.FuncMap{
 	"count":   figure.Count[int],
 	"count64": figure.Count[int64],
 	"known":   func(x float64) bool { return !math.IsNaN(x) },
+}
+
+// Legible replaces what XML forbids, or a terminal would act on.
+func Legible(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || r == 0xfffe || r == 0xffff {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
 }
 
 // Write fills in a template. It starts with {{template "head"}}, which sets the common

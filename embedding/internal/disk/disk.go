@@ -43,9 +43,8 @@ type arc struct {
 }
 
 type dot struct {
-	at       complex128
-	radius   float64
-	isMarked bool
+	at     complex128
+	radius float64
 }
 
 // place rounds to what can be seen, so that marks which coincide are drawn once.
@@ -79,7 +78,7 @@ func Draw(s Scene) *Picture {
 			if node == s.Marked {
 				size = 5
 			}
-			hasDot[at], p.dots, shown = true, append(p.dots, dot{at, size, node == s.Marked}), append(shown, node)
+			hasDot[at], p.dots, shown = true, append(p.dots, dot{at, size}), append(shown, node)
 		}
 	}
 	p.addLabels(s, shown)

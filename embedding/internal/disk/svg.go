@@ -42,7 +42,10 @@ func (p *Picture) WriteSVG(w io.Writer) error {
 		way := "L"
 		if !a.isStraight() {
 			// An arc that leaves turned clockwise runs anticlockwise.
-			sweep := map[bool]int{true: 0, false: 1}[a.bend > 0]
+			sweep := 1
+			if a.bend > 0 {
+				sweep = 0
+			}
 			way = fmt.Sprintf("A%.2f %.2[1]f 0 0 %d ", cmplx.Abs(a.to-a.from)/2/math.Abs(math.Sin(a.bend)), sweep)
 		}
 		fmt.Fprintf(out, `<path d="M%g %g%s%g %g"/>`+"\n", real(a.from), imag(a.from), way, real(a.to), imag(a.to))
