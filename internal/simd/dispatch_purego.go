@@ -43,3 +43,15 @@ func realFourth(t *RealTriangle, from int, above float64) int { return realFourt
 func violation(a, b []float64, ab, factor float64) int { return violationGo(a, b, 0, ab, factor) }
 
 func squares(dst *PanelRow, panel []PanelRow, point []float64) { squaresGo(dst, panel, point) }
+
+func relax[T Cell](cells []T, p *Pulls) bool { return relaxGo(cells, p) }
+
+func keepAbove[T Cell](dst []uint64, high, low []T, margin T) { keepAboveGo(dst, high, low, margin) }
+
+func bothWithin[T Cell](out []Hits, x0, x1, y0, y1 []T, limit T) int {
+	return bothWithinGo(out, x0, x1, y0, y1, limit)
+}
+
+func crossing[T Cell](x *Crossing[T], groups []Hits, partners []uint64, c []T, besideA, besideB T) int {
+	return crossingGo(x, groups, partners, c, besideA, besideB)
+}

@@ -47,6 +47,18 @@ func screenAVX2(out *uint64, a *uint16, b *uint16, via *uint16, profileA *uint16
 func reachingAVX2(dst *uint64, row *uint16, x *uint16, y *uint16, n int, alone int, withX int, withY int)
 
 //go:noescape
+func relaxAVX2(cells *uint16, rows *int32, count int, arcs *int32) bool
+
+//go:noescape
+func keepAboveAVX2(dst *uint64, high *uint16, low *uint16, n int, margin int)
+
+//go:noescape
+func bothWithinAVX2(out *uint32, x0 *uint16, x1 *uint16, y0 *uint16, y1 *uint16, n int, limit int) int
+
+//go:noescape
+func crossingAVX2(groups *uint32, count int, partners *uint64, a *uint16, b *uint16, c *uint16, slack *uint16, lead int, besideA int, besideB int) int
+
+//go:noescape
 func expand8AVX2(dst *byte, dstStride int, words int, top *uint64, stride int, count int)
 
 //go:noescape
@@ -105,6 +117,18 @@ func screenAVX512(out *uint64, a *uint16, b *uint16, via *uint16, profileA *uint
 
 //go:noescape
 func reachingAVX512(dst *uint64, row *uint16, x *uint16, y *uint16, n int, alone int, withX int, withY int)
+
+//go:noescape
+func relaxAVX512(cells *uint16, rows *int32, count int, arcs *int32) bool
+
+//go:noescape
+func keepAboveAVX512(dst *uint64, high *uint16, low *uint16, n int, margin int)
+
+//go:noescape
+func bothWithinAVX512(out *uint32, x0 *uint16, x1 *uint16, y0 *uint16, y1 *uint16, n int, limit int) int
+
+//go:noescape
+func crossingAVX512(groups *uint32, count int, partners *uint64, a *uint16, b *uint16, c *uint16, slack *uint16, lead int, besideA int, besideB int) int
 
 //go:noescape
 func expand8AVX512(dst *byte, dstStride int, words int, top *uint64, stride int, count int)

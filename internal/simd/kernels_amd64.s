@@ -1017,6 +1017,276 @@ cell_done:
 	VZEROUPPER
 	RET
 
+// func relaxAVX2(cells *uint16, rows *int32, count int, arcs *int32) bool
+// Requires: AVX, AVX2
+TEXT ·relaxAVX2(SB), NOSPLIT, $0-33
+	MOVQ         cells+0(FP), AX
+	MOVQ         rows+8(FP), CX
+	MOVQ         count+16(FP), DX
+	MOVQ         arcs+24(FP), BX
+	LEAQ         (CX)(DX*8), DX
+	MOVQ         $0x0000000000000000, SI
+	VMOVQ        SI, X0
+	VPBROADCASTQ X0, Y0
+	CMPQ         CX, DX
+	JAE          row_done
+
+row:
+	MOVL    (CX), SI
+	SHLQ    $0x08, SI
+	ADDQ    AX, SI
+	MOVL    4(CX), DI
+	LEAQ    (BX)(DI*8), DI
+	VMOVDQU (SI), Y1
+	VMOVDQU 32(SI), Y2
+	VMOVDQU 64(SI), Y3
+	VMOVDQU 96(SI), Y4
+	VMOVDQU 128(SI), Y5
+	VMOVDQU 160(SI), Y6
+	VMOVDQU 192(SI), Y7
+	VMOVDQU 224(SI), Y8
+	CMPQ    BX, DI
+	JAE     arc_done
+
+arc:
+	VPBROADCASTW 4(BX), Y9
+	MOVL         (BX), R8
+	SHLQ         $0x08, R8
+	ADDQ         AX, R8
+	VPADDW       (R8), Y9, Y10
+	VPMINUW      Y10, Y1, Y1
+	VPADDW       32(R8), Y9, Y10
+	VPMINUW      Y10, Y2, Y2
+	VPADDW       64(R8), Y9, Y10
+	VPMINUW      Y10, Y3, Y3
+	VPADDW       96(R8), Y9, Y10
+	VPMINUW      Y10, Y4, Y4
+	VPADDW       128(R8), Y9, Y10
+	VPMINUW      Y10, Y5, Y5
+	VPADDW       160(R8), Y9, Y10
+	VPMINUW      Y10, Y6, Y6
+	VPADDW       192(R8), Y9, Y10
+	VPMINUW      Y10, Y7, Y7
+	VPADDW       224(R8), Y9, Y9
+	VPMINUW      Y9, Y8, Y8
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, DI
+	JB           arc
+
+arc_done:
+	VPXOR   (SI), Y1, Y9
+	VPOR    Y9, Y0, Y0
+	VPXOR   32(SI), Y2, Y9
+	VPOR    Y9, Y0, Y0
+	VPXOR   64(SI), Y3, Y9
+	VPOR    Y9, Y0, Y0
+	VPXOR   96(SI), Y4, Y9
+	VPOR    Y9, Y0, Y0
+	VPXOR   128(SI), Y5, Y9
+	VPOR    Y9, Y0, Y0
+	VPXOR   160(SI), Y6, Y9
+	VPOR    Y9, Y0, Y0
+	VPXOR   192(SI), Y7, Y9
+	VPOR    Y9, Y0, Y0
+	VPXOR   224(SI), Y8, Y9
+	VPOR    Y9, Y0, Y0
+	VMOVDQU Y1, (SI)
+	VMOVDQU Y2, 32(SI)
+	VMOVDQU Y3, 64(SI)
+	VMOVDQU Y4, 96(SI)
+	VMOVDQU Y5, 128(SI)
+	VMOVDQU Y6, 160(SI)
+	VMOVDQU Y7, 192(SI)
+	VMOVDQU Y8, 224(SI)
+	ADDQ    $0x00000008, CX
+	CMPQ    CX, DX
+	JB      row
+
+row_done:
+	VPOR   Y0, Y0, Y0
+	VPTEST Y0, Y0
+	SETNE  AL
+	MOVB   AL, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func keepAboveAVX2(dst *uint64, high *uint16, low *uint16, n int, margin int)
+// Requires: AVX, AVX2
+TEXT ·keepAboveAVX2(SB), NOSPLIT, $0-40
+	MOVQ         dst+0(FP), AX
+	MOVQ         high+8(FP), CX
+	MOVQ         low+16(FP), DX
+	MOVQ         margin+32(FP), BX
+	VMOVQ        BX, X0
+	VPBROADCASTW X0, Y0
+	XORQ         BX, BX
+	MOVQ         n+24(FP), SI
+	CMPQ         BX, SI
+	JAE          group_done
+
+group:
+	VMOVDQU      (CX)(BX*2), Y1
+	VMOVDQU      (DX)(BX*2), Y2
+	VPADDW       Y0, Y2, Y2
+	VPMAXUW      Y2, Y1, Y2
+	VPCMPEQW     Y1, Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X1
+	VPACKSSWB    X1, X2, X1
+	VPMOVMSKB    X1, DI
+	VMOVDQU      32(CX)(BX*2), Y1
+	VMOVDQU      32(DX)(BX*2), Y2
+	VPADDW       Y0, Y2, Y2
+	VPMAXUW      Y2, Y1, Y2
+	VPCMPEQW     Y1, Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X1
+	VPACKSSWB    X1, X2, X1
+	VPMOVMSKB    X1, R8
+	SHLQ         $0x10, R8
+	ORQ          R8, DI
+	ANDL         DI, (AX)
+	ADDQ         $0x04, AX
+	ADDQ         $0x00000020, BX
+	CMPQ         BX, SI
+	JB           group
+
+group_done:
+	VZEROUPPER
+	RET
+
+// func bothWithinAVX2(out *uint32, x0 *uint16, x1 *uint16, y0 *uint16, y1 *uint16, n int, limit int) int
+// Requires: AVX, AVX2
+TEXT ·bothWithinAVX2(SB), NOSPLIT, $0-64
+	MOVQ         out+0(FP), AX
+	MOVQ         limit+48(FP), CX
+	VMOVQ        CX, X0
+	VPBROADCASTW X0, Y0
+	MOVQ         x0+8(FP), CX
+	MOVQ         x1+16(FP), DX
+	MOVQ         y0+24(FP), BX
+	MOVQ         y1+32(FP), SI
+	XORQ         DI, DI
+	XORQ         R8, R8
+	MOVQ         n+40(FP), R9
+	CMPQ         DI, R9
+	JAE          group_done
+
+group:
+	VMOVDQU      (CX)(DI*2), Y1
+	VPADDW       (DX)(DI*2), Y1, Y1
+	VMOVDQU      (BX)(DI*2), Y2
+	VPADDW       (SI)(DI*2), Y2, Y2
+	VPMAXUW      Y2, Y1, Y1
+	VPMAXUW      Y1, Y0, Y1
+	VPCMPEQW     Y0, Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VPACKSSWB    X2, X1, X2
+	VPMOVMSKB    X2, R10
+	VMOVDQU      32(CX)(DI*2), Y1
+	VPADDW       32(DX)(DI*2), Y1, Y1
+	VMOVDQU      32(BX)(DI*2), Y2
+	VPADDW       32(SI)(DI*2), Y2, Y2
+	VPMAXUW      Y2, Y1, Y1
+	VPMAXUW      Y1, Y0, Y1
+	VPCMPEQW     Y0, Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VPACKSSWB    X2, X1, X2
+	VPMOVMSKB    X2, R11
+	SHLQ         $0x10, R11
+	ORQ          R11, R10
+
+	// Every group is written, and kept only if it has a hit.
+	MOVL R10, (AX)(R8*8)
+	MOVL DI, 4(AX)(R8*8)
+	NEGL R10
+	ADCQ $0x00, R8
+	ADDQ $0x00000020, DI
+	CMPQ DI, R9
+	JB   group
+
+group_done:
+	MOVQ R8, ret+56(FP)
+	VZEROUPPER
+	RET
+
+// func crossingAVX2(groups *uint32, count int, partners *uint64, a *uint16, b *uint16, c *uint16, slack *uint16, lead int, besideA int, besideB int) int
+// Requires: AVX, AVX2
+TEXT ·crossingAVX2(SB), NOSPLIT, $0-88
+	MOVQ         lead+56(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTW X0, Y0
+	MOVQ         besideA+64(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTW X1, Y1
+	MOVQ         besideB+72(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTW X2, Y2
+	MOVQ         groups+0(FP), AX
+	MOVQ         count+8(FP), CX
+	MOVQ         partners+16(FP), DX
+	MOVQ         a+24(FP), BX
+	MOVQ         b+32(FP), SI
+	MOVQ         c+40(FP), DI
+	MOVQ         slack+48(FP), R8
+	LEAQ         (AX)(CX*8), CX
+	CMPQ         AX, CX
+	JAE          group_done
+
+group:
+	MOVL         4(AX), R9
+	MOVQ         R9, R10
+	SHRQ         $0x03, R10
+	MOVL         (DX)(R10*1), R10
+	ANDL         (AX), R10
+	JEQ          group_next
+	VMOVDQU      (DI)(R9*2), Y3
+	VPADDW       Y0, Y3, Y3
+	VMOVDQU      (BX)(R9*2), Y4
+	VPADDW       Y1, Y4, Y4
+	VPADDW       (R8)(R9*2), Y3, Y3
+	VMOVDQU      (SI)(R9*2), Y5
+	VPADDW       Y2, Y5, Y5
+	VPMAXUW      Y5, Y4, Y4
+	VPMAXUW      Y4, Y3, Y4
+	VPCMPEQW     Y3, Y4, Y4
+	VEXTRACTI128 $0x01, Y4, X3
+	VPACKSSWB    X3, X4, X3
+	VPMOVMSKB    X3, R11
+	VMOVDQU      32(DI)(R9*2), Y3
+	VPADDW       Y0, Y3, Y3
+	VMOVDQU      32(BX)(R9*2), Y4
+	VPADDW       Y1, Y4, Y4
+	VPADDW       32(R8)(R9*2), Y3, Y3
+	VMOVDQU      32(SI)(R9*2), Y5
+	VPADDW       Y2, Y5, Y5
+	VPMAXUW      Y5, Y4, Y4
+	VPMAXUW      Y4, Y3, Y4
+	VPCMPEQW     Y3, Y4, Y4
+	VEXTRACTI128 $0x01, Y4, X3
+	VPACKSSWB    X3, X4, X3
+	VPMOVMSKB    X3, R12
+	SHLQ         $0x10, R12
+	ORQ          R12, R11
+	ANDQ         R11, R10
+	JNE          found
+
+group_next:
+	ADDQ $0x00000008, AX
+	CMPQ AX, CX
+	JB   group
+
+group_done:
+	MOVQ $-1, R9
+	MOVQ R9, ret+80(FP)
+	VZEROUPPER
+	RET
+
+found:
+	BSFQ R10, R10
+	ADDQ R10, R9
+	MOVQ R9, ret+80(FP)
+	VZEROUPPER
+	RET
+
 // func expand8AVX2(dst *byte, dstStride int, words int, top *uint64, stride int, count int)
 // Requires: AVX, AVX2
 TEXT ·expand8AVX2(SB), NOSPLIT, $0-48
@@ -2302,6 +2572,206 @@ cell:
 	JB        cell
 
 cell_done:
+	VZEROUPPER
+	RET
+
+// func relaxAVX512(cells *uint16, rows *int32, count int, arcs *int32) bool
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·relaxAVX512(SB), NOSPLIT, $0-33
+	MOVQ         cells+0(FP), AX
+	MOVQ         rows+8(FP), CX
+	MOVQ         count+16(FP), DX
+	MOVQ         arcs+24(FP), BX
+	LEAQ         (CX)(DX*8), DX
+	MOVQ         $0x0000000000000000, SI
+	VMOVQ        SI, X0
+	VPBROADCASTQ X0, Z0
+	CMPQ         CX, DX
+	JAE          row_done
+
+row:
+	MOVL      (CX), SI
+	SHLQ      $0x08, SI
+	ADDQ      AX, SI
+	MOVL      4(CX), DI
+	LEAQ      (BX)(DI*8), DI
+	VMOVDQU64 (SI), Z1
+	VMOVDQU64 64(SI), Z2
+	VMOVDQU64 128(SI), Z3
+	VMOVDQU64 192(SI), Z4
+	CMPQ      BX, DI
+	JAE       arc_done
+
+arc:
+	VPBROADCASTW 4(BX), Z5
+	MOVL         (BX), R8
+	SHLQ         $0x08, R8
+	ADDQ         AX, R8
+	VPADDW       (R8), Z5, Z6
+	VPMINUW      Z6, Z1, Z1
+	VPADDW       64(R8), Z5, Z6
+	VPMINUW      Z6, Z2, Z2
+	VPADDW       128(R8), Z5, Z6
+	VPMINUW      Z6, Z3, Z3
+	VPADDW       192(R8), Z5, Z5
+	VPMINUW      Z5, Z4, Z4
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, DI
+	JB           arc
+
+arc_done:
+	VPXORQ    (SI), Z1, Z5
+	VPORQ     Z5, Z0, Z0
+	VPXORQ    64(SI), Z2, Z5
+	VPORQ     Z5, Z0, Z0
+	VPXORQ    128(SI), Z3, Z5
+	VPORQ     Z5, Z0, Z0
+	VPXORQ    192(SI), Z4, Z5
+	VPORQ     Z5, Z0, Z0
+	VMOVDQU64 Z1, (SI)
+	VMOVDQU64 Z2, 64(SI)
+	VMOVDQU64 Z3, 128(SI)
+	VMOVDQU64 Z4, 192(SI)
+	ADDQ      $0x00000008, CX
+	CMPQ      CX, DX
+	JB        row
+
+row_done:
+	VPTESTMQ Z0, Z0, K1
+	KORTESTB K1, K1
+	SETNE    AL
+	MOVB     AL, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func keepAboveAVX512(dst *uint64, high *uint16, low *uint16, n int, margin int)
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·keepAboveAVX512(SB), NOSPLIT, $0-40
+	MOVQ         dst+0(FP), AX
+	MOVQ         high+8(FP), CX
+	MOVQ         low+16(FP), DX
+	MOVQ         margin+32(FP), BX
+	VMOVQ        BX, X0
+	VPBROADCASTW X0, Z0
+	XORQ         BX, BX
+	MOVQ         n+24(FP), SI
+	CMPQ         BX, SI
+	JAE          group_done
+
+group:
+	VMOVDQU64 (CX)(BX*2), Z1
+	VMOVDQU64 (DX)(BX*2), Z2
+	VPADDW    Z0, Z2, Z2
+	VPCMPUW   $0x05, Z2, Z1, K1
+	KMOVQ     K1, DI
+	ANDL      DI, (AX)
+	ADDQ      $0x04, AX
+	ADDQ      $0x00000020, BX
+	CMPQ      BX, SI
+	JB        group
+
+group_done:
+	VZEROUPPER
+	RET
+
+// func bothWithinAVX512(out *uint32, x0 *uint16, x1 *uint16, y0 *uint16, y1 *uint16, n int, limit int) int
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·bothWithinAVX512(SB), NOSPLIT, $0-64
+	MOVQ         out+0(FP), AX
+	MOVQ         limit+48(FP), CX
+	VMOVQ        CX, X0
+	VPBROADCASTW X0, Z0
+	MOVQ         x0+8(FP), CX
+	MOVQ         x1+16(FP), DX
+	MOVQ         y0+24(FP), BX
+	MOVQ         y1+32(FP), SI
+	XORQ         DI, DI
+	XORQ         R8, R8
+	MOVQ         n+40(FP), R9
+	CMPQ         DI, R9
+	JAE          group_done
+
+group:
+	VMOVDQU64 (CX)(DI*2), Z1
+	VPADDW    (DX)(DI*2), Z1, Z1
+	VMOVDQU64 (BX)(DI*2), Z2
+	VPADDW    (SI)(DI*2), Z2, Z2
+	VPMAXUW   Z2, Z1, Z1
+	VPCMPUW   $0x05, Z1, Z0, K1
+	KMOVQ     K1, R10
+
+	// Every group is written, and kept only if it has a hit.
+	MOVL R10, (AX)(R8*8)
+	MOVL DI, 4(AX)(R8*8)
+	NEGL R10
+	ADCQ $0x00, R8
+	ADDQ $0x00000020, DI
+	CMPQ DI, R9
+	JB   group
+
+group_done:
+	MOVQ R8, ret+56(FP)
+	VZEROUPPER
+	RET
+
+// func crossingAVX512(groups *uint32, count int, partners *uint64, a *uint16, b *uint16, c *uint16, slack *uint16, lead int, besideA int, besideB int) int
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·crossingAVX512(SB), NOSPLIT, $0-88
+	MOVQ         lead+56(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTW X0, Z0
+	MOVQ         besideA+64(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTW X1, Z1
+	MOVQ         besideB+72(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTW X2, Z2
+	MOVQ         groups+0(FP), AX
+	MOVQ         count+8(FP), CX
+	MOVQ         partners+16(FP), DX
+	MOVQ         a+24(FP), BX
+	MOVQ         b+32(FP), SI
+	MOVQ         c+40(FP), DI
+	MOVQ         slack+48(FP), R8
+	LEAQ         (AX)(CX*8), CX
+	CMPQ         AX, CX
+	JAE          group_done
+
+group:
+	MOVL      4(AX), R9
+	MOVQ      R9, R10
+	SHRQ      $0x03, R10
+	MOVL      (DX)(R10*1), R10
+	ANDL      (AX), R10
+	JEQ       group_next
+	VMOVDQU64 (DI)(R9*2), Z3
+	VPADDW    Z0, Z3, Z3
+	VMOVDQU64 (BX)(R9*2), Z4
+	VPADDW    Z1, Z4, Z4
+	VPADDW    (R8)(R9*2), Z3, Z3
+	VMOVDQU64 (SI)(R9*2), Z5
+	VPADDW    Z2, Z5, Z5
+	VPMAXUW   Z5, Z4, Z4
+	VPCMPUW   $0x05, Z4, Z3, K1
+	KMOVQ     K1, R11
+	ANDQ      R11, R10
+	JNE       found
+
+group_next:
+	ADDQ $0x00000008, AX
+	CMPQ AX, CX
+	JB   group
+
+group_done:
+	MOVQ $-1, R9
+	MOVQ R9, ret+80(FP)
+	VZEROUPPER
+	RET
+
+found:
+	BSFQ R10, R10
+	ADDQ R10, R9
+	MOVQ R9, ret+80(FP)
 	VZEROUPPER
 	RET
 

@@ -23,6 +23,10 @@ func main() {
 		profile(set)
 		screen(set)
 		reaching(set)
+		relax(set)
+		keepAbove(set)
+		bothWithin(set)
+		crossing(set)
 		for _, width := range []cell{cell8, cell16} {
 			expand(set, width)
 			fourth(set, width)
