@@ -8,6 +8,9 @@ import (
 	"github.com/hyptool/hyptool/internal/parallel"
 )
 
+// partsPerThread is the most that a task among several computes between two looks at the results.
+const partsPerThread = 8
+
 // Once is one remembered step, which every task that does not find it does itself.
 // The work may call Ordered. If ctx ends meanwhile, its result is returned but not stored.
 func Once[R any](ctx context.Context, subject func() []any, work func() R) R {
@@ -39,6 +42,10 @@ func Ordered[R any](ctx context.Context, team *parallel.Team, subject func() []a
 	if l == nil || n == 0 {
 		return parallel.Ordered(team, n, wave, work, commit)
 	}
+	if l.tasks > 1 {
+		// The waves of all tasks together would run far past a part that ends the loop.
+		wave = min(wave, partsPerThread*team.Size())
+	}
 	key, next := keyOf[R](subject, n), 0
 	commitKnown := func() (goOn bool) {
 		for ; next < n && ctx.Err() == nil; next++ {
@@ -55,7 +62,7 @@ func Ordered[R any](ctx context.Context, team *parallel.Team, subject func() []a
 	var missing []int
 	computeMissing := func() {
 		team.For(len(missing), func(j int) {
-			if part := key.part(missing[j]); !l.has(part) && ctx.Err() == nil {
+			if part := key.part(missing[j]); ctx.Err() == nil && !l.has(part) {
 				if result := work(missing[j]); ctx.Err() == nil {
 					remember(l, part, result)
 				}

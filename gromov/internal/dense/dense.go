@@ -18,12 +18,14 @@ package dense
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/hyptool/hyptool/gromov/internal/blocks"
 	"github.com/hyptool/hyptool/gromov/internal/climb"
 	"github.com/hyptool/hyptool/gromov/internal/reduce"
 	"github.com/hyptool/hyptool/gromov/internal/search"
 	"github.com/hyptool/hyptool/internal/adjacency"
+	"github.com/hyptool/hyptool/internal/ledger"
 	"github.com/hyptool/hyptool/internal/parallel"
 	"github.com/hyptool/hyptool/internal/simd"
 	"github.com/hyptool/hyptool/internal/sweep"
@@ -32,6 +34,8 @@ import (
 const (
 	climbStarts = 256
 	rowsInPiece = 16
+	// rowsInPart keeps the entries of a ledger few.
+	rowsInPart = 32
 )
 
 func matrixBytes[T simd.Cell](n int, tuning *search.Tuning) int64 {
@@ -56,6 +60,8 @@ type solver[T simd.Cell] struct {
 	// mates lists the other ends of a vertex's diagonals, where they are few and
 	// all of them have been marked. Otherwise it is nil.
 	mates [][]int32
+	// key stands for the matrix, the diagonals, longest and mates.
+	key func() ledger.Key
 }
 
 // Solve settles the problem, unless ctx ends.
@@ -118,6 +124,7 @@ func (s *solver[T]) measureDiagonals(ctx context.Context, shortest int) {
 	if shortest <= s.Target() {
 		few = n / s.Tuning.CellsPerMate
 	}
+	s.key = sync.OnceValue(func() ledger.Key { return ledger.Hash(s.Graph.Offsets, s.Graph.Targets, shortest, few) })
 	s.Team.Ranges(n, rowsInPiece, func(from, to int) {
 		mates := make([]int32, 0, few+1)
 		for a := from; a < to && ctx.Err() == nil; a++ {
@@ -153,12 +160,15 @@ func (s *solver[T]) tryLength(ctx context.Context, length int) bool {
 	// the next pass goes on from the following row with a higher one.
 	for len(rows) > 0 && !s.Settled() && ctx.Err() == nil {
 		pass, todo := s.newPass(length), rows
-		parallel.Ordered(s.Team, len(todo), 32*s.Team.Size(), func(i int) rowResult {
-			return pass.tryRow(ctx, int(todo[i]))
-		}, func(i int, result rowResult) bool {
-			s.upcoming[todo[i]], rows = result.upcoming, todo[i+1:]
-			s.Offer(result.best)
-			return result.best.Value == 0 && ctx.Err() == nil
+		subject := func() []any { return []any{"dense rows", s.key(), length, pass.target, pass.ceiling, todo} }
+		ledger.Ordered(ctx, s.Team, subject, parallel.Chunks(len(todo), rowsInPart), s.Team.Size(), func(i int) partResult {
+			return pass.tryRows(ctx, s.Team, todo[i*rowsInPart:min(len(todo), (i+1)*rowsInPart)])
+		}, func(_ int, result partResult) bool {
+			for _, upcoming := range result.Upcoming {
+				s.upcoming[rows[0]], rows = upcoming, rows[1:]
+			}
+			s.Offer(result.Best)
+			return result.Best.Value == 0 && ctx.Err() == nil
 		})
 	}
 	return ctx.Err() == nil

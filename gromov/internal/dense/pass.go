@@ -24,6 +24,12 @@ type rowResult struct {
 	upcoming int32
 }
 
+// partResult is that of some rows, up to the first that reaches the target.
+type partResult struct {
+	Best     search.Candidate
+	Upcoming []int32
+}
+
 func (s *solver[T]) newPass(length int) *pass[T] {
 	n, target := s.Graph.Vertices(), s.Target()
 	detour := make([]T, n, n+simd.RowSlack)
@@ -35,6 +41,17 @@ func (s *solver[T]) newPass(length int) *pass[T] {
 		}
 	}
 	return &pass[T]{s.matrix, s.diagonals, s.mates, length, target, s.Upper, detour}
+}
+
+func (p *pass[T]) tryRows(ctx context.Context, team *parallel.Team, rows []int32) (result partResult) {
+	result.Upcoming = make([]int32, 0, len(rows))
+	parallel.Ordered(team, len(rows), len(rows), func(i int) rowResult {
+		return p.tryRow(ctx, int(rows[i]))
+	}, func(_ int, row rowResult) bool {
+		result.Best, result.Upcoming = row.best, append(result.Upcoming, row.upcoming)
+		return row.best.Value == 0
+	})
+	return result
 }
 
 func (p *pass[T]) tryRow(ctx context.Context, a int) (result rowResult) {

@@ -20,7 +20,7 @@ type apexSearch struct {
 	noise  float64
 
 	apex int
-	// wanted and floor are the true and the coarse threshold. They rise with best.
+	// wanted and floor are the true and the coarse threshold. They rise with Best.
 	wanted float64
 	floor  int
 	apexResult
@@ -38,8 +38,8 @@ type apexSearch struct {
 }
 
 type apexResult struct {
-	best    Candidate
-	triples int
+	Best    Candidate
+	Triples int
 }
 
 // nearby is so high that a point not yet seen, whose nearness is 0, fails.
@@ -109,7 +109,7 @@ func (s *apexSearch) measureLead(a int, profile []uint16) int {
 func (s *apexSearch) tryPartners(a, ac int) {
 	fromA, fromC := s.coarse.row(a), s.coarse.row(s.apex)
 	for b := range simd.Bits(s.partners) {
-		s.triples++
+		s.Triples++
 		spare := maxCell + int(fromA[b]) - s.floor
 		if spare < ac {
 			continue
@@ -128,7 +128,7 @@ func (s *apexSearch) confirm(a, b int, hits []simd.Hits) {
 		return
 	}
 	if found := exact.bestFourth(s.wanted); found.Value > 0 {
-		s.best, s.wanted = found, found.Value+s.noise
+		s.Best, s.wanted = found, found.Value+s.noise
 		s.floor = s.coarse.floor(s.wanted)
 	}
 }

@@ -33,6 +33,7 @@ import (
 
 	"github.com/hyptool/hyptool/gromov/internal/search"
 	"github.com/hyptool/hyptool/internal/adjacency"
+	"github.com/hyptool/hyptool/internal/ledger"
 	"github.com/hyptool/hyptool/internal/metric"
 	"github.com/hyptool/hyptool/internal/parallel"
 	"github.com/hyptool/hyptool/internal/sweep"
@@ -77,8 +78,9 @@ func Solve(ctx context.Context, p *Problem) error {
 		return nil
 	}
 	diameter, stretch := table.Diameter(ctx, p.Team), 1.0
+	key := sync.OnceValue(func() ledger.Key { return tableKey(ctx, p.Team, table) })
 	if p.Unchecked {
-		if err := table.CheckTriangles(ctx, p.Team, p.Labels); err != nil {
+		if err := p.checkTriangles(ctx, table, key); err != nil {
 			return err
 		}
 		stretch += 2 * metric.AxiomTolerance
@@ -97,9 +99,22 @@ func Solve(ctx context.Context, p *Problem) error {
 		p.climb(ctx, table)
 	}
 	if !p.Settled() {
-		p.prune(ctx, table)
+		p.prune(ctx, table, key)
 	}
 	return nil
+}
+
+// checkTriangles takes O(n³) time, so a ledger remembers that a table has passed.
+func (p *Problem) checkTriangles(ctx context.Context, table *metric.Table, key func() ledger.Key) (flaw error) {
+	passes := func() bool {
+		flaw = table.CheckTriangles(ctx, p.Team, p.Labels)
+		return flaw == nil
+	}
+	if !ledger.Once(ctx, func() []any { return []any{"triangles", key()} }, passes) && flaw == nil {
+		// Only the verdict was remembered.
+		passes()
+	}
+	return flaw
 }
 
 func (p *Problem) tryAll(table *metric.Table) {
@@ -118,7 +133,7 @@ func (p *Problem) tryAll(table *metric.Table) {
 // apexesInWave share a target, so that no thread sees another's luck.
 const apexesInWave = 64
 
-func (p *Problem) prune(ctx context.Context, table *metric.Table) {
+func (p *Problem) prune(ctx context.Context, table *metric.Table, tableKey func() ledger.Key) {
 	coarse, rooted := newCoarse(ctx, p.Team, table, p.Space)
 	if ctx.Err() != nil {
 		return
@@ -131,31 +146,48 @@ func (p *Problem) prune(ctx context.Context, table *metric.Table) {
 	}
 	p.cap(ceiling)
 
+	key := sync.OnceValue(func() ledger.Key { return ledger.Hash(tableKey(), coarse.key(ctx, p.Team, table), p.noise) })
 	searches := sync.Pool{New: func() any { return newApexSearch(table, coarse, p.noise) }}
-	for triples := 0; len(apexes) > 0; {
-		if p.cap(max(p.good(), coarse.ceiling(apexes[0].bound))); p.Settled() || apexes[0].bound < coarse.floor(p.wanted()) {
-			break
+	isOver := func() bool {
+		if len(apexes) == 0 {
+			return true
 		}
-		wave, wanted := apexes[:min(len(apexes), apexesInWave)], p.wanted()
-		parallel.Ordered(p.Team, len(wave), len(wave), func(i int) apexResult {
+		p.cap(max(p.good(), coarse.ceiling(apexes[0].bound)))
+		return p.Settled() || apexes[0].bound < coarse.floor(p.wanted())
+	}
+	// One loop runs over as many waves as have the same target, which suits a ledger's tasks.
+	for triples := 0; !isOver(); {
+		todo, wanted := apexes, p.wanted()
+		subject := func() []any { return []any{"apexes", key(), wanted} }
+		ledger.Ordered(ctx, p.Team, subject, len(todo), apexesInWave, func(i int) apexResult {
 			s := searches.Get().(*apexSearch)
 			defer searches.Put(s)
-			return s.run(ctx, wave[i].point, wanted)
-		}, func(_ int, found apexResult) bool {
-			p.offer(found.best)
-			triples += found.triples
-			return true
-		})
-		if apexes = apexes[len(wave):]; rooted != nil && triples > table.N*table.N {
-			// The search is proving long, so a bound for an early stop is worth its cost.
-			if ceiling = 2 * rooted.Largest(ctx, p.Team, p.Best.Value/2); ctx.Err() == nil {
-				p.cap(ceiling)
+			return s.run(ctx, todo[i].point, wanted)
+		}, func(i int, found apexResult) bool {
+			p.offer(found.Best)
+			if triples += found.Triples; (i+1)%apexesInWave != 0 && i+1 < len(todo) {
+				return true
 			}
-			rooted = nil
-		}
+			if apexes = todo[i+1:]; rooted != nil && triples > table.N*table.N {
+				// The search is proving long, so a bound for an early stop is worth its cost.
+				p.capByBasePoint(ctx, rooted, key)
+				rooted = nil
+			}
+			return ctx.Err() == nil && p.wanted() == wanted && !isOver()
+		})
 		if ctx.Err() != nil {
 			return
 		}
 	}
 	p.cap(p.good())
+}
+
+func (p *Problem) capByBasePoint(ctx context.Context, rooted *metric.Rooted, key func() ledger.Key) {
+	floor := p.Best.Value / 2
+	largest := ledger.Once(ctx, func() []any { return []any{"base point", key(), floor} }, func() float64 {
+		return rooted.Largest(ctx, p.Team, floor)
+	})
+	if ctx.Err() == nil {
+		p.cap(2 * largest)
+	}
 }
