@@ -19,6 +19,7 @@ import (
 	"gonum.org/v1/gonum/graph"
 
 	"github.com/hyptool/hyptool/gromov/internal/search"
+	"github.com/hyptool/hyptool/internal/checkpoint"
 	"github.com/hyptool/hyptool/internal/network"
 	"github.com/hyptool/hyptool/internal/parallel"
 	"github.com/hyptool/hyptool/internal/sysmem"
@@ -48,14 +49,22 @@ type Options struct {
 	// Seed. 0 means all.
 	Sample int
 	Seed   uint64
+	// Checkpoint names a file in which the search is saved about every second. Called
+	// again on the same data, after a stop or a kill, it goes on from there and ends
+	// with the result of an unbroken search. The other options may change meanwhile,
+	// except those that say what is measured.
+	//
+	// A file that is no sound checkpoint of this data is left as it is, and the error
+	// is fs.ErrExist. If a write fails, the search stops with its bounds and that error.
+	Checkpoint string
 }
 
 // Delta returns δ of g. Loops and repeated edges are ignored, and so are weights
 // unless Options.Weighted is set.
 //
 // If ctx ends or memory runs short, it returns within a second the bounds proven
-// so far, along with ctx's error or ErrMemoryLimit. With any other error the
-// result is empty.
+// so far, along with ctx's error or ErrMemoryLimit. With any other error but a
+// checkpoint's failed write, the result is empty.
 //
 // The worst case takes O(n⁴) time, but sparse graphs with a core take little more
 // than searches from their outermost nodes, and graphs of small blocks linear time.
@@ -72,15 +81,21 @@ func delta(ctx context.Context, g graph.Undirected, options Options, tuning sear
 	}
 	team := parallel.NewTeam(options.Threads)
 	bare, err := network.From(g, options.Weighted, team)
-	switch {
-	case err != nil:
+	if err != nil {
 		return Result{}, fmt.Errorf("gromov: %w", err)
-	case len(bare.Lengths) == 0:
-		return hopDelta(ctx, bare, options, team, &tuning)
-	case slices.Min(bare.Lengths) == slices.Max(bare.Lengths):
-		return scaledDelta(ctx, bare, options, team, &tuning)
 	}
-	return weightedDelta(ctx, bare, options, team, &tuning)
+	describe := func() checkpoint.Input { return checkpoint.OfGraph(bare) }
+	r, err := resume(ctx, options, describe, func(ctx context.Context, progress *reporter) (Result, error) {
+		switch {
+		case len(bare.Lengths) == 0:
+			return hopDelta(ctx, bare, options, team, &tuning, progress)
+		case slices.Min(bare.Lengths) == slices.Max(bare.Lengths):
+			return scaledDelta(ctx, bare, options, team, &tuning, progress)
+		}
+		return weightedDelta(ctx, bare, options, team, &tuning, progress)
+	})
+	r.identifyWitness(bare.ID)
+	return r, err
 }
 
 // complete checks the options and fills in the defaults.

@@ -40,10 +40,10 @@ type measurement struct {
 	outOfMemory bool
 }
 
-func hopDelta(ctx context.Context, g network.Network, options Options, team *parallel.Team, tuning *search.Tuning) (Result, error) {
+func hopDelta(ctx context.Context, g network.Network, options Options, team *parallel.Team, tuning *search.Tuning, progress *reporter) (Result, error) {
 	m := &measurement{
 		graph: g.Graph, blocks: blocks.Split(blocks.Subgraph{Graph: g.Graph}, team), tuning: tuning, team: team,
-		slack: int(min(2*options.Gap, float64(g.Vertices()))), memory: searchMemory(options, g), progress: newReporter(options),
+		slack: int(min(2*options.Gap, float64(g.Vertices()))), memory: searchMemory(options, g), progress: progress,
 	}
 	if len(m.blocks.Components) == 0 {
 		return Result{Exact: true}, nil
@@ -56,7 +56,7 @@ func hopDelta(ctx context.Context, g network.Network, options Options, team *par
 		diameter = float64(length)
 	}
 	r := summarize(m.blocks, m.components, diameter)
-	r.setBounds(float64(m.best.Value), float64(m.upper), m.best.Quad, g.ID)
+	r.setBounds(float64(m.best.Value), float64(m.upper), m.best.Quad)
 	return r, err
 }
 
@@ -97,5 +97,5 @@ func (m *measurement) run(ctx context.Context) error {
 
 // report passes on the bounds, given one on all the blocks that are still open.
 func (m *measurement) report(open int) {
-	m.progress.report(float64(m.best.Value), float64(max(m.upper, open)))
+	m.progress.report(float64(m.best.Value), float64(max(m.upper, open)), m.best.Quad, float64(m.components[m.largest].lower))
 }

@@ -44,13 +44,25 @@ type Progress struct {
 }
 
 // setBounds takes values of 2δ, as do the functions below.
-func (r *Result) setBounds(lower, upper float64, witness search.Quad, id func(v int32) int64) {
-	r.Delta, r.UpperBound, r.Exact = lower/2, max(lower, upper)/2, upper <= lower
-	if lower > 0 {
+func (r *Result) setBounds(lower, upper float64, witness search.Quad) {
+	r.Delta, r.UpperBound, r.Exact, r.Witness = lower/2, max(lower, upper)/2, upper <= lower, positions(lower, witness)
+}
+
+// positions returns the witness of a value in rising order, or none for 0.
+func positions(value float64, witness search.Quad) (sorted []int64) {
+	if value > 0 {
 		for _, v := range witness {
-			r.Witness = append(r.Witness, id(v))
+			sorted = append(sorted, int64(v))
 		}
-		slices.Sort(r.Witness)
+		slices.Sort(sorted)
+	}
+	return sorted
+}
+
+// identifyWitness turns positions into IDs, which rise with them.
+func (r *Result) identifyWitness(id func(position int32) int64) {
+	for i, position := range r.Witness {
+		r.Witness[i] = id(int32(position))
 	}
 }
 
@@ -63,22 +75,4 @@ func newComponent(nodes, edges int, lower, upper, diameter float64) Component {
 		c.RelativeDelta = min(lower/diameter, 1)
 	}
 	return c
-}
-
-// reporter passes on the bounds when they have moved.
-type reporter struct {
-	progress func(Progress)
-	last     Progress
-}
-
-func newReporter(options Options) *reporter {
-	return &reporter{options.Progress, Progress{UpperBound: math.Inf(1)}}
-}
-
-func (r *reporter) report(lower, upper float64) {
-	now := Progress{lower / 2, max(lower/2, min(upper/2, r.last.UpperBound))}
-	if r.progress != nil && now != r.last {
-		r.progress(now)
-	}
-	r.last = now
 }

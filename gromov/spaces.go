@@ -11,6 +11,7 @@ import (
 
 	"github.com/hyptool/hyptool/gromov/internal/realvalued"
 	"github.com/hyptool/hyptool/gromov/internal/search"
+	"github.com/hyptool/hyptool/internal/checkpoint"
 	"github.com/hyptool/hyptool/internal/metric"
 	"github.com/hyptool/hyptool/internal/parallel"
 )
@@ -66,12 +67,25 @@ func deltaOfSpace(ctx context.Context, space metric.Space, held int64, options O
 	if distances, ok := space.(*metric.Distances); ok {
 		p.Unchecked, p.Upper = true, 2*distances.Longest
 	}
-	r := Result{Nodes: len(p.Labels), Components: 1}
-	if r.Nodes < n {
-		p.Space, r.SampledFrom = metric.Subset{Whole: space, Members: p.Labels}, n
+	if len(p.Labels) < n {
+		p.Space = metric.Subset{Whole: space, Members: p.Labels}
 	}
-	progress := newReporter(options)
-	p.Changed = func() { progress.report(p.Best.Value, p.Upper) }
+	describe := func() checkpoint.Input { return checkpoint.OfSpace(space, p.Labels) }
+	r, err := resume(ctx, options, describe, func(ctx context.Context, progress *reporter) (Result, error) {
+		return solveSpace(ctx, p, progress)
+	})
+	if 0 < r.Nodes && r.Nodes < n {
+		r.SampledFrom = n
+	}
+	r.identifyWitness(func(position int32) int64 { return int64(p.Labels[position]) })
+	return r, err
+}
+
+func solveSpace(ctx context.Context, p *realvalued.Problem, progress *reporter) (Result, error) {
+	p.Changed = func() {
+		progress.diameter = p.Diameter
+		progress.report(p.Best.Value, p.Upper, p.Best.Quad, p.Best.Value)
+	}
 
 	var err error
 	if p.IsTiny() {
@@ -86,7 +100,8 @@ func deltaOfSpace(ctx context.Context, space metric.Space, held int64, options O
 	case err == nil && (!p.Settled() || p.Unchecked && math.IsNaN(p.Diameter)):
 		err = ctx.Err()
 	}
-	r.setBounds(p.Best.Value, p.Upper, p.Best.Quad, func(v int32) int64 { return int64(p.Labels[v]) })
+	r := Result{Nodes: len(p.Labels), Components: 1}
+	r.setBounds(p.Best.Value, p.Upper, p.Best.Quad)
 	r.Largest = newComponent(r.Nodes, 0, p.Best.Value, p.Upper, p.Diameter)
 	if r.SizeWeightedDelta = math.NaN(); r.Exact {
 		r.SizeWeightedDelta = r.Delta

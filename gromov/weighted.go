@@ -24,6 +24,7 @@ type weightedMeasurement struct {
 	progress *reporter
 
 	components []componentBounds[float64]
+	largest    int
 	best       realvalued.Candidate
 	// upper covers every block that has been closed.
 	upper float64
@@ -34,12 +35,12 @@ type weightedBlock struct {
 	component int
 }
 
-func weightedDelta(ctx context.Context, g network.Network, options Options, team *parallel.Team, tuning *search.Tuning) (Result, error) {
+func weightedDelta(ctx context.Context, g network.Network, options Options, team *parallel.Team, tuning *search.Tuning, progress *reporter) (Result, error) {
 	m := &weightedMeasurement{
 		graph: g, blocks: blocks.Split(blocks.Subgraph{Graph: g.Graph}, team),
-		options: options, tuning: tuning, team: team, progress: newReporter(options),
+		options: options, tuning: tuning, team: team, progress: progress,
 	}
-	m.components = make([]componentBounds[float64], len(m.blocks.Components))
+	m.components, m.largest = make([]componentBounds[float64], len(m.blocks.Components)), largestComponent(m.blocks)
 	lingering, stop := linger(ctx)
 	defer stop()
 	err := m.solve(ctx, m.openBlocks(lingering))
@@ -49,7 +50,7 @@ func weightedDelta(ctx context.Context, g network.Network, options Options, team
 		diameter = metric.Diameter(lingering, g.LargestComponent().Space(0))
 	}
 	r := summarize(m.blocks, m.components, diameter)
-	r.setBounds(m.best.Value, m.upper, m.best.Quad, g.ID)
+	r.setBounds(m.best.Value, m.upper, m.best.Quad)
 	if err == nil && r.Exact && math.IsNaN(diameter) {
 		err = ctx.Err()
 	}
@@ -113,7 +114,7 @@ func (m *weightedMeasurement) solve(ctx context.Context, pending []*weightedBloc
 		b.Bounds = m.boundsIn(b.component, b.Upper)
 		b.Changed = func() {
 			m.record(b)
-			m.progress.report(m.best.Value, max(m.upper, b.Upper, waiting[i]))
+			m.progress.report(m.best.Value, max(m.upper, b.Upper, waiting[i]), m.best.Quad, m.components[m.largest].lower)
 		}
 		if b.Changed(); !b.Settled() && ctx.Err() == nil && realvalued.Solve(ctx, &b.Problem) != nil {
 			err = ErrMemoryLimit
@@ -145,13 +146,10 @@ func (m *weightedMeasurement) close(b *weightedBlock) {
 }
 
 // scaledDelta measures a graph whose edges all have one length, by counting edges.
-func scaledDelta(ctx context.Context, g network.Network, options Options, team *parallel.Team, tuning *search.Tuning) (Result, error) {
+func scaledDelta(ctx context.Context, g network.Network, options Options, team *parallel.Team, tuning *search.Tuning, progress *reporter) (Result, error) {
 	length := g.Lengths[0]
-	g.Lengths, options.Gap = nil, options.Gap/length
-	if progress := options.Progress; progress != nil {
-		options.Progress = func(p Progress) { progress(Progress{p.Delta * length, p.UpperBound * length}) }
-	}
-	r, err := hopDelta(ctx, g, options, team, tuning)
+	g.Lengths, options.Gap, progress.unit = nil, options.Gap/length, length
+	r, err := hopDelta(ctx, g, options, team, tuning, progress)
 	for _, figure := range []*float64{&r.Delta, &r.UpperBound, &r.SizeWeightedDelta, &r.Largest.Delta, &r.Largest.UpperBound, &r.Largest.Diameter} {
 		*figure *= length
 	}

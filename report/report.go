@@ -22,7 +22,8 @@ var ErrTooSmall = errors.New("a report needs at least four points, or four nodes
 type Options struct {
 	// Search is for the measurement of δ. Its Threads, Memory, Weighted and Seed hold
 	// for the whole report. If its Sample is 0, δ of more than 4,096 points, or more
-	// than Memory holds, is measured on a sample.
+	// than Memory holds, is measured on a sample. Its Checkpoint keeps that one search,
+	// and nothing else of the report.
 	Search gromov.Options
 	// SearchTime ends the search for δ with bounds, and the report goes on. 0 sets
 	// no limit.
