@@ -18,7 +18,7 @@ import (
 	"github.com/hyptool/hyptool/internal/parallel"
 )
 
-// Data is what the geometries are compared on. Give one of Nodes, Points and Distances.
+// Data is what is measured, or what the geometries are compared on. Give one of Nodes, Points and Distances.
 type Data struct {
 	// Name stands in pages and tables. It may change when an experiment is resumed.
 	Name string
@@ -81,15 +81,18 @@ func dataFile(number int) string { return fmt.Sprintf("data-%d.json", number) }
 
 // store checks the data, and samples points and distances.
 func (d Data) store(ctx context.Context, sample int, seed uint64) (*storedData, error) {
+	if err := d.checkKind(); err != nil {
+		return nil, err
+	}
 	s := &storedData{Format: dataFormat}
 	draw := func(rows int) {
 		s.rows, s.members = rows, metric.Sample(seed, rows, sample)
 		s.Size = len(s.members)
 	}
 	switch {
-	case d.Nodes != nil && d.Points == nil && d.Distances == nil:
+	case d.Nodes != nil:
 		return s, s.setNodes(d.Nodes, d.Weighted)
-	case d.Nodes == nil && d.Points != nil && d.Distances == nil:
+	case d.Points != nil:
 		s.Metric = cmp.Or(d.Metric, gromov.Euclidean)
 		points, err := metric.NewPoints(d.Points, metric.Geometry(s.Metric))
 		if err != nil {
@@ -101,7 +104,7 @@ func (d Data) store(ctx context.Context, sample int, seed uint64) (*storedData, 
 			s.Coordinates = append(s.Coordinates, mat.Row(nil, int(row), d.Points)...)
 		}
 		return s, nil
-	case d.Nodes == nil && d.Points == nil && d.Distances != nil:
+	default:
 		distances, err := metric.NewDistances(d.Distances)
 		if err != nil {
 			return nil, err
@@ -117,7 +120,13 @@ func (d Data) store(ctx context.Context, sample int, seed uint64) (*storedData, 
 		}
 		return s, table.CheckTriangles(ctx, team, s.members)
 	}
-	return nil, errors.New("give one of a graph, points and distances")
+}
+
+func (d Data) checkKind() error {
+	if (d.Nodes != nil) == (d.Points != nil || d.Distances != nil) || d.Points != nil && d.Distances != nil {
+		return errors.New("give one of a graph, points and distances")
+	}
+	return nil
 }
 
 func (s *storedData) setNodes(nodes *dataset.Nodes, weighted bool) error {

@@ -56,16 +56,8 @@ func (m *measures) result() gromov.Result {
 	}
 }
 
-func (c *comparer) measure(ctx context.Context, d *jobData, seed uint64) (_ *measures, err error) {
-	var r gromov.Result
-	switch search := (gromov.Options{Threads: c.Threads, Memory: c.Memory, Gap: c.Settings.Gap, Weighted: d.Weighted}); {
-	case d.Points != nil:
-		r, err = gromov.DeltaOfPoints(ctx, d.Points, d.Metric, search)
-	case d.Distances != nil:
-		r, err = gromov.DeltaOfDistances(ctx, d.Distances, search)
-	default:
-		r, err = gromov.Delta(ctx, d.Nodes.Graph, search)
-	}
+func (c *comparer) measure(ctx context.Context, d *jobData, seed uint64) (*measures, error) {
+	r, err := d.delta(ctx, gromov.Options{Threads: c.Threads, Memory: c.Memory, Gap: c.Settings.Gap})
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,5 @@
-// Package experiment runs many independent, seeded jobs, and sums up their results.
+// Package experiment runs many independent, seeded jobs, and sums up their results. It
+// also splits one search for δ over a Slurm array.
 //
 // An experiment works in a folder, where each job stores its result as it ends. Run again
 // after an interrupt or a kill, it does only what is missing, and ends with the same

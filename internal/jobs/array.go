@@ -36,22 +36,26 @@ func spread(ctx context.Context, kind anyKind, f *Folder, numbers []int, options
 	}
 
 	// Tasks start at different times, so they could not agree on what is missing by looking.
-	text, err := json.Marshal(numbers)
+	work, err := f.arrayWork(cluster, "jobs", numbers, options.Machine)
 	if err != nil {
 		return err
 	}
-	list := filepath.Join(cluster.Folder(), fmt.Sprintf("jobs-%.12s.json", digest(text)))
-	if err := atomicfile.WriteFile(list, text); err != nil {
-		return err
+	work.Pieces, work.Missing = len(numbers), newLookout(kind, f, numbers, stored).missing
+	return cluster.Run(ctx, work)
+}
+
+// arrayWork stores what the tasks are to do, in the file that they give to RunTask.
+func (f *Folder) arrayWork(cluster *slurm.Cluster, name string, order any, machine Machine) (slurm.Work, error) {
+	text, err := json.Marshal(order)
+	if err != nil {
+		return slurm.Work{}, err
 	}
-	args := []string{"task", fmt.Sprint("--threads=", options.Threads), "--device=" + options.Device}
-	if options.Memory > 0 {
-		args = append(args, fmt.Sprint("--memory=", options.Memory))
+	path := filepath.Join(cluster.Folder(), fmt.Sprintf("%s-%.12s.json", name, digest(text)))
+	args := []string{"task", fmt.Sprint("--threads=", machine.Threads), "--device=" + machine.Device}
+	if machine.Memory > 0 {
+		args = append(args, fmt.Sprint("--memory=", machine.Memory))
 	}
-	return cluster.Run(ctx, slurm.Work{
-		Name: "hyptool-" + f.plan.Experiment, Args: append(args, list), Pieces: len(numbers), Threads: options.Threads,
-		Missing: newLookout(kind, f, numbers, stored).missing,
-	})
+	return slurm.Work{Name: "hyptool-" + f.plan.Experiment, Args: append(args, path), Threads: machine.Threads}, atomicfile.WriteFile(path, text)
 }
 
 // lookout notices the results that other processes store.
@@ -91,6 +95,7 @@ func (l *lookout) missing() (pieces []int) {
 
 // RunTask does a task's share of a list of jobs that Kind.Run has put in a folder. It skips
 // those that are done, so a requeued task goes on where it stopped. progress is as in Options.
+// In the folder of a Race, the list is its order, and progress is not called.
 func RunTask(ctx context.Context, list string, task slurm.Task, machine Machine, progress func(done, planned int)) error {
 	text, err := slurm.Await(ctx, func() ([]byte, error) { return os.ReadFile(list) })
 	if err != nil {
@@ -99,6 +104,9 @@ func RunTask(ctx context.Context, list string, task slurm.Task, machine Machine,
 	f := &Folder{path: filepath.Dir(filepath.Dir(list))}
 	if f.plan, err = slurm.Await(ctx, func() (plan, error) { return readPlan(f.path) }); err != nil {
 		return err
+	}
+	if enter, isRace := races[f.plan.Experiment]; isRace {
+		return enter(ctx, f, text, task, machine)
 	}
 	var numbers, share []int
 	if json.Unmarshal(text, &numbers) != nil || slices.ContainsFunc(numbers, func(n int) bool { return n < 0 || n >= len(f.plan.Jobs) }) {

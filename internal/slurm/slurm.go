@@ -13,6 +13,7 @@
 package slurm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -63,17 +64,23 @@ type Cluster struct {
 	folder string
 	// script is named after the folder, by which a job in the queue is known for ours.
 	script string
+	isRace bool
+}
+
+// Find reports a command of Slurm that is missing.
+func Find() error {
+	for _, name := range []string{"sbatch", "squeue", "scancel"} {
+		if _, err := exec.LookPath(name); err != nil {
+			return fmt.Errorf("Slurm's %s is not in PATH: run this on a login node of a cluster, or without Slurm", name) //nolint:staticcheck // A name.
+		}
+	}
+	return nil
 }
 
 // Open makes the folder, if the options are valid and Slurm's commands are there.
 func Open(folder string, options Options) (*Cluster, error) {
-	if err := options.Validate(); err != nil {
+	if err := cmp.Or(options.Validate(), Find()); err != nil {
 		return nil, err
-	}
-	for _, name := range []string{"sbatch", "squeue", "scancel"} {
-		if _, err := exec.LookPath(name); err != nil {
-			return nil, fmt.Errorf("Slurm's %s is not in PATH: run this on a login node of a cluster, or without Slurm", name) //nolint:staticcheck // A name.
-		}
 	}
 	folder, err := filepath.Abs(folder)
 	if err != nil {
@@ -83,7 +90,7 @@ func Open(folder string, options Options) (*Cluster, error) {
 		return nil, err
 	}
 	script, err := scriptIn(folder)
-	return &Cluster{options, folder, script}, err
+	return &Cluster{Options: options, folder: folder, script: script}, err
 }
 
 // Folder returns the absolute path of the folder.

@@ -49,8 +49,12 @@ type watcher struct {
 	mishaps           int
 }
 
+func newWatcher(c *Cluster, a array) *watcher {
+	return &watcher{Cluster: c, array: a, failed: map[int]bool{}, completed: map[int]bool{}, told: map[string]bool{}}
+}
+
 func (c *Cluster) watch(ctx context.Context, a array, missing func() []int) error {
-	w := &watcher{Cluster: c, array: a, failed: map[int]bool{}, completed: map[int]bool{}, told: map[string]bool{}}
+	w := newWatcher(c, a)
 	start := time.Now()
 	lastAnswer, lastQueued := start, start
 	for pause := pace.leastPause; sleep(ctx, pause); pause = min(max(time.Since(start)/10, pace.leastPause), pace.mostPause) {
@@ -58,6 +62,9 @@ func (c *Cluster) watch(ctx context.Context, a array, missing func() []int) erro
 		err := w.poll(ctx)
 		unfinished := w.tasksOf(missing())
 		switch {
+		case len(unfinished) == 0 && c.isRace:
+			w.endRace(ctx)
+			return nil
 		case len(unfinished) == 0:
 			w.release(ctx)
 			return nil
@@ -84,11 +91,14 @@ func (c *Cluster) watch(ctx context.Context, a array, missing func() []int) erro
 
 func (w *watcher) mayBeLate(task int) bool { return !w.failed[task] }
 
-// tasksOf returns the tasks that were dealt these pieces.
+// tasksOf returns the tasks that were dealt these pieces. In a race, all were dealt the one.
 func (w *watcher) tasksOf(pieces []int) []int {
 	tasks := map[int]bool{}
 	for _, piece := range pieces {
 		tasks[piece%max(w.tasks, 1)] = true
+		for task := 0; w.isRace && task < w.tasks; task++ {
+			tasks[task] = true
+		}
 	}
 	return slices.Sorted(maps.Keys(tasks))
 }
