@@ -85,7 +85,7 @@ func (e *experimentRun) parse(c *cli.Context) error {
 	e.slurm, err = parseSlurmFlags(c)
 	e.slurm.Notify = func(message string) { e.tell(e.folder, printable(message)) }
 	e.slurm.Progress = func(waiting, running int) {
-		e.queue = fmt.Sprintf("; tasks: %d running, %d waiting", running, waiting)
+		e.queue = queueStage(waiting, running)
 		e.count(e.done, e.planned)
 	}
 	return err
@@ -97,13 +97,8 @@ func (e *experimentRun) count(done, planned int) {
 	e.progress.setStage(fmt.Sprintf("%d of %d %s%s", done, planned, e.units, e.queue))
 }
 
-// tell is tellAll for while the progress line is shown.
 func (e *experimentRun) tell(file string, messages ...string) {
-	stage := *e.progress.stage.Load()
-	e.progress.stop()
-	tellAll(file, messages)
-	e.progress = startProgress(printable(e.folder), e.start)
-	e.progress.setStage(stage)
+	e.progress = e.progress.tell(file, messages...)
 }
 
 func (e *experimentRun) end(summary *experimentSummary, stopped error) error {

@@ -11,6 +11,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/hyptool/hyptool/gromov"
+	"github.com/hyptool/hyptool/internal/checkpoint"
+	"github.com/hyptool/hyptool/internal/jobs"
 	"github.com/hyptool/hyptool/internal/metric"
 	"github.com/hyptool/hyptool/report"
 )
@@ -31,7 +33,9 @@ type work func(ctx context.Context, j *job) (result, error)
 
 // eachFile reads the files in turn, works on them and prints the results as they come.
 func eachFile(c *cli.Context, options searchOptions, printer printer, work work) error {
-	limitRuntime(options.search)
+	if !options.isRemote {
+		limitRuntime(options.search)
+	}
 	worst := statusDone
 	for _, file := range c.Args().Slice() {
 		row, outcome := (&job{file: file, start: time.Now(), options: options}).run(c.Context, work)
@@ -117,6 +121,8 @@ func whyStopped(err error) (reason string, outcome status) {
 		return "stopped by --memory", statusLimit
 	case errors.Is(err, report.ErrTooSmall):
 		return err.Error(), statusBadInput
+	case errors.As(err, new(*checkpoint.Refusal)), errors.As(err, new(*jobs.Refusal)):
+		return printable(err.Error()), statusBadInput
 	}
 	return err.Error(), statusFailed
 }

@@ -32,6 +32,8 @@ type searchOptions struct {
 	metric  gromov.Metric
 	search  gromov.Options
 	timeout time.Duration
+	// isRemote says that the limits of search are for other processes.
+	isRemote bool
 }
 
 func parseSearchOptions(c *cli.Context) (o searchOptions, err error) {

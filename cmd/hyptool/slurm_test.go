@@ -63,8 +63,15 @@ type submitter struct {
 
 func submit(t *testing.T, command []string, folder string, flags ...string) *submitter {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), "hyptool", slices.Concat(command, []string{"--out", folder}, flags)...)
-	s := &submitter{Cmd: cmd, t: t, folder: folder, log: filepath.Join(t.TempDir(), "stderr")}
+	s := background(t, slices.Concat(command, []string{"--out", folder}), flags...)
+	s.folder = folder
+	return s
+}
+
+func background(t *testing.T, command []string, flags ...string) *submitter {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), "hyptool", slices.Concat(command, flags)...)
+	s := &submitter{Cmd: cmd, t: t, log: filepath.Join(t.TempDir(), "stderr")}
 	log, err := os.Create(s.log)
 	if err == nil {
 		defer log.Close()
