@@ -52,6 +52,8 @@ func bothWithin[T Cell](out []Hits, x0, x1, y0, y1 []T, limit T) int {
 	return bothWithinGo(out, x0, x1, y0, y1, limit)
 }
 
-func crossing[T Cell](x *Crossing[T], groups []Hits, partners []uint64, c []T, besideA, besideB T) int {
-	return crossingGo(x, groups, partners, c, besideA, besideB)
-}
+func leastSum[T Cell](m Marked, x0, x1 []T) int { return leastSumGo(m, x0, x1) }
+
+func shortfall[T Cell](x *Contest[T], m Marked) (least T, cell int) { return shortfallGo(x, m) }
+
+func keepWinners[T Cell](x *Contest[T], m Marked) int { return keepWinnersGo(x, m) }

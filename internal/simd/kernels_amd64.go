@@ -56,7 +56,13 @@ func keepAboveAVX2(dst *uint64, high *uint16, low *uint16, n int, margin int)
 func bothWithinAVX2(out *uint32, x0 *uint16, x1 *uint16, y0 *uint16, y1 *uint16, n int, limit int) int
 
 //go:noescape
-func crossingAVX2(groups *uint32, count int, partners *uint64, a *uint16, b *uint16, c *uint16, slack *uint16, lead int, besideA int, besideB int) int
+func leastSumAVX2(groups *uint32, count int, x0 *uint16, x1 *uint16) int
+
+//go:noescape
+func shortfallAVX2(groups *uint32, count int, a *uint16, b *uint16, c *uint16, slack *uint16, besideA int, besideB int, lead int) (least int, cell int)
+
+//go:noescape
+func keepWinnersAVX2(groups *uint32, count int, a *uint16, b *uint16, c *uint16, slack *uint16, besideA int, besideB int, lead int) int
 
 //go:noescape
 func expand8AVX2(dst *byte, dstStride int, words int, top *uint64, stride int, count int)
@@ -128,7 +134,13 @@ func keepAboveAVX512(dst *uint64, high *uint16, low *uint16, n int, margin int)
 func bothWithinAVX512(out *uint32, x0 *uint16, x1 *uint16, y0 *uint16, y1 *uint16, n int, limit int) int
 
 //go:noescape
-func crossingAVX512(groups *uint32, count int, partners *uint64, a *uint16, b *uint16, c *uint16, slack *uint16, lead int, besideA int, besideB int) int
+func leastSumAVX512(groups *uint32, count int, x0 *uint16, x1 *uint16) int
+
+//go:noescape
+func shortfallAVX512(groups *uint32, count int, a *uint16, b *uint16, c *uint16, slack *uint16, besideA int, besideB int, lead int) (least int, cell int)
+
+//go:noescape
+func keepWinnersAVX512(groups *uint32, count int, a *uint16, b *uint16, c *uint16, slack *uint16, besideA int, besideB int, lead int) int
 
 //go:noescape
 func expand8AVX512(dst *byte, dstStride int, words int, top *uint64, stride int, count int)

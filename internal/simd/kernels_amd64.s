@@ -850,7 +850,7 @@ group:
 	VMOVDQU      32(DX), Y2
 	VPADDUSW     (BX), Y1, Y1
 	VPADDUSW     32(BX), Y2, Y2
-	VPMINUW      Y1, Y2, Y1
+	VPMINUW      Y2, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X2
 	VPMINUW      X1, X2, X2
 	VPHMINPOSUW  X2, X2
@@ -1193,72 +1193,296 @@ group:
 	VPMOVMSKB    X2, R11
 	SHLQ         $0x10, R11
 	ORQ          R11, R10
-
-	// Every group is written, and kept only if it has a hit.
-	MOVL R10, (AX)(R8*8)
-	MOVL DI, 4(AX)(R8*8)
-	NEGL R10
-	ADCQ $0x00, R8
-	ADDQ $0x00000020, DI
-	CMPQ DI, R9
-	JB   group
+	MOVL         R10, (AX)(R8*8)
+	MOVL         DI, 4(AX)(R8*8)
+	NEGL         R10
+	ADCQ         $0x00, R8
+	ADDQ         $0x00000020, DI
+	CMPQ         DI, R9
+	JB           group
 
 group_done:
 	MOVQ R8, ret+56(FP)
 	VZEROUPPER
 	RET
 
-// func crossingAVX2(groups *uint32, count int, partners *uint64, a *uint16, b *uint16, c *uint16, slack *uint16, lead int, besideA int, besideB int) int
+// func leastSumAVX2(groups *uint32, count int, x0 *uint16, x1 *uint16) int
 // Requires: AVX, AVX2
-TEXT ·crossingAVX2(SB), NOSPLIT, $0-88
-	MOVQ         lead+56(FP), AX
+TEXT ·leastSumAVX2(SB), NOSPLIT, $0-40
+	MOVQ         x0+16(FP), AX
+	MOVQ         x1+24(FP), CX
+	MOVQ         $0xffffffffffffffff, DX
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         groups+0(FP), DX
+	MOVQ         count+8(FP), BX
+	LEAQ         (DX)(BX*8), BX
+	CMPQ         DX, BX
+	JAE          least_done
+
+least:
+	MOVL         4(DX), SI
+	VPBROADCASTW (DX), Y1
+	VPANDN       laneBits<>+0(SB), Y1, Y1
+	VPCMPEQW     laneBits<>+0(SB), Y1, Y1
+	VMOVDQU      (AX)(SI*2), Y2
+	VPADDW       (CX)(SI*2), Y2, Y2
+	VPOR         Y2, Y1, Y1
+	VPMINUW      Y1, Y0, Y0
+	VPBROADCASTW 2(DX), Y1
+	VPANDN       laneBits<>+0(SB), Y1, Y1
+	VPCMPEQW     laneBits<>+0(SB), Y1, Y1
+	VMOVDQU      32(AX)(SI*2), Y2
+	VPADDW       32(CX)(SI*2), Y2, Y2
+	VPOR         Y2, Y1, Y1
+	VPMINUW      Y1, Y0, Y0
+	ADDQ         $0x00000008, DX
+	CMPQ         DX, BX
+	JB           least
+
+least_done:
+	VEXTRACTI128 $0x01, Y0, X1
+	VPMINUW      X0, X1, X1
+	VPHMINPOSUW  X1, X1
+	VPEXTRW      $0x00, X1, DX
+	VMOVQ        DX, X0
+	VPBROADCASTW X0, Y0
+	XORQ         DX, DX
+	MOVQ         groups+0(FP), BX
+	MOVQ         count+8(FP), SI
+	LEAQ         (BX)(SI*8), SI
+	CMPQ         BX, SI
+	JAE          locate_done
+
+locate:
+	MOVL         4(BX), DI
+	VMOVDQU      (AX)(DI*2), Y1
+	VPADDW       (CX)(DI*2), Y1, Y1
+	VPMAXUW      Y1, Y0, Y1
+	VPCMPEQW     Y0, Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VPACKSSWB    X2, X1, X2
+	VPMOVMSKB    X2, R8
+	VMOVDQU      32(AX)(DI*2), Y1
+	VPADDW       32(CX)(DI*2), Y1, Y1
+	VPMAXUW      Y1, Y0, Y1
+	VPCMPEQW     Y0, Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VPACKSSWB    X2, X1, X2
+	VPMOVMSKB    X2, R9
+	SHLQ         $0x10, R9
+	ORQ          R9, R8
+	ANDL         (BX), R8
+	JEQ          locate_next
+	BSFQ         R8, R8
+	LEAQ         (DI)(R8*1), DX
+	JMP          locate_done
+
+locate_next:
+	ADDQ $0x00000008, BX
+	CMPQ BX, SI
+	JB   locate
+
+locate_done:
+	MOVQ DX, ret+32(FP)
+	VZEROUPPER
+	RET
+
+DATA laneBits<>+0(SB)/2, $0x0001
+DATA laneBits<>+2(SB)/2, $0x0002
+DATA laneBits<>+4(SB)/2, $0x0004
+DATA laneBits<>+6(SB)/2, $0x0008
+DATA laneBits<>+8(SB)/2, $0x0010
+DATA laneBits<>+10(SB)/2, $0x0020
+DATA laneBits<>+12(SB)/2, $0x0040
+DATA laneBits<>+14(SB)/2, $0x0080
+DATA laneBits<>+16(SB)/2, $0x0100
+DATA laneBits<>+18(SB)/2, $0x0200
+DATA laneBits<>+20(SB)/2, $0x0400
+DATA laneBits<>+22(SB)/2, $0x0800
+DATA laneBits<>+24(SB)/2, $0x1000
+DATA laneBits<>+26(SB)/2, $0x2000
+DATA laneBits<>+28(SB)/2, $0x4000
+DATA laneBits<>+30(SB)/2, $0x8000
+GLOBL laneBits<>(SB), RODATA|NOPTR, $32
+
+// func shortfallAVX2(groups *uint32, count int, a *uint16, b *uint16, c *uint16, slack *uint16, besideA int, besideB int, lead int) (least int, cell int)
+// Requires: AVX, AVX2
+TEXT ·shortfallAVX2(SB), NOSPLIT, $0-88
+	MOVQ         besideA+48(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTW X0, Y0
-	MOVQ         besideA+64(FP), AX
+	MOVQ         besideB+56(FP), AX
 	VMOVQ        AX, X1
 	VPBROADCASTW X1, Y1
-	MOVQ         besideB+72(FP), AX
+	MOVQ         lead+64(FP), AX
 	VMOVQ        AX, X2
 	VPBROADCASTW X2, Y2
-	MOVQ         groups+0(FP), AX
-	MOVQ         count+8(FP), CX
-	MOVQ         partners+16(FP), DX
-	MOVQ         a+24(FP), BX
-	MOVQ         b+32(FP), SI
-	MOVQ         c+40(FP), DI
-	MOVQ         slack+48(FP), R8
-	LEAQ         (AX)(CX*8), CX
-	CMPQ         AX, CX
+	MOVQ         a+16(FP), AX
+	MOVQ         b+24(FP), CX
+	MOVQ         c+32(FP), DX
+	MOVQ         slack+40(FP), BX
+	MOVQ         $0xffffffffffffffff, SI
+	VMOVQ        SI, X3
+	VPBROADCASTQ X3, Y3
+	MOVQ         groups+0(FP), SI
+	MOVQ         count+8(FP), DI
+	LEAQ         (SI)(DI*8), DI
+	CMPQ         SI, DI
+	JAE          least_done
+
+least:
+	MOVL         4(SI), R8
+	VPBROADCASTW (SI), Y4
+	VPANDN       laneBits<>+0(SB), Y4, Y4
+	VPCMPEQW     laneBits<>+0(SB), Y4, Y4
+	VMOVDQU      (DX)(R8*2), Y5
+	VPADDW       Y2, Y5, Y5
+	VMOVDQU      (AX)(R8*2), Y6
+	VPADDW       Y0, Y6, Y6
+	VPADDW       (BX)(R8*2), Y5, Y5
+	VMOVDQU      (CX)(R8*2), Y7
+	VPADDW       Y1, Y7, Y7
+	VPMAXUW      Y7, Y6, Y6
+	VPSUBUSW     Y5, Y6, Y6
+	VPOR         Y6, Y4, Y4
+	VPMINUW      Y4, Y3, Y3
+	VPBROADCASTW 2(SI), Y4
+	VPANDN       laneBits<>+0(SB), Y4, Y4
+	VPCMPEQW     laneBits<>+0(SB), Y4, Y4
+	VMOVDQU      32(DX)(R8*2), Y5
+	VPADDW       Y2, Y5, Y5
+	VMOVDQU      32(AX)(R8*2), Y6
+	VPADDW       Y0, Y6, Y6
+	VPADDW       32(BX)(R8*2), Y5, Y5
+	VMOVDQU      32(CX)(R8*2), Y7
+	VPADDW       Y1, Y7, Y7
+	VPMAXUW      Y7, Y6, Y6
+	VPSUBUSW     Y5, Y6, Y6
+	VPOR         Y6, Y4, Y4
+	VPMINUW      Y4, Y3, Y3
+	ADDQ         $0x00000008, SI
+	CMPQ         SI, DI
+	JB           least
+
+least_done:
+	VEXTRACTI128 $0x01, Y3, X4
+	VPMINUW      X3, X4, X4
+	VPHMINPOSUW  X4, X4
+	VPEXTRW      $0x00, X4, SI
+	MOVQ         SI, least+72(FP)
+	TESTQ        SI, SI
+	JEQ          tied
+	MOVQ         $-1, AX
+	MOVQ         AX, cell+80(FP)
+	VZEROUPPER
+	RET
+
+tied:
+	VMOVQ        SI, X3
+	VPBROADCASTW X3, Y3
+	XORQ         SI, SI
+	MOVQ         groups+0(FP), DI
+	MOVQ         count+8(FP), R8
+	LEAQ         (DI)(R8*8), R8
+	CMPQ         DI, R8
+	JAE          locate_done
+
+locate:
+	MOVL         4(DI), R9
+	VMOVDQU      (DX)(R9*2), Y4
+	VPADDW       Y2, Y4, Y4
+	VMOVDQU      (AX)(R9*2), Y5
+	VPADDW       Y0, Y5, Y5
+	VPADDW       (BX)(R9*2), Y4, Y4
+	VMOVDQU      (CX)(R9*2), Y6
+	VPADDW       Y1, Y6, Y6
+	VPMAXUW      Y6, Y5, Y5
+	VPSUBUSW     Y4, Y5, Y5
+	VPMAXUW      Y5, Y3, Y4
+	VPCMPEQW     Y3, Y4, Y4
+	VEXTRACTI128 $0x01, Y4, X5
+	VPACKSSWB    X5, X4, X5
+	VPMOVMSKB    X5, R10
+	VMOVDQU      32(DX)(R9*2), Y4
+	VPADDW       Y2, Y4, Y4
+	VMOVDQU      32(AX)(R9*2), Y5
+	VPADDW       Y0, Y5, Y5
+	VPADDW       32(BX)(R9*2), Y4, Y4
+	VMOVDQU      32(CX)(R9*2), Y6
+	VPADDW       Y1, Y6, Y6
+	VPMAXUW      Y6, Y5, Y5
+	VPSUBUSW     Y4, Y5, Y5
+	VPMAXUW      Y5, Y3, Y4
+	VPCMPEQW     Y3, Y4, Y4
+	VEXTRACTI128 $0x01, Y4, X5
+	VPACKSSWB    X5, X4, X5
+	VPMOVMSKB    X5, R11
+	SHLQ         $0x10, R11
+	ORQ          R11, R10
+	ANDL         (DI), R10
+	JEQ          locate_next
+	BSFQ         R10, R10
+	LEAQ         (R9)(R10*1), SI
+	JMP          locate_done
+
+locate_next:
+	ADDQ $0x00000008, DI
+	CMPQ DI, R8
+	JB   locate
+
+locate_done:
+	MOVQ SI, cell+80(FP)
+	VZEROUPPER
+	RET
+
+// func keepWinnersAVX2(groups *uint32, count int, a *uint16, b *uint16, c *uint16, slack *uint16, besideA int, besideB int, lead int) int
+// Requires: AVX, AVX2
+TEXT ·keepWinnersAVX2(SB), NOSPLIT, $0-80
+	MOVQ         besideA+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTW X0, Y0
+	MOVQ         besideB+56(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTW X1, Y1
+	MOVQ         lead+64(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTW X2, Y2
+	MOVQ         a+16(FP), AX
+	MOVQ         b+24(FP), CX
+	MOVQ         c+32(FP), DX
+	MOVQ         slack+40(FP), BX
+	MOVQ         groups+0(FP), SI
+	XORQ         DI, DI
+	MOVQ         groups+0(FP), R8
+	MOVQ         count+8(FP), R9
+	LEAQ         (R8)(R9*8), R9
+	CMPQ         R8, R9
 	JAE          group_done
 
 group:
-	MOVL         4(AX), R9
-	MOVQ         R9, R10
-	SHRQ         $0x03, R10
-	MOVL         (DX)(R10*1), R10
-	ANDL         (AX), R10
-	JEQ          group_next
-	VMOVDQU      (DI)(R9*2), Y3
-	VPADDW       Y0, Y3, Y3
-	VMOVDQU      (BX)(R9*2), Y4
-	VPADDW       Y1, Y4, Y4
-	VPADDW       (R8)(R9*2), Y3, Y3
-	VMOVDQU      (SI)(R9*2), Y5
-	VPADDW       Y2, Y5, Y5
-	VPMAXUW      Y5, Y4, Y4
+	MOVL         4(R8), R10
+	VMOVDQU      (DX)(R10*2), Y3
+	VPADDW       Y2, Y3, Y3
+	VMOVDQU      (AX)(R10*2), Y4
+	VPADDW       Y0, Y4, Y4
+	VPADDW       (BX)(R10*2), Y3, Y3
+	VMOVDQU      (CX)(R10*2), Y5
+	VPADDW       Y1, Y5, Y5
+	VPMINUW      Y5, Y4, Y4
 	VPMAXUW      Y4, Y3, Y4
 	VPCMPEQW     Y3, Y4, Y4
 	VEXTRACTI128 $0x01, Y4, X3
 	VPACKSSWB    X3, X4, X3
 	VPMOVMSKB    X3, R11
-	VMOVDQU      32(DI)(R9*2), Y3
-	VPADDW       Y0, Y3, Y3
-	VMOVDQU      32(BX)(R9*2), Y4
-	VPADDW       Y1, Y4, Y4
-	VPADDW       32(R8)(R9*2), Y3, Y3
-	VMOVDQU      32(SI)(R9*2), Y5
-	VPADDW       Y2, Y5, Y5
-	VPMAXUW      Y5, Y4, Y4
+	VMOVDQU      32(DX)(R10*2), Y3
+	VPADDW       Y2, Y3, Y3
+	VMOVDQU      32(AX)(R10*2), Y4
+	VPADDW       Y0, Y4, Y4
+	VPADDW       32(BX)(R10*2), Y3, Y3
+	VMOVDQU      32(CX)(R10*2), Y5
+	VPADDW       Y1, Y5, Y5
+	VPMINUW      Y5, Y4, Y4
 	VPMAXUW      Y4, Y3, Y4
 	VPCMPEQW     Y3, Y4, Y4
 	VEXTRACTI128 $0x01, Y4, X3
@@ -1266,24 +1490,17 @@ group:
 	VPMOVMSKB    X3, R12
 	SHLQ         $0x10, R12
 	ORQ          R12, R11
-	ANDQ         R11, R10
-	JNE          found
-
-group_next:
-	ADDQ $0x00000008, AX
-	CMPQ AX, CX
-	JB   group
+	ANDL         (R8), R11
+	MOVL         R11, (SI)(DI*8)
+	MOVL         R10, 4(SI)(DI*8)
+	NEGL         R11
+	ADCQ         $0x00, DI
+	ADDQ         $0x00000008, R8
+	CMPQ         R8, R9
+	JB           group
 
 group_done:
-	MOVQ $-1, R9
-	MOVQ R9, ret+80(FP)
-	VZEROUPPER
-	RET
-
-found:
-	BSFQ R10, R10
-	ADDQ R10, R9
-	MOVQ R9, ret+80(FP)
+	MOVQ DI, ret+72(FP)
 	VZEROUPPER
 	RET
 
@@ -2699,79 +2916,224 @@ group:
 	VPMAXUW   Z2, Z1, Z1
 	VPCMPUW   $0x05, Z1, Z0, K1
 	KMOVQ     K1, R10
-
-	// Every group is written, and kept only if it has a hit.
-	MOVL R10, (AX)(R8*8)
-	MOVL DI, 4(AX)(R8*8)
-	NEGL R10
-	ADCQ $0x00, R8
-	ADDQ $0x00000020, DI
-	CMPQ DI, R9
-	JB   group
+	MOVL      R10, (AX)(R8*8)
+	MOVL      DI, 4(AX)(R8*8)
+	NEGL      R10
+	ADCQ      $0x00, R8
+	ADDQ      $0x00000020, DI
+	CMPQ      DI, R9
+	JB        group
 
 group_done:
 	MOVQ R8, ret+56(FP)
 	VZEROUPPER
 	RET
 
-// func crossingAVX512(groups *uint32, count int, partners *uint64, a *uint16, b *uint16, c *uint16, slack *uint16, lead int, besideA int, besideB int) int
-// Requires: AVX, AVX512BW, AVX512F
-TEXT ·crossingAVX512(SB), NOSPLIT, $0-88
-	MOVQ         lead+56(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTW X0, Z0
-	MOVQ         besideA+64(FP), AX
-	VMOVQ        AX, X1
-	VPBROADCASTW X1, Z1
-	MOVQ         besideB+72(FP), AX
-	VMOVQ        AX, X2
-	VPBROADCASTW X2, Z2
-	MOVQ         groups+0(FP), AX
-	MOVQ         count+8(FP), CX
-	MOVQ         partners+16(FP), DX
-	MOVQ         a+24(FP), BX
-	MOVQ         b+32(FP), SI
-	MOVQ         c+40(FP), DI
-	MOVQ         slack+48(FP), R8
-	LEAQ         (AX)(CX*8), CX
-	CMPQ         AX, CX
-	JAE          group_done
+// func leastSumAVX512(groups *uint32, count int, x0 *uint16, x1 *uint16) int
+// Requires: AVX, AVX2, AVX512BW, AVX512F
+TEXT ·leastSumAVX512(SB), NOSPLIT, $0-40
+	MOVQ         x0+16(FP), AX
+	MOVQ         x1+24(FP), CX
+	MOVQ         $0xffffffffffffffff, DX
+	VMOVQ        DX, X0
+	VPBROADCASTQ X0, Z0
+	MOVQ         groups+0(FP), DX
+	MOVQ         count+8(FP), BX
+	LEAQ         (DX)(BX*8), BX
+	CMPQ         DX, BX
+	JAE          least_done
 
-group:
-	MOVL      4(AX), R9
-	MOVQ      R9, R10
-	SHRQ      $0x03, R10
-	MOVL      (DX)(R10*1), R10
-	ANDL      (AX), R10
-	JEQ       group_next
-	VMOVDQU64 (DI)(R9*2), Z3
-	VPADDW    Z0, Z3, Z3
-	VMOVDQU64 (BX)(R9*2), Z4
-	VPADDW    Z1, Z4, Z4
-	VPADDW    (R8)(R9*2), Z3, Z3
-	VMOVDQU64 (SI)(R9*2), Z5
-	VPADDW    Z2, Z5, Z5
-	VPMAXUW   Z5, Z4, Z4
-	VPCMPUW   $0x05, Z4, Z3, K1
-	KMOVQ     K1, R11
-	ANDQ      R11, R10
-	JNE       found
+least:
+	MOVL      4(DX), SI
+	KMOVD     (DX), K1
+	VMOVDQU64 (AX)(SI*2), Z1
+	VPADDW    (CX)(SI*2), Z1, Z1
+	VPMINUW   Z1, Z0, K1, Z0
+	ADDQ      $0x00000008, DX
+	CMPQ      DX, BX
+	JB        least
 
-group_next:
-	ADDQ $0x00000008, AX
-	CMPQ AX, CX
-	JB   group
+least_done:
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPMINUW       Y0, Y1, Y1
+	VEXTRACTI128  $0x01, Y1, X0
+	VPMINUW       X1, X0, X0
+	VPHMINPOSUW   X0, X0
+	VPEXTRW       $0x00, X0, DX
+	VMOVQ         DX, X0
+	VPBROADCASTW  X0, Z0
+	XORQ          DX, DX
+	MOVQ          groups+0(FP), BX
+	MOVQ          count+8(FP), SI
+	LEAQ          (BX)(SI*8), SI
+	CMPQ          BX, SI
+	JAE           locate_done
 
-group_done:
-	MOVQ $-1, R9
-	MOVQ R9, ret+80(FP)
+locate:
+	MOVL      4(BX), DI
+	VMOVDQU64 (AX)(DI*2), Z1
+	VPADDW    (CX)(DI*2), Z1, Z1
+	VPCMPUW   $0x05, Z1, Z0, K1
+	KMOVQ     K1, R8
+	ANDL      (BX), R8
+	JEQ       locate_next
+	BSFQ      R8, R8
+	LEAQ      (DI)(R8*1), DX
+	JMP       locate_done
+
+locate_next:
+	ADDQ $0x00000008, BX
+	CMPQ BX, SI
+	JB   locate
+
+locate_done:
+	MOVQ DX, ret+32(FP)
 	VZEROUPPER
 	RET
 
-found:
-	BSFQ R10, R10
-	ADDQ R10, R9
-	MOVQ R9, ret+80(FP)
+// func shortfallAVX512(groups *uint32, count int, a *uint16, b *uint16, c *uint16, slack *uint16, besideA int, besideB int, lead int) (least int, cell int)
+// Requires: AVX, AVX2, AVX512BW, AVX512F
+TEXT ·shortfallAVX512(SB), NOSPLIT, $0-88
+	MOVQ         besideA+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTW X0, Z0
+	MOVQ         besideB+56(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTW X1, Z1
+	MOVQ         lead+64(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTW X2, Z2
+	MOVQ         a+16(FP), AX
+	MOVQ         b+24(FP), CX
+	MOVQ         c+32(FP), DX
+	MOVQ         slack+40(FP), BX
+	MOVQ         $0xffffffffffffffff, SI
+	VMOVQ        SI, X3
+	VPBROADCASTQ X3, Z3
+	MOVQ         groups+0(FP), SI
+	MOVQ         count+8(FP), DI
+	LEAQ         (SI)(DI*8), DI
+	CMPQ         SI, DI
+	JAE          least_done
+
+least:
+	MOVL      4(SI), R8
+	KMOVD     (SI), K1
+	VMOVDQU64 (DX)(R8*2), Z4
+	VPADDW    Z2, Z4, Z4
+	VMOVDQU64 (AX)(R8*2), Z5
+	VPADDW    Z0, Z5, Z5
+	VPADDW    (BX)(R8*2), Z4, Z4
+	VMOVDQU64 (CX)(R8*2), Z6
+	VPADDW    Z1, Z6, Z6
+	VPMAXUW   Z6, Z5, Z5
+	VPSUBUSW  Z4, Z5, Z5
+	VPMINUW   Z5, Z3, K1, Z3
+	ADDQ      $0x00000008, SI
+	CMPQ      SI, DI
+	JB        least
+
+least_done:
+	VEXTRACTI64X4 $0x01, Z3, Y4
+	VPMINUW       Y3, Y4, Y4
+	VEXTRACTI128  $0x01, Y4, X3
+	VPMINUW       X4, X3, X3
+	VPHMINPOSUW   X3, X3
+	VPEXTRW       $0x00, X3, SI
+	MOVQ          SI, least+72(FP)
+	TESTQ         SI, SI
+	JEQ           tied
+	MOVQ          $-1, AX
+	MOVQ          AX, cell+80(FP)
+	VZEROUPPER
+	RET
+
+tied:
+	VMOVQ        SI, X3
+	VPBROADCASTW X3, Z3
+	XORQ         SI, SI
+	MOVQ         groups+0(FP), DI
+	MOVQ         count+8(FP), R8
+	LEAQ         (DI)(R8*8), R8
+	CMPQ         DI, R8
+	JAE          locate_done
+
+locate:
+	MOVL      4(DI), R9
+	VMOVDQU64 (DX)(R9*2), Z4
+	VPADDW    Z2, Z4, Z4
+	VMOVDQU64 (AX)(R9*2), Z5
+	VPADDW    Z0, Z5, Z5
+	VPADDW    (BX)(R9*2), Z4, Z4
+	VMOVDQU64 (CX)(R9*2), Z6
+	VPADDW    Z1, Z6, Z6
+	VPMAXUW   Z6, Z5, Z5
+	VPSUBUSW  Z4, Z5, Z5
+	VPCMPUW   $0x05, Z5, Z3, K1
+	KMOVQ     K1, R10
+	ANDL      (DI), R10
+	JEQ       locate_next
+	BSFQ      R10, R10
+	LEAQ      (R9)(R10*1), SI
+	JMP       locate_done
+
+locate_next:
+	ADDQ $0x00000008, DI
+	CMPQ DI, R8
+	JB   locate
+
+locate_done:
+	MOVQ SI, cell+80(FP)
+	VZEROUPPER
+	RET
+
+// func keepWinnersAVX512(groups *uint32, count int, a *uint16, b *uint16, c *uint16, slack *uint16, besideA int, besideB int, lead int) int
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·keepWinnersAVX512(SB), NOSPLIT, $0-80
+	MOVQ         besideA+48(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTW X0, Z0
+	MOVQ         besideB+56(FP), AX
+	VMOVQ        AX, X1
+	VPBROADCASTW X1, Z1
+	MOVQ         lead+64(FP), AX
+	VMOVQ        AX, X2
+	VPBROADCASTW X2, Z2
+	MOVQ         a+16(FP), AX
+	MOVQ         b+24(FP), CX
+	MOVQ         c+32(FP), DX
+	MOVQ         slack+40(FP), BX
+	MOVQ         groups+0(FP), SI
+	XORQ         DI, DI
+	MOVQ         groups+0(FP), R8
+	MOVQ         count+8(FP), R9
+	LEAQ         (R8)(R9*8), R9
+	CMPQ         R8, R9
+	JAE          group_done
+
+group:
+	MOVL      4(R8), R10
+	VMOVDQU64 (DX)(R10*2), Z3
+	VPADDW    Z2, Z3, Z3
+	VMOVDQU64 (AX)(R10*2), Z4
+	VPADDW    Z0, Z4, Z4
+	VPADDW    (BX)(R10*2), Z3, Z3
+	VMOVDQU64 (CX)(R10*2), Z5
+	VPADDW    Z1, Z5, Z5
+	VPMINUW   Z5, Z4, Z4
+	VPCMPUW   $0x05, Z4, Z3, K1
+	KMOVQ     K1, R11
+	ANDL      (R8), R11
+	MOVL      R11, (SI)(DI*8)
+	MOVL      R10, 4(SI)(DI*8)
+	NEGL      R11
+	ADCQ      $0x00, DI
+	ADDQ      $0x00000008, R8
+	CMPQ      R8, R9
+	JB        group
+
+group_done:
+	MOVQ DI, ret+72(FP)
 	VZEROUPPER
 	RET
 

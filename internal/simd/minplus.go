@@ -1,5 +1,10 @@
 package simd
 
+import (
+	"iter"
+	"math/bits"
+)
+
 // Strip is the number of searches that Relax advances at once.
 const Strip = 128
 
@@ -51,7 +56,7 @@ type Sums[T Cell] [2][]T
 
 // BothWithin returns, as a prefix of out, the cells at which both sums are at most limit.
 // The rows have GroupCells cells for each element of out.
-func BothWithin[T Cell](out []Hits, x, y Sums[T], limit T) []Hits {
+func BothWithin[T Cell](out []Hits, x, y Sums[T], limit T) Marked {
 	n := len(out) * GroupCells
 	return out[:bothWithin(out, x[0][:n], x[1][:n], y[0][:n], y[1][:n], limit)]
 }
@@ -72,31 +77,72 @@ func bothWithinGo[T Cell](out []Hits, x0, x1, y0, y1 []T, limit T) (count int) {
 	return count
 }
 
-// Crossing is a diagonal, as the rows of its two ends, and what it asks of another.
-type Crossing[T Cell] struct {
-	A, B []T
-	// Slack is added to the length of the other diagonal, for its second end.
-	Slack []T
-	// Lead is added too.
-	Lead T
-}
+// Marked is some cells of a row, as groups in rising order, none of them empty.
+type Marked []Hits
 
-// Find returns the first d, among those marked in both groups and partners, at which
-// c[d] + Slack[d] + Lead is at least both A[d] + besideA and B[d] + besideB; or −1.
-func (x *Crossing[T]) Find(groups []Hits, partners []uint64, c []T, besideA, besideB T) int {
-	if len(groups) == 0 {
-		return -1
-	}
-	return crossing(x, groups, partners, c, besideA, besideB)
-}
-
-func crossingGo[T Cell](x *Crossing[T], groups []Hits, partners []uint64, c []T, besideA, besideB T) int {
-	for _, g := range groups {
-		for bit := range Bits([]uint64{uint64(g.Bits) & (partners[g.First/64] >> (g.First % 64))}) {
-			if d := int(g.First) + bit; c[d]+x.Slack[d]+x.Lead >= max(x.A[d]+besideA, x.B[d]+besideB) {
-				return d
+// Cells yields the marked cells.
+func (m Marked) Cells() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for _, group := range m {
+			for rest := group.Bits; rest != 0; rest &= rest - 1 {
+				if !yield(int(group.First) + bits.TrailingZeros32(rest)) {
+					return
+				}
 			}
 		}
 	}
-	return -1
+}
+
+// LeastSum returns the first marked cell with the least sum. There must be one.
+func LeastSum[T Cell](m Marked, x Sums[T]) int { return leastSum(m, x[0], x[1]) }
+
+func leastSumGo[T Cell](m Marked, x0, x1 []T) int {
+	least := -1
+	for i := range m.Cells() {
+		if least < 0 || x0[i]+x1[i] < x0[least]+x1[least] {
+			least = i
+		}
+	}
+	return least
+}
+
+// Contest sets C + Slack + Lead against A + BesideA and B + BesideB, cell by cell. None
+// of the three may overflow.
+type Contest[T Cell] struct {
+	A, B, C, Slack         []T
+	BesideA, BesideB, Lead T
+}
+
+// Shortfall returns the least by which a marked cell falls short of beating or tying
+// both. If that is 0, it also returns the first such cell. There must be a marked cell.
+func (x *Contest[T]) Shortfall(m Marked) (least T, cell int) { return shortfall(x, m) }
+
+func shortfallGo[T Cell](x *Contest[T], m Marked) (least T, cell int) {
+	least = ^T(0)
+	for i := range m.Cells() {
+		own, rival := x.C[i]+x.Slack[i]+x.Lead, max(x.A[i]+x.BesideA, x.B[i]+x.BesideB)
+		if own >= rival {
+			return 0, i
+		}
+		least = min(least, rival-own)
+	}
+	return least, -1
+}
+
+// KeepWinners returns, as a prefix of m, the cells that beat or tie at least one.
+func (x *Contest[T]) KeepWinners(m Marked) Marked { return m[:keepWinners(x, m)] }
+
+func keepWinnersGo[T Cell](x *Contest[T], m Marked) (count int) {
+	for _, group := range m {
+		for i := range (Marked{group}).Cells() {
+			if x.C[i]+x.Slack[i]+x.Lead < min(x.A[i]+x.BesideA, x.B[i]+x.BesideB) {
+				group.Bits &^= 1 << (i % GroupCells)
+			}
+		}
+		if group.Bits != 0 {
+			m[count] = group
+			count++
+		}
+	}
+	return count
 }

@@ -40,13 +40,40 @@ func bothWithin[T Cell](out []Hits, x0, x1, y0, y1 []T, limit T) int {
 	return bothWithinAVX2(&out[0].Bits, firstShort(x0), firstShort(x1), firstShort(y0), firstShort(y1), len(x0), int(limit))
 }
 
-func crossing[T Cell](x *Crossing[T], groups []Hits, partners []uint64, c []T, besideA, besideB T) int {
-	if !isVectorised[T]() {
-		return crossingGo(x, groups, partners, c, besideA, besideB)
+func leastSum[T Cell](m Marked, x0, x1 []T) int {
+	switch {
+	case !isVectorised[T]():
+		return leastSumGo(m, x0, x1)
+	case useAVX512:
+		return leastSumAVX512(&m[0].Bits, len(m), firstShort(x0), firstShort(x1))
 	}
-	a, b, slack := firstShort(x.A), firstShort(x.B), firstShort(x.Slack)
-	if useAVX512 {
-		return crossingAVX512(&groups[0].Bits, len(groups), &partners[0], a, b, firstShort(c), slack, int(x.Lead), int(besideA), int(besideB))
+	return leastSumAVX2(&m[0].Bits, len(m), firstShort(x0), firstShort(x1))
+}
+
+func (x *Contest[T]) rows() (a, b, c, slack *uint16) {
+	return firstShort(x.A), firstShort(x.B), firstShort(x.C), firstShort(x.Slack)
+}
+
+func shortfall[T Cell](x *Contest[T], m Marked) (_ T, cell int) {
+	var least int
+	switch a, b, c, slack := x.rows(); {
+	case !isVectorised[T]():
+		return shortfallGo(x, m)
+	case useAVX512:
+		least, cell = shortfallAVX512(&m[0].Bits, len(m), a, b, c, slack, int(x.BesideA), int(x.BesideB), int(x.Lead))
+	default:
+		least, cell = shortfallAVX2(&m[0].Bits, len(m), a, b, c, slack, int(x.BesideA), int(x.BesideB), int(x.Lead))
 	}
-	return crossingAVX2(&groups[0].Bits, len(groups), &partners[0], a, b, firstShort(c), slack, int(x.Lead), int(besideA), int(besideB))
+	return T(least), cell
+}
+
+func keepWinners[T Cell](x *Contest[T], m Marked) int {
+	switch a, b, c, slack := x.rows(); {
+	case !isVectorised[T]():
+		return keepWinnersGo(x, m)
+	case useAVX512:
+		return keepWinnersAVX512(&m[0].Bits, len(m), a, b, c, slack, int(x.BesideA), int(x.BesideB), int(x.Lead))
+	default:
+		return keepWinnersAVX2(&m[0].Bits, len(m), a, b, c, slack, int(x.BesideA), int(x.BesideB), int(x.Lead))
+	}
 }

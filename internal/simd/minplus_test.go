@@ -55,15 +55,6 @@ func testKeepAbove[T Cell](t *testing.T) {
 	}
 }
 
-func cellsOf(groups []Hits) (cells []int) {
-	for _, g := range groups {
-		for bit := range Bits([]uint64{uint64(g.Bits)}) {
-			cells = append(cells, int(g.First)+bit)
-		}
-	}
-	return cells
-}
-
 func testBothWithin[T Cell](t *testing.T) {
 	rng := newRand()
 	for trial := range 200 {
@@ -76,30 +67,44 @@ func testBothWithin[T Cell](t *testing.T) {
 				want = append(want, i)
 			}
 		}
-		if got := BothWithin(out, x, y, limit); !slices.Equal(cellsOf(got), want) || slices.ContainsFunc(got, func(g Hits) bool { return g.Bits == 0 }) {
+		if got := BothWithin(out, x, y, limit); !marksOnly(got, want) {
 			t.Fatalf("trial %d: got %v, want %v", trial, got, want)
 		}
 	}
 }
 
-func testCrossing[T Cell](t *testing.T) {
+func testContest[T Cell](t *testing.T) {
 	rng := newRand()
-	for trial := range 500 {
+	for trial := range 1000 {
 		row := func(high bool) []T { return cellsNear[T](rng, Lanes, high) }
-		x := Crossing[T]{A: row(trial%2 == 0), B: row(trial%2 == 0), Slack: row(false), Lead: T(rng.IntN(4))}
-		c, partners, besideA, besideB := row(trial%2 == 0), randomMasks(rng, 1)[0], rng.IntN(24), rng.IntN(24)
-		var groups []Hits
-		for first := rng.IntN(17); first < Lanes/GroupCells; first += 1 + rng.IntN(4) {
-			groups = append(groups, Hits{rng.Uint32() & rng.Uint32(), uint32(first * GroupCells)})
+		high := trial%2 == 0
+		x := Contest[T]{row(high), row(high), row(high), row(false), T(rng.IntN(24)), T(rng.IntN(24)), T(rng.IntN(4))}
+		var marked Marked
+		for group := rng.IntN(16); group < Lanes/GroupCells; group += 1 + rng.IntN(4) {
+			marked = append(marked, Hits{rng.Uint32()&rng.Uint32()&rng.Uint32() | 1<<rng.IntN(32), uint32(group * GroupCells)})
 		}
-		want := -1
-		for _, d := range slices.Backward(cellsOf(groups)) {
-			if has(&partners, d) && int(c[d])+int(x.Slack[d])+int(x.Lead) >= max(int(x.A[d])+besideA, int(x.B[d])+besideB) {
-				want = d
-			}
+		own := func(i int) int { return int(x.C[i]) + int(x.Slack[i]) + int(x.Lead) }
+		rivals := func(i int) []int { return []int{int(x.A[i]) + int(x.BesideA), int(x.B[i]) + int(x.BesideB)} }
+		short := func(i int) int { return max(0, slices.Max(rivals(i))-own(i)) }
+		cells := slices.Collect(marked.Cells())
+		firstLeast := func(value func(int) int) int {
+			return slices.MinFunc(cells, func(i, j int) int { return value(i) - value(j) })
 		}
-		if got := x.Find(groups, partners[:], c, T(besideA), T(besideB)); got != want {
-			t.Fatalf("trial %d: got %d, want %d", trial, got, want)
+
+		if got, want := LeastSum(marked, Sums[T]{x.A, x.B}), firstLeast(func(i int) int { return int(x.A[i]) + int(x.B[i]) }); got != want {
+			t.Fatalf("trial %d: the least sum is at %d, want %d", trial, got, want)
+		}
+		want := firstLeast(short)
+		if least, cell := x.Shortfall(marked); int(least) != short(want) || least == 0 && cell != want {
+			t.Fatalf("trial %d: shortfall %d at %d, want %d at %d", trial, least, cell, short(want), want)
+		}
+		cells = slices.DeleteFunc(cells, func(i int) bool { return own(i) < slices.Min(rivals(i)) })
+		if got := x.KeepWinners(marked); !marksOnly(got, cells) {
+			t.Fatalf("trial %d: kept %v, want %v", trial, got, cells)
 		}
 	}
+}
+
+func marksOnly(m Marked, cells []int) bool {
+	return slices.Equal(slices.Collect(m.Cells()), cells) && !slices.ContainsFunc(m, func(g Hits) bool { return g.Bits == 0 })
 }

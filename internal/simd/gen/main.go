@@ -26,7 +26,9 @@ func main() {
 		relax(set)
 		keepAbove(set)
 		bothWithin(set)
-		crossing(set)
+		leastSum(set)
+		shortfall(set)
+		keepWinners(set)
 		for _, width := range []cell{cell8, cell16} {
 			expand(set, width)
 			fourth(set, width)

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"sync"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	. "github.com/mmcloughlin/avo/reg"
@@ -96,6 +98,14 @@ func keepAbove(s isa) {
 	s.end()
 }
 
+// appendGroup writes a simd.Hits in any case, and counts it only if it has a bit.
+func appendGroup(out Register, count, first, hits GPVirtual) {
+	MOVL(hits.As32(), Mem{Base: out, Index: count, Scale: 8})
+	MOVL(first.As32(), Mem{Base: out, Index: count, Scale: 8, Disp: 4})
+	NEGL(hits.As32())
+	ADCQ(U8(0), count)
+}
+
 func bothWithin(s isa) {
 	s.begin("bothWithin", "func(out *uint32, x0, x1, y0, y1 *uint16, n, limit int) int")
 	out, limit := param("out"), cell16.repeatParam(s, "limit")
@@ -109,45 +119,145 @@ func bothWithin(s isa) {
 			VPMAXUW(s.sumAt(y0, first, i, s.cellsAt(y1, first, i)), larger, larger)
 			return limit, larger
 		})
-		Comment("Every group is written, and kept only if it has a hit.")
-		MOVL(hits.As32(), Mem{Base: out, Index: count, Scale: 8})
-		MOVL(first.As32(), Mem{Base: out, Index: count, Scale: 8, Disp: 4})
-		NEGL(hits.As32())
-		ADCQ(U8(0), count)
+		appendGroup(out, count, first, hits)
 	})
 	Store(count, ReturnIndex(0))
 	s.end()
 }
 
-func crossing(s isa) {
-	s.begin("crossing", "func(groups *uint32, count int, partners *uint64, a, b, c, slack *uint16, lead, besideA, besideB int) int")
-	lead, besideA, besideB := cell16.repeatParam(s, "lead"), cell16.repeatParam(s, "besideA"), cell16.repeatParam(s, "besideB")
-	groups, end, partners := param("groups"), param("count"), param("partners")
-	a, b, c, slack := param("a"), param("b"), param("c"), param("slack")
+// eachMarked emits a loop over the groups of the arguments groups and count. The body is
+// given the first cell of each, and the place of its bits.
+func eachMarked(name string, body func(first GPVirtual, bits Mem)) {
+	groups, end := param("groups"), param("count")
 	LEAQ(Mem{Base: groups, Index: end, Scale: 8}, end)
-	first, open := GP64(), GP64()
-	walk("group", groups, end, 8, func() {
-		MOVL(Mem{Base: groups, Disp: 4}, first.As32())
-		MOVQ(first, open)
-		SHRQ(U8(3), open)
-		MOVL(Mem{Base: partners, Index: open, Scale: 1}, open.As32())
-		ANDL(Mem{Base: groups}, open.As32())
-		JEQ(LabelRef("group_next"))
-		ANDQ(s.groupBits(func(i int) (VecVirtual, VecVirtual) {
-			diagonals, sides := s.sumAt(c, first, i, lead), s.sumAt(a, first, i, besideA)
-			VPADDW(s.cellsAt(slack, first, i), diagonals, diagonals)
-			VPMAXUW(s.sumAt(b, first, i, besideB), sides, sides)
-			return diagonals, sides
-		}), open)
-		JNE(LabelRef("found"))
+	walk(name, groups, end, 8, func() {
+		body(loadVertex(Mem{Base: groups, Disp: 4}), Mem{Base: groups})
 	})
-	MOVQ(I32(-1), first)
-	Store(first, ReturnIndex(0))
+}
+
+// cellValues gives a vector of the group that starts at cell first.
+type cellValues func(first Register, vector int) VecVirtual
+
+// laneBits holds 1, 2, 4 … in sixteen cells.
+var laneBits = sync.OnceValue(func() Mem {
+	table := GLOBL("laneBits", RODATA|NOPTR)
+	for lane := range 16 {
+		DATA(2*lane, U16(1<<lane))
+	}
+	return table
+})
+
+// leastMarked returns the least value of the marked cells.
+func (s isa) leastMarked(values cellValues) GPVirtual {
+	least := s.repeat(1<<64 - 1)
+	eachMarked("least", func(first GPVirtual, bits Mem) {
+		if s == avx512 {
+			k := K()
+			KMOVD(bits, k)
+			VPMINUW(values(first, 0), least, k, least)
+			return
+		}
+		for vector := range 2 {
+			unmarked := YMM()
+			VPBROADCASTW(bits.Offset(2*vector), unmarked)
+			VPANDN(laneBits(), unmarked, unmarked)
+			VPCMPEQW(laneBits(), unmarked, unmarked)
+			VPOR(values(first, vector), unmarked, unmarked)
+			VPMINUW(unmarked, least, least)
+		}
+	})
+	result := GP64()
+	VPEXTRW(U8(0), s.leastCell(least), result.As32())
+	return result
+}
+
+// leastCell returns the least cell of v in the first cell of the result.
+func (s isa) leastCell(v VecVirtual) VecVirtual {
+	half, quarter := YMM(), XMM()
+	if s == avx512 {
+		VEXTRACTI64X4(U8(1), v, half)
+		VPMINUW(v.AsY(), half, half)
+	} else {
+		half = v
+	}
+	VEXTRACTI128(U8(1), half, quarter)
+	VPMINUW(half.AsX(), quarter, quarter)
+	VPHMINPOSUW(quarter, quarter)
+	return quarter
+}
+
+// returnMarked ends a kernel by returning the first marked cell whose value is at most
+// limit, as there must be one.
+func (s isa) returnMarked(result int, limit Register, values cellValues) {
+	low, limits, cell := XMM(), s.vec(), GP64()
+	VMOVQ(limit, low)
+	VPBROADCASTW(low, limits)
+	XORQ(cell, cell)
+	eachMarked("locate", func(first GPVirtual, bits Mem) {
+		hits := s.groupBits(func(vector int) (VecVirtual, VecVirtual) { return limits, values(first, vector) })
+		ANDL(bits, hits.As32())
+		JEQ(LabelRef("locate_next"))
+		BSFQ(hits, hits)
+		LEAQ(Mem{Base: first, Index: hits, Scale: 1}, cell)
+		JMP(LabelRef("locate_done"))
+	})
+	Store(cell, ReturnIndex(result))
+	s.end()
+}
+
+func leastSum(s isa) {
+	s.begin("leastSum", "func(groups *uint32, count int, x0, x1 *uint16) int")
+	x0, x1 := param("x0"), param("x1")
+	sums := func(first Register, vector int) VecVirtual {
+		return s.sumAt(x0, first, vector, s.cellsAt(x1, first, vector))
+	}
+	s.returnMarked(0, s.leastMarked(sums), sums)
+}
+
+const contestArguments = "groups *uint32, count int, a, b, c, slack *uint16, besideA, besideB, lead int"
+
+// contest loads the arguments of a simd.Contest, and returns its two sides. pick chooses
+// between the rivals.
+func (s isa) contest(pick instruction) func(first Register, vector int) (own, rival VecVirtual) {
+	besideA, besideB, lead := cell16.repeatParam(s, "besideA"), cell16.repeatParam(s, "besideB"), cell16.repeatParam(s, "lead")
+	a, b, c, slack := param("a"), param("b"), param("c"), param("slack")
+	return func(first Register, vector int) (own, rival VecVirtual) {
+		own, rival = s.sumAt(c, first, vector, lead), s.sumAt(a, first, vector, besideA)
+		VPADDW(s.cellsAt(slack, first, vector), own, own)
+		pick(s.sumAt(b, first, vector, besideB), rival, rival)
+		return own, rival
+	}
+}
+
+func shortfall(s isa) {
+	s.begin("shortfall", "func("+contestArguments+") (least, cell int)")
+	sides := s.contest(VPMAXUW)
+	shortfalls := func(first Register, vector int) VecVirtual {
+		own, rival := sides(first, vector)
+		VPSUBUSW(own, rival, rival)
+		return rival
+	}
+	least, none := s.leastMarked(shortfalls), GP64()
+	Store(least, ReturnIndex(0))
+	TESTQ(least, least)
+	JEQ(LabelRef("tied"))
+	MOVQ(I32(-1), none)
+	Store(none, ReturnIndex(1))
 	s.end()
 
-	Label("found")
-	BSFQ(open, open)
-	ADDQ(open, first)
-	Store(first, ReturnIndex(0))
+	Label("tied")
+	s.returnMarked(1, least, shortfalls)
+}
+
+func keepWinners(s isa) {
+	s.begin("keepWinners", "func("+contestArguments+") int")
+	sides, out, count := s.contest(VPMINUW), param("groups"), GP64()
+	XORQ(count, count)
+	eachMarked("group", func(first GPVirtual, bits Mem) {
+		hits := s.groupBits(func(vector int) (VecVirtual, VecVirtual) { return sides(first, vector) })
+		ANDL(bits, hits.As32())
+		appendGroup(out, count, first, hits)
+	})
+	Store(count, ReturnIndex(0))
 	s.end()
 }

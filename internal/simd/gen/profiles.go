@@ -16,16 +16,10 @@ func profile(s isa) {
 	walk("group", dst, end, 2, func() {
 		sums := s.load(s.at(row, nil))
 		apply(VPADDUSW, s.at(via, nil), sums, sums)
-		least, upper := YMM(), XMM()
-		if s == avx512 {
-			VEXTRACTI64X4(U8(1), sums[0], least)
-			VPMINUW(sums[0].(VecVirtual).AsY(), least, least)
-		} else {
-			VPMINUW(sums[0], sums[1], least)
+		if s == avx2 {
+			VPMINUW(sums[1], sums[0], sums[0])
 		}
-		VEXTRACTI128(U8(1), least, upper)
-		VPMINUW(least.AsX(), upper, upper)
-		VPHMINPOSUW(upper, upper)
+		upper := s.leastCell(sums[0].(VecVirtual))
 		VPEXTRW(U8(0), upper, Mem{Base: dst})
 		VPMINUW(upper, overall, overall)
 		ADDQ(U8(maskBytes), row)
