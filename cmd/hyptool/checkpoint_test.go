@@ -105,11 +105,12 @@ func TestSlurmMergesTheBoundsOfLostTasks(t *testing.T) {
 	first := s.printsBounds(130, "cancelled Slurm job", "kept in search.slurm")
 
 	s = background(t, command, "--slurm", "2", "--sbatch=--hold")
-	mustRun(t, "scancel", s.job()+"_0")
 	mustRun(t, "scontrol", "release", s.job()+"_1")
 	awaitParts(t, "search.slurm/jobs/task-1.checkpoint")
 	mustRun(t, "scancel", "--batch", "--signal=KILL", s.job()+"_1")
-	if merged := s.printsBounds(1, `task 1 of Slurm job \d+ failed`, "2 of the 2 tasks"); merged.Delta < first.Delta || merged.UpperBound >= first.UpperBound {
+	s.await(s.log, `task 1 of Slurm job \d+ failed`)
+	mustRun(t, "scancel", s.job())
+	if merged := s.printsBounds(1, "2 of the 2 tasks"); merged.Delta < first.Delta || merged.UpperBound >= first.UpperBound {
 		t.Errorf("%+v is no better than %+v", merged, first)
 	}
 

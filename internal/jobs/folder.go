@@ -9,7 +9,7 @@
 //	jobs/000007.json  {"job": DESCRIPTION, "result": …, "kernels": …, "device": …}, for job 7, counting from 0
 //	slurm/            the lists of jobs that arrays were given, and the files of package slurm
 //
-// Other files beside the plan are the experiment's own summaries.
+// Other files beside the plan are the experiment's own summaries. A Race has such a folder too.
 package jobs
 
 import (
