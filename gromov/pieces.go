@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hyptool/hyptool/gromov/internal/blocks"
+	"github.com/hyptool/hyptool/gromov/internal/coarse"
 	"github.com/hyptool/hyptool/gromov/internal/dense"
 	"github.com/hyptool/hyptool/gromov/internal/matrixfree"
 	"github.com/hyptool/hyptool/gromov/internal/probe"
@@ -161,9 +162,13 @@ func (m *measurement) solvePending(ctx context.Context) {
 	}
 }
 
-// solve picks the narrowest cell that holds the sum of two distances. Its only
-// error is search.ErrMemory.
+// solve picks the solver, and the narrowest cell that holds the sum of two distances.
+// Its only error is search.ErrMemory.
 func solve(ctx context.Context, p *search.Problem) error {
+	// Where a level does not fit, the matrix-free solver goes on from the bounds so far.
+	if p.Spread >= p.Tuning.WideSpread && p.Graph.Vertices() > p.Tuning.DenseVertices && coarse.Solve(ctx, p) == nil {
+		return nil
+	}
 	switch {
 	case p.Diameter.Upper <= p.Tuning.ByteDiameter:
 		return solveWith[uint8](ctx, p)

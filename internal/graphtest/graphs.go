@@ -153,6 +153,34 @@ func Random(rng *rand.Rand, n int) adjacency.Graph {
 	return e.Graph()
 }
 
+// Wide returns a connected graph of about n vertices with a large diameter: a mesh, strip
+// or tube with holes and diagonals, or a ring with long chords.
+func Wide(rng *rand.Rand, n int) adjacency.Graph {
+	if rng.IntN(5) == 0 {
+		return Cycle(n).Sprinkle(rng, n, 1+rng.IntN(30)).Graph()
+	}
+	width, holes, diagonals, isTube := 4+rng.IntN(24), rng.Float64()*0.6, rng.Float64()*0.3*float64(rng.IntN(2)), rng.IntN(4) == 0
+	var e Edges
+	for v := 1; v < n; v++ {
+		// Each vertex keeps an edge to an earlier one.
+		back := []int{v - 1, v - width}
+		switch {
+		case v < width:
+			back = back[:1]
+		case v%width == 0 && !isTube:
+			back = back[1:]
+		case rng.Float64() < holes:
+			back = back[rng.IntN(2):][:1]
+		case v > width && rng.Float64() < diagonals:
+			back = append(back, v-width-1)
+		}
+		for _, w := range back {
+			e.Add(v, w)
+		}
+	}
+	return e.Graph()
+}
+
 // Case is one seeded trial.
 type Case struct {
 	Seed  int

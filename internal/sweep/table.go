@@ -27,8 +27,20 @@ func RowBytes[T simd.Cell](columns int) int64 {
 
 // NewTable returns a table of zeros.
 func NewTable[T simd.Cell](rows, columns int) *Table[T] {
-	stride := strideFor(columns)
-	return &Table[T]{rows, columns, stride, hugepage.Make[T](rows*stride + simd.RowSlack)}
+	t := new(Table[T])
+	t.Resize(rows, columns)
+	return t
+}
+
+// Resize gives the table another shape, in its old memory if that is enough. Its cells
+// are then arbitrary.
+func (t *Table[T]) Resize(rows, columns int) {
+	t.Rows, t.Columns, t.stride = rows, columns, strideFor(columns)
+	if size := rows*t.stride + simd.RowSlack; len(t.cells) < size {
+		// The collector may then free the old cells for the new.
+		t.cells = nil
+		t.cells = hugepage.Make[T](size)
+	}
 }
 
 // Row returns row i.

@@ -18,12 +18,13 @@ const (
 	maxMoves         = 16
 )
 
-// Run sets the problem's diameter, centre and parity, and its first bounds. It
+// Run sets the problem's diameter, centre, spread and parity, and its first bounds. It
 // looks for one witness even if ctx has ended.
 func Run(ctx context.Context, p *search.Problem) {
 	w := newWalker(p.Graph)
 	farthest, eccentricity := w.place(0, 0)
 	p.Even = isBipartite(p.Graph, w.rows[0])
+	p.Spread = spread(w.rows[0], eccentricity)
 	p.Diameter = search.Range{Lower: eccentricity, Upper: p.Graph.Vertices() - 1}
 	p.NarrowDiameter(0, 2*eccentricity)
 	if p.Tuning.NoGuessing || p.Settled() {
@@ -50,6 +51,39 @@ func Run(ctx context.Context, p *search.Problem) {
 	}
 }
 
+// Improve climbs from a quadruple, choosing one corner after another anew among all
+// vertices, until none gains.
+func Improve(ctx context.Context, p *search.Problem, from search.Quad) {
+	w := newWalker(p.Graph)
+	for corner := range w.corners {
+		w.place(corner, from[corner])
+	}
+	for move, idle, value := 0, 0, 0; idle < len(from) && !p.Settled() && ctx.Err() == nil; move++ {
+		fourth := w.choose(p)
+		if idle++; w.value > value {
+			idle, value = 0, w.value
+		}
+		w.place(move%3, fourth)
+	}
+}
+
+// spread returns the number of levels of a search that hold the middle three quarters of
+// the vertices.
+func spread(level []uint32, eccentricity int) (levels int) {
+	sizes := make([]int, eccentricity+1)
+	for _, l := range level {
+		sizes[l]++
+	}
+	passed := 0
+	for _, size := range sizes {
+		if passed+size > len(level)/8 && passed < len(level)*7/8 {
+			levels++
+		}
+		passed += size
+	}
+	return levels
+}
+
 // isBipartite reports whether every edge joins two levels of a search. Then the
 // three sums of a quadruple have the same parity.
 func isBipartite(g adjacency.Graph, level []uint32) bool {
@@ -69,6 +103,8 @@ type walker struct {
 	bfs     adjacency.BFS
 	corners [3]int32
 	rows    [3][]uint32
+	// value is that of the last choice.
+	value int
 }
 
 func newWalker(g adjacency.Graph) *walker {
@@ -107,6 +143,7 @@ func (w *walker) choose(p *search.Problem) int32 {
 		AB: w.rows[0][b], AC: w.rows[0][c], BC: w.rows[1][c],
 	}
 	d, value := triangle.BestFourth(0)
+	w.value = value
 	p.Offer(search.Candidate{Value: value, Quad: search.Quad{a, b, c, int32(d)}})
 	return int32(d)
 }

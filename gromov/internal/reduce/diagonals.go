@@ -68,5 +68,8 @@ func (e *Ends) findDominators(b int32) {
 // which v can end a diagonal, and reports whether there are any.
 func (e *Ends) Keep(lanes *simd.Mask, planes *simd.Planes, v int32, limits simd.Limits) bool {
 	return planes.Within(lanes, int(v), limits) &&
-		planes.KeepFarthest(lanes, int(v), e.graph.Neighbors(v), e.dominators[v][:e.counts[v]])
+		planes.KeepFarthest(lanes, int(v), e.graph.Neighbors(v), e.Dominators(v))
 }
+
+// Dominators returns those of v that were found.
+func (e *Ends) Dominators(v int32) []int32 { return e.dominators[v][:e.counts[v]] }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hyptool/hyptool/gromov/internal/blocks"
 	"github.com/hyptool/hyptool/internal/adjacency"
+	"github.com/hyptool/hyptool/internal/ledger"
 	"github.com/hyptool/hyptool/internal/parallel"
 	"github.com/hyptool/hyptool/internal/simd"
 )
@@ -20,12 +21,17 @@ type Problem struct {
 	Diameter Range
 	// Center is a vertex of low eccentricity.
 	Center int32
+	// Spread is how much distances usually vary. It is small in a graph with a core,
+	// however far a few tails reach.
+	Spread int
 
 	Team *parallel.Team
 	// Memory is the bytes that a solver may take. How it is spent on anything
 	// but sweepers must not depend on the team's size, or the witness would.
 	Memory int64
 	Tuning *Tuning
+
+	key *ledger.Key
 }
 
 // Range is an interval, both ends included.
@@ -55,6 +61,15 @@ type Tuning struct {
 	CellsPerMate int
 	// SmallDiameter parts small worlds from wide graphs.
 	SmallDiameter int
+	// Blocks with at least this Spread go to the coarse solver, unless they are small.
+	WideSpread int
+	// Its elimination looks at up to this many arcs for each vertex.
+	EliminationSteps int64
+	// It prunes on a level that drops a share LeastDropped of the pairs, and saves
+	// LevelGain times its cost.
+	LeastDropped, LevelGain float64
+	// Its bands have at least PairsPerBall, and its pieces of work RowsInPart.
+	PairsPerBall, RowsInPart int
 	// Diameters up to these are stored in one and in two bytes.
 	ByteDiameter, ShortDiameter int
 	// NoGuessing turns off every local search, so that the pruned exhaustive
@@ -70,6 +85,7 @@ func DefaultTuning() Tuning {
 		PairsPerVertex: 400, TriplesPerVertex: 20,
 		MaxPairs: 1 << 28, MaxTriples: 1 << 14, MaxRows: 1 << 15,
 		CellsPerMate: 64, SmallDiameter: 16,
+		WideSpread: 12, EliminationSteps: 20000, LevelGain: 4, LeastDropped: 0.4, PairsPerBall: 30, RowsInPart: 64,
 		ByteDiameter: 1<<7 - 1, ShortDiameter: 1<<15 - 1,
 	}
 }

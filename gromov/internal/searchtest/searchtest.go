@@ -30,6 +30,10 @@ func LowTuning(rng *rand.Rand) search.Tuning {
 	tuning.SmallDiameter = pick(0, 1000)
 	tuning.ByteDiameter = pick(0, tuning.ByteDiameter)
 	tuning.ShortDiameter = pick(0, tuning.ShortDiameter)
+	tuning.WideSpread = pick(0, 1000)
+	tuning.EliminationSteps = int64(pick(0, 3, 1000))
+	tuning.LevelGain, tuning.LeastDropped = float64(pick(0, 0, 0, 4)), float64(pick(0, 0, 1))/2
+	tuning.PairsPerBall, tuning.RowsInPart = pick(0, 1, 30), pick(1, 5, 64)
 	tuning.NoGuessing = rng.IntN(4) > 0
 	return tuning
 }

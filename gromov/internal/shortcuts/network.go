@@ -1,0 +1,174 @@
+// Package shortcuts finds distances among chosen vertices of a graph that has small
+// separators, without visiting the others.
+//
+// Vertices are eliminated, least degree first, and shortcuts between their neighbours
+// keep all other distances. A shortest path then rises in the order of elimination and
+// falls again, so two passes over fixed lists of arcs settle it, for many sources at once
+// (PHAST: Delling, Goldberg, Nowatzyk and Werneck, 2011). Where elimination grows too
+// dear it leaves a core, in which the passes repeat until nothing changes.
+package shortcuts
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hyptool/hyptool/internal/adjacency"
+	"github.com/hyptool/hyptool/internal/simd"
+)
+
+// Network is a connected graph after elimination.
+type Network struct {
+	// arcs leads from each vertex to the neighbours that it had when it was eliminated,
+	// or has in the core.
+	arcs     [][]simd.Pair
+	arcCount int
+	inCore   []bool
+	// core lists its vertices in the order of a search, which passes follow well.
+	core []int32
+}
+
+// New eliminates vertices until one is left, it has looked at so many arcs, the network
+// has grown to so many bytes, or ctx ends.
+func New(ctx context.Context, g adjacency.Graph, steps, bytes int64) *Network {
+	e := newEliminator(g)
+	for left := g.Vertices(); left > 1 && e.steps < steps && e.Bytes() < bytes; left-- {
+		if left%256 == 0 && ctx.Err() != nil {
+			break
+		}
+		e.eliminate(e.leastDegree())
+	}
+	e.orderCore()
+	return &e.Network
+}
+
+// Bytes returns the memory that the network and a Region of it take.
+func (n *Network) Bytes() int64 {
+	const perVertex, perArc = 64, 4 * 8
+	return int64(perVertex*len(n.arcs) + perArc*n.arcCount)
+}
+
+func (n *Network) orderCore() {
+	seen := make([]bool, len(n.arcs))
+	first := slices.Index(n.inCore, true)
+	n.core, seen[first] = []int32{int32(first)}, true
+	for head := 0; head < len(n.core); head++ {
+		for _, arc := range n.arcs[n.core[head]] {
+			if !seen[arc.Vertex] {
+				n.core, seen[arc.Vertex] = append(n.core, arc.Vertex), true
+			}
+		}
+	}
+}
+
+type eliminator struct {
+	Network
+	// byDegree may also list a vertex under degrees that it had earlier.
+	byDegree [][]int32
+	least    int
+	// length holds the arcs of the vertex being eliminated, and 0 elsewhere.
+	length []int32
+	// visit is the last turn at which each vertex was met.
+	visit       []int64
+	turn, steps int64
+}
+
+func newEliminator(g adjacency.Graph) *eliminator {
+	n := g.Vertices()
+	e := &eliminator{
+		Network: Network{arcs: make([][]simd.Pair, n), arcCount: len(g.Targets), inCore: slices.Repeat([]bool{true}, n)},
+		length:  make([]int32, n), visit: make([]int64, n),
+	}
+	all := make([]simd.Pair, len(g.Targets))
+	for i, w := range g.Targets {
+		all[i] = simd.Pair{Vertex: w, Length: 1}
+	}
+	for v := range int32(n) {
+		e.arcs[v] = slices.Clip(all[g.Offsets[v]:g.Offsets[v+1]])
+		e.file(v)
+	}
+	return e
+}
+
+func (e *eliminator) file(v int32) {
+	degree := len(e.arcs[v])
+	for len(e.byDegree) <= degree {
+		e.byDegree = append(e.byDegree, nil)
+	}
+	e.byDegree[degree], e.least = append(e.byDegree[degree], v), min(e.least, degree)
+}
+
+// leastDegree takes the vertex that has waited longest, which spreads the elimination
+// evenly over the graph.
+func (e *eliminator) leastDegree() int32 {
+	for {
+		for len(e.byDegree[e.least]) == 0 {
+			e.least++
+		}
+		v := e.byDegree[e.least][0]
+		e.byDegree[e.least] = e.byDegree[e.least][1:]
+		if e.inCore[v] && len(e.arcs[v]) == e.least {
+			return v
+		}
+	}
+}
+
+func (e *eliminator) eliminate(v int32) {
+	e.inCore[v] = false
+	neighbors := e.arcs[v]
+	for _, arc := range neighbors {
+		e.length[arc.Vertex] = arc.Length
+	}
+	for _, arc := range neighbors {
+		e.detach(v, arc)
+	}
+	kept := make([]simd.Pair, 0, len(neighbors))
+	for _, arc := range neighbors {
+		if e.length[arc.Vertex] > 0 {
+			kept = append(kept, arc)
+		}
+	}
+	for _, arc := range kept {
+		e.bridge(arc, kept)
+	}
+	for _, arc := range neighbors {
+		e.length[arc.Vertex] = 0
+		e.file(arc.Vertex)
+	}
+	e.arcs[v] = kept
+	e.arcCount += len(kept) - 2*len(neighbors)
+}
+
+// detach removes v from the arcs of a neighbour, and drops each arc of v that is no
+// shorter than the way through that neighbour.
+func (e *eliminator) detach(v int32, to simd.Pair) {
+	arcs, back := e.arcs[to.Vertex], 0
+	for i, next := range arcs {
+		if next.Vertex == v {
+			back = i
+		} else if to.Length+next.Length <= e.length[next.Vertex] {
+			e.length[next.Vertex] = 0
+		}
+	}
+	arcs[back] = arcs[len(arcs)-1]
+	e.arcs[to.Vertex] = arcs[:len(arcs)-1]
+	e.steps += int64(len(arcs))
+}
+
+// bridge gives one neighbour of the eliminated vertex a shortcut to each other.
+func (e *eliminator) bridge(from simd.Pair, neighbors []simd.Pair) {
+	e.turn++
+	arcs := e.arcs[from.Vertex]
+	for i, old := range arcs {
+		if length := e.length[old.Vertex]; length > 0 {
+			arcs[i].Length, e.visit[old.Vertex] = min(old.Length, from.Length+length), e.turn
+		}
+	}
+	for _, to := range neighbors {
+		if to != from && e.visit[to.Vertex] != e.turn {
+			arcs = append(arcs, simd.Pair{Vertex: to.Vertex, Length: from.Length + to.Length})
+		}
+	}
+	e.arcCount += len(arcs) - len(e.arcs[from.Vertex])
+	e.arcs[from.Vertex] = arcs
+	e.steps += int64(len(arcs))
+}
