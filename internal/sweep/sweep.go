@@ -71,31 +71,53 @@ func (s *Sweeper) Scratch() [2][]simd.Mask { return [2][]simd.Mask{s.level.Seen,
 // repeat the first. If ctx ends first, the planes are garbage: callers check ctx
 // before they trust them.
 func (s *Sweeper) Run(ctx context.Context, sources []int32) {
-	s.start(sources)
-	changed := append(s.changed[:0], sources...)
-	for distance := 1; len(changed) > 0 && ctx.Err() == nil; distance++ {
-		s.Longest = distance - 1
-		if distance>>s.Count > 0 {
-			if s.reachedAll(changed) {
-				break
+	s.reset()
+	for lane := range simd.Lanes {
+		source := sources[0]
+		if lane < len(sources) {
+			source = sources[lane]
+		}
+		s.level.Seen[source].Set(lane)
+	}
+	s.spread(ctx, append(s.changed[:0], sources...), 1)
+}
+
+// RunStaggered is Run with any number of sources in a lane, each with a delay below the
+// given count that adds to its distances. starting sets the lanes in which v has that
+// delay, or reports that there are none; its calls overlap. A lane with no source holds 0.
+// The sweeper's diameter must exceed the graph's by the number of delays.
+func (s *Sweeper) RunStaggered(ctx context.Context, delays int, starting func(lanes *simd.Mask, v, delay int) bool) {
+	s.reset()
+	s.level.Planes = s.level.Planes[:0]
+	var changed []int32
+	for delay := 0; delay < delays && ctx.Err() == nil; delay++ {
+		s.team.Ranges(s.Stride, Grain, func(from, to int) {
+			var lanes simd.Mask
+			for v := from; v < to; v++ {
+				if starting(&lanes, v, delay) {
+					s.arrive(v, &lanes)
+				}
 			}
-			s.zero(s.Plane(s.Count))
-			s.Count++
+		})
+		// A pull needs no list of what has changed.
+		s.openLevel(delay + 1)
+		changed = s.pull()
+	}
+	s.spread(ctx, changed, delays+1)
+}
+
+// arrive gives v the current level's distance in those of the lanes that are new to it.
+func (s *Sweeper) arrive(v int, lanes *simd.Mask) {
+	seen := &s.level.Seen[v]
+	for i, word := range lanes {
+		for _, plane := range s.level.Planes {
+			plane[v][i] |= word &^ seen[i]
 		}
-		s.level.Planes = s.level.Planes[:0]
-		for digits := uint(distance); digits != 0; digits &= digits - 1 {
-			s.level.Planes = append(s.level.Planes, s.Plane(bits.TrailingZeros(digits)))
-		}
-		if s.pushIsCheaper(changed) {
-			changed = s.level.Push(changed, s.spare)
-			s.changed, s.spare = s.spare, s.changed
-		} else {
-			changed = s.pull()
-		}
+		seen[i] |= word
 	}
 }
 
-func (s *Sweeper) start(sources []int32) {
+func (s *Sweeper) reset() {
 	s.Count = 2
 	s.active = s.active[:s.Stride]
 	s.team.Ranges(s.Stride, 4*Grain, func(from, to int) {
@@ -106,12 +128,33 @@ func (s *Sweeper) start(sources []int32) {
 			s.active[v] = int32(v)
 		}
 	})
-	for lane := range simd.Lanes {
-		source := sources[0]
-		if lane < len(sources) {
-			source = sources[lane]
+}
+
+// spread does the levels from the given distance on.
+func (s *Sweeper) spread(ctx context.Context, changed []int32, distance int) {
+	for ; len(changed) > 0 && ctx.Err() == nil; distance++ {
+		s.Longest = distance - 1
+		if distance>>s.Count > 0 && s.reachedAll(changed) {
+			break
 		}
-		s.level.Seen[source].Set(lane)
+		if s.openLevel(distance); s.pushIsCheaper(changed) {
+			changed = s.level.Push(changed, s.spare)
+			s.changed, s.spare = s.spare, s.changed
+		} else {
+			changed = s.pull()
+		}
+	}
+}
+
+// openLevel picks the planes of a distance's binary digits.
+func (s *Sweeper) openLevel(distance int) {
+	if distance>>s.Count > 0 {
+		s.zero(s.Plane(s.Count))
+		s.Count++
+	}
+	s.level.Planes = s.level.Planes[:0]
+	for digits := uint(distance); digits != 0; digits &= digits - 1 {
+		s.level.Planes = append(s.level.Planes, s.Plane(bits.TrailingZeros(digits)))
 	}
 }
 

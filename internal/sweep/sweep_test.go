@@ -58,3 +58,37 @@ func TestAStoppedSweepIsNeverUsed(t *testing.T) {
 		t.Error("the sweeps were said to be complete")
 	}
 }
+
+func TestStaggeredSweepsMatchTheLeastOverSources(t *testing.T) {
+	defer func(grain int) { Grain = grain }(Grain)
+	Grain = 7
+	for c := range graphtest.Cases(60, 80) {
+		distances, n, delays := graphtest.Distances(c.Graph), c.Graph.Vertices(), 1+c.Rand.IntN(20)
+		starts := map[[2]int]simd.Mask{}
+		want := make([][]int, simd.Lanes)
+		for range c.Rand.IntN(4 * simd.Lanes) {
+			source, delay, lane := c.Rand.IntN(n), c.Rand.IntN(delays), c.Rand.IntN(simd.Lanes)
+			lanes := starts[[2]int{source, delay}]
+			lanes.Set(lane)
+			starts[[2]int{source, delay}] = lanes
+			if want[lane] == nil {
+				want[lane] = slices.Repeat([]int{n + delays}, n)
+			}
+			for v, distance := range distances[source] {
+				want[lane][v] = min(want[lane][v], distance+delay)
+			}
+		}
+		s := New(c.Graph, distances.Diameter()+delays, parallel.NewTeam(1+c.Seed%3))
+		s.RunStaggered(t.Context(), delays, func(lanes *simd.Mask, v, delay int) (isStart bool) {
+			*lanes, isStart = starts[[2]int{v, delay}]
+			return isStart
+		})
+		for lane, row := range want {
+			for v, distance := range row {
+				if got := s.At(v, lane); got != distance {
+					t.Fatalf("seed %d: vertex %d holds %d in lane %d, want %d", c.Seed, v, got, lane, distance)
+				}
+			}
+		}
+	}
+}

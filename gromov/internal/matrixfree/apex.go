@@ -3,7 +3,10 @@ package matrixfree
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 
+	"github.com/hyptool/hyptool/gromov/internal/search"
+	"github.com/hyptool/hyptool/internal/ledger"
 	"github.com/hyptool/hyptool/internal/parallel"
 	"github.com/hyptool/hyptool/internal/simd"
 	"github.com/hyptool/hyptool/internal/sweep"
@@ -12,30 +15,43 @@ import (
 // triple is a diagonal ab and an apex c.
 type triple struct{ a, b, c int32 }
 
-const pairsInPiece = 4096
+const (
+	pairsInPiece = 4096
+	// sweepsInPart is how many batches of apexes are saved, or given to one task, together.
+	sweepsInPart = 8
+	// One piece in piecesPerSample is searched first, to tell how many triples a batch has.
+	piecesPerSample = 64
+)
 
-// apexSearch finds the triples of one group of pairs. It can pause when enough of
-// them wait, and go on later.
+// apexSearch finds the triples of one group of pairs and some apexes. It can pause when
+// enough of them wait, and go on later.
 type apexSearch struct {
 	*tightened
-	pool *sweep.Pool
-	team *parallel.Team
-	// apexes are the deep vertices, roughly deepest first.
-	apexes []int32
+	pool   *sweep.Pool
+	team   *parallel.Team
 	pieces [][]run
-	// The search is to go on from this apex and piece.
-	nextApex, nextPiece int
+	// A batch with manyTriples is worth a sweep for beyond, which is nil if it does not fit.
+	manyTriples int
+	beyond      func() *beyond
+	// The search is to go on with these apexes, from this piece for the first batch.
+	apexes    []int32
+	nextPiece int
 }
 
-func newApexSearch(ctx context.Context, list *listing, t *tightened) *apexSearch {
-	apexes := slices.DeleteFunc(slices.Clone(list.sources), func(v int32) bool { return int(t.depth[v]) < t.target })
+func (s *solver[T]) newApexSearch(t *tightened) *apexSearch {
+	return &apexSearch{tightened: t, pool: s.pool, team: s.Team, manyTriples: s.Tuning.TriplesPerLevel * s.Diameter.Upper, beyond: s.beyond}
+}
+
+// apexes returns the deep vertices, roughly deepest first.
+func (l *listing) apexes(ctx context.Context, t *tightened) []int32 {
+	apexes := slices.DeleteFunc(slices.Clone(l.sources), func(v int32) bool { return int(t.depth[v]) < t.target })
 	slices.SortStableFunc(apexes, func(u, v int32) int { return int(t.depth[v] - t.depth[u]) })
-	list.pool.Cluster(ctx, apexes)
-	return &apexSearch{tightened: t, pool: list.pool, team: list.team, apexes: apexes}
+	l.pool.Cluster(ctx, apexes)
+	return apexes
 }
 
-// begin cuts a group into pieces of about pairsInPiece pairs.
-func (a *apexSearch) begin(ctx context.Context, g group) {
+// take cuts a group into pieces of about pairsInPiece pairs.
+func (a *apexSearch) take(ctx context.Context, g group) {
 	const starsInPart = 128
 	parts := make([][][]run, parallel.Chunks(len(g), starsInPart))
 	a.team.Ranges(len(g), starsInPart, func(from, to int) {
@@ -51,33 +67,62 @@ func (a *apexSearch) begin(ctx context.Context, g group) {
 			}
 		}
 	})
-	a.pieces, a.nextApex, a.nextPiece = slices.Concat(parts...), 0, 0
+	a.pieces = slices.Concat(parts...)
 }
 
-func (a *apexSearch) done() bool { return a.nextApex == len(a.apexes) || len(a.pieces) == 0 }
+func (a *apexSearch) begin(apexes []int32) { a.apexes, a.nextPiece = apexes, 0 }
+
+func (a *apexSearch) done() bool { return len(a.apexes) == 0 || len(a.pieces) == 0 }
+
+// finished is the outcome of some apexes.
+type finished struct {
+	Best    search.Candidate
+	Triples int
+}
 
 // searchApexes finishes every triple, but stops at the first that reaches the target.
-func (s *solver[T]) searchApexes(ctx context.Context, list *listing, t *tightened) error {
-	a, finished := newApexSearch(ctx, list, t), 0
+func (s *solver[T]) searchApexes(ctx context.Context, list *listing, t *tightened) ending {
+	a, apexes, triples := s.newApexSearch(t), list.apexes(ctx, t), 0
+	parts := slices.Collect(slices.Chunk(apexes, sweepsInPart*s.pool.Batch))
+	// A near miss may be enough for the gap.
+	enough := min(t.target, s.Upper-s.Slack)
 	for g := range list.groups(ctx) {
-		for a.begin(ctx, g); !a.done(); {
-			triples := a.more(ctx, s.Tuning.MaxTriples)
-			if s.finish(ctx, triples, t.target); s.Best.Value >= t.target || s.Settled() || ctx.Err() != nil {
-				return nil
+		a.take(ctx, g)
+		known := s.Best.Value
+		goOn := ledger.Ordered(ctx, s.Team, func() []any {
+			return []any{"matrix-free apexes", s.Key(), list.sources, list.heldFrom, list.next, t.target, t.depth, apexes, known, enough, s.mostTriples}
+		}, len(parts), 1, func(i int) (f finished) {
+			f.Best.Value = known
+			for a.begin(parts[i]); !a.done() && f.Best.Value < enough && f.Triples <= s.mostTriples && ctx.Err() == nil; {
+				more := a.more(ctx, s.Tuning.MaxTriples)
+				f.Best, f.Triples = s.finish(ctx, more, f.Best, enough), f.Triples+len(more)
+				list.collectGarbage()
 			}
-			if finished += len(triples); s.denseFits && finished > s.Tuning.TriplesPerVertex*len(t.depth) {
-				return ErrPreferDense
-			}
+			return f
+		}, func(_ int, f finished) bool {
+			s.Offer(f.Best)
+			triples += f.Triples
+			return s.Best.Value < enough && triples <= s.mostTriples && ctx.Err() == nil
+		})
+		if !goOn {
+			break
 		}
 	}
-	return nil
+	if s.Best.Value < enough && triples > s.mostTriples && ctx.Err() == nil {
+		return preferDense
+	}
+	return decided
 }
 
 // more returns the next triples: all that remain, or a little over enough.
 func (a *apexSearch) more(ctx context.Context, enough int) (triples []triple) {
-	sweep.Each(ctx, a.pool, a.apexes[a.nextApex:], func(sw *sweep.Sweeper, _ int, batch []int32) *sides {
+	sweep.Each(ctx, a.pool, a.apexes, func(sw *sweep.Sweeper, _ int, batch []int32) *sides {
 		return newSides(ctx, a.team, a.tightened, sw, batch)
-	}, func(_ *sweep.Sweeper, _ int, batch []int32, marked *sides) bool {
+	}, func(sw *sweep.Sweeper, _ int, batch []int32, marked *sides) bool {
+		if a.beyond != nil && a.estimateTriples(marked) >= a.manyTriples {
+			marked.beyond = a.beyond()
+			marked.beyond.measure(ctx, a.tightened, sw, batch)
+		}
 		pieces := a.pieces[a.nextPiece:]
 		parallel.Ordered(a.team, len(pieces), 32*a.team.Size(), func(i int) []match {
 			return marked.matches(pieces[i])
@@ -92,9 +137,19 @@ func (a *apexSearch) more(ctx context.Context, enough int) (triples []triple) {
 			return len(triples) < enough && ctx.Err() == nil
 		})
 		if a.nextPiece == len(a.pieces) {
-			a.nextApex, a.nextPiece = a.nextApex+len(batch), 0
+			a.apexes, a.nextPiece = a.apexes[len(batch):], 0
 		}
 		return len(triples) < enough && a.nextPiece == 0
 	})
 	return triples
+}
+
+func (a *apexSearch) estimateTriples(marked *sides) int {
+	var triples atomic.Int64
+	a.team.For(len(a.pieces)/piecesPerSample, func(i int) {
+		for _, m := range marked.matches(a.pieces[i*piecesPerSample]) {
+			triples.Add(int64(m.lanes.Count()))
+		}
+	})
+	return int(triples.Load()) * piecesPerSample
 }

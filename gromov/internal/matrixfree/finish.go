@@ -77,22 +77,25 @@ func (r *rowCache[T]) takeTable(rows int) *sweep.Table[T] {
 	return sweep.NewTable[T](rows, len(r.slot))
 }
 
-// finish offers each triple's best fourth corner, until one reaches the target.
-func (s *solver[T]) finish(ctx context.Context, triples []triple, target int) {
-	goOn := func() bool { return s.Best.Value < target && !s.Settled() && ctx.Err() == nil }
+// finish improves on best with each triple's best fourth corner, until a value is enough.
+func (s *solver[T]) finish(ctx context.Context, triples []triple, best search.Candidate, enough int) search.Candidate {
+	goOn := func() bool { return best.Value < enough && ctx.Err() == nil }
 	for len(triples) > 0 && goOn() {
 		ready := triples[:s.rows.reserve(triples)]
 		if triples = triples[len(ready):]; !s.rows.load(ctx, s.pool) {
-			return
+			break
 		}
-		pieces, known := slices.Collect(slices.Chunk(ready, triplesInPiece)), s.Best.Value
+		pieces, known := slices.Collect(slices.Chunk(ready, triplesInPiece)), best.Value
 		parallel.Ordered(s.Team, len(pieces), 16*s.Team.Size(), func(i int) search.Candidate {
 			return s.rows.best(ctx, pieces[i], known)
-		}, func(_ int, best search.Candidate) bool {
-			s.Offer(best)
+		}, func(_ int, found search.Candidate) bool {
+			if found.Value > best.Value {
+				best = found
+			}
 			return goOn()
 		})
 	}
+	return best
 }
 
 // best returns the best quadruple on the triples, if its value is above known.

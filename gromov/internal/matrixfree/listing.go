@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"math/bits"
+	"runtime"
 	"slices"
 
 	"github.com/hyptool/hyptool/gromov/internal/reduce"
@@ -98,6 +99,7 @@ type marked struct {
 // as keep within room, and at least one.
 func (l *listing) load(ctx context.Context, from, room int) {
 	l.held, l.heldFrom, l.next = nil, from, from
+	l.collectGarbage()
 	sweep.Each(ctx, l.pool, l.sources[from:], func(sw *sweep.Sweeper, first int, batch []int32) *marked {
 		m := l.mark(sw, from+first, len(batch))
 		m.guessed = l.guess(sw, batch)
@@ -112,6 +114,15 @@ func (l *listing) load(ctx context.Context, from, room int) {
 		l.offer(m.guessed)
 		return lanes == len(batch)
 	})
+}
+
+// collectGarbage keeps the peak memory of a long round near what is in use. Left alone, the
+// collector would let it double. It takes milliseconds, since little holds pointers.
+func (l *listing) collectGarbage() {
+	const largeRound = 1 << 32
+	if int64(len(l.sources))*int64(len(l.rank)) >= largeRound {
+		runtime.GC()
+	}
 }
 
 func (l *listing) mark(sw *sweep.Sweeper, first, lanes int) *marked {

@@ -26,6 +26,7 @@
 //  1. Sweep from the deep vertices and list the pairs that can be diagonals.
 //  2. Tighten the potential against that list alone, which leaves few vertices deep.
 //  3. Sweep from those, as apexes, and keep the triples (a, b, c) that pass the lemmas.
+//     If they are many, sift them with one more sweep: see beyond.
 //  4. Get the rows of the triples' vertices and find each triple's best fourth corner.
 //
 // The apex may lie on either diagonal, so every pair must meet every apex.
@@ -33,6 +34,9 @@
 // Targets descend from the upper bound. A round costs several times as much as
 // the one above it, so the descent is nearly free, it keeps proven bounds for an
 // early stop, and its near misses usually supply the witness.
+//
+// The ledger keeps each round's outcome, and steps 3 and 4 in parts. The list is too
+// large to keep, so steps 1 and 2 are repeated by a resumed round and by every task.
 package matrixfree
 
 import (
@@ -66,7 +70,11 @@ type solver[T simd.Cell] struct {
 	// outward lists the vertices from the most central outward.
 	outward  []int32
 	maxPairs int
-	rows     rowCache[T]
+	// With more than mostTriples in a round, the dense solver is faster.
+	mostTriples int
+	// beyond makes its sweeper on first use. It is nil if that does not fit.
+	beyond func() *beyond
+	rows   rowCache[T]
 	// squares holds spare tables for the distances among a sweep's sources.
 	squares sync.Pool
 }
@@ -86,11 +94,13 @@ func Solve[T simd.Cell](ctx context.Context, p *search.Problem, denseFits bool) 
 		if denseFits && s.isFlat(target) {
 			return ErrPreferDense
 		}
-		switch err := s.round(ctx, target); {
-		case errors.Is(err, errOvershot):
+		switch search.Step(ctx, p, func() []any { return []any{"matrix-free round", target, denseFits, s.maxPairs} }, func() ending {
+			return s.round(ctx, target)
+		}) {
+		case overshot:
 			crowded = target
-		case err != nil:
-			return err
+		case preferDense:
+			return ErrPreferDense
 		}
 	}
 	return nil
@@ -109,12 +119,20 @@ func newSolver[T simd.Cell](p *search.Problem, denseFits bool) (*solver[T], erro
 	}
 	// More rows than this cost more in fresh memory than they save in sweeps.
 	rows = min(rows, max(cachedRowBytes/sweep.RowBytes[T](n), 2*simd.Lanes))
-	return &solver[T]{
-		Problem: p, denseFits: denseFits,
-		pool:     sweep.NewPool(p.Graph, p.Diameter.Upper, p.Tuning.Batch, p.Team, forSweepers),
+	s := &solver[T]{
+		Problem: p, denseFits: denseFits, mostTriples: math.MaxInt,
 		maxPairs: int(min(pairs, int64(p.Tuning.MaxPairs))),
 		rows:     newRowCache[T](n, int(min(rows, int64(p.Tuning.MaxRows)))),
-	}, nil
+	}
+	if denseFits {
+		s.mostTriples = p.Tuning.TriplesPerVertex * n
+	}
+	if diameter := beyondDiameter(p.Diameter.Upper); forSweepers >= 2*sweep.Bytes(n, diameter) {
+		forSweepers -= sweep.Bytes(n, diameter)
+		s.beyond = sync.OnceValue(func() *beyond { return &beyond{sweeper: sweep.New(p.Graph, diameter, p.Team)} })
+	}
+	s.pool = sweep.NewPool(p.Graph, p.Diameter.Upper, p.Tuning.Batch, p.Team, forSweepers)
+	return s, nil
 }
 
 // nextTarget goes down from the upper bound for as long as that at most doubles
@@ -141,11 +159,23 @@ func (s *solver[T]) isFlat(target int) bool {
 	return s.Diameter.Lower > 2*s.Tuning.SmallDiameter && 4*s.potentialFor(target).deep(target) > s.Graph.Vertices()
 }
 
-// errOvershot says that a round below the upper bound had too many pairs.
-var errOvershot = errors.New("matrixfree: the target is too low for now")
+// ending is how a round has ended.
+type ending int
+
+const (
+	// decided also stands for the end of the context.
+	decided ending = iota
+	// overshot says that a round below the upper bound had too many pairs.
+	overshot
+	preferDense
+)
 
 // round lists the diagonals for a target and searches them.
-func (s *solver[T]) round(ctx context.Context, target int) error {
+func (s *solver[T]) round(ctx context.Context, target int) ending {
+	if s.encircleOutermost(ctx, target); s.Settled() {
+		return decided
+	}
+	target = max(target, s.Target())
 	tooMany := math.MaxInt
 	switch {
 	case target < s.Upper, s.denseFits && s.Diameter.Upper <= target+2:
@@ -158,30 +188,30 @@ func (s *solver[T]) round(ctx context.Context, target int) error {
 	if !list.start(ctx, tooMany) {
 		switch {
 		case ctx.Err() != nil:
-			return nil
+			return decided
 		case target < s.Upper:
-			return errOvershot
+			return overshot
 		}
-		return ErrPreferDense
+		return preferDense
 	}
 	// A hit raises the target, and the same list serves again.
 	for ; !s.Settled(); target = s.Target() {
 		tight := tighten(ctx, list, target)
 		if ctx.Err() != nil {
-			return nil
+			return decided
 		}
 		// Some diametral pair is far-apart, so it is listed if it is long enough.
 		if s.NarrowDiameter(tight.longestPair, max(tight.longestPair, target-1)); s.Upper < target || s.Settled() {
-			return nil
+			return decided
 		}
-		if err := s.searchApexes(ctx, list, tight); err != nil || ctx.Err() != nil {
-			return err
+		if end := s.searchApexes(ctx, list, tight); end != decided || ctx.Err() != nil {
+			return end
 		}
 		// A search that a near miss cut short, within the gap, proves nothing.
 		if s.Best.Value < target && !s.Settled() {
 			s.Cap(target - 1)
-			return nil
+			return decided
 		}
 	}
-	return nil
+	return decided
 }

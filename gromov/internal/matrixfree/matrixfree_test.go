@@ -128,8 +128,10 @@ func TestEveryListedQuadrupleLeavesATriple(t *testing.T) {
 			apex     int32
 		}
 		kept := map[corners]bool{}
-		apexes := newApexSearch(t.Context(), list, tighten(t.Context(), list, list.target))
-		for apexes.begin(t.Context(), list.held); !apexes.done(); {
+		tight := tighten(t.Context(), list, list.target)
+		apexes := s.newApexSearch(tight)
+		apexes.take(t.Context(), list.held)
+		for apexes.begin(list.apexes(t.Context(), tight)); !apexes.done(); {
 			for _, found := range apexes.more(t.Context(), s.Tuning.MaxTriples) {
 				kept[corners{unordered(found.a, found.b), found.c}] = true
 			}
@@ -142,4 +144,20 @@ func TestEveryListedQuadrupleLeavesATriple(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestEncircleReportsTrueValues(t *testing.T) {
+	found := 0
+	eachRound(t, func(c graphtest.Case, _ graphtest.Matrix, s *solver[uint8], list *listing) {
+		best := s.encircle(t.Context(), int32(c.Rand.IntN(c.Graph.Vertices())), list.target)
+		if best.Value == 0 {
+			return
+		}
+		if found++; graphtest.Value(c.Graph, best.Quad) != best.Value {
+			t.Fatalf("seed %d, target %d: %v is no witness", c.Seed, list.target, best)
+		}
+	})
+	if found < 100 {
+		t.Errorf("only %d guesses found anything", found)
+	}
 }

@@ -12,10 +12,13 @@ import (
 // depthClasses is the most sets of limits made for a sweep. Tests lower it.
 var depthClasses = 64
 
+// mostSurplus is where runs stop telling surpluses apart.
+const mostSurplus = 6
+
 // run is pairs of one star to which the same masks apply.
 type run struct {
 	star
-	// surplus is 0 if G(a,b) is, and otherwise 1.
+	// surplus is half of G(a,b), rounded up, and at most mostSurplus.
 	surplus int
 	// needsLonger says that the pairs are as long as an odd target, so that the other
 	// diagonal must be longer: see blocks.DiameterCeiling.
@@ -42,9 +45,15 @@ func (t *tightened) appendRuns(runs []run, s star) []run {
 		byLength[0], byLength[1] = moveUp(long, func(p simd.Pair) int32 { return p.Length - target })
 	}
 	for i, pairs := range byLength {
-		tight, loose := moveUp(pairs, func(p simd.Pair) int32 { return 1 + 2*p.Length - depthA - t.depth[p.Vertex] })
-		for surplus, pairs := range [...][]simd.Pair{tight, loose} {
-			for pairs := range slices.Chunk(pairs, pairsInPiece) {
+		for surplus := 0; len(pairs) > 0; surplus++ {
+			var same []simd.Pair
+			if surplus < mostSurplus {
+				most := int32(2 * surplus)
+				same, pairs = moveUp(pairs, func(p simd.Pair) int32 { return 1 + most + 2*p.Length - depthA - t.depth[p.Vertex] })
+			} else {
+				same, pairs = pairs, nil
+			}
+			for pairs := range slices.Chunk(same, pairsInPiece) {
 				runs = append(runs, run{star{s.a, pairs}, surplus, i == 1})
 			}
 		}
@@ -64,10 +73,13 @@ type sides struct {
 	*tightened
 	planes *simd.Planes
 	apexes []int32
-	// masks[k][v] has the apexes c for which vc can be a side: 2·vc ≥ t by the
-	// sides lemma, and G(v,c) ≥ t + k by the apex lemma. It asks for k = 1 if the
-	// pair has any surplus, as most do.
+	// limits are those of canBeSide, by classes of depth from the deepest up.
+	limits        []simd.Limits
+	deepest, step int32
+	// masks[k][v] is what canBeSide gives for the surpluses 0 and 1.
 	masks [2][]simd.Mask
+	// beyond is nil unless the apexes have many triples.
+	beyond *beyond
 	// longer has the apexes with a pair longer than the target.
 	longer simd.Mask
 }
@@ -81,20 +93,20 @@ func newSides(ctx context.Context, team *parallel.Team, t *tightened, sw *sweep.
 	}
 	// The limits are the same for all vertices of one depth. If there are many
 	// depths they are rounded up, which only lets more through.
-	deepest := int(slices.Max(t.depth))
-	step := deepest/depthClasses + 1
-	limits := make([]simd.Limits, (deepest+1)/step+1)
-	for class := range limits {
-		depth := deepest - class*step
-		limits[class] = sw.Limits(len(apexes), func(lane int) (int, int) {
+	s.deepest = slices.Max(t.depth)
+	s.step = s.deepest/int32(depthClasses) + 1
+	s.limits = make([]simd.Limits, (s.deepest+mostSurplus)/s.step+1)
+	for class := range s.limits {
+		depth := int(s.deepest) - class*int(s.step)
+		s.limits[class] = sw.Limits(len(apexes), func(lane int) (int, int) {
 			return (t.target + 1) / 2, (depth + int(t.depth[apexes[lane]]) - t.target) / 2
 		})
 	}
 	team.Ranges(len(t.depth), sweep.Grain, func(from, to int) {
 		for v := from; v < to && ctx.Err() == nil; v++ {
 			if t.longest[v] > 0 {
-				for k, masks := range s.masks {
-					sw.Within(&masks[v], v, limits[(int32(deepest+k)-t.depth[v])/int32(step)])
+				for surplus, masks := range s.masks {
+					s.canBeSide(&masks[v], int32(v), surplus)
 				}
 			}
 		}
@@ -102,11 +114,22 @@ func newSides(ctx context.Context, team *parallel.Team, t *tightened, sw *sweep.
 	return s
 }
 
+// canBeSide sets lanes to the apexes c for which vc can be a side, and reports whether
+// there are any: 2·vc ≥ t by the sides lemma, and G(v,c) ≥ t + surplus by the apex lemma.
+func (s *sides) canBeSide(lanes *simd.Mask, v int32, surplus int) bool {
+	return s.planes.Within(lanes, int(v), s.limits[(s.deepest+int32(surplus)-s.depth[v])/s.step])
+}
+
 func (s *sides) matches(runs []run) (found []match) {
-	var buffer [512]simd.Pair
+	var (
+		buffer       [512]simd.Pair
+		fromA, fromB simd.Mask
+	)
 	for _, r := range runs {
-		masks := s.masks[r.surplus]
-		fromA := masks[r.a]
+		masks := s.masks[min(r.surplus, 1)]
+		if fromA = masks[r.a]; fromA == (simd.Mask{}) || r.surplus > 1 && !s.canBeSide(&fromA, r.a, r.surplus) {
+			continue
+		}
 		if r.needsLonger {
 			fromA = fromA.And(&s.longer)
 		}
@@ -115,7 +138,10 @@ func (s *sides) matches(runs []run) (found []match) {
 		}
 		for pairs := range slices.Chunk(r.pairs, len(buffer)) {
 			for _, p := range fromA.Overlapping(masks, pairs, buffer[:]) {
-				m, both := match{a: r.a, b: p.Vertex}, fromA.And(&masks[p.Vertex])
+				if fromB = masks[p.Vertex]; r.surplus > 1 && !s.canBeSide(&fromB, p.Vertex, r.surplus) {
+					continue
+				}
+				m, both := match{a: r.a, b: p.Vertex}, fromA.And(&fromB)
 				for lane := range simd.Bits(both[:]) {
 					if s.admits(r.a, p, lane) {
 						m.lanes.Set(lane)
@@ -138,5 +164,6 @@ func (s *sides) admits(a int32, p simd.Pair, lane int) bool {
 	apex := 2*(depthC+min(depthA-2*ac, depthB-2*bc)) >= 2*s.target+depthA+depthB-2*ab
 	balance := max(ac-bc, bc-ac) <= ab-s.target
 	excess := ac+bc-ab <= 2*(int(s.longest[c])-s.target)
-	return apex && balance && excess
+	return apex && balance && excess &&
+		(s.beyond == nil || max(ac+s.beyond.at(p.Vertex, lane), bc+s.beyond.at(a, lane)) <= ab-s.target)
 }

@@ -1,0 +1,44 @@
+package matrixfree
+
+import (
+	"context"
+
+	"github.com/hyptool/hyptool/internal/simd"
+	"github.com/hyptool/hyptool/internal/sweep"
+)
+
+// beyond asks whether an apex has a fourth corner on the far side of a vertex. With
+//
+//	E(v,c) = min over c's diagonals cd of (vd − cd),
+//
+// h ≥ t needs ac + E(b,c) ≤ ab − t, and the same with a and b exchanged. This drops
+// nearly all triples where the graph has chains of communities far from its core. The
+// apex lemma is weak there: deep vertices of one chain are near each other by any potential.
+type beyond struct {
+	// sweeper holds E(v,c) + longest in the lane of c.
+	sweeper *sweep.Sweeper
+	longest int
+}
+
+// beyondDiameter bounds what beyond's sweeper holds.
+func beyondDiameter(diameter int) int { return 2*diameter + 1 }
+
+// measure finds E for the apexes of a sweep. It is one more sweep, in which each
+// d starts the later, the shorter cd is.
+func (b *beyond) measure(ctx context.Context, t *tightened, from *sweep.Sweeper, apexes []int32) {
+	b.longest = t.target
+	for _, c := range apexes {
+		b.longest = max(b.longest, int(t.longest[c]))
+	}
+	ofLength := make([]simd.Limits, b.longest-t.target+1)
+	for delay := range ofLength {
+		cd := b.longest - delay
+		ofLength[delay] = from.Limits(len(apexes), func(lane int) (int, int) { return cd, min(cd, int(t.longest[apexes[lane]])) })
+	}
+	b.sweeper.RunStaggered(ctx, len(ofLength), func(lanes *simd.Mask, d, delay int) bool {
+		return int(t.longest[d]) >= b.longest-delay && from.Within(lanes, d, ofLength[delay])
+	})
+}
+
+// at returns E(v,c), or less if c has no diagonal.
+func (b *beyond) at(v int32, lane int) int { return b.sweeper.At(int(v), lane) - b.longest }
