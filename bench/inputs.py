@@ -6,11 +6,29 @@ This is a process of its own, since a child's peak memory counts its parent's.
 import argparse
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
+
+KINDS = ["gaussian", "clusters", "tokens", "edges", "features", "labels", "holed-grid", "strip"]
+
+
+def holed_grid(rng: np.random.Generator, side: int) -> NDArray[np.int32]:
+    """Return the edges of a square grid, less a random tenth."""
+    nodes = np.arange(side * side, dtype=np.int32).reshape(side, side)
+    edges = np.hstack([[nodes[:-1].ravel(), nodes[1:].ravel()], [nodes[:, :-1].ravel(), nodes[:, 1:].ravel()]])
+    return edges[:, np.sort(rng.permutation(edges.shape[1])[edges.shape[1] // 10 :])]
+
+
+def strip(rng: np.random.Generator, nodes: int, aspect: float, degree: float) -> NDArray[np.int32]:
+    """Return the edges of a random geometric graph in a narrow rectangle."""
+    points = rng.random((nodes, 2)) * [aspect, 1]
+    radius = np.sqrt(degree * aspect / (np.pi * nodes))
+    return np.asarray(KDTree(points).query_pairs(radius, output_type="ndarray").T, dtype=np.int32)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kind", choices=["gaussian", "clusters", "tokens", "edges", "features", "labels"])
+    parser.add_argument("kind", choices=KINDS)
     parser.add_argument("path")
     parser.add_argument("nodes", type=int, nargs="?", help="the number of rows of features or labels")
     args = parser.parse_args()
@@ -29,6 +47,10 @@ def main() -> None:
             np.save(args.path, rng.standard_normal((args.nodes, 32), dtype=np.float32))
         case "labels":
             np.save(args.path, rng.integers(8, size=args.nodes))
+        case "holed-grid":
+            np.save(args.path, holed_grid(rng, 300))
+        case "strip":
+            np.save(args.path, strip(rng, 16_000, aspect=20, degree=8))
 
 
 if __name__ == "__main__":

@@ -28,8 +28,8 @@ class Run:
     megabytes: float
 
 
-def run(command: Command) -> Run:
-    """Run a command, and stop the benchmark if it fails."""
+def run(command: Command, also_fine: int = 0) -> Run:
+    """Run a command, and stop the benchmark unless its status is 0 or also fine."""
     start = time.perf_counter()
     with tempfile.TemporaryFile() as errors:
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors) as process:
@@ -37,7 +37,7 @@ def run(command: Command) -> Run:
             text = process.stdout.read()
             _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
-        if status != 0:
+        if os.waitstatus_to_exitcode(status) not in (0, also_fine):
             errors.seek(0)
             sys.exit(f"{errors.read().decode(errors='replace')}failed: {' '.join(map(str, command))}")
     peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)

@@ -11,6 +11,7 @@ from pathlib import Path
 import embeddings
 import generators
 import graphs
+import hard
 import images
 import nodes
 import points
@@ -21,6 +22,7 @@ PARTS = {
     "headline": graphs.headline,
     "corpus": graphs.corpus,
     "large": graphs.large,
+    "hard": hard.hard,
     "points": points.clouds,
     "reports": reports.sizes,
     "generators": generators.models,
