@@ -12,11 +12,13 @@ import (
 
 // encircleOutermost adds a little to a round of many sweeps, for the chance to spare it.
 func (s *solver[T]) encircleOutermost(ctx context.Context, target int) {
-	if s.Tuning.NoGuessing {
+	// A shorter round is not worth sparing.
+	const leastTries = 4
+	tries := s.potentialFor(target).deep(target) / s.Tuning.Batch / s.Tuning.SweepsPerCircle
+	if s.Tuning.NoGuessing || tries < leastTries {
 		return
 	}
-	sweeps := s.potentialFor(target).deep(target) / s.Tuning.Batch
-	for i := 0; i < sweeps/s.Tuning.SweepsPerCircle && s.Best.Value < target && ctx.Err() == nil; i++ {
+	for i := 0; i < tries && s.Best.Value < target && ctx.Err() == nil; i++ {
 		s.Offer(s.encircle(ctx, s.outward[len(s.outward)-1-i], target))
 	}
 }
