@@ -39,7 +39,10 @@ type apexSearch struct {
 }
 
 func (s *solver[T]) newApexSearch(t *tightened) *apexSearch {
-	return &apexSearch{tightened: t, pool: s.pool, team: s.Team, manyTriples: s.Tuning.TriplesPerLevel * s.Diameter.Upper, beyond: s.beyond}
+	// Triples are cheap while their rows stay in the cache, and a sweep is dear in a wide graph.
+	const rowsPerLevel = 32
+	many := s.Tuning.TriplesPerRow * max(s.rows.capacity, rowsPerLevel*s.Diameter.Upper)
+	return &apexSearch{tightened: t, pool: s.pool, team: s.Team, manyTriples: many, beyond: s.beyond}
 }
 
 // apexes returns the deep vertices, roughly deepest first.

@@ -54,9 +54,9 @@ type Tuning struct {
 	// The matrix-free solver gives way to the dense one when a round has more
 	// than this many pairs or triples for each vertex.
 	PairsPerVertex, TriplesPerVertex int
-	// It sifts a batch of apexes that has this many triples for each level of a sweep,
+	// It sifts a batch of apexes that has this many triples for each row that it holds,
 	// and before a round it guesses with one sweep for so many of the round's.
-	TriplesPerLevel, SweepsPerCircle int
+	TriplesPerRow, SweepsPerCircle int
 	// At most this many pairs, triples and rows are held, whatever the memory.
 	MaxPairs, MaxTriples, MaxRows int
 	// The dense solver tries a vertex's diagonals one by one, instead of its whole
@@ -85,7 +85,7 @@ func DefaultTuning() Tuning {
 	return Tuning{
 		Batch:        simd.Lanes,
 		TinyVertices: 32, DenseVertices: 1500,
-		PairsPerVertex: 400, TriplesPerVertex: 20, TriplesPerLevel: 128, SweepsPerCircle: 32,
+		PairsPerVertex: 400, TriplesPerVertex: 20, TriplesPerRow: 1, SweepsPerCircle: 32,
 		MaxPairs: 1 << 28, MaxTriples: 1 << 14, MaxRows: 1 << 15,
 		CellsPerMate: 64, SmallDiameter: 16,
 		WideSpread: 12, EliminationSteps: 20000, LevelGain: 4, LeastDropped: 0.4, PairsPerBall: 30, RowsInPart: 64,

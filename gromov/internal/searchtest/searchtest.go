@@ -23,7 +23,7 @@ func LowTuning(rng *rand.Rand) search.Tuning {
 	tuning.DenseVertices = pick(0, 0, 0, 1000)
 	tuning.PairsPerVertex = pick(0, 1, 1000, 1000)
 	tuning.TriplesPerVertex = pick(0, 1000, 1000)
-	tuning.TriplesPerLevel, tuning.SweepsPerCircle = pick(0, 1000), pick(1, 32)
+	tuning.TriplesPerRow, tuning.SweepsPerCircle = pick(0, 1000), pick(1, 32)
 	tuning.MaxPairs = pick(1, 20, tuning.MaxPairs)
 	tuning.MaxTriples = pick(1, 30, tuning.MaxTriples)
 	tuning.MaxRows = pick(3, 10, tuning.MaxRows)
