@@ -62,8 +62,8 @@ func TestCorpus(t *testing.T) {
 	sizeWeighted := map[string]float64{"cora": 9991.0 / 2708, "citeseer": 13993.5 / 3279, "pubmed": 4.5}
 	for _, row := range rows[1:] {
 		t.Run(row[0], func(t *testing.T) {
-			if row[0] == "road-NY" || row[0] == "com-amazon" {
-				t.Skip("beyond the solvers: see the limits in docs/performance.md")
+			if row[0] == "com-amazon" {
+				t.Skip("takes minutes, so it is left to make bench")
 			}
 			g := must(loaders.ReadGraphFile(t.Context(), filepath.Join(folder, row[0]+".edgelist.gz"), loaders.Options{})).Graph
 			got := must(Delta(t.Context(), g, Options{Threads: 3}))
