@@ -57,7 +57,10 @@ cross-build:
 	CGO_ENABLED=0 go build -tags nocuda ./...
 	GOOS=windows GOARCH=amd64 go build ./...
 
-bench: build $(SAGE) $(TORCH) $(GENSIM)
+# A peer is installed only for the parts that use it.
+peer = $(if $(PARTS),$(if $(filter $(1),$(PARTS)),$(2)),$(2))
+
+bench: build $(SAGE) $(call peer,gcn vgg,$(TORCH)) $(call peer,rsgd,$(GENSIM))
 	TORCH=$(TORCH) GENSIM=$(GENSIM) $(SAGE) bench/run.py --data $(HYPTOOL_DATA) $(PARTS)
 
 $(LINT)/golangci-lint:
