@@ -87,7 +87,7 @@ func (s *solver[T]) finish(ctx context.Context, triples []triple, best search.Ca
 		}
 		pieces, known := slices.Collect(slices.Chunk(ready, triplesInPiece)), best.Value
 		parallel.Ordered(s.Team, len(pieces), 16*s.Team.Size(), func(i int) search.Candidate {
-			return s.rows.best(ctx, pieces[i], known)
+			return s.rows.best(ctx, pieces[i], known, enough)
 		}, func(_ int, found search.Candidate) bool {
 			if found.Value > best.Value {
 				best = found
@@ -98,10 +98,11 @@ func (s *solver[T]) finish(ctx context.Context, triples []triple, best search.Ca
 	return best
 }
 
-// best returns the best quadruple on the triples, if its value is above known.
-func (r *rowCache[T]) best(ctx context.Context, triples []triple, known int) (best search.Candidate) {
+// best returns the best quadruple on the triples, if its value is above known. It stops
+// at the first that is enough, so that it does not matter where the triples were cut.
+func (r *rowCache[T]) best(ctx context.Context, triples []triple, known, enough int) (best search.Candidate) {
 	for _, t := range triples {
-		if ctx.Err() != nil {
+		if known >= enough || ctx.Err() != nil {
 			break
 		}
 		a, b := r.row(t.a), r.row(t.b)

@@ -161,3 +161,22 @@ func TestEncircleReportsTrueValues(t *testing.T) {
 		t.Errorf("only %d guesses found anything", found)
 	}
 }
+
+// A resumed search has another cache than a plain one, and must give the same witness.
+func TestFinishingDoesNotDependOnTheCache(t *testing.T) {
+	eachRound(t, func(c graphtest.Case, _ graphtest.Matrix, s *solver[uint8], list *listing) {
+		n := c.Graph.Vertices()
+		triples := make([]triple, 100)
+		for i := range triples {
+			triples[i] = triple{int32(c.Rand.IntN(n)), int32(c.Rand.IntN(n)), int32(c.Rand.IntN(n))}
+		}
+		var found [2]search.Candidate
+		for i, capacity := range []int{3, n} {
+			s.rows = newRowCache[uint8](n, capacity)
+			found[i] = s.finish(t.Context(), triples, search.Candidate{}, list.target)
+		}
+		if found[0] != found[1] {
+			t.Fatalf("seed %d, target %d: %v with a small cache, %v with a large one", c.Seed, list.target, found[0], found[1])
+		}
+	})
+}
