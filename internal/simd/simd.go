@@ -23,9 +23,11 @@ type Mask [Lanes / 64]uint64
 func (m *Mask) Set(lane int) { m[lane>>6] |= 1 << (lane & 63) }
 
 // Count returns the number of lanes that are set.
-func (m *Mask) Count() int {
-	count := 0
-	for _, word := range m {
+func (m *Mask) Count() int { return Count(m[:]) }
+
+// Count returns the number of bits that are set in words.
+func Count(words []uint64) (count int) {
+	for _, word := range words {
 		count += bits.OnesCount64(word)
 	}
 	return count

@@ -14,6 +14,7 @@ import (
 	"github.com/hyptool/hyptool/internal/adjacency"
 	"github.com/hyptool/hyptool/internal/graphtest"
 	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/simd"
 )
 
 func mustSolve(t *testing.T) func(context.Context, *search.Problem) {
@@ -160,7 +161,7 @@ func TestPruningKeepsEveryCrossedPair(t *testing.T) {
 		l.measure(t.Context(), &s.distances, &s.detours)
 		l.dropShort(target)
 		var pairs [][2]int
-		for a, b := range l.pairs.at(indexes(count(l.pairs.words))) {
+		for a, b := range l.pairs.at(indexes(simd.Count(l.pairs.words))) {
 			pairs = append(pairs, [2]int{a, b})
 		}
 		l.prune(t.Context(), target)

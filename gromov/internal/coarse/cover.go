@@ -7,6 +7,7 @@ import (
 	"github.com/hyptool/hyptool/gromov/internal/search"
 	"github.com/hyptool/hyptool/internal/adjacency"
 	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/simd"
 )
 
 // cover divides the live vertices among balls. Balls with near numbers lie near each other.
@@ -121,7 +122,7 @@ func occupied(team *parallel.Team, c *cover, pairs *pairSet) (*cover, *pairSet) 
 	kept, number := &cover{}, make([]int32, len(c.centers))
 	var former [][]int32
 	for ball, center := range c.centers {
-		if count(pairs.row(ball)) > 0 {
+		if simd.Count(pairs.row(ball)) > 0 {
 			kept.centers, kept.radii = append(kept.centers, center), append(kept.radii, c.radii[ball])
 			former = append(former, []int32{int32(ball)})
 			number[ball] = int32(len(former))

@@ -29,7 +29,7 @@ func (s *solver[T]) farApart(ctx context.Context, single *cover, overlaps [][]in
 	searches.fromCenters(ctx, func(from *shortcuts.Searches[T], first int) {
 		for i, v := range vertices {
 			lanes, here := pairs.strip(i, first), from.At(v)
-			if count(lanes) == 0 {
+			if simd.Count(lanes) == 0 {
 				continue
 			}
 			simd.KeepAbove(lanes, here, shortest, 0)

@@ -95,7 +95,7 @@ func (l *level[T]) dropShort(target int) {
 // tabulate brings detours and groupPairs up to date. A column of detours is one search, from all partners of its
 // ball at once.
 func (l *level[T]) tabulate(ctx context.Context) {
-	pairs := count(l.pairs.words)
+	pairs := simd.Count(l.pairs.words)
 	if pairs == l.tabulated {
 		return
 	}
@@ -112,13 +112,13 @@ func (l *level[T]) tabulate(ctx context.Context) {
 	}, l.storeIn(l.detours))
 }
 
-// padded returns W.
-func (l *level[T]) padded(a, b int) int {
+// withSlack returns W.
+func (l *level[T]) withSlack(a, b int) int {
 	return int(l.distances.Row(a)[b]) + int(l.slack[a]) + int(l.slack[b])
 }
 
 // value returns the most that h can be in four balls, with diagonals ab and cd.
 func (l *level[T]) value(a, b, c, d int) int {
 	fromA, fromB := l.distances.Row(a), l.distances.Row(b)
-	return l.padded(a, b) + l.padded(c, d) - int(max(fromA[c]+fromB[d], fromA[d]+fromB[c]))
+	return l.withSlack(a, b) + l.withSlack(c, d) - int(max(fromA[c]+fromB[d], fromA[d]+fromB[c]))
 }

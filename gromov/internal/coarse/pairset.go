@@ -71,14 +71,7 @@ func (s *pairSet) at(positions []int) iter.Seq2[int, int] {
 }
 
 // size returns the number of pairs in a symmetric matrix.
-func (s *pairSet) size() int { return count(s.words) / 2 }
-
-func count(words []uint64) (n int) {
-	for _, word := range words {
-		n += bits.OnesCount64(word)
-	}
-	return n
-}
+func (s *pairSet) size() int { return simd.Count(s.words) / 2 }
 
 func (s *pairSet) transposed(team *parallel.Team) *pairSet {
 	t := newPairSet(s.columns, s.rows)

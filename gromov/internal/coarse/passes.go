@@ -101,8 +101,9 @@ func (l *level[T]) subject(pass string, more ...any) func() []any {
 // shareCrossed estimates the share of the pairs that prune would keep.
 func (l *level[T]) shareCrossed(ctx context.Context, target int) float64 {
 	const sample = 128
-	pairs := count(l.pairs.words)
-	if l.tabulate(ctx); pairs == 0 || ctx.Err() != nil {
+	l.tabulate(ctx)
+	pairs := l.tabulated
+	if pairs == 0 || ctx.Err() != nil {
 		return 0
 	}
 	rng := rand.New(rand.NewPCG(1, uint64(pairs)))

@@ -38,7 +38,7 @@ func (s *scanner[T]) cross(a, b, target int) (diagonal, bool) {
 	if int(fromA[b])+int(s.radii[a]+s.radii[b]) < target {
 		return diagonal{}, false
 	}
-	lead := T(s.padded(a, b) - target)
+	lead := T(s.withSlack(a, b) - target)
 	corners := simd.BothWithin(s.groups, simd.Sums[T]{fromA, s.detours.Row(b)}, simd.Sums[T]{fromB, s.detours.Row(a)}, lead+T(s.longest))
 	x := simd.Contest[T]{A: fromA, B: fromB, Slack: s.slack}
 	for pivots := 0; ; pivots++ {

@@ -35,13 +35,13 @@ func Run(ctx context.Context, p *search.Problem) {
 	farthest, _ = w.place(0, farthest)
 	w.place(1, farthest)
 	w.place(2, w.halfway())
-	fourth := w.choose(p)
+	fourth, _ := w.choose(p)
 	if eccentricity < wideEccentricity && p.Best.Value > 0 {
 		return
 	}
 	for move := 0; move < maxMoves && !p.Settled() && (ctx.Err() == nil || p.Best.Value == 0); move++ {
 		w.place(2-move%3, fourth)
-		fourth = w.choose(p)
+		fourth, _ = w.choose(p)
 	}
 	if eccentricity >= wideEccentricity && !p.Settled() {
 		s := diameter.NewSearch(p.Graph, nil, p.Diameter.Lower)
@@ -58,10 +58,10 @@ func Improve(ctx context.Context, p *search.Problem, from search.Quad) {
 	for corner := range w.corners {
 		w.place(corner, from[corner])
 	}
-	for move, idle, value := 0, 0, 0; idle < len(from) && !p.Settled() && ctx.Err() == nil; move++ {
-		fourth := w.choose(p)
-		if idle++; w.value > value {
-			idle, value = 0, w.value
+	for move, idle, best := 0, 0, 0; idle < len(from) && !p.Settled() && ctx.Err() == nil; move++ {
+		fourth, value := w.choose(p)
+		if idle++; value > best {
+			idle, best = 0, value
 		}
 		w.place(move%3, fourth)
 	}
@@ -103,8 +103,6 @@ type walker struct {
 	bfs     adjacency.BFS
 	corners [3]int32
 	rows    [3][]uint32
-	// value is that of the last choice.
-	value int
 }
 
 func newWalker(g adjacency.Graph) *walker {
@@ -135,15 +133,14 @@ func (w *walker) halfway() int32 {
 	return int32(best)
 }
 
-// choose offers the best fourth corner to the problem, and returns it.
-func (w *walker) choose(p *search.Problem) int32 {
+// choose offers the best fourth corner to the problem, and returns it with its value.
+func (w *walker) choose(p *search.Problem) (fourth int32, value int) {
 	a, b, c := w.corners[0], w.corners[1], w.corners[2]
 	triangle := simd.Triangle[uint32]{
 		A: w.rows[0], B: w.rows[1], C: w.rows[2],
 		AB: w.rows[0][b], AC: w.rows[0][c], BC: w.rows[1][c],
 	}
 	d, value := triangle.BestFourth(0)
-	w.value = value
 	p.Offer(search.Candidate{Value: value, Quad: search.Quad{a, b, c, int32(d)}})
-	return int32(d)
+	return int32(d), value
 }
