@@ -9,7 +9,7 @@ import (
 
 	"github.com/hyptool/hyptool/internal/fourpoint"
 	"github.com/hyptool/hyptool/internal/metric"
-	"github.com/hyptool/hyptool/internal/nullmodel"
+	"github.com/hyptool/hyptool/internal/network"
 	"github.com/hyptool/hyptool/internal/parallel"
 	"github.com/hyptool/hyptool/internal/sysmem"
 )
@@ -27,11 +27,10 @@ type analysis struct {
 	space    metric.Space
 	id       func(point int32) int64
 	position func(id int64) (point int32, found bool)
-	null     func() (nullmodel.Model, error)
+	// unweighted is the whole graph, if its distances count edges.
+	unweighted *network.Network
 
 	survey *fourpoint.Survey
-	// bound is one on every four-point value.
-	bound float64
 }
 
 func newAnalysis(options Options) (*analysis, error) {
@@ -55,10 +54,11 @@ func newAnalysis(options Options) (*analysis, error) {
 const (
 	forSurvey = iota + 1
 	forCopies
-	forRotation
+	forGeometry
 	forBasePoint
 	forBatches
 	forNodes
+	forCurve
 )
 
 func (a *analysis) random(stream uint64) *rand.Rand {
@@ -67,23 +67,22 @@ func (a *analysis) random(stream uint64) *rand.Rand {
 
 // run takes the most telling figures first, in case ctx ends.
 func (a *analysis) run(ctx context.Context) (*Report, error) {
-	for _, stage := range []func(context.Context) error{a.describe, a.compare, a.fixBasePoint, a.averageBatches, a.averageNodes} {
+	stages := []func(context.Context){a.describe, a.findGeometry, a.traceCurve, a.fixBasePoint, a.averageBatches, a.averageNodes, a.rewire}
+	for _, stage := range stages {
 		if ctx.Err() != nil {
 			break
 		}
-		if err := stage(ctx); err != nil {
-			return nil, fmt.Errorf("report: %w", err)
-		}
+		stage(ctx)
 	}
 	return a.report, cmp.Or(ctx.Err(), a.stopped)
 }
 
-func (a *analysis) describe(ctx context.Context) error {
+func (a *analysis) describe(ctx context.Context) {
 	a.Stage("four-point values")
 	row := make([]float64, a.space.Len())
 	a.space.Row(row, 0)
 	if a.survey = fourpoint.Take(ctx, a.team, a.space, fourpoint.EffortFor(a.Samples, a.memory), a.random(forSurvey)); a.survey == nil {
-		return nil
+		return
 	}
 	total := a.survey.Total()
 	d := &Distribution{Bins: binsOf(a.survey.Histogram), Sets: total.Count, Exact: a.survey.Counted(), Mean: total.Mean(), Max: a.withinDelta(a.survey.Max)}
@@ -91,13 +90,19 @@ func (a *analysis) describe(ctx context.Context) error {
 		d.BinWidth = a.survey.Width
 	}
 	// No value exceeds half the diameter, nor therefore an eccentricity.
-	_, a.bound = metric.Farthest(row)
+	_, bound := metric.Farthest(row)
 	if m := a.report.Measurement; m.SampledFrom == 0 {
-		a.bound = min(a.bound, m.Largest.UpperBound)
+		bound = min(bound, m.Largest.UpperBound)
 	}
-	d.Low, d.High = a.survey.Interval(0.95, a.bound)
+	d.Low, d.High = a.survey.Interval(0.95, bound)
 	a.report.Distribution, a.report.halves = d, a.survey.Halves
-	return nil
+}
+
+func (a *analysis) traceCurve(ctx context.Context) {
+	a.Stage("values by scale")
+	for _, scale := range fourpoint.Curve(ctx, a.team, a.space, fourpoint.EffortFor(a.Samples, a.memory), a.random(forCurve)) {
+		a.report.ScaleCurve = append(a.report.ScaleCurve, Scale(scale))
+	}
 }
 
 func binsOf(h *fourpoint.Histogram) (bins []Bin) {
@@ -118,9 +123,9 @@ func (a *analysis) withinDelta(value float64) float64 {
 	return value
 }
 
-func (a *analysis) averageNodes(ctx context.Context) error {
+func (a *analysis) averageNodes(ctx context.Context) {
 	if !a.PerNode {
-		return nil
+		return
 	}
 	a.Stage("each node's mean")
 	means, standardErrors := a.survey.PointMeans, make([]float64, len(a.survey.PointMeans))
@@ -129,20 +134,6 @@ func (a *analysis) averageNodes(ctx context.Context) error {
 	}
 	for v, mean := range means {
 		a.report.PerNode = append(a.report.PerNode, NodeMean{a.id(int32(v)), mean, standardErrors[v]})
-	}
-	return nil
-}
-
-func (a *analysis) measureWitness(ctx context.Context, space metric.Space, position func(id int64) (int32, bool)) {
-	var members []int32
-	for _, id := range a.report.Measurement.Witness {
-		point, _ := position(id)
-		members = append(members, point)
-	}
-	if table := space.Table(ctx, a.team, members); table != nil {
-		for i := range members {
-			a.report.witnessDistances = append(a.report.witnessDistances, table.Row(i))
-		}
 	}
 }
 

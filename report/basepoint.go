@@ -21,7 +21,7 @@ const (
 
 // fixBasePoint finds δ_w at the first of the points whose δ was measured. If they are
 // too many, the witness stands among those tried, so that still δ ≤ 2δ_w.
-func (a *analysis) fixBasePoint(ctx context.Context) error {
+func (a *analysis) fixBasePoint(ctx context.Context) {
 	a.Stage("base-point δ")
 	measured := metric.Sample(a.Search.Seed, a.space.Len(), a.Search.Sample)
 	members, base := measured, measured[0]
@@ -49,7 +49,6 @@ func (a *analysis) fixBasePoint(ctx context.Context) error {
 		delta = a.withinDelta(delta)
 		a.report.BasePoint = &BasePoint{a.id(base), delta, exact || m.SampledFrom == 0 && delta == m.Largest.UpperBound}
 	}
-	return nil
 }
 
 // rootedSize returns the most points, up to a limit, that time and memory allow.
@@ -80,10 +79,10 @@ func (a *analysis) rootedDelta(ctx context.Context, members []int32, base int) (
 	return delta, diameter
 }
 
-func (a *analysis) averageBatches(ctx context.Context) error {
+func (a *analysis) averageBatches(ctx context.Context) {
 	m := a.report.Measurement
 	if a.report.isOfGraph() || m.SampledFrom == 0 && m.Nodes <= batchSize {
-		return nil
+		return
 	}
 	a.Stage("batches")
 	rng, size := a.random(forBatches), a.rootedSize(min(batchSize, m.Nodes))
@@ -97,7 +96,6 @@ func (a *analysis) averageBatches(ctx context.Context) error {
 	if ctx.Err() == nil {
 		a.report.Batches = &Batches{batchCount, size, spreadOf(deltas[:]), spreadOf(relatives[:])}
 	}
-	return nil
 }
 
 func spreadOf(values []float64) Spread {

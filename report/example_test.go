@@ -5,27 +5,26 @@ import (
 	"fmt"
 	"log"
 
-	"github.com/hyptool/hyptool/loaders"
+	"github.com/hyptool/hyptool/generators"
 	"github.com/hyptool/hyptool/report"
 )
 
 func ExampleOfGraph() {
 	ctx := context.Background()
-	loaded, err := loaders.ReadGraphFile(ctx, "../testdata/karate.edgelist", loaders.Options{})
+	tree, err := generators.RandomTree(ctx, 100, 2, generators.Options{Seed: 1})
 	if err != nil {
 		log.Fatal(err)
 	}
-	r, err := report.OfGraph(ctx, loaded.Graph, report.Options{})
+	r, err := report.OfGraph(ctx, tree, report.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, bin := range r.Distribution.Bins {
-		fmt.Printf("%.1f in %.0f%% of the sets of four\n", bin.Delta, 100*bin.Share)
+	fmt.Printf("δ = %v; %s, %s\n", r.Measurement.Delta, r.Geometry, r.Verdict)
+	for _, fit := range r.Fits[:2] {
+		fmt.Printf("a %s is off by %.0f%%\n", fit.Model, 100*fit.Error)
 	}
-	fmt.Printf("mean %.2f, and %.1f by chance\n", r.Distribution.Mean, r.NullModel.Mean)
 	// Output:
-	// 0.0 in 72% of the sets of four
-	// 0.5 in 24% of the sets of four
-	// 1.0 in 4% of the sets of four
-	// mean 0.16, and 0.2 by chance
+	// δ = 4; tree, more tree-like
+	// a star is off by 36%
+	// a tree is off by 14%
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/hyptool/hyptool/gromov"
 	"github.com/hyptool/hyptool/internal/metric"
 	"github.com/hyptool/hyptool/internal/network"
-	"github.com/hyptool/hyptool/internal/nullmodel"
 )
 
 // OfGraph reports on a graph. It never needs a matrix of all distances.
@@ -38,9 +37,13 @@ func OfGraph(ctx context.Context, g graph.Undirected, options Options) (*Report,
 	largest := whole.LargestComponent()
 	a.memory = a.Search.Memory - 3*whole.Bytes()
 	a.space, a.id, a.position = largest.Space(a.memory), largest.ID, largest.Vertex
-	a.null = func() (nullmodel.Model, error) { return nullmodel.Rewiring(whole), nil }
+	if whole.Lengths == nil {
+		a.unweighted = &whole
+	}
 	// The witness may lie in another component.
-	a.measureWitness(ctx, whole.Space(0), whole.Vertex)
+	wholeSpace := whole.Space(0)
+	a.measureWitness(ctx, wholeSpace, whole.Vertex)
+	a.traceWitness(whole, wholeSpace)
 	return a.run(ctx)
 }
 
@@ -54,7 +57,6 @@ func OfPoints(ctx context.Context, points mat.Matrix, distance gromov.Metric, op
 	if err != nil {
 		return nil, fmt.Errorf("report: %w", err)
 	}
-	a.null = func() (nullmodel.Model, error) { return nullmodel.Shuffling(space), nil }
 	return a.ofSpace(ctx, space, space.Bytes(), func(ctx context.Context) (gromov.Result, error) {
 		return gromov.DeltaOfPoints(ctx, space.Coordinates, distance, a.Search)
 	})
@@ -71,7 +73,6 @@ func OfDistances(ctx context.Context, distances mat.Matrix, options Options) (*R
 	if err != nil {
 		return nil, fmt.Errorf("report: %w", err)
 	}
-	a.null = func() (nullmodel.Model, error) { return nullmodel.Rotation(space, a.random(forRotation)) }
 	return a.ofSpace(ctx, space, metric.TableBytes(space.Len()), func(ctx context.Context) (gromov.Result, error) {
 		return gromov.DeltaOfDistances(ctx, distances, a.Search)
 	})

@@ -1,10 +1,10 @@
 package report
 
 import (
-	"cmp"
 	_ "embed"
+	"encoding/base64"
+	"html/template"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -18,20 +18,32 @@ var pageText string
 type view struct {
 	*Report
 	Title, BaseName string
-	Chart           *chart
-	Witness         *witness
+	// Charts has "fits", "scale-curve", "histogram" and "witness", as far as the report does.
+	Charts map[string]*chart
+	// Corners has the names of A, B, C and D.
+	Corners []string
+	Pairs   []pairView
+}
+
+// chart is shown in the page, and offered as a file.
+type chart struct {
+	SVG      template.HTML
+	FileName string
+	File     template.URL
+}
+
+type pairView struct {
+	Name     string
+	Distance float64
+	Path     []string
 }
 
 // Noun is what the page calls the members of a set.
-func (p view) Noun() string {
-	if p.isOfGraph() {
-		return "nodes"
-	}
-	return "points"
-}
+func (v view) Noun() string { return v.noun() }
 
 // WriteHTML writes the report as one page that needs no other file and runs no script.
-// The name function gives the name of a node; if it is nil, nodes go by their IDs.
+// Each chart has a link that saves it as SVG. The name function gives the name of a node;
+// if it is nil, nodes go by their IDs.
 func (r *Report) WriteHTML(w io.Writer, title string, name func(id int64) string) error {
 	text := func(id int64) string {
 		if name == nil {
@@ -39,45 +51,53 @@ func (r *Report) WriteHTML(w io.Writer, title string, name func(id int64) string
 		}
 		return strings.ToValidUTF8(name(id), "\uFFFD")
 	}
-	p := view{Report: r, Title: strings.ToValidUTF8(title, "\uFFFD"), Chart: newChart(r), Witness: r.witness(text)}
+	charts, err := r.charts(text)
+	if err != nil {
+		return err
+	}
+	v := view{Report: r, Title: strings.ToValidUTF8(title, "\uFFFD"), Charts: charts}
 	if r.BasePoint != nil {
-		p.BaseName = text(r.BasePoint.ID)
+		v.BaseName = text(r.BasePoint.ID)
 	}
-	return page.Write(w, pageText, p)
-}
-
-// witness has its corners named so that AC and BD are the diagonals: the pairing with
-// the largest sum. AB + CD is the next.
-type witness struct {
-	Names [4]string
-	// Pairings is empty if an early stop left the distances unknown.
-	Pairings []pairing
-}
-
-type pairing struct {
-	First, Second, Sum float64
-}
-
-func (r *Report) witness(name func(id int64) string) *witness {
-	if len(r.Measurement.Witness) != 4 {
-		return nil
+	witness := r.Measurement.Witness
+	if r.WitnessPairs != nil {
+		witness = corners(r.WitnessPairs)
 	}
-	w, corners := &witness{}, []int{0, 1, 2, 3}
-	if d := r.witnessDistances; d != nil {
-		// The pairing of corner 0 with a partner leaves the two others together.
-		pairingWith := func(partner int) pairing {
-			first, second := d[0][partner], d[partner%3+1][(partner+1)%3+1]
-			return pairing{first, second, first + second}
+	for _, id := range witness {
+		v.Corners = append(v.Corners, text(id))
+	}
+	for i, pair := range r.WitnessPairs {
+		shown := pairView{Name: pairName(i), Distance: pair.Distance}
+		for _, id := range pair.Path {
+			shown.Path = append(shown.Path, text(id))
 		}
-		partners := []int{1, 2, 3}
-		slices.SortStableFunc(partners, func(a, b int) int { return cmp.Compare(pairingWith(b).Sum, pairingWith(a).Sum) })
-		for _, partner := range partners {
-			w.Pairings = append(w.Pairings, pairingWith(partner))
+		v.Pairs = append(v.Pairs, shown)
+	}
+	return page.Write(w, pageText, v)
+}
+
+func (r *Report) charts(name func(id int64) string) (map[string]*chart, error) {
+	draw := map[string]func() (template.HTML, error){}
+	if len(r.Fits) > 0 {
+		draw["fits"] = r.fitsChart().SVG
+	}
+	if len(r.ScaleCurve) > 0 {
+		draw["scale-curve"] = r.curveChart().SVG
+	}
+	if r.Distribution != nil && len(r.Distribution.Bins) > 0 {
+		draw["histogram"] = r.histogram().SVG
+	}
+	if r.WitnessPairs != nil {
+		draw["witness"] = witnessMap(r.WitnessPairs, name).SVG
+	}
+	charts := map[string]*chart{}
+	for key, svgOf := range draw {
+		svg, err := svgOf()
+		if err != nil {
+			return nil, err
 		}
-		corners = []int{0, partners[1], partners[0], partners[2]}
+		file := "data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString([]byte(svg))
+		charts[key] = &chart{SVG: svg, FileName: key + ".svg", File: template.URL(file)}
 	}
-	for i, corner := range corners {
-		w.Names[i] = name(r.Measurement.Witness[corner])
-	}
-	return w
+	return charts, nil
 }

@@ -1,6 +1,9 @@
 package report
 
 import (
+	"encoding/base64"
+	"encoding/xml"
+	"html"
 	"math"
 	"regexp"
 	"strings"
@@ -11,44 +14,48 @@ import (
 	"github.com/hyptool/hyptool/internal/metrictest"
 )
 
-// pageOf checks what holds for every page.
+var savedChart = regexp.MustCompile(`href="data:image/svg&#43;xml;base64,([^"]*)"`)
+
+// pageOf checks what holds for every page, and returns it without the files that it offers.
 func pageOf(t *testing.T, r *Report, name func(int64) string) string {
 	t.Helper()
-	var page strings.Builder
-	if err := r.WriteHTML(&page, "<b>title</b>", name); err != nil {
+	var whole strings.Builder
+	if err := r.WriteHTML(&whole, "<b>title</b>", name); err != nil {
 		t.Fatal(err)
 	}
-	if found := regexp.MustCompile(`NaN|Inf|ZgotmplZ|<b>|<script|<img|href=|url\(`).FindString(page.String()); found != "" || !utf8.ValidString(page.String()) {
+	page, files := savedChart.ReplaceAllString(whole.String(), ""), savedChart.FindAllStringSubmatch(whole.String(), -1)
+	if found := regexp.MustCompile(`NaN|Inf|ZgotmplZ|<b>|<script|<img|href=|url\(`).FindString(page); found != "" || !utf8.ValidString(page) {
 		t.Errorf("the page holds %q, or is not UTF-8", found)
 	}
-	return page.String()
+	if charts := strings.Count(page, "<svg"); len(files) != charts {
+		t.Errorf("%d of %d charts can be saved", len(files), charts)
+	}
+	for _, file := range files {
+		svg := must(base64.StdEncoding.DecodeString(html.UnescapeString(file[1])))
+		if err := xml.Unmarshal(svg, new(struct{})); err != nil || !strings.Contains(page, string(svg)) {
+			t.Errorf("a saved chart is not that of the page, or no XML: %v", err)
+		}
+	}
+	return page
 }
 
 func TestNamesStayText(t *testing.T) {
 	r := must(OfGraph(t.Context(), graphOf(graphtest.Cycle(8)), Options{}))
-	page := pageOf(t, r, func(int64) string { return "</td><script>x</script>\xff" })
-	for text, count := range map[string]int{"&lt;/td&gt;&lt;script&gt;": 5, "&lt;b&gt;title": 2, "4 + 4 = 8": 1, "degree-preserving rewiring": 1} {
-		if got := strings.Count(page, text); got != count {
-			t.Errorf("%q stands %d times, want %d", text, got, count)
+	page := pageOf(t, r, func(int64) string { return "</td><script>x</script>\xff\x1b" })
+	for _, text := range []string{"&lt;/td&gt;&lt;script&gt;", "&lt;b&gt;title", "AC &#43; BD = 8", "matched noise", "rewired copies"} {
+		if !strings.Contains(page, text) {
+			t.Errorf("%q is missing", text)
 		}
 	}
 }
 
-func TestWitnessCornersMatchTheirSums(t *testing.T) {
-	for seed := range 20 {
-		points := metrictest.Gaussian(seeded(seed), 8, 3, 1, 0)
-		r, distances := must(OfPoints(t.Context(), points, "", Options{NullModels: -1})), metrictest.Distances(points, "euclidean")
-		w := r.witness(func(id int64) string { return string(rune(id)) })
-		between := func(i, j int) float64 { return distances.At(int(w.Names[i][0]), int(w.Names[j][0])) }
-		for i, want := range [][2]float64{{between(0, 2), between(1, 3)}, {between(0, 1), between(2, 3)}, {between(0, 3), between(1, 2)}} {
-			if got := w.Pairings[i]; math.Abs(got.First-want[0])+math.Abs(got.Second-want[1]) > 1e-12 {
-				t.Fatalf("seed %d: pairing %d is %v, want %v", seed, i, got, want)
-			}
-		}
-		if got := (w.Pairings[0].Sum - w.Pairings[1].Sum) / 2; math.Abs(got-r.Measurement.Delta) > 1e-12 {
-			t.Fatalf("seed %d: the sums give %v, and δ is %v", seed, got, r.Measurement.Delta)
-		}
+func TestThePageLeadsWithTheAnswer(t *testing.T) {
+	page := pageOf(t, must(OfGraph(t.Context(), graphOf(graphtest.Grid(6, 6)), Options{})), nil)
+	inOrder := `(?s)flat: less tree-like.*Error of each model.*bold">\s*<text[^>]*>flat 2D<.*against scale.*shortest paths.*Histogram`
+	if !regexp.MustCompile(inOrder).MatchString(page) {
+		t.Error(page)
 	}
+	pageOf(t, &Report{}, nil)
 }
 
 func TestBarsHoldEveryValue(t *testing.T) {
@@ -59,16 +66,17 @@ func TestBarsHoldEveryValue(t *testing.T) {
 		must(OfGraph(t.Context(), graphOf(graphtest.Cycle(900)), options)),
 		must(OfPoints(t.Context(), metrictest.Gaussian(seeded(1), 40, 5, 2, 9), "", options)),
 	} {
-		shares := map[string]float64{}
-		for _, b := range newChart(r).Bars {
-			if shares[b.Series] += b.Share; b.X < 0 || b.X+b.Width > chartWidth || b.Y < 0 {
-				t.Errorf("%+v is off the chart", b)
+		chart := r.histogram()
+		for _, trace := range chart.Traces {
+			var percent, mean float64
+			for _, bar := range trace.Points {
+				percent += bar.Y
+				mean += bar.X * bar.Y / 100
 			}
-		}
-		if math.Abs(shares["data"]-1)+math.Abs(shares["null"]-1) > 1e-12 {
-			t.Errorf("the bars add up to %v", shares)
+			if math.Abs(percent-100) > 1e-9 || math.Abs(mean-trace.Marks[0]) > chart.BarWidth/2 {
+				t.Errorf("the bars of %q add up to %v%%, with a mean of %v", trace.Name, percent, mean)
+			}
 		}
 		pageOf(t, r, nil)
 	}
-	pageOf(t, &Report{}, nil)
 }

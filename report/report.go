@@ -1,9 +1,10 @@
 // Package report answers "is my data hyperbolic?" for a graph, points or distances.
 //
-// δ is a worst case, and one long cycle decides it. A report adds the distribution of
-// all four-point values, the figures that papers quote, and a comparison with random
-// copies of the data, since dense random graphs and noise in many dimensions have a
-// small δ too. docs/statistics.md defines every figure.
+// δ is a worst case, and one long cycle decides it. Dense random graphs and noise in many
+// dimensions have a small δ too. So a report fits a star, a tree, and hyperbolic, flat and
+// spherical spaces to the distances, sets them against matched noise, and names the geometry.
+// It adds the four-point values by scale, and the figures that papers quote.
+// docs/statistics.md defines every figure.
 //
 // The same data, options and seed give the same report for any number of threads.
 package report
@@ -31,8 +32,9 @@ type Options struct {
 	// Samples is the number of sets of four to draw from more than 400 nodes; those of
 	// fewer are all counted. 0 means four million.
 	Samples int
-	// NullModels is the number of random copies, at least 2. 0 means 20, or down to
-	// 5 of a huge graph. A negative number skips the comparison.
+	// NullModels is the number of copies of matched noise, and of rewired copies, at least 2.
+	// 0 means 20, with more noise for a close call and fewer rewirings of a huge graph.
+	// A negative number leaves out both, and so the fits, the geometry and the verdict.
 	NullModels int
 	// PerNode asks for Report.PerNode.
 	PerNode bool
@@ -44,7 +46,21 @@ type Options struct {
 // covers the other components. After an early stop, a figure that is not settled is
 // NaN, nil or empty.
 type Report struct {
-	Measurement  gromov.Result
+	Measurement gromov.Result
+	// WitnessPairs has the six distances of Measurement.Witness. Each two make one of its
+	// three sums, the largest first, so δ is half of the first two less the next two.
+	WitnessPairs []WitnessPair
+
+	Geometry Geometry
+	Verdict  Verdict
+	// Explanation says how strong the evidence is, and what to try next.
+	Explanation string
+	// Fits has the star, the tree, and the spaces for which there are points enough.
+	Fits      []Fit
+	NullModel *NullModel
+	// ScaleCurve goes by rising size.
+	ScaleCurve []Scale
+
 	Distribution *Distribution
 	// BasePoint is δ with one corner fixed.
 	BasePoint *BasePoint
@@ -52,22 +68,47 @@ type Report struct {
 	// of curvature −c. It is NaN if δ is 0.
 	SuggestedCurvature float64
 	// Batches is set for more than 1,500 points, and whenever Measurement is of a sample.
-	Batches   *Batches
-	NullModel *NullModel
-	Verdict   Verdict
-	// Explanation says the verdict in a sentence or two.
-	Explanation string
+	Batches *Batches
+	// Rewiring is set for a graph whose distances count edges.
+	Rewiring *Rewiring
 	// PerNode has the nodes by rising ID.
 	PerNode []NodeMean
 
 	// halves says that every value is a multiple of ½.
 	halves bool
-	// witnessDistances are those between the nodes of Measurement.Witness, or nil.
-	witnessDistances [][]float64
+	// chosenDim is the Dim of the fit that names the geometry.
+	chosenDim int
 }
 
 // isOfGraph relies on a graph without edges being too small for a report.
 func (r *Report) isOfGraph() bool { return r.Measurement.Edges > 0 }
+
+func (r *Report) noun() string {
+	if r.isOfGraph() {
+		return "nodes"
+	}
+	return "points"
+}
+
+// WitnessPair is two nodes of the witness.
+type WitnessPair struct {
+	From, To int64
+	Distance float64
+	// Path is a shortest path in a graph, with both its ends. It is nil for points and distances.
+	Path []int64
+
+	// left is the distance to the end from each node of Path.
+	left []float64
+}
+
+// Scale describes the sets of four whose longest distance lies in one band. Their mean
+// value levels off with size in hyperbolic data, and climbs in flat data.
+type Scale struct {
+	// Size is the mean of that distance, and Share the part of all sets that these are.
+	Size, Share float64
+	// Mean is their mean four-point value. Low and High are its 95% confidence limits.
+	Mean, Low, High float64
+}
 
 // Distribution describes the four-point values of the sets of four distinct nodes.
 type Distribution struct {
@@ -110,31 +151,6 @@ type Batches struct {
 type Spread struct {
 	Mean, SD float64
 }
-
-// NullModel compares the mean four-point value with that of random copies.
-type NullModel struct {
-	// Method is "degree-preserving rewiring" for a graph, "shuffled columns" for points
-	// and "random rotation" for distances.
-	Method string
-	Copies int
-	// Observed is the data's mean. For distances it is that of at most 300 points.
-	Observed float64
-	// Spread is that of the copies' means.
-	Spread
-
-	// pooled holds the values of all copies.
-	pooled []Bin
-}
-
-// Verdict says how the data compares with its random copies.
-type Verdict string
-
-// The verdicts.
-const (
-	MoreTreeLike Verdict = "more tree-like"
-	LessTreeLike Verdict = "less tree-like"
-	LikeChance   Verdict = "like chance"
-)
 
 // NodeMean is the mean value of the sets of four that hold a node. It is high on and
 // near long cycles.

@@ -121,8 +121,8 @@ func TestOnlyTheLargestComponentIsDescribed(t *testing.T) {
 	if r.Measurement.Delta != 2 || r.Distribution.Max != 0 || *r.BasePoint != (BasePoint{80, 0, true}) || len(r.PerNode) != 13 || r.PerNode[12].ID != 200 {
 		t.Errorf("%+v, %+v, %+v", r, r.Distribution, r.BasePoint)
 	}
-	if w := r.witness(func(int64) string { return "" }); !slices.Equal(w.Pairings, []pairing{{4, 4, 8}, {2, 2, 4}, {2, 2, 4}}) {
-		t.Errorf("the witness in the cycle has %v", w.Pairings)
+	if pair := r.WitnessPairs[0]; pair.Distance != 4 || len(pair.Path) != 5 || slices.Max(pair.Path) > 70 {
+		t.Errorf("the witness in the cycle has %+v", pair)
 	}
 }
 
@@ -192,7 +192,7 @@ func TestThreadsChangeNothing(t *testing.T) {
 
 func TestEarlyStopKeepsWhatIsSettled(t *testing.T) {
 	points := metrictest.Gaussian(seeded(1), 60, 4, 2, 2)
-	for settled, stage := range []string{"four-point values", "random copies", "base-point δ"} {
+	for settled, stage := range []string{"four-point values", "fits and matched noise", "values by scale", "base-point δ"} {
 		ctx, cancel := context.WithCancel(t.Context())
 		r, err := OfPoints(ctx, points, "", Options{NullModels: 2, Stage: func(now string) {
 			if now == stage {
@@ -200,7 +200,8 @@ func TestEarlyStopKeepsWhatIsSettled(t *testing.T) {
 			}
 		}})
 		cancel()
-		if !errors.Is(err, context.Canceled) || !r.Measurement.Exact || (r.Distribution != nil) != (settled > 0) || (r.Verdict != "") != (settled > 1) || r.BasePoint != nil {
+		if !errors.Is(err, context.Canceled) || !r.Measurement.Exact || (r.Distribution != nil) != (settled > 0) || (r.Verdict != "") != (settled > 1) ||
+			(r.ScaleCurve != nil) != (settled > 2) || r.BasePoint != nil {
 			t.Errorf("stopped at %s: %+v, %v", stage, r, err)
 		}
 		pageOf(t, r, nil)

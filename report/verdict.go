@@ -3,123 +3,92 @@ package report
 import (
 	"context"
 	"fmt"
-	"math"
-	"math/rand/v2"
-	"strings"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
-	"github.com/hyptool/hyptool/internal/figure"
-	"github.com/hyptool/hyptool/internal/fourpoint"
-	"github.com/hyptool/hyptool/internal/nullmodel"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/report/internal/geometry"
 )
 
+// Geometry is the kind of space that the data's distances follow.
+type Geometry string
+
+// The geometries.
 const (
-	// confidence is how often pure chance should be called so.
-	confidence = 0.99
-	// leastDifference, a share of the copies' mean, is too little to matter, however
-	// well a large data set pins it down.
-	leastDifference = 0.02
+	Tree       Geometry = "tree"
+	Hyperbolic Geometry = "hyperbolic"
+	Flat       Geometry = "flat"
+	Spherical  Geometry = "spherical"
+	// NoGeometry is for noise, and for data that is too small to tell.
+	NoGeometry Geometry = "none"
 )
 
-func (a *analysis) compare(ctx context.Context) error {
+// Verdict sums a geometry up.
+type Verdict string
+
+// The verdicts.
+const (
+	// MoreTreeLike is that of Tree and Hyperbolic.
+	MoreTreeLike Verdict = "more tree-like"
+	// LessTreeLike is that of Flat and Spherical.
+	LessTreeLike Verdict = "less tree-like"
+	// LikeChance is that of NoGeometry.
+	LikeChance Verdict = "like chance"
+)
+
+var verdicts = map[Geometry]Verdict{
+	Tree: MoreTreeLike, Hyperbolic: MoreTreeLike, Flat: LessTreeLike, Spherical: LessTreeLike, NoGeometry: LikeChance,
+}
+
+// Fit is how well one model gives the distances of samples of the data.
+type Fit struct {
+	// Model is "star", "tree", "hyperbolic", "flat" or "spherical".
+	Model string
+	// Dim is the number of dimensions of a space, and 0 for a star or a tree.
+	Dim int
+	// Error is the root-mean-square error as a share of the mean distance. Low and High
+	// are its 95% confidence limits, and equal it if one sample is all the data.
+	Error, Low, High float64
+	// Curvature is that of a hyperbolic or spherical space, per square unit of the data's
+	// distances. It is 0 for the other models.
+	Curvature float64
+}
+
+// Name returns the model with its dimensions, such as "flat 2D".
+func (f Fit) Name() string {
+	if f.Dim == 0 {
+		return f.Model
+	}
+	return fmt.Sprintf("%s %dD", f.Model, f.Dim)
+}
+
+// NullModel compares samples of the data with noise that is matched to them.
+type NullModel struct {
+	// Method is "matched noise".
+	Method string
+	Copies int
+	// Statistic is "tree error over star error" or "thickness of quadruples". Both are 0 for a tree.
+	Statistic string
+	// Observed is the data's figure, and Spread that of the copies.
+	Observed float64
+	Spread
+}
+
+func (a *analysis) findGeometry(ctx context.Context) {
 	if a.NullModels < 0 {
-		return nil
+		return
 	}
-	a.Stage("random copies")
-	model, err := a.null()
-	if err != nil {
-		return err
+	a.Stage("fits and matched noise")
+	finding := geometry.Find(ctx, a.team, a.space, a.NullModels, a.random(forGeometry))
+	if finding == nil {
+		return
 	}
-	observed := a.survey
-	if model.Original != nil {
-		// It is sampled as finely as the whole, and need not be counted.
-		effort := fourpoint.EffortFor(a.Samples, a.memory)
-		effort.CountUpTo = 0
-		if observed = fourpoint.Take(ctx, a.team, model.Original, effort, a.random(forSurvey)); observed == nil {
-			return nil
+	r := a.report
+	r.Geometry, r.chosenDim = Geometry(finding.Geometry), finding.Best.Dim
+	r.Verdict, r.Explanation = verdicts[r.Geometry], explain(finding, r.noun())
+	for _, f := range finding.Fits {
+		r.Fits = append(r.Fits, Fit{Model: string(f.Model), Dim: f.Dim, Error: f.Error, Low: f.Low, High: f.High, Curvature: f.Curvature})
+	}
+	if c := finding.Deciding; c.Copies > 0 {
+		r.NullModel = &NullModel{
+			Method: "matched noise", Copies: c.Copies, Statistic: c.Statistic, Observed: c.Observed, Spread: Spread{Mean: c.Mean, SD: c.SD},
 		}
 	}
-	means, pooled := a.drawCopies(ctx, model)
-	if len(means) < 2 {
-		return nil
-	}
-	null := &NullModel{model.Method, len(means), observed.Total().Mean(), spreadOf(means), binsOf(pooled)}
-	low, high := observed.Interval(confidence, a.bound)
-	a.report.NullModel, a.report.Verdict = null, null.judge(low, high, means)
-	a.report.Explanation = null.explain(a.report.Verdict, model, high == 0)
-	return nil
-}
-
-// drawCopies returns the means of the copies that are done before ctx ends.
-func (a *analysis) drawCopies(ctx context.Context, model nullmodel.Model) (means []float64, pooled *fourpoint.Histogram) {
-	const usual, least, work = 20, 5, 3e10
-	copies := a.NullModels
-	if copies == 0 {
-		copies = min(max(int(work/(model.Work+fourpoint.GlanceCost(a.space))), least), usual)
-	}
-	// Copies share the memory only if each gets all it can use, so threads change nothing.
-	atOnce := int(min(max(a.memory/model.Bytes, 1), int64(a.team.Size())))
-	seed := a.random(forCopies).Uint64()
-	parallel.Ordered(a.team, copies, atOnce, func(i int) *fourpoint.Histogram {
-		rng := rand.New(rand.NewPCG(seed, uint64(i)))
-		if space := model.Draw(ctx, rng, a.memory/int64(atOnce)); space != nil {
-			return fourpoint.Glance(ctx, a.team, space, rng)
-		}
-		return nil
-	}, func(i int, h *fourpoint.Histogram) bool {
-		if h == nil {
-			return false
-		}
-		if means = append(means, h.Total().Mean()); pooled == nil {
-			pooled = h
-		} else {
-			pooled.Merge(h)
-		}
-		a.Stage(fmt.Sprintf("random copies: %d of %d", i+1, copies))
-		return ctx.Err() == nil
-	})
-	return means, pooled
-}
-
-// judge asks whether the data could be one more copy: whether its mean lies within
-// Student's prediction interval, widened by its own limits low and high.
-func (n *NullModel) judge(low, high float64, means []float64) Verdict {
-	copies, withCycles := float64(n.Copies), 0
-	for _, mean := range means {
-		if mean > 0 {
-			withCycles++
-		}
-	}
-	reach := distuv.StudentsT{Sigma: 1, Nu: copies - 1}.Quantile((1+confidence)/2) * n.SD * math.Sqrt(1+1/copies)
-	margin := func(limit float64) float64 { return max(math.Hypot(reach, limit-n.Observed), leastDifference*n.Mean) }
-	switch {
-	// Copies of a tree vary so widely that the interval can reach below 0.
-	case n.Observed < n.Mean-margin(high), high == 0 && 2*withCycles > n.Copies:
-		return MoreTreeLike
-	case n.Observed > n.Mean+margin(low):
-		return LessTreeLike
-	}
-	return LikeChance
-}
-
-// outlook must agree with docs/findings.md.
-const outlook = "This does not say whether a hyperbolic model will do better: in hyptool's study of graphs, a low mean went with " +
-	"gains in embedding distances, small ones in predicting links, and none in classifying nodes. hyptool compare tests it on your data."
-
-func (n *NullModel) explain(verdict Verdict, model nullmodel.Model, isTree bool) string {
-	var conclusion string
-	switch {
-	case verdict != LikeChance && isTree:
-		conclusion = "So the data is more tree-like than chance would make it: it fits a tree exactly."
-	case verdict != LikeChance:
-		conclusion = strings.TrimSpace(fmt.Sprintf("So the data is %s than chance would make it. %s", verdict, model.Caveat))
-	case isTree:
-		conclusion = "So the data fits a tree exactly, but such copies mostly do too."
-	default:
-		conclusion = "That is too close to count as a difference: chance alone could make the data about this tree-like."
-	}
-	return fmt.Sprintf("The mean four-point value is %s, against %s ± %s in %d %s. %s %s",
-		figure.Round(n.Observed, 3), figure.Round(n.Mean, 3), figure.Round(n.SD, 2), n.Copies, model.Copies, conclusion, outlook)
 }

@@ -1,16 +1,19 @@
 package report
 
 import (
-	"fmt"
+	"math"
+	"strings"
 	"testing"
 
-	"gonum.org/v1/gonum/graph/simple"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/hyptool/hyptool/generators"
 	"github.com/hyptool/hyptool/gromov"
 	"github.com/hyptool/hyptool/internal/graphtest"
 	"github.com/hyptool/hyptool/internal/metrictest"
 )
+
+// The battery of constructed data is in internal/geometry. These tests are of what the report makes of a finding.
 
 func randomTree(seed, n int) (edges graphtest.Edges) {
 	rng := seeded(seed)
@@ -20,81 +23,55 @@ func randomTree(seed, n int) (edges graphtest.Edges) {
 	return edges
 }
 
-func expectVerdict(t *testing.T, name string, r *Report, want Verdict) {
-	t.Helper()
-	if r.Verdict != want {
-		t.Errorf("%s is %s, want %s. %s", name, r.Verdict, want, r.Explanation)
+func TestEachFindingHasItsVerdictAndItsWords(t *testing.T) {
+	ofGraph := func(edges graphtest.Edges) *Report { return must(OfGraph(t.Context(), graphOf(edges), Options{})) }
+	ofPoints := func(points *mat.Dense, distance gromov.Metric) *Report {
+		return must(OfPoints(t.Context(), points, distance, Options{}))
 	}
-}
+	normal := func(dimensions int) *mat.Dense { return metrictest.Gaussian(seeded(1), 60, dimensions, 1, 0) }
+	factor := normal(100)
+	factor.Apply(func(i, _ int, x float64) float64 { return x + float64(i)/10 }, factor)
+	longCycles := must(generators.RandomTree(t.Context(), 100, 3, generators.Options{Seed: 1}))
 
-func TestVerdictsOnGraphs(t *testing.T) {
-	if testing.Short() {
-		t.Skip("is not short")
-	}
-	var star, complete graphtest.Edges
-	for v := range 12 {
-		star.Add(0, v)
-		for w := range v {
-			complete.Add(v, w)
-		}
-	}
-	for name, c := range map[string]struct {
-		edges graphtest.Edges
-		want  Verdict
+	for _, c := range []struct {
+		report   *Report
+		geometry Geometry
+		verdict  Verdict
+		words    string
 	}{
-		"a small tree":            {randomTree(1, 60), MoreTreeLike},
-		"a tree":                  {randomTree(2, 500), MoreTreeLike},
-		"a tree with three edges": {randomTree(3, 800).Sprinkle(seeded(1), 800, 3), MoreTreeLike},
-		"a grid":                  {graphtest.Grid(12, 12), LessTreeLike},
-		"a dense G(n,m)":          {graphtest.Edges{}.Sprinkle(seeded(1), 100, 1500), LikeChance},
-		"G(n,m)":                  {graphtest.Edges{}.Sprinkle(seeded(2), 500, 1500), LikeChance},
-		"G(n,m) in many pieces":   {graphtest.Edges{}.Sprinkle(seeded(3), 2000, 1400), LikeChance},
-		"a star":                  {star, LikeChance},
-		"a complete graph":        {complete, LikeChance},
+		{ofGraph(randomTree(1, 60)), Tree, MoreTreeLike, "A tree gives the distances exactly"},
+		{must(OfGraph(t.Context(), longCycles, Options{})), Tree, MoreTreeLike, "a tree but for some long cycles"},
+		{ofPoints(metrictest.Gaussian(seeded(3), 60, 30, 3, 4), ""), Tree, MoreTreeLike, "better than on matched noise. That is strong evidence"},
+		{ofPoints(metrictest.InBall(normal(2)), gromov.Poincare), Hyperbolic, MoreTreeLike, "2 dimensions and curvature -1 "},
+		{ofGraph(graphtest.Grid(7, 7)), Flat, LessTreeLike, "Try a Euclidean embedding"},
+		{ofGraph(graphtest.Grid(9, 1)), Flat, LessTreeLike, "both a tree and flat"},
+		{ofPoints(normal(3), gromov.Angular), Spherical, LessTreeLike, "2 dimensions and curvature 1 "},
+		{ofPoints(normal(200), ""), NoGeometry, LikeChance, "no better than on matched noise"},
+		{ofPoints(metrictest.InBall(normal(6)), gromov.Poincare), NoGeometry, LikeChance, "No model stands out"},
+		{ofPoints(factor, ""), NoGeometry, LikeChance, "A line with noise around it"},
+		{ofGraph(graphtest.Edges{{0, 1}, {0, 2}, {0, 3}, {0, 4}}), NoGeometry, LikeChance, "A star is a tree, but"},
+		{ofGraph(graphtest.Cycle(5)), NoGeometry, LikeChance, "too small to tell"},
+		{ofPoints(mat.NewDense(10, 3, nil), ""), NoGeometry, LikeChance, "too small to tell"},
 	} {
-		expectVerdict(t, name, must(OfGraph(t.Context(), graphOf(c.edges), Options{Samples: 100_000})), c.want)
-	}
-}
-
-func TestCompleteGraphIsJudgedByItsLengths(t *testing.T) {
-	const n = 40
-	tree, complete := metrictest.Paths(metrictest.WithLengths(seeded(1), randomTree(1, n).Graph())), simple.NewWeightedUndirectedGraph(0, 0)
-	for v := range n {
-		for w := range v {
-			complete.SetWeightedEdge(simple.WeightedEdge{F: simple.Node(v), T: simple.Node(w), W: tree.At(v, w)})
+		if r := c.report; r.Geometry != c.geometry || r.Verdict != c.verdict || !strings.Contains(r.Explanation, c.words) {
+			t.Errorf("want %s and %q, got %s, %s: %s", c.geometry, c.words, r.Geometry, r.Verdict, r.Explanation)
 		}
-	}
-	expectVerdict(t, "a tree's distances", must(OfGraph(t.Context(), complete, Options{Search: gromov.Options{Weighted: true}})), MoreTreeLike)
-}
-
-func TestFewSamplesProveNothing(t *testing.T) {
-	g := graphOf(graphtest.Edges{}.Sprinkle(seeded(1), 420, 1500))
-	for seed := range 8 {
-		options := Options{Search: gromov.Options{Seed: uint64(seed)}, Samples: 1 + seed/2, NullModels: 4}
-		expectVerdict(t, fmt.Sprint(options.Samples, " samples of G(n,m)"), must(OfGraph(t.Context(), g, options)), LikeChance)
+		pageOf(t, c.report, nil)
 	}
 }
 
-func TestVerdictsOnPoints(t *testing.T) {
-	if testing.Short() {
-		t.Skip("is not short")
+func TestRewiringIsAFigureOfUnweightedGraphsAlone(t *testing.T) {
+	grid := graphtest.Grid(7, 7)
+	r := must(OfGraph(t.Context(), graphOf(grid), Options{}))
+	if w := r.Rewiring; w.Copies != 20 || w.Observed != r.Distribution.Mean || w.Z != (w.Observed-w.Mean)/w.SD || w.Z < 3 {
+		t.Errorf("a grid: %+v", w)
 	}
-	for name, c := range map[string]struct {
-		points *mat.Dense
-		want   Verdict
-	}{
-		"flat noise":               {metrictest.Gaussian(seeded(1), 100, 2, 1, 0), LikeChance},
-		"noise in 200 dimensions":  {metrictest.Gaussian(seeded(2), 100, 200, 1, 0), LikeChance},
-		"one point many times":     {mat.NewDense(10, 3, nil), LikeChance},
-		"three clusters far apart": {metrictest.Gaussian(seeded(3), 100, 30, 3, 4), MoreTreeLike},
-	} {
-		expectVerdict(t, name, must(OfPoints(t.Context(), c.points, gromov.Euclidean, Options{})), c.want)
-		expectVerdict(t, "the matrix of "+name, must(OfDistances(t.Context(), metrictest.Distances(c.points, "euclidean"), Options{})), c.want)
+	star := must(OfGraph(t.Context(), graphOf(graphtest.Edges{{0, 1}, {0, 2}, {0, 3}}), Options{}))
+	if !math.IsNaN(star.Rewiring.Z) {
+		t.Errorf("a star, whose copies are all stars: %+v", star.Rewiring)
 	}
-	noise := metrictest.InBall(metrictest.Gaussian(seeded(4), 100, 6, 1, 0))
-	expectVerdict(t, "noise on a sphere", must(OfPoints(t.Context(), noise, gromov.Angular, Options{})), LikeChance)
-	expectVerdict(t, "noise in the ball", must(OfPoints(t.Context(), noise, gromov.Poincare, Options{})), LikeChance)
-
-	tree := metrictest.Paths(metrictest.WithLengths(seeded(1), randomTree(1, 80).Graph()))
-	expectVerdict(t, "a tree's matrix", must(OfDistances(t.Context(), tree, Options{})), MoreTreeLike)
+	withLengths := metrictest.WithLengths(seeded(1), grid.Graph())
+	if w := must(OfGraph(t.Context(), withLengths, Options{Search: gromov.Options{Weighted: true}})).Rewiring; w != nil {
+		t.Errorf("a weighted grid: %+v", w)
+	}
 }

@@ -23,11 +23,12 @@ const defaultSearchTime = time.Minute
 func reportCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "report",
-		Usage:     "say whether a graph or a set of points is more tree-like than chance",
+		Usage:     "say which geometry a graph or a set of points has",
 		ArgsUsage: "FILE...",
 		Description: `Measures δ as delta does. Then, for all points or a graph's largest component, it
-gives the distribution of four-point values, the figures that papers quote, and a
-verdict from a comparison with random copies of the data.
+names the geometry: tree, hyperbolic, flat, spherical or none. For that it fits those
+models to the distances, and sets them against matched noise. It also gives the
+four-point values by scale, the paths that cause δ, and the figures that papers quote.
 
 The search for δ gets half of --timeout, or else a minute, and then ends with proven
 bounds. --timeout 0 lets it finish.
@@ -41,7 +42,7 @@ Example:
 			&cli.StringFlag{Name: "html", Usage: "also write the report as one web page to `OUT`"},
 			&cli.StringFlag{Name: "per-node", Usage: "write each node's mean four-point value as CSV to `OUT`"},
 			&cli.IntFlag{Name: "samples", Usage: "draw `N` sets of four, where there are over 400 nodes", DefaultText: "4000000"},
-			&cli.IntFlag{Name: "null-models", Usage: "compare with `N` random copies; 0 for no verdict", DefaultText: "20, fewer of a huge graph"},
+			&cli.IntFlag{Name: "null-models", Usage: "compare with `N` copies of noise, and N rewirings; 0 for no verdict", DefaultText: "20, more noise for a close call"},
 		}, searchFlags("a minute for δ", "all of up to 4096, else 2048")),
 		Action: runReport,
 	}

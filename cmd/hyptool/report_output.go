@@ -1,34 +1,35 @@
 package main
 
 import (
-	"fmt"
-	"math"
 	"slices"
-	"strings"
 
 	"github.com/hyptool/hyptool/internal/figure"
-	"github.com/hyptool/hyptool/internal/fourpoint"
 	"github.com/hyptool/hyptool/report"
 )
 
 // reportRow is what report prints of one file. What is not settled is null.
 type reportRow struct {
-	File               string          `json:"file"`
-	Measurement        *measurement    `json:"measurement"`
-	Distribution       []bin           `json:"distribution"`
-	DistributionExact  bool            `json:"distribution_exact"`
-	BinWidth           *number         `json:"bin_width"`
-	Quadruples         int64           `json:"quadruples"`
-	Mean               *estimate       `json:"mean"`
-	SampledMax         *number         `json:"sampled_max"`
-	BasePoint          *string         `json:"base_point"`
-	BasePointDelta     *number         `json:"base_point_delta"`
-	BasePointExact     bool            `json:"base_point_exact"`
-	SuggestedCurvature number          `json:"suggested_curvature"`
-	Batches            *batches        `json:"batches"`
-	NullModel          *nullModel      `json:"null_model"`
-	Verdict            *report.Verdict `json:"verdict"`
-	Explanation        *string         `json:"explanation"`
+	File               string           `json:"file"`
+	Measurement        *measurement     `json:"measurement"`
+	Distribution       []bin            `json:"distribution"`
+	DistributionExact  bool             `json:"distribution_exact"`
+	BinWidth           *number          `json:"bin_width"`
+	Quadruples         int64            `json:"quadruples"`
+	Mean               *estimate        `json:"mean"`
+	SampledMax         *number          `json:"sampled_max"`
+	BasePoint          *string          `json:"base_point"`
+	BasePointDelta     *number          `json:"base_point_delta"`
+	BasePointExact     bool             `json:"base_point_exact"`
+	SuggestedCurvature number           `json:"suggested_curvature"`
+	Batches            *batches         `json:"batches"`
+	NullModel          *nullModel       `json:"null_model"`
+	Verdict            *report.Verdict  `json:"verdict"`
+	Explanation        *string          `json:"explanation"`
+	Geometry           *report.Geometry `json:"geometry"`
+	Fits               []modelFit       `json:"fits"`
+	ScaleCurve         []scale          `json:"scale_curve"`
+	WitnessDistances   []witnessPair    `json:"witness_distances"`
+	Rewiring           *rewiring        `json:"rewiring"`
 }
 
 type bin struct {
@@ -68,6 +69,58 @@ type nullModel struct {
 	spread
 }
 
+type modelFit struct {
+	Model string `json:"model"`
+	// Dim is null for a star or a tree, and Curvature for all but curved spaces.
+	Dim       *int    `json:"dim"`
+	Error     number  `json:"error"`
+	Low       number  `json:"low"`
+	High      number  `json:"high"`
+	Curvature *number `json:"curvature"`
+	name      string
+}
+
+func newModelFit(f report.Fit) modelFit {
+	row := modelFit{Model: f.Model, Error: number(f.Error), Low: number(f.Low), High: number(f.High), name: f.Name()}
+	if f.Dim > 0 {
+		row.Dim = new(f.Dim)
+	}
+	if f.Curvature != 0 {
+		row.Curvature = new(number(f.Curvature))
+	}
+	return row
+}
+
+type scale struct {
+	Size  number `json:"size"`
+	Share number `json:"share"`
+	Mean  number `json:"mean"`
+	Low   number `json:"low"`
+	High  number `json:"high"`
+}
+
+type witnessPair struct {
+	From     string   `json:"from"`
+	To       string   `json:"to"`
+	Distance number   `json:"distance"`
+	Path     []string `json:"path"`
+}
+
+func newWitnessPair(j *job, pair report.WitnessPair) witnessPair {
+	row := witnessPair{From: j.name(pair.From), To: j.name(pair.To), Distance: number(pair.Distance)}
+	for _, id := range pair.Path {
+		row.Path = append(row.Path, j.name(id))
+	}
+	return row
+}
+
+type rewiring struct {
+	Copies   int    `json:"copies"`
+	Observed number `json:"observed"`
+	spread
+	Z number `json:"z"`
+}
+
 func newReportRow(j *job, r *report.Report) *reportRow {
 	row := &reportRow{File: j.file, Measurement: newMeasurement(j, r.Measurement), SuggestedCurvature: number(r.SuggestedCurvature)}
 	if d := r.Distribution; d != nil {
@@ -84,8 +137,22 @@ func newReportRow(j *job, r *report.Report) *reportRow {
 		row.Batches = &batches{b.Count, b.Size, newSpread(b.BasePointDelta), newSpread(b.RelativeDelta)}
 	}
 	if n := r.NullModel; n != nil {
-		row.NullModel = &nullModel{n.Method, n.Copies, "mean four-point value", number(n.Observed), newSpread(n.Spread)}
-		row.Verdict, row.Explanation = &r.Verdict, &r.Explanation
+		row.NullModel = &nullModel{Method: n.Method, Copies: n.Copies, Statistic: n.Statistic, Observed: number(n.Observed), spread: newSpread(n.Spread)}
+	}
+	if r.Verdict != "" {
+		row.Geometry, row.Verdict, row.Explanation = &r.Geometry, &r.Verdict, &r.Explanation
+	}
+	for _, f := range r.Fits {
+		row.Fits = append(row.Fits, newModelFit(f))
+	}
+	for _, s := range r.ScaleCurve {
+		row.ScaleCurve = append(row.ScaleCurve, scale{Size: number(s.Size), Share: number(s.Share), Mean: number(s.Mean), Low: number(s.Low), High: number(s.High)})
+	}
+	for _, pair := range r.WitnessPairs {
+		row.WitnessDistances = append(row.WitnessDistances, newWitnessPair(j, pair))
+	}
+	if w := r.Rewiring; w != nil {
+		row.Rewiring = &rewiring{Copies: w.Copies, Observed: number(w.Observed), spread: newSpread(w.Spread), Z: number(w.Z)}
 	}
 	return row
 }
@@ -124,84 +191,9 @@ func (r *reportRow) fields() []field {
 		}
 	}), group(r.Verdict, func(verdict report.Verdict) []field {
 		return []field{{"verdict", verdict}}
+	}), group(r.Geometry, func(geometry report.Geometry) []field {
+		return []field{{"geometry", geometry}}
+	}), group(r.Rewiring, func(w rewiring) []field {
+		return []field{{"rewiring_copies", w.Copies}, {"rewiring_mean", w.Mean}, {"rewiring_sd", w.SD}, {"rewiring_z", w.Z}}
 	}))
-}
-
-func (r *reportRow) details() []field {
-	lines := r.Measurement.details()
-	seconds := lines[len(lines)-1]
-	lines = lines[:len(lines)-1]
-	addf := func(name, format string, args ...any) {
-		lines = append(lines, field{name, fmt.Sprintf(format, args...)})
-	}
-	if r.Mean != nil {
-		how, certainty := "drawn", "95% interval "+figure.Range(float64(r.Mean.Low), float64(r.Mean.High), 4)
-		if r.DistributionExact {
-			how, certainty = "counted", "exact"
-		}
-		if r.Measurement.Components > 1 {
-			how += " in the largest component"
-		}
-		addf("sets of four", "%d %s", r.Quadruples, how)
-		lines = append(lines, r.histogram()...)
-		addf("mean value", "%s (%s)", figure.Round(float64(r.Mean.Value), 4), certainty)
-		addf("sampled maximum", "%v (a lower bound on δ)", *r.SampledMax)
-	}
-	if r.BasePoint != nil {
-		among := ""
-		if !r.BasePointExact {
-			among = ", with a sample of the others"
-		}
-		addf("base-point δ", "%v (at %s%s)", *r.BasePointDelta, printableWord(*r.BasePoint), among)
-	}
-	if b := r.Batches; b != nil {
-		addf("batches", "%d of %d points", b.Count, b.Size)
-		addf("  base-point δ", "%v", b.BasePointDelta)
-		addf("  relative", "%v", b.RelativeDelta)
-	}
-	if c := float64(r.SuggestedCurvature); !math.IsNaN(c) {
-		addf("suggested curvature", "%s (a heuristic)", figure.Round(c, 3))
-	}
-	if r.NullModel != nil {
-		addf("verdict", "%s", *r.Verdict)
-		for _, line := range wrap(*r.Explanation, 58) {
-			addf("", "%s", line)
-		}
-	}
-	return append(lines, seconds)
-}
-
-// histogram merges bins until a few lines hold them.
-func (r *reportRow) histogram() (lines []field) {
-	const mostLines, longestBar = 12, 30
-	largest := float64(r.Distribution[len(r.Distribution)-1].Delta)
-	width := fourpoint.WidthFor(largest, mostLines)
-	isSingle := *r.BinWidth == 0 && width <= 0.5
-	shares := make([]float64, mostLines)
-	for _, b := range r.Distribution {
-		shares[min(int(float64(b.Delta)/width), mostLines-1)] += float64(b.Share)
-	}
-	for i, share := range shares {
-		values := figure.Round(float64(i)*width, 4)
-		if !isSingle {
-			values = "from " + values
-		}
-		if share > 0 {
-			bar := strings.Repeat("█", int(math.Round(longestBar*share/slices.Max(shares))))
-			lines = append(lines, field{"  " + values, strings.TrimSpace(fmt.Sprintf("%-10s %s", figure.Round(100*share, 3)+"%", bar))})
-		}
-	}
-	return lines
-}
-
-// wrap breaks text between words into lines of about so many bytes.
-func wrap(text string, width int) (lines []string) {
-	for word := range strings.FieldsSeq(text) {
-		if last := len(lines) - 1; last >= 0 && len(lines[last])+len(word) < width {
-			lines[last] += " " + word
-		} else {
-			lines = append(lines, word)
-		}
-	}
-	return lines
 }

@@ -33,7 +33,7 @@ type Series struct {
 	Lines [][]Point
 }
 
-// Point has a whisker from Low to High. Its numbers are finite, and X is above 0.
+// Point has a whisker from Low to High. Its numbers are finite, and in a Grid X is above 0.
 type Point struct{ X, Y, Low, High float64 }
 
 // The layout, in the units of the SVG. grid.svg has the panel's size too.
@@ -72,7 +72,7 @@ func (g Grid) SVG() (template.HTML, error) {
 	var panels []panel
 	placeX, xTicks := g.horizontalAxis()
 	for row, label := range g.Rows {
-		placeY, yTicks := verticalAxis(g.points(row))
+		placeY, yTicks := verticalAxis(g.points(row), panelHeight)
 		for i, column := range g.Columns {
 			p := panel{
 				X: float64(left + i*(panelWidth+gap)), Y: float64(top + row*(panelHeight+gap)),
@@ -155,7 +155,7 @@ func (g Grid) horizontalAxis() (place func(float64) float64, ticks []mark) {
 	return place, ticks
 }
 
-func verticalAxis(points []Point) (place func(float64) float64, ticks []mark) {
+func verticalAxis(points []Point, height float64) (place func(float64) float64, ticks []mark) {
 	var low, high float64
 	for _, p := range points {
 		low, high = min(low, p.Y, p.Low), max(high, p.Y, p.High)
@@ -163,7 +163,7 @@ func verticalAxis(points []Point) (place func(float64) float64, ticks []mark) {
 	step := RoundStep(cmp.Or(high-low, 1) / 6)
 	first := math.Floor(low / step)
 	last := max(math.Ceil(high/step-1e-9), first+1)
-	place = func(y float64) float64 { return Pixels(panelHeight * (last - y/step) / (last - first)) }
+	place = func(y float64) float64 { return Pixels(height * (last - y/step) / (last - first)) }
 	for i := first; i <= last; i++ {
 		ticks = append(ticks, mark{Y: place(i * step), Text: figure.Round(i*step, 4)})
 	}

@@ -62,7 +62,7 @@ func (s Scatter) SVG() (template.HTML, error) {
 		for _, dot := range row.Dots {
 			heights = append(heights, Point{Y: dot.Y})
 		}
-		placeY, yTicks := verticalAxis(heights)
+		placeY, yTicks := verticalAxis(heights, panelHeight)
 		within := func(y float64) float64 { return min(max(placeY(y), 0), panelHeight) }
 		for c, label := range s.Columns {
 			placeX, xTicks := s.rootAxis(c)

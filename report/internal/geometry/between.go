@@ -1,0 +1,38 @@
+package geometry
+
+import (
+	"context"
+	"math/rand/v2"
+
+	"github.com/hyptool/hyptool/internal/metric"
+)
+
+// hasPaths reports whether distances run through the data, as in a graph: whether most
+// pairs have another point right between them. That holds for nine pairs in ten or more
+// in all but dense graphs, and for almost none among points in many dimensions.
+func hasPaths(ctx context.Context, space metric.Space, rng *rand.Rand) bool {
+	const pairs, needed = 16, 11
+	from, to := make([]float64, space.Len()), make([]float64, space.Len())
+	space.Row(to, rng.Int32N(int32(space.Len())))
+	found := 0
+	for pair := 0; pair < pairs && ctx.Err() == nil; pair++ {
+		from, to = to, from
+		end := rng.Int32N(int32(space.Len()))
+		space.Row(to, end)
+		if hasPointBetween(from, to, from[end]) {
+			found++
+		}
+	}
+	return found >= needed
+}
+
+// hasPointBetween takes the distances from the two ends. A point close to one of them
+// is nearly on the way to anywhere, and does not count.
+func hasPointBetween(from, to []float64, distance float64) bool {
+	for i := range from {
+		if min(from[i], to[i]) > distance/20 && from[i]+to[i] <= distance*(1+metric.AxiomTolerance) {
+			return true
+		}
+	}
+	return false
+}
