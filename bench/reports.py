@@ -8,8 +8,8 @@ from measure import HYPTOOL, Command, Target, make_input, print_heading, print_r
 
 
 def sizes(data: Path) -> list[Target]:
-    """Time one report of each input. There is no peer, and no target."""
-    print_heading("Input", "Copies", "Verdict", "hyptool s", "hyptool MB")
+    """Time one report of each input. There is no peer."""
+    print_heading("Input", "Rewired copies", "Geometry", "hyptool s", "hyptool MB")
     with tempfile.TemporaryDirectory() as folder:
         edges, points = make_input("edges", folder), make_input("tokens", folder)
         inputs: dict[str, Command] = {
@@ -18,8 +18,10 @@ def sizes(data: Path) -> list[Target]:
             "G(n,m) of 1M nodes and 3M edges, `--gap 100`": [edges, "--gap", "100"],
             "50,000 × 768 Gaussian points": [points, "--as", "points"],
         }
+        seconds = {}
         for name, arguments in inputs.items():
             report = run([HYPTOOL, "report", "--json", *arguments])
-            copies, verdict = report.output["null_model"]["copies"], report.output["verdict"]
-            print_row(name, copies, verdict, f"{report.seconds:.1f}", f"{report.megabytes:,.0f}")
-    return []
+            copies = (report.output["rewiring"] or {}).get("copies", "")
+            print_row(name, copies, report.output["geometry"], f"{report.seconds:.1f}", f"{report.megabytes:,.0f}")
+            seconds[name] = report.seconds
+    return [Target("3 s over the time of a report on cora", 3 / seconds["cora"], 1)]

@@ -40,7 +40,7 @@ const (
 func Curve(ctx context.Context, team *parallel.Team, space metric.Space, effort Effort, rng *rand.Rand) []Scale {
 	points := space.Len()
 	if _, cost := space.Cost(points); points > effort.TableUpTo || cost > effort.Work {
-		points = Affordable(space, min(curvePoints, effort.TableUpTo), effort.Work/2)
+		points = Affordable(space, min(curvePoints, effort.TableUpTo), effort.Work/4)
 	}
 	table := space.Table(ctx, team, metric.Draw(rng, space.Len(), points))
 	if table == nil {

@@ -3,6 +3,7 @@ package metric
 import (
 	"context"
 	"math"
+	"runtime"
 	"sync"
 
 	"github.com/hyptool/hyptool/internal/adjacency"
@@ -75,6 +76,11 @@ func (h *Hops) Row(dst []float64, source int32) {
 func (h *Hops) Table(ctx context.Context, team *parallel.Team, members []int32) *Table {
 	if !h.sweeps() {
 		return tableFromRows(ctx, team, h, members)
+	}
+	// Left to itself, the collector would let the sweepers of earlier tables double the heap.
+	const worthCollecting = 64 << 20
+	if sweep.Bytes(h.Len(), h.diameter) > worthCollecting {
+		runtime.GC()
 	}
 	t := NewTable(len(members))
 	sweep.NewPool(h.graph, h.diameter, simd.Lanes, team, h.memory).All(ctx, members, func(s *sweep.Sweeper, first int, batch []int32) {

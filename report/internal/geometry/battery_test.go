@@ -67,6 +67,10 @@ var battery = []family{
 	{"hyperbolic graph, exponent 3", treeLike, func(m maker) metric.Space { return hops(m.hyperbolicGraph(2000, 10, 3)) }},
 	{"weighted hyperbolic graph", treeLike, func(m maker) metric.Space { return weighted(m.hyperbolicGraph(1500, 8, 2.5), m.uniformLength) }},
 	{"distances of a hyperbolic graph", treeLike, func(m maker) metric.Space { return distancesOf(hops(m.hyperbolicGraph(600, 10, 2.5)), unchanged) }},
+	{"distances of part of a hyperbolic graph", treeLike, func(m maker) metric.Space {
+		graph := hops(m.hyperbolicGraph(5000, 8, 2.3))
+		return distancesOf(metric.Subset{Whole: graph, Members: metric.Draw(m.Rand, graph.Len(), 500)}, unchanged)
+	}},
 	{"noisy hierarchy in 768 dimensions", treeLike, func(m maker) metric.Space { return euclidean(m.withNoise(m.hierarchy(4, 5, 768, 0.8), 1)) }},
 	{"hierarchy in 32 dimensions", treeLike, func(m maker) metric.Space { return euclidean(m.hierarchy(3, 6, 32, 0.8)) }},
 	{"hierarchy by angles", treeLike, func(m maker) metric.Space { return angular(m.hierarchy(8, 3, 200, 1)) }},

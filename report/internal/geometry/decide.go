@@ -170,11 +170,13 @@ func (e Evidence) winningSpace() (_ Fit, exists bool) {
 	case isCurved(Hyperbolic, 3, 0.4):
 		return e.Fit(Hyperbolic, 3), true
 	// Roads and meshes have a plane's error below half the tree's.
-	case plane < 0.6*tree, plane < tree && isUncurved(2):
+	case plane < 0.6*tree:
 		return e.Fit(Flat, 2), true
 	// A torus has 0.6, and small random graphs have 0.8 or more.
 	case e.errorOf(Flat, 3) < 0.65*tree && isUncurved(3):
 		return e.Fit(Flat, 3), true
+	case plane < tree && isUncurved(2):
+		return e.Fit(Flat, 2), true
 	}
 	return Fit{}, false
 }

@@ -126,9 +126,10 @@ func (s *study) describePool() {
 	s.Points = min(usable, SampleSize)
 	s.IsWhole = usable <= SampleSize && s.pool.table.N == s.space.Len()
 	s.Outliers = float64(s.pool.outliers) / float64(usable+s.pool.outliers)
-	// With many repeats, the data holds hardly more distinct points than the pool.
+	// A full pool stands for all the data. One that was cut down to save work limits what the
+	// samples can show, and with many repeats the data holds hardly more points than the pool.
 	s.independent = float64(usable) / float64(s.Points)
-	if 2*usable > s.pool.table.N {
+	if s.pool.table.N == samplesInPool*SampleSize && 2*usable > s.pool.table.N {
 		s.independent *= float64(s.space.Len()) / float64(s.pool.table.N)
 	}
 }

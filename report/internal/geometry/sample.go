@@ -19,7 +19,7 @@ const (
 	// samplesInPool share a table of distances, since a graph's rows are cheaper in bulk.
 	samplesInPool = 10
 	// poolWork is for that table, in the units of metric.Space.Cost.
-	poolWork = 2e10
+	poolWork = 2.5e9
 )
 
 // sample is the distances among some points, in units of their mean.
