@@ -20,7 +20,7 @@ import (
 )
 
 // Embed places the nodes of a graph. If ctx ends during training, it returns the embedding as it then
-// stands, and ctx's error.
+// stands, marked as partial, and ctx's error.
 func Embed(ctx context.Context, g *csr.Graph, options Options) (*Embedding, error) {
 	options, err := options.settled(false)
 	if err != nil {
@@ -97,6 +97,7 @@ func (e *Embedding) place(ctx context.Context, options Options) (_ *Embedding, e
 	if e.points == nil {
 		return nil, err
 	}
+	e.isPartial = err != nil
 	return e, err
 }
 

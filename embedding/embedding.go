@@ -26,7 +26,8 @@ type Embedding struct {
 	// hierarchy, if it is one, has the edges of the graph.
 	hierarchy *hierarchy.Hierarchy
 	// tree has each node's parent in the forest that Sarkar's construction followed, or −1.
-	tree []int32
+	tree      []int32
+	isPartial bool
 }
 
 // Description says what an embedding is, in the words of Options.
@@ -43,6 +44,9 @@ func (e *Embedding) Describe() Description {
 	shape := e.points.Shape()
 	return Description{e.method, string(shape.Space), shape.Dim, e.hierarchy != nil, cloud.Reach(e.points)}
 }
+
+// IsPartial reports whether its training was cut short.
+func (e *Embedding) IsPartial() bool { return e.isPartial }
 
 // Graph returns the graph, which has the nodes' names. That of a hierarchy joins children to their
 // parents, and not to further ancestors.

@@ -23,8 +23,9 @@ import (
 // A file is this text with its version and a line feed, a deflated body, and the SHA-256 of both.
 // docs/embedding-files.md gives the body.
 const (
-	fileStart     = "hyptool embedding "
-	formatVersion = 1
+	fileStart = "hyptool embedding "
+	// Version 2 adds the flag isPartial. A file without that is written as version 1.
+	formatVersion = 2
 )
 
 // The bits of the body's flags.
@@ -32,6 +33,7 @@ const (
 	isHierarchy = 1 << iota
 	hasLengths
 	hasTree
+	isPartial
 	allFlags = 1<<iota - 1
 )
 
@@ -39,7 +41,11 @@ const (
 func (e *Embedding) Write(w io.Writer) error {
 	sum := sha256.New()
 	summed := bufio.NewWriter(io.MultiWriter(w, sum))
-	fmt.Fprintf(summed, "%s%d\n", fileStart, formatVersion)
+	version := 1
+	if e.isPartial {
+		version = formatVersion
+	}
+	fmt.Fprintf(summed, "%s%d\n", fileStart, version)
 	packer, err := flate.NewWriter(summed, flate.DefaultCompression)
 	if err != nil {
 		return err
@@ -64,6 +70,9 @@ func (e *Embedding) encodeGraph(out *encoder) {
 	}
 	if e.tree != nil {
 		flags |= hasTree
+	}
+	if e.isPartial {
+		flags |= isPartial
 	}
 	out.text(e.method)
 	out.text(string(shape.Space))
@@ -137,6 +146,7 @@ func decode(in *decoder) (*Embedding, error) {
 	if in.err != nil {
 		return nil, in.err
 	}
+	e.isPartial = flags&isPartial != 0
 	options := Options{Method: e.method, Space: string(shape.Space), Dim: shape.Dim}
 	if settled, err := options.settled(flags&isHierarchy != 0); err != nil {
 		return nil, err

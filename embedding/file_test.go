@@ -71,7 +71,7 @@ func TestDamageIsRefused(t *testing.T) {
 			}
 		}
 	}
-	if _, err := Read(strings.NewReader("hyptool embedding 2\n")); err == nil || !strings.Contains(err.Error(), "upgrade") {
+	if _, err := Read(strings.NewReader("hyptool embedding 3\n")); err == nil || !strings.Contains(err.Error(), "upgrade") {
 		t.Error(err)
 	}
 }
@@ -108,6 +108,15 @@ func FuzzBody(f *testing.F) {
 		}
 		must(Read(bytes.NewReader(stored(t, e))))(t)
 	})
+}
+
+func TestFormatVersion2MarksAPartialEmbedding(t *testing.T) {
+	file := must(os.ReadFile("../testdata/embeddings/format2-partial.emb"))(t)
+	e := must(Read(bytes.NewReader(file)))(t)
+	small, _, err := e.Compress(0)
+	if err != nil || !e.IsPartial() || !small.IsPartial() || e.Graph().EdgeCount() != 78 || !bytes.HasPrefix(stored(t, e), []byte("hyptool embedding 2\n")) {
+		t.Errorf("%+v, %v", e.Describe(), err)
+	}
 }
 
 func TestFormatVersion1(t *testing.T) {

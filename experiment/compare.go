@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"time"
 
 	"github.com/hyptool/hyptool/gromov"
 	"github.com/hyptool/hyptool/internal/jobs"
@@ -75,7 +76,8 @@ func (o CompareOptions) Validate() error {
 
 // CompareResult holds the jobs that are done, and what they say.
 type CompareResult struct {
-	// Measurement is nil until δ is measured. Its witness has the data's node IDs or row numbers.
+	// Measurement is nil until δ is measured, and has only bounds if that takes over 30 seconds.
+	// Its witness has the data's node IDs or row numbers.
 	Measurement *gromov.Result
 	// MeanDelta is the mean four-point value of all points, or of the largest component.
 	MeanDelta float64
@@ -153,6 +155,9 @@ func Compare(ctx context.Context, folder string, data Data, options CompareOptio
 	}
 	if s.measures != nil {
 		result.Measurement, result.MeanDelta = s.measurement(), s.measures.MeanDelta
+		if m := s.measures; m.UpperBound-m.Delta > settings.Gap {
+			result.Notices = append(result.Notices, "the search for δ was ended after 30 seconds, so δ is given as proven bounds: hyptool delta searches to the end")
+		}
 	}
 	if err != nil {
 		return result, err
@@ -174,10 +179,17 @@ func (o CompareOptions) settings(tasks []string) compareSettings {
 	return s
 }
 
-var compareKind = declareComparisons("compare")
+// compareSearchTime keeps δ, which is a side figure in a comparison, from holding it up. Tests lower it.
+var compareSearchTime = 30 * time.Second
 
-func declareComparisons(name string) *jobs.Kind[compareSettings, compareJob, jobResult] {
+var compareKind = declareComparisons("compare", &compareSearchTime)
+
+func declareComparisons(name string, searchTime *time.Duration) *jobs.Kind[compareSettings, compareJob, jobResult] {
 	return jobs.Declare(jobs.Kind[compareSettings, compareJob, jobResult]{
-		Name: name, Start: startComparisons, Device: func(r jobResult) string { return r.device },
+		Name: name,
+		Start: func(_ context.Context, site jobs.Site[compareSettings]) (jobs.Worker[compareJob, jobResult], error) {
+			return startComparisons(site, *searchTime)
+		},
+		Device: func(r jobResult) string { return r.device },
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/hyptool/hyptool/dataset"
 	"github.com/hyptool/hyptool/hgcn"
@@ -38,16 +39,17 @@ type comparer struct {
 	data []*jobData
 	// threads are those of one job.
 	threads int
-	// device is chosen by the first network. A GPU takes one job at a time.
-	device func() (string, error)
-	gpu    sync.Mutex
+	// searchTime ends the search for δ with bounds, unless it is 0.
+	searchTime time.Duration
+	// gpu lets a GPU that was asked for by name take one job at a time, since a full card then has no way out.
+	gpu sync.Mutex
 }
 
-func startComparisons(_ context.Context, site jobs.Site[compareSettings]) (worker jobs.Worker[compareJob, jobResult], err error) {
+func startComparisons(site jobs.Site[compareSettings], searchTime time.Duration) (worker jobs.Worker[compareJob, jobResult], err error) {
 	if site.Settings.Protocol != protocol {
 		return worker, fmt.Errorf("the jobs follow protocol %d, and this release has protocol %d", site.Settings.Protocol, protocol)
 	}
-	c, largest := &comparer{Site: site}, int64(0)
+	c, largest := &comparer{Site: site, searchTime: searchTime}, int64(0)
 	for number := range site.Settings.DataSets {
 		text, err := site.Input(dataFile(number))
 		if err != nil {
@@ -59,15 +61,6 @@ func startComparisons(_ context.Context, site jobs.Site[compareSettings]) (worke
 		}
 		c.data, largest = append(c.data, data), max(largest, data.jobBytes(site.Settings))
 	}
-	c.device = sync.OnceValues(func() (string, error) {
-		model, err := nn.NewModel(nn.Options{Device: site.Device, Threads: 1})
-		if err != nil {
-			return "", err
-		}
-		defer model.Close()
-		device, _, _ := strings.Cut(model.Device(), " ")
-		return device, nil
-	})
 	atOnce := int(min(max(site.Memory/largest, 1), int64(site.Threads)))
 	c.threads = site.Threads / atOnce
 	return jobs.Worker[compareJob, jobResult]{AtOnce: atOnce, Do: c.do}, nil
@@ -99,11 +92,7 @@ func (c *comparer) do(ctx context.Context, j compareJob) (jobResult, error) {
 		}
 		return c.tune(j.Task, func(number int) (jobResult, error) { return pairs.embed(ctx, j, number, c.threads) })
 	}
-	device, err := c.device()
-	if err != nil {
-		return jobResult{}, err
-	}
-	if device != "cpu" {
+	if strings.HasPrefix(c.Device, "cuda") {
 		c.gpu.Lock()
 		defer c.gpu.Unlock()
 	}
@@ -113,7 +102,7 @@ func (c *comparer) do(ctx context.Context, j compareJob) (jobResult, error) {
 	}
 	return c.tune(j.Task, func(number int) (jobResult, error) {
 		options := trialOf(j.Task, number).network(j.Task, j.Model, j.Dim)
-		options.Seed, options.Threads, options.Device = j.Seed, c.threads, device
+		options.Seed, options.Threads, options.Device = j.Seed, c.threads, c.Device
 		return trainNetwork(ctx, &nodes, options)
 	})
 }
@@ -153,6 +142,10 @@ func trainNetwork(ctx context.Context, nodes *dataset.Nodes, options hgcn.Option
 	}
 	run := trained.Runs[0]
 	r := jobResult{Validation: run.Validation.ROCAUC, Test: run.Test.ROCAUC, device: trained.Device}
+	if trained.Device != "cpu" {
+		// A folder records the CPU's kernels with every job.
+		r.device += ", " + trained.Kernels
+	}
 	if options.Task == classify {
 		r.Validation, r.Test, r.Balanced, r.Majority = run.Validation.Accuracy, run.Test.Accuracy, run.Test.BalancedAccuracy, run.Test.MajorityAccuracy
 	}

@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"context"
+	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -57,8 +58,15 @@ func (m *measures) result() gromov.Result {
 }
 
 func (c *comparer) measure(ctx context.Context, d *jobData, seed uint64) (*measures, error) {
-	r, err := d.delta(ctx, gromov.Options{Threads: c.Threads, Memory: c.Memory, Gap: c.Settings.Gap})
-	if err != nil {
+	search := ctx
+	if c.searchTime > 0 {
+		var cancel context.CancelFunc
+		search, cancel = context.WithTimeout(ctx, c.searchTime)
+		defer cancel()
+	}
+	r, err := d.delta(search, gromov.Options{Threads: c.Threads, Memory: c.Memory, Gap: c.Settings.Gap})
+	boundsWillDo := errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil
+	if err != nil && !boundsWillDo {
 		return nil, err
 	}
 	largest := r.Largest

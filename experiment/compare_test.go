@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -112,7 +113,7 @@ func TestAModelAgainstItselfIsNoDifference(t *testing.T) {
 	s.Nodes.Features = nil
 	c := &comparer{
 		Site: jobs.Site[compareSettings]{Settings: settings}, data: []*jobData{{Data: s.Data}},
-		threads: 1, device: func() (string, error) { return "cpu", nil },
+		threads: 1,
 	}
 	for _, task := range tasks {
 		// With other seeds the two sides differ, by chance alone.
@@ -269,6 +270,19 @@ func TestAVerdictWithoutAMeasurementIsStillCalledDegenerate(t *testing.T) {
 	r, err := Compare(t.Context(), t.TempDir(), graphData(must(generators.RandomTree(t.Context(), 200, 20, generators.Options{}))), options)
 	if !errors.Is(err, gromov.ErrMemoryLimit) || r.Measurement != nil || r.Verdict == "" || !r.Degenerate {
 		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
+func TestAComparisonDoesNotWaitForDelta(t *testing.T) {
+	defer func(usual time.Duration) { compareSearchTime = usual }(compareSearchTime)
+	compareSearchTime = 1
+	folder := t.TempDir()
+	r := compare(t, folder, graphData(ternaryTree(2000, 0.1)), CompareOptions{Dims: []int{2}, Runs: 1, Trials: 1, Sample: 32})
+	if m := r.Measurement; m.Exact || m.Delta >= m.UpperBound || r.Verdict == "" || !strings.Contains(r.Notices[len(r.Notices)-1], "proven bounds") {
+		t.Errorf("%+v, %+v", r, m)
+	}
+	if page := must(os.ReadFile(filepath.Join(folder, "report.html"))); strings.Contains(string(page), "NaN") {
+		t.Error("the page shows a NaN")
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"io"
 	"reflect"
 	"slices"
+	"time"
 
 	"github.com/hyptool/hyptool/internal/inference"
 )
@@ -96,6 +97,9 @@ type StudyGraph struct {
 	RelativeDelta float64      `json:"relative_delta"`
 	MeanDelta     float64      `json:"mean_delta"`
 	Comparisons   []Comparison `json:"comparisons"`
+
+	// hasOwnUnit says that its distances do not count edges.
+	hasOwnUnit bool
 }
 
 // Correlation is Spearman's ρ of a statistic and the hyperbolic advantage, over graphs. Below
@@ -116,7 +120,8 @@ type Correlation struct {
 // WriteCSV writes the rows as results.csv has them.
 func (r *StudyResult) WriteCSV(w io.Writer) error { return writeCSV(w, r.Rows) }
 
-var studyKind = declareComparisons("study")
+// A study is about δ, so its search has no limit.
+var studyKind = declareComparisons("study", new(time.Duration))
 
 // Study does what Compare does for graphs of one size and of many values of δ, and correlates
 // the hyperbolic advantage with δ, relative δ and mean δ. Once every job is done, it writes
@@ -172,12 +177,13 @@ func studySubjects(ctx context.Context, given []Data, settings compareSettings) 
 
 func (r *StudyResult) add(s *subject, settings compareSettings) {
 	r.Rows = append(r.Rows, s.rows...)
+	hasOwnUnit := s.Nodes == nil || s.Weighted
 	if s.family == givenFamily {
 		for _, reason := range s.unsuited {
 			r.Notices = append(r.Notices, fmt.Sprintf("%s is left out of a task: %v", s.Name, reason))
 		}
-		if s.Nodes == nil || s.Weighted {
-			s.notef("its δ and mean δ are in its own units, and those of generated graphs in edges: only relative δ can be compared")
+		if hasOwnUnit {
+			s.notef("its δ and mean δ are in its own units, so it counts only in the correlations of relative δ")
 		}
 		for _, notice := range s.notices {
 			r.Notices = append(r.Notices, s.Name+": "+notice)
@@ -189,7 +195,10 @@ func (r *StudyResult) add(s *subject, settings compareSettings) {
 	if m == nil {
 		return
 	}
-	g := StudyGraph{s.label(), s.family, m.Nodes, m.Edges, m.LargestDelta, orNaN(m.RelativeDelta), m.MeanDelta, nil}
+	g := StudyGraph{
+		Graph: s.label(), Family: s.family, Nodes: m.Nodes, Edges: m.Edges,
+		Delta: m.LargestDelta, RelativeDelta: orNaN(m.RelativeDelta), MeanDelta: m.MeanDelta, hasOwnUnit: hasOwnUnit,
+	}
 	for _, task := range s.tasks {
 		g.Comparisons = append(g.Comparisons, s.comparison(task, settings))
 	}
@@ -238,18 +247,20 @@ func (r *StudyResult) advantages(task string, dim int) (rows []advantageRow) {
 var predictors = []struct {
 	key, label string
 	of         func(advantageRow) float64
+	hasUnit    bool
 }{
-	{"delta", "δ", func(r advantageRow) float64 { return r.Delta }},
-	{"relative_delta", "relative δ", func(r advantageRow) float64 { return r.RelativeDelta }},
-	{"mean_delta", "mean δ", func(r advantageRow) float64 { return r.MeanDelta }},
+	{"delta", "δ", func(r advantageRow) float64 { return r.Delta }, true},
+	{"relative_delta", "relative δ", func(r advantageRow) float64 { return r.RelativeDelta }, false},
+	{"mean_delta", "mean δ", func(r advantageRow) float64 { return r.MeanDelta }, true},
 }
 
 // correlate takes one value from each graph, since its runs are not independent of each other.
 func (r *StudyResult) correlate(settings compareSettings) {
 	for _, task := range settings.Tasks {
 		for _, dim := range settings.Dims {
-			rows := slices.DeleteFunc(r.advantages(task, dim), func(row advantageRow) bool { return row.Degenerate })
 			for _, predictor := range predictors {
+				comparable := StudyResult{Graphs: slices.DeleteFunc(slices.Clone(r.Graphs), func(g StudyGraph) bool { return predictor.hasUnit && g.hasOwnUnit })}
+				rows := slices.DeleteFunc(comparable.advantages(task, dim), func(row advantageRow) bool { return row.Degenerate })
 				var x, y []float64
 				for _, row := range rows {
 					x, y = append(x, predictor.of(row)), append(y, row.Advantage)

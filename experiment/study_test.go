@@ -95,6 +95,11 @@ func TestAStudyTellsWhatWeakensItsCorrelations(t *testing.T) {
 	if len(r.Notices) != 1 || !strings.HasPrefix(r.Notices[0], "line: its δ and mean δ are in its own units") || !strings.Contains(page, r.Notices[0]) {
 		t.Errorf("the notices are %q, and should be on the page too", r.Notices)
 	}
+	for _, c := range r.Correlations {
+		if isLeftOut := c.Graphs < len(r.Graphs); isLeftOut == (c.Statistic == "relative_delta") {
+			t.Errorf("%+v, of %d graphs", c, len(r.Graphs))
+		}
+	}
 	r = &StudyResult{}
 	r.add(&subject{Data: Data{Name: "ba"}, family: "ba", rows: []CompareRow{{}, {FailedTrials: 1}}}, compareSettings{})
 	if len(r.Notices) != 1 || !strings.Contains(r.Notices[0], "failed_trials") {

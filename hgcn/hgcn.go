@@ -10,6 +10,7 @@
 package hgcn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,9 +36,9 @@ type Result struct {
 	// Model is that of Runs[Best], the run with the best validation score.
 	Model *Model
 	Best  int
-	// Device names where the runs took place.
-	Device  string
-	Notices []string
+	// Device names where Model was trained, and Kernels with what code: see nn.Model.
+	Device, Kernels string
+	Notices         []string
 }
 
 // Run is one seed's model.
@@ -84,7 +85,7 @@ type task interface {
 
 // Train makes the runs, one after another. If the data has no split, each run draws its own.
 // If ctx ends or a run fails, Train returns the error with what there is: the finished runs
-// or, failing those, the best of the first run so far.
+// or, failing those, the best of the first run so far. Its model is then marked as partial.
 func Train(ctx context.Context, data *dataset.Nodes, options Options) (*Result, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
@@ -100,13 +101,14 @@ func Train(ctx context.Context, data *dataset.Nodes, options Options) (*Result, 
 		if outcome != nil && (err == nil || i == 0) {
 			if i == 0 || outcome.merit > bestMerit {
 				result.Model, result.Best, bestMerit = outcome.model, i, outcome.merit
+				result.Device, result.Kernels = outcome.device, outcome.kernels
 			}
-			result.Runs, result.Device, result.Notices = append(result.Runs, outcome.Run), outcome.device, t.notices
+			result.Runs, result.Notices = append(result.Runs, outcome.Run), t.notices
 		}
 		if err != nil && len(result.Runs) == 0 {
 			return nil, err
 		} else if err != nil {
-			return result, err
+			return result, cmp.Or(result.Model.markAsPartial(), err)
 		}
 	}
 	return result, nil

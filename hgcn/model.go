@@ -29,6 +29,7 @@ type description struct {
 	design
 	Classes verbatim.Names `json:"classes,omitempty"`
 	Inputs  inputs         `json:"inputs"`
+	Partial bool           `json:"partial,omitempty"`
 }
 
 func (n *network) store(classes []string) (*Model, error) {
@@ -36,7 +37,7 @@ func (n *network) store(classes []string) (*Model, error) {
 		classes = nil
 	}
 	var file bytes.Buffer
-	d := description{n.design, classes, n.inputs}
+	d := description{design: n.design, Classes: classes, Inputs: n.inputs}
 	if err := n.model.Save(&file, d); err != nil {
 		return nil, err
 	}
@@ -50,6 +51,22 @@ func newModel(d description, parameters *nn.Model, stored []byte) (m *Model, err
 	}
 	return m, err
 }
+
+func (m *Model) markAsPartial() error {
+	parameters, err := nn.Load(bytes.NewReader(m.stored), nil, nn.Options{Threads: 1, Device: "cpu"})
+	if err != nil {
+		return err
+	}
+	defer parameters.Close()
+	var file bytes.Buffer
+	m.about.Partial = true
+	err = parameters.Save(&file, m.about)
+	m.stored = file.Bytes()
+	return err
+}
+
+// IsPartial reports whether the model's training was cut short.
+func (m *Model) IsPartial() bool { return m.about.Partial }
 
 // Save writes the model as a safetensors file.
 func (m *Model) Save(w io.Writer) error {
@@ -111,7 +128,10 @@ type Prediction struct {
 	// Embedding has a row for each node, and Dim columns: the last hidden layer.
 	Embedding []float32
 	Dim       int
-	Notices   []string
+	// Precise is Embedding in float64. It is set only if some points are too near the ball's
+	// boundary for float32 to keep their distances.
+	Precise []float64
+	Notices []string
 }
 
 // Predict applies the model to all nodes of the data, which may be another graph with the
@@ -172,28 +192,35 @@ func (m *Model) evaluate(v *view, options PredictOptions) ([][]float32, error) {
 
 const inBall, inUnitBall, tangent = "ball", "unit-ball", "tangent"
 
-// mapToBall applies exp₀, keeping each point far enough inside for float32 to tell.
+// mapToBall applies exp₀, keeping each point inside the ball.
 func (p *Prediction) mapToBall(c float64, toUnit bool) {
-	const outermost = 1 - 1e-6
-	crowded := 0
+	// Nearer to the boundary than the first two, rounding moves a point by over 0.01 of the
+	// radius of curvature. The third is as near as a float32 can be told from it.
+	const heldByFloat32, heldByFloat64, outermostFloat32 = 1 - 1e-5, 1 - 2e-14, 1 - 1e-6
+	precise, needsPrecise, crowded := make([]float64, 0, len(p.Embedding)), false, 0
 	for u := range slices.Chunk(p.Embedding, p.Dim) {
 		square := 0.0
 		for _, x := range u {
 			square += float64(x) * float64(x)
 		}
 		radius := max(math.Sqrt(c*square), 1e-100)
-		if math.Tanh(radius) > outermost {
+		norm, unit := math.Tanh(radius), 1/radius
+		needsPrecise = needsPrecise || norm > heldByFloat32
+		if norm > heldByFloat64 {
 			crowded++
 		}
-		scale := min(math.Tanh(radius), outermost) / radius
 		if toUnit {
-			scale *= math.Sqrt(c)
+			unit *= math.Sqrt(c)
 		}
 		for i, x := range u {
-			u[i] = float32(float64(x) * scale)
+			precise = append(precise, float64(x)*unit*min(norm, heldByFloat64))
+			u[i] = float32(float64(x) * unit * min(norm, outermostFloat32))
 		}
 	}
+	if needsPrecise {
+		p.Precise = precise
+	}
 	if crowded > 0 {
-		p.Notices = append(p.Notices, fmt.Sprintf("%d points of the embedding are too near the boundary for float32, and were moved in: --coordinates tangent keeps them", crowded))
+		p.Notices = append(p.Notices, fmt.Sprintf("%d points of the embedding are too near the boundary for any float, and were moved in: --coordinates tangent keeps them", crowded))
 	}
 }

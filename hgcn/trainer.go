@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hyptool/hyptool/dataset"
@@ -39,9 +38,9 @@ type network struct {
 // outcome is a trained network.
 type outcome struct {
 	Run
-	merit  float64
-	model  *Model
-	device string
+	merit           float64
+	model           *Model
+	device, kernels string
 }
 
 func (t *trainer) notef(format string, args ...any) {
@@ -89,7 +88,7 @@ func (t *trainer) run(ctx context.Context, seed uint64) (*outcome, error) {
 		return nil, stopped
 	}
 	defer winner.model.Close()
-	best.Seed, best.device = seed, winner.model.Device()
+	best.Seed = seed
 	if best.BestEpoch == 0 {
 		best.BestEpoch = best.Epochs
 	}
@@ -115,10 +114,6 @@ func (t *trainer) newNetwork(c candidate, seed uint64) (*network, error) {
 		t.fitted[c.Scaling] = fitted{in, in.scaled(features, c.Scaling)}
 	}
 	model, err := nn.NewModel(nn.Options{Seed: seed, Threads: t.options.Threads, Device: t.options.Device})
-	if err == nil {
-		// All runs have the device of the first.
-		t.options.Device, _, _ = strings.Cut(model.Device(), " ")
-	}
 	return &network{c, t.fitted[c.Scaling], len(t.data.Classes), model}, err
 }
 
@@ -148,6 +143,10 @@ func (t *trainer) fit(ctx context.Context, task task, n *network) (*outcome, err
 		return nil
 	}
 	progress, stopped := n.model.Train(ctx, training)
+	for _, notice := range n.model.Notices() {
+		t.notef("%s", notice)
+	}
+	device, kernels := n.model.Device(), n.model.Kernels()
 	if progress.Epoch == 0 || stopped != nil && !errors.Is(stopped, ctx.Err()) {
 		return nil, stopped
 	}
@@ -155,7 +154,7 @@ func (t *trainer) fit(ctx context.Context, task task, n *network) (*outcome, err
 	if err != nil {
 		return nil, err
 	}
-	return &outcome{merit: task.merit(validation), Run: Run{
+	return &outcome{merit: task.merit(validation), device: device, kernels: kernels, Run: Run{
 		Preset: n.preset, Settings: n.Settings, Epochs: progress.Epoch, BestEpoch: progress.BestEpoch,
 		Validation: validation, EpochTime: end.Sub(start) / time.Duration(progress.Epoch),
 	}}, stopped

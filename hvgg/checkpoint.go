@@ -1,6 +1,7 @@
 package hvgg
 
 import (
+	"fmt"
 	"io"
 	"slices"
 
@@ -12,6 +13,9 @@ type checkpoint struct {
 	description
 	History []record `json:"history"`
 }
+
+// ErrOtherRun says that Options.Resume is not from a run with these images and options. It is an ErrUnusable.
+var ErrOtherRun = unusablef("this is another run")
 
 // record is an Epoch as it is stored.
 type record struct {
@@ -31,7 +35,7 @@ func resume(r io.Reader, wanted description, epochs int, where nn.Options) (*nn.
 	}
 	if err != nil {
 		parameters.Close()
-		return nil, nil, err
+		return nil, nil, fmt.Errorf("%w: %w", ErrOtherRun, err)
 	}
 	return parameters, stored.History, nil
 }

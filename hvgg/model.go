@@ -21,7 +21,13 @@ type Model struct {
 // description is stored with the parameters.
 type description struct {
 	network
-	Recipe recipe `json:"recipe"`
+	Recipe  recipe `json:"recipe"`
+	Partial bool   `json:"partial,omitempty"`
+}
+
+func (d description) asPartial() description {
+	d.Partial = true
+	return d
 }
 
 func newModel(parameters *nn.Model, about description) (*Model, error) {
@@ -50,6 +56,9 @@ func (m *Model) Save(w io.Writer) error {
 	return err
 }
 
+// IsPartial reports whether the model is from before the end of its training.
+func (m *Model) IsPartial() bool { return m.about.Partial }
+
 // Classes returns the names of the classes.
 func (m *Model) Classes() []string { return slices.Clone(m.about.Classes) }
 
@@ -68,6 +77,7 @@ type Prediction struct {
 	Labels []int32
 	// Probabilities has a row for each image, and a column for each class.
 	Probabilities []float32
+	Notices       []string
 }
 
 // Predict classifies images of the size that the model was trained on.
@@ -86,7 +96,7 @@ func (m *Model) Predict(ctx context.Context, images *dataset.Images, options Pre
 	}
 	labels := scores.Guesses(logits, len(m.about.Classes))
 	scores.Softmax(logits, len(m.about.Classes))
-	return &Prediction{labels, logits}, nil
+	return &Prediction{Labels: labels, Probabilities: logits, Notices: parameters.Notices()}, nil
 }
 
 // open puts the parameters on a device, if the images suit them.

@@ -39,7 +39,7 @@ type Options struct {
 	Threads int
 	Device  string
 
-	// Prepared is given the result's notices before the first step.
+	// Prepared is given the notices about the images before the first step.
 	Prepared func(notices []string)
 	// Progress is called before each step, and after each epoch.
 	Progress func(Progress)

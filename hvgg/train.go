@@ -33,9 +33,9 @@ type Result struct {
 	// ImagesPerSecond is the pace of the steps of this call, augmentation included. It is
 	// NaN if there were none.
 	ImagesPerSecond float64
-	// Device names where training took place.
-	Device  string
-	Notices []string
+	// Device names where training took place, and Kernels with what code: see nn.Model.
+	Device, Kernels string
+	Notices         []string
 }
 
 // Epoch is the record of one pass through the training images.
@@ -55,19 +55,19 @@ type Snapshot struct {
 	t      *trainer
 }
 
-// SaveModel writes the weights as they are now, as Model.Save does.
-func (s Snapshot) SaveModel(w io.Writer) error { return s.t.parameters.Save(w, s.t.about) }
+// SaveModel writes the weights as they are now, as Model.Save does, and marks them as partial.
+func (s Snapshot) SaveModel(w io.Writer) error { return s.t.parameters.Save(w, s.t.about.asPartial()) }
 
 // SaveCheckpoint writes all that Options.Resume needs.
 func (s Snapshot) SaveCheckpoint(w io.Writer) error {
-	return s.t.parameters.SaveCheckpoint(w, checkpoint{s.t.about, s.t.history})
+	return s.t.parameters.SaveCheckpoint(w, checkpoint{s.t.about.asPartial(), s.t.history})
 }
 
 // Train fits a network to labelled images. If the split is empty, each class is divided
 // 80/10/10. If it has no validation images, a tenth of each class's training images serve.
 //
 // If training ends early, by the context or an error, the error comes with a result if an
-// epoch had finished.
+// epoch had finished. Its model is then marked as partial.
 func Train(ctx context.Context, images *dataset.Images, split dataset.Split, options Options) (*Result, error) {
 	t, err := newTrainer(images, split, options)
 	if err != nil {
@@ -84,11 +84,13 @@ func Train(ctx context.Context, images *dataset.Images, split dataset.Split, opt
 	result := &Result{
 		BestEpoch: cmp.Or(progress.BestEpoch, progress.Epoch), Test: rate(nil, nil, 1),
 		TrainImages: len(t.train.items), ValidationImages: len(t.validation.items), TestImages: len(t.test.items),
-		ImagesPerSecond: float64(t.steps*t.batches.size) / t.stepTime.Seconds(), Device: t.parameters.Device(), Notices: t.notices,
+		ImagesPerSecond: float64(t.steps*t.batches.size) / t.stepTime.Seconds(),
+		Device:          t.parameters.Device(), Kernels: t.parameters.Kernels(), Notices: slices.Concat(t.notices, t.parameters.Notices()),
 	}
 	for _, record := range t.history {
 		result.History = append(result.History, t.epoch(record))
 	}
+	t.about.Partial = stopped != nil
 	if result.Model, err = newModel(t.parameters, t.about); err != nil {
 		return nil, err
 	} else if stopped != nil {
@@ -127,7 +129,7 @@ func newTrainer(images *dataset.Images, split dataset.Split, options Options) (_
 	if t.parts, err = divide(images, split, options.Seed); err != nil {
 		return nil, err
 	}
-	t.about = description{network{options.architecture(), images.Height, images.Width, slices.Clone(images.Classes)}, options.recipe()}
+	t.about = description{network: network{options.architecture(), images.Height, images.Width, slices.Clone(images.Classes)}, Recipe: options.recipe()}
 	if err := t.about.validate(); err != nil {
 		return nil, err
 	}

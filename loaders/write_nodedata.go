@@ -23,8 +23,9 @@ var folderFiles = []string{"edges.csv", "features.csv", "labels.csv", "split.csv
 // nodes go by their IDs, node i has line i+1, and there are no headings. So the names of
 // nodes and features, and the lengths of edges, are not kept.
 //
-// It replaces an earlier data set, and refuses a folder that holds anything else with an
-// *fs.PathError. If ctx ends, it returns ctx's error.
+// It replaces a data set that it wrote, which a hidden file of checksums shows. A folder that holds
+// anything else, or a file that was changed since, is refused with an *fs.PathError that is
+// fs.ErrExist. If ctx ends, it returns ctx's error.
 func WriteNodeData(ctx context.Context, folder string, nodes *dataset.Nodes) error {
 	if err := nodes.Validate(); err != nil {
 		return err
@@ -41,6 +42,7 @@ func WriteNodeData(ctx context.Context, folder string, nodes *dataset.Nodes) err
 	if err := refuseOtherContent(folder); err != nil {
 		return err
 	}
+	var written []string
 	for i, appendNode := range []nodeWriter{edgeLines(nodes), featureLines(nodes.Features), labelLines(nodes.Labels, labels), splitLines(nodes)} {
 		if appendNode == nil {
 			continue
@@ -48,8 +50,41 @@ func WriteNodeData(ctx context.Context, folder string, nodes *dataset.Nodes) err
 		if err := writeNodeFile(ctx, filepath.Join(out.Draft, folderFiles[i]), nodes.Graph.NodeCount(), appendNode); err != nil {
 			return err
 		}
+		written = append(written, folderFiles[i])
 	}
-	return out.Commit(folderFiles...)
+	if err := refuseUsersFiles(folder, out.Draft); err != nil {
+		return err
+	}
+	if err := atomicfile.Receipt(filepath.Join(out.Draft, receiptName)).Write(written...); err != nil {
+		return err
+	}
+	return out.Commit(append([]string{receiptName}, folderFiles...)...)
+}
+
+// receiptName is the file that lists what WriteNodeData wrote.
+const receiptName = ".hyptool.sha256"
+
+// occupiedError says that a folder's content is in the way.
+type occupiedError string
+
+func (e occupiedError) Error() string { return string(e) }
+func (occupiedError) Unwrap() error   { return fs.ErrExist }
+
+func occupied(folder, format string, args ...any) error {
+	return &fs.PathError{Op: "write", Path: folder, Err: occupiedError(fmt.Sprintf(format, args...))}
+}
+
+func refuseUsersFiles(folder, draft string) error {
+	for _, name := range folderFiles {
+		// A file that the new set lacks cannot be opened, and so equals no other.
+		replacement, _ := os.Open(filepath.Join(draft, name))
+		isAllowed := atomicfile.Receipt(filepath.Join(folder, receiptName)).Allows(name, replacement)
+		replacement.Close()
+		if !isAllowed {
+			return occupied(folder, "the folder is not empty, and its %s is not as hyptool wrote it: choose a new or empty one", name)
+		}
+	}
+	return nil
 }
 
 func refuseOtherContent(folder string) error {
@@ -57,7 +92,7 @@ func refuseOtherContent(folder string) error {
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		if name := entry.Name(); !strings.HasPrefix(name, ".") && (entry.IsDir() || !slices.Contains(folderFiles, name)) {
-			return &fs.PathError{Op: "write", Path: folder, Err: fmt.Errorf("the folder holds %q, which is no part of a data set: choose a new or empty one", name)}
+			return occupied(folder, "the folder holds %q, which is no part of a data set: choose a new or empty one", name)
 		}
 	}
 	return nil

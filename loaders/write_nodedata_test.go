@@ -35,6 +35,7 @@ func wantFolder(t *testing.T, folder string, want map[string]string) {
 		content, _ := os.ReadFile(filepath.Join(folder, entry.Name()))
 		got[entry.Name()] = string(content)
 	}
+	delete(got, receiptName)
 	if !maps.Equal(got, want) {
 		t.Fatalf("the folder holds %q, want %q", got, want)
 	}

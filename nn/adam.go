@@ -20,6 +20,9 @@ type Adam struct {
 
 const beta1, beta2, epsilon = 0.9, 0.999, 1e-8
 
+// firstMoment names the running mean of the gradients in the state of training.
+const firstMoment = "mean"
+
 var adamStep = formula.New("Adam", func(b *builder) []expr {
 	w, mean, square, g := b.Scalar(), b.Scalar(), b.Scalar(), b.Scalar()
 	decay, rate, unbias := b.Scalar(), b.Scalar(), b.Scalar()
@@ -57,7 +60,7 @@ func (a Adam) update(p *Pass, loss compute.Value) {
 	}
 	for i, gradient := range compute.Gradients(loss, leaves) {
 		if w := trained[i]; gradient.Exists() {
-			mean, square := p.stateOf("mean", w.name), p.stateOf("square", w.name)
+			mean, square := p.stateOf(firstMoment, w.name), p.stateOf("square", w.name)
 			compute.Update(adamStep, w.value, mean, square, gradient, decay[w.role], fedRate, fedUnbias)
 		}
 	}

@@ -20,15 +20,16 @@ var (
 	ErrUnknownDevice = errors.New("there is no such device")
 )
 
+const cpuName = "cpu"
+
+func (o Options) isAuto() bool { return o.Device == "" || o.Device == "auto" }
+
+func newCPU(threads int) device.Device { return cpu.New[float32](threads, sysmem.DefaultLimit()) }
+
 func openDevice(options Options) (device.Device, error) {
 	switch options.Device {
-	case "", "auto":
-		if gpu, err := cuda.Open(0); err == nil {
-			return gpu, nil
-		}
-		fallthrough
-	case "cpu":
-		return cpu.New[float32](options.Threads, sysmem.DefaultLimit()), nil
+	case "", "auto", cpuName:
+		return newCPU(options.Threads), nil
 	case "cuda":
 		return cuda.Open(0)
 	}

@@ -1,9 +1,20 @@
 package nn
 
-import "github.com/hyptool/hyptool/internal/compute"
+import (
+	"errors"
+
+	"github.com/hyptool/hyptool/internal/compute"
+)
 
 // Function is a compiled pass. It uses the parameters as they are when it runs.
 type Function struct {
+	model    *Model
+	describe func(p *Pass) []compute.Value
+	training bool
+	// runs counts those so far.
+	runs int
+
+	// pass is nil if the model has moved to another device since the last run.
 	pass    *Pass
 	run     func() error
 	outputs []compute.Value
@@ -12,6 +23,8 @@ type Function struct {
 
 // Compile prepares a pass for evaluation: without dropout, and with stored statistics. Once
 // the model has been trained, the pass may ask only for parameters that it has.
+//
+// Under the device "auto", describe is called again if the model moves to another device.
 func (m *Model) Compile(describe func(p *Pass) []Tensor) (*Function, error) {
 	return m.compile(false, func(p *Pass) (outputs []compute.Value) {
 		for _, t := range describe(p) {
@@ -25,25 +38,72 @@ func (m *Model) compile(training bool, describe func(p *Pass) []compute.Value) (
 	if m.isClosed {
 		return nil, errClosed
 	}
-	f := &Function{pass: &Pass{model: m, graph: compute.NewGraph(m.device), training: training, hops: map[*Neighborhood]compute.Sparse{}}}
+	f := &Function{model: m, describe: describe, training: training}
+	if err := f.prepare(); err != nil {
+		return nil, err
+	}
+	m.functions[f] = true
+	return f, nil
+}
+
+// prepare is build, but leaves a GPU that "auto" chose if that is full.
+func (f *Function) prepare() error {
+	m, err := f.model, f.build()
+	if !errors.Is(err, ErrOutOfMemory) || !m.isAuto || m.Device() == cpuName {
+		return err
+	}
+	if err := m.fallBack(m.snapshot(), err); err != nil {
+		return err
+	}
+	return f.build()
+}
+
+// build compiles the pass for the model's present device, unless that is done.
+func (f *Function) build() error {
+	if f.pass != nil {
+		return nil
+	}
+	f.pass = &Pass{model: f.model, graph: compute.NewGraph(f.model.device), training: f.training, hops: map[*Neighborhood]compute.Sparse{}}
 	err := compute.Catch(func() {
-		f.outputs = describe(f.pass)
+		f.outputs = f.describe(f.pass)
 		f.run = f.pass.graph.Compile(f.outputs)
 	})
 	if err != nil {
-		f.Close()
-		return nil, err
+		f.release()
+		return err
 	}
+	f.results = nil
 	for _, output := range f.outputs {
 		f.results = append(f.results, make([]float32, output.Size()))
 	}
-	return f, nil
+	return nil
 }
 
 // Run returns the values of the pass's tensors, row by row. The next run overwrites them.
 func (f *Function) Run() ([][]float32, error) {
-	if f.run == nil || f.pass.model.isClosed {
+	if !f.model.functions[f] || f.model.isClosed {
 		return nil, errClosed
+	}
+	if err := f.prepare(); err != nil {
+		return nil, err
+	}
+	// How often a function will run is not known, so its past stands for its future.
+	runs := float64(f.runs)
+	if f.training {
+		runs = f.model.plannedSteps
+	}
+	f.runs++
+	if f.model.mayMove && f.gainsFromAGPU(runs) {
+		return f.runAndTryGPU()
+	}
+	// Training stays where its first step was made.
+	f.model.mayMove = f.model.mayMove && !f.training
+	return f.runHere()
+}
+
+func (f *Function) runHere() ([][]float32, error) {
+	if err := f.build(); err != nil {
+		return nil, err
 	}
 	for _, feed := range f.pass.feeds {
 		if err := feed(); err != nil {
@@ -63,6 +123,13 @@ func (f *Function) Run() ([][]float32, error) {
 
 // Close frees the function's memory on the device.
 func (f *Function) Close() {
-	f.pass.graph.Free()
-	f.run = nil
+	f.release()
+	delete(f.model.functions, f)
+}
+
+func (f *Function) release() {
+	if f.pass != nil {
+		f.pass.graph.Free()
+	}
+	f.pass, f.run, f.outputs = nil, nil, nil
 }

@@ -19,8 +19,10 @@ type Options struct {
 	Seed uint64
 	// Threads is all cores if 0. It does not change any result.
 	Threads int
-	// Device is "cpu", "cuda" or "cuda:N"; or "auto" or empty for the first GPU if that
-	// can be used, and else the CPU. Results differ between devices by their rounding.
+	// Device is "cpu", "cuda" or "cuda:N". With "auto" or none, the model starts on the CPU. It
+	// moves to the first GPU for work that is large enough to gain, if a run of that very work
+	// gives the same there, and moves back if the card is full. Results differ between devices
+	// by their rounding.
 	Device string
 }
 
@@ -35,6 +37,14 @@ type Model struct {
 	isLoaded, isTrained bool
 	state               trainingState
 	isClosed            bool
+	// functions are those that are not closed.
+	functions map[*Function]bool
+
+	// These are for the device "auto", which has one try at a GPU.
+	isAuto, mayMove bool
+	threads         int
+	plannedSteps    float64
+	notices         []string
 }
 
 // role says how training treats a variable.
@@ -59,15 +69,20 @@ func NewModel(options Options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newModel(d, options.Seed), nil
+	m := newModel(d, options.Seed)
+	m.isAuto, m.mayMove, m.threads = options.isAuto(), options.isAuto(), options.Threads
+	return m, nil
 }
 
 func newModel(d device.Device, seed uint64) *Model {
-	return &Model{device: d, seed: seed, variables: map[string]*variable{}}
+	return &Model{device: d, seed: seed, variables: map[string]*variable{}, functions: map[*Function]bool{}}
 }
 
-// Device names where the model runs. Its first word is a value of Options.Device.
+// Device names where the model runs now. Its first word is a value of Options.Device.
 func (m *Model) Device() string { return m.device.Name() }
+
+// Kernels names the code that it runs there, such as "avx2" or "sm_90 and cuBLAS", which decides the rounding.
+func (m *Model) Kernels() string { return m.device.Kernels() }
 
 var errClosed = errors.New("the model or function is closed")
 

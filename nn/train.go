@@ -83,6 +83,7 @@ func (m *Model) Train(ctx context.Context, t Training) (Progress, error) {
 	}
 	defer restoreBest.Close()
 
+	m.plannedSteps = float64(t.Epochs-m.state.Epoch) * float64(max(t.Steps, 1))
 	for err == nil && m.state.Epoch < t.Epochs && !t.isOutOfPatience(m.state.Progress) {
 		err = m.trainEpoch(ctx, t, step, keepBest)
 	}

@@ -74,6 +74,7 @@ func (a *analysis) run(ctx context.Context) (*Report, error) {
 		}
 		stage(ctx)
 	}
+	a.report.IsPartial = ctx.Err() != nil
 	return a.report, cmp.Or(ctx.Err(), a.stopped)
 }
 

@@ -32,6 +32,7 @@ func OfGraph(ctx context.Context, g graph.Undirected, options Options) (*Report,
 		return nil, err
 	}
 	if ctx.Err() != nil {
+		a.report.IsPartial = true
 		return a.report, ctx.Err()
 	}
 	largest := whole.LargestComponent()

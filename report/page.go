@@ -14,6 +14,9 @@ import (
 //go:embed page.html
 var pageText string
 
+// PartialMark stands in the page of a report that IsPartial, and in no other.
+const PartialMark = `<p id="partial">`
+
 // view is what the template sees.
 type view struct {
 	*Report

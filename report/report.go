@@ -74,6 +74,10 @@ type Report struct {
 	// PerNode has the nodes by rising ID.
 	PerNode []NodeMean
 
+	// IsPartial says that the context ended before the report did. A search for δ that
+	// met its own limit leaves the report whole.
+	IsPartial bool
+
 	// halves says that every value is a multiple of ½.
 	halves bool
 	// chosenDim is the Dim of the fit that names the geometry.

@@ -28,7 +28,8 @@ func compareCommand() *cli.Command {
 dimension, with the same splits, seeds, epochs and number of trials. DATA is a graph
 file or a data set, as for train; for distortion it may also be points or distances.
 DIR gets results.csv and report.html. It must be new or empty, or hold the same
-comparison: then only what is missing is done.
+comparison: then only what is missing is done. The search for δ ends with proven bounds
+after 30 seconds.
 
 Example:
 
@@ -80,6 +81,9 @@ func parseComparison(c *cli.Context, e *experimentRun) (experiment.CompareOption
 			}
 			o.Dims = append(o.Dims, dim)
 		}
+	}
+	if e.slurm.Tasks == 0 {
+		explainUnusedGPU(o.Device)
 	}
 	if o.Device != "auto" {
 		model, err := nn.NewModel(nn.Options{Device: o.Device, Threads: 1})

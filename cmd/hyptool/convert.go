@@ -93,7 +93,7 @@ func openDestination(c *cli.Context, path string) (*destination, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &destination{file, path, file.Commit, file.Discard}, nil
+	return &destination{writerOf(file), path, file.Commit, file.Discard}, nil
 }
 
 type graphWriter func(ctx context.Context, w io.Writer, g *csr.Graph, format string) (notices []string, err error)

@@ -37,7 +37,7 @@ type deviceRow struct {
 	// Memory is what a network may take, in bytes.
 	Memory  uint64 `json:"memory"`
 	Kernels string `json:"kernels"`
-	// IsDefault marks the choice of --device auto.
+	// IsDefault marks the choice of --device auto for large work.
 	IsDefault bool   `json:"default"`
 	Error     string `json:"error,omitempty"`
 }
@@ -57,7 +57,7 @@ func runDevices(c *cli.Context) error {
 	for _, card := range cards {
 		rows = append(rows, describeCard(card))
 	}
-	if len(rows) > 1 && rows[1].Error == "" {
+	if offered, _ := cuda.Offered(); offered != nil && rows[1].Error == "" {
 		rows[1].IsDefault = true
 	} else {
 		rows[0].IsDefault = true
@@ -79,9 +79,7 @@ func describeCard(card *cuda.Card) deviceRow {
 		return row
 	}
 	defer gpu.Close()
-	if gpu.UsesBLAS() {
-		row.Kernels += " and cuBLAS"
-	}
+	row.Kernels = gpu.Kernels()
 	return row
 }
 
@@ -100,9 +98,12 @@ func (r deviceRow) details() []field {
 	return lines
 }
 
-// explainUnusedGPU says nothing on a machine that has none.
-func explainUnusedGPU() {
-	if cards, _ := cuda.Cards(); len(cards) > 0 {
-		fmt.Fprintf(os.Stderr, "hyptool: using the CPU: %s\n", describeCard(cards[0]).Error)
+// explainUnusedGPU tells of a GPU or a driver that "auto" must pass over. It says nothing on a machine that has none.
+func explainUnusedGPU(device string) {
+	if device != "auto" && device != "" {
+		return
+	}
+	if _, err := cuda.Offered(); err != nil {
+		fmt.Fprintf(os.Stderr, "hyptool: using the CPU: %v\n", err)
 	}
 }

@@ -39,7 +39,8 @@ Example:
 
 Exit status: 0 done; 1 failed; 2 bad usage or input; 3 stopped by --timeout or for lack
 of memory; 130 interrupted. After a stop, what rsgd or nested has trained by then is
-scored and saved; sarkar leaves nothing.`,
+scored, and saved with a mark that it is partial: as NAME.partial.EXT if a finished file
+is in the way. sarkar leaves nothing.`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write the embedding to `FILE`", DefaultText: "only print the scores"},
 			&cli.BoolFlag{Name: "hierarchy", Usage: "read each row as a child and an ancestor", DisableDefaultText: true},
@@ -121,11 +122,19 @@ func runEmbed(c *cli.Context) error {
 		return embeddingFailure(file, stopped)
 	}
 	trained := time.Since(start)
+	if e.IsPartial() {
+		if err := outputs[0].divert(isPartialEmbedding); err != nil {
+			return err
+		}
+	}
 	if err := outputs[0].write(e.Write); err != nil {
 		return err
 	}
 	row, err := scoreEmbedding(c, file, e, sample, start)
-	row.Output, row.EmbeddingSeconds = c.String("output"), new(number(trained.Seconds()))
+	row.EmbeddingSeconds = new(number(trained.Seconds()))
+	if outputs[0] != nil {
+		row.Output = outputs[0].path
+	}
 	return printScores(c, row, cmp.Or(stopped, err))
 }
 

@@ -59,6 +59,9 @@ func embeddingAction(mostArguments int, needs string, run func(c *cli.Context, f
 		if err != nil {
 			return embeddingFailure(file, err)
 		}
+		if e.IsPartial() {
+			warnOfPartial(file)
+		}
 		return run(c, file, e, start)
 	}
 }

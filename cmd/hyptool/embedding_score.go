@@ -72,7 +72,7 @@ func scoreEmbedding(c *cli.Context, file string, e *embedding.Embedding, sample 
 	about, nan := e.Describe(), math.NaN()
 	row = scoreRow{
 		File: file, Method: about.Method, Space: about.Space, Dim: about.Dim, Hierarchy: about.IsHierarchy,
-		Nodes: e.Graph().NodeCount(), Edges: e.Graph().EdgeCount(), Radius: number(about.Radius),
+		Nodes: e.Graph().NodeCount(), Edges: e.Graph().EdgeCount(), Radius: number(about.Radius), Partial: e.IsPartial(),
 	}
 	if sample == scoreByDefault {
 		if sample = scoreAll; row.Nodes > mostScoredInFull {
@@ -138,6 +138,7 @@ type scoreRow struct {
 	ScoredNodes       int     `json:"scored_nodes"`
 	EmbeddingSeconds  *number `json:"embedding_seconds,omitempty"`
 	Seconds           number  `json:"seconds"`
+	Partial           bool    `json:"partial"`
 }
 
 func (r scoreRow) fields() []field {
@@ -146,7 +147,7 @@ func (r scoreRow) fields() []field {
 		{"nodes", r.Nodes}, {"edges", r.Edges}, {"radius", r.Radius}, {"map", r.MAP}, {"mean_rank", r.MeanRank},
 		{"distortion", r.Distortion}, {"worst_distortion", r.WorstDistortion}, {"scale", r.Scale},
 		{"distortion_against", *cmp.Or(r.DistortionAgainst, new(""))}, {"scored_nodes", r.ScoredNodes},
-		{"embedding_seconds", *cmp.Or(r.EmbeddingSeconds, new(number(math.NaN())))}, {"seconds", r.Seconds},
+		{"embedding_seconds", *cmp.Or(r.EmbeddingSeconds, new(number(math.NaN())))}, {"seconds", r.Seconds}, {"partial", r.Partial},
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"syscall"
 
 	"github.com/urfave/cli/v2"
 
@@ -20,8 +19,8 @@ func treeDepthCommand() *cli.Command {
 		Name:  "treedepth",
 		Usage: "the TreeDepth data set: a balanced tree whose classes are its depths",
 		Description: `A child's features are its parent's plus normal noise. DIR gets edges.csv,
-features.csv, labels.csv and split.csv. An earlier data set there is replaced, and a
-folder with other files is refused.
+features.csv, labels.csv and split.csv. A data set that hyptool wrote there is
+replaced, and a folder with any other file is refused.
 
 Example:
 
@@ -70,8 +69,7 @@ func writeDataSet(c *cli.Context, get func() (*dataset.Nodes, error)) error {
 		return err
 	}
 	err = loaders.WriteNodeData(c.Context, folder, data)
-	// An error that is not the system's refuses a folder with other files.
-	if errors.As(err, new(*fs.PathError)) && !errors.As(err, new(syscall.Errno)) {
+	if errors.Is(err, fs.ErrExist) {
 		return convertFailure(folder, cause(err), statusBadInput)
 	}
 	return writeFailure(folder, err)

@@ -26,6 +26,7 @@ func run(ctx context.Context, args []string) status {
 		Name:    "hyptool",
 		Usage:   "measure how tree-like a graph or a set of points is",
 		Version: version(),
+		Writer:  harmless(os.Stdout),
 		Commands: []*cli.Command{
 			deltaCommand(), reportCommand(), convertCommand(),
 			generateCommand(), surveyCommand(), compareCommand(), studyCommand(),
@@ -59,10 +60,10 @@ func run(ctx context.Context, args []string) status {
 	case errors.As(err, &reported):
 		return reported
 	case errors.As(err, &usage), errors.As(err, &badHelpOn):
-		fmt.Fprintf(os.Stderr, "hyptool: %v (see hyptool help)\n", err)
+		fmt.Fprintf(os.Stderr, "hyptool: %s (see hyptool help)\n", harmlessText(err.Error()))
 		return statusBadInput
 	}
-	fmt.Fprintf(os.Stderr, "hyptool: %v\n", err)
+	fmt.Fprintf(os.Stderr, "hyptool: %s\n", harmlessText(err.Error()))
 	return statusFailed
 }
 

@@ -41,11 +41,17 @@ func predictOptions(c *cli.Context) hgcn.PredictOptions {
 
 func writeEmbedding(o *output, g *csr.Graph, p *hgcn.Prediction) error {
 	return o.write(func(w io.Writer) error {
-		if hasEnding(o.path, ".npy") {
-			if !isNumbered(g) {
-				tellAll(o.path, []string{"an array has no names: its rows are in the order of predict's, and a .csv file would name them"})
-			}
+		isArray := hasEnding(o.path, ".npy")
+		if isArray && !isNumbered(g) {
+			tellAll(o.path, []string{"an array has no names: its rows are in the order of predict's, and a .csv file would name them"})
+		}
+		switch {
+		case isArray && p.Precise != nil:
+			return loaders.WriteNPY64(w, p.Precise, p.Dim)
+		case isArray:
 			return loaders.WriteNPY(w, p.Embedding, p.Dim)
+		case p.Precise != nil:
+			return writePoints(w, g, p.Precise, p.Dim)
 		}
 		return writePoints(w, g, p.Embedding, p.Dim)
 	})

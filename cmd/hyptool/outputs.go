@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"io"
 	"os/signal"
 	"path/filepath"
@@ -63,12 +62,12 @@ func (o *output) write(content func(w io.Writer) error) error {
 	if o == nil {
 		return nil
 	}
-	err := content(o.file)
+	err := content(writerOf(o.file))
 	if err == nil {
 		err = o.file.Commit()
 	}
 	if err != nil {
-		return fmt.Errorf("%s: cannot write it: %w", printable(o.path), cause(err))
+		return cannotWrite(o.path, err)
 	}
 	return nil
 }

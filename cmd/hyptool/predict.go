@@ -79,11 +79,11 @@ func runPredict(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	kind, stored, err := readModel(file)
+	model, err := openModel(file)
 	if err != nil {
-		tellAll(file, []string{cause(err).Error()})
-		return statusBadInput
+		return err
 	}
+	kind, stored := model.Kind, model.bytes
 
 	var table predictionTable
 	switch {
@@ -104,6 +104,7 @@ func runPredict(c *cli.Context) error {
 		return err
 	}
 	row := table.summary()
+	row.Partial = model.Partial
 	if row.Model, row.Output = kind, outputs[0].path; row.Scored > 0 && row.ScoredSet != "test" {
 		tellAll(cmp.Or(data, c.String("edges")), []string{"there is no test set, so the scores include any items that the model was trained on"})
 	}
@@ -113,25 +114,43 @@ func runPredict(c *cli.Context) error {
 	return newPrinter(c, row, newDetailsPrinter(c.App.Writer))(row)
 }
 
-// readModel returns a stored model's name, such as hypgcn, and its bytes.
-func readModel(path string) (kind string, stored []byte, err error) {
+// storedModel is a model's file, with what its description says of any kind of model.
+type storedModel struct {
+	// Kind is its name, such as hypgcn.
+	Kind    string `json:"model"`
+	Partial bool   `json:"partial"`
+	bytes   []byte
+}
+
+// openModel is readModel for a model that is to be used. Its error is a status.
+func openModel(path string) (storedModel, error) {
+	model, err := readModel(path)
+	if err != nil {
+		return model, convertFailure(path, cause(err), statusBadInput)
+	}
+	if model.Partial {
+		warnOfPartial(path)
+	}
+	return model, nil
+}
+
+func readModel(path string) (model storedModel, err error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return "", nil, err
+		return model, err
 	}
 	defer file.Close()
-	var (
-		description struct{ Model string }
-		content     bytes.Buffer
-	)
-	model, err := nn.Load(io.TeeReader(file, &content), &description, nn.Options{Threads: 1, Device: "cpu"})
+	var content bytes.Buffer
+	parameters, err := nn.Load(io.TeeReader(file, &content), &model, nn.Options{Threads: 1, Device: "cpu"})
 	if err != nil {
-		return "", nil, err
+		return model, err
 	}
-	if model.Close(); description.Model == "" {
-		return "", nil, errors.New("it holds a network that hyptool train did not make")
+	parameters.Close()
+	if model.Kind == "" {
+		return model, errors.New("it holds a network that hyptool train did not make")
 	}
-	return description.Model, content.Bytes(), nil
+	model.bytes = content.Bytes()
+	return model, nil
 }
 
 type predictionTable interface {
@@ -186,14 +205,15 @@ type predictionRow struct {
 	Scored    int    `json:"scored"`
 	ScoredSet string `json:"scored_set"`
 	testScores
+	Partial bool `json:"partial"`
 	// strangers are the data's classes that the model lacks.
 	strangers []string
 }
 
 func (r predictionRow) fields() []field {
-	return append([]field{
+	return slices.Concat([]field{
 		{"model", r.Model}, {"curvature", r.Curvature}, {"output", r.Output}, {"rows", r.Rows}, {"scored", r.Scored}, {"scored_set", r.ScoredSet},
-	}, r.testScores.fields()...)
+	}, r.testScores.fields(), []field{{"partial", r.Partial}})
 }
 
 func (r predictionRow) details() []field {

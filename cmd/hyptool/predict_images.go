@@ -43,6 +43,7 @@ func predictImages(c *cli.Context, stored []byte, name string) (*predictions, er
 	if err != nil {
 		return nil, explainFailure(name, err)
 	}
+	tellAll(name, prediction.Notices)
 	return &predictions{
 		name:    func(image int) string { return data.Names[image] },
 		classes: model.Classes(), labels: prediction.Labels, probabilities: prediction.Probabilities, curvature: model.Curvature(),

@@ -2,8 +2,8 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
@@ -13,7 +13,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/hyptool/hyptool/internal/atomicfile"
 	"github.com/hyptool/hyptool/report"
 )
 
@@ -64,38 +63,6 @@ func parseReportOptions(c *cli.Context, search searchOptions) (report.Options, e
 	return o, nil
 }
 
-// sideFile is a file that a flag asks for.
-type sideFile struct {
-	*atomicfile.File
-	flag, path string
-	write      func(io.Writer, *job, *report.Report) error
-}
-
-func (f *sideFile) create(c *cli.Context, others []*sideFile) (err error) {
-	f.path = c.String(f.flag)
-	switch {
-	case c.NArg() > 1:
-		return usagef("--%s takes one input file", f.flag)
-	case f.path == "-":
-		return usagef("--%s needs a file name, since the result goes to standard output", f.flag)
-	case isSameFile(c.Args().First(), f.path):
-		return usagef("%s is the file to read: name another for --%s", printable(f.path), f.flag)
-	case slices.ContainsFunc(others, func(other *sideFile) bool { return filepath.Clean(other.path) == filepath.Clean(f.path) }):
-		return usagef("--html and --per-node name the same file")
-	}
-	f.File, err = createOutput(f.path)
-	return err
-}
-
-func (f *sideFile) save(j *job, r *report.Report) error {
-	buffer := bufio.NewWriter(f)
-	err := errors.Join(f.write(buffer, j, r), buffer.Flush())
-	if err == nil {
-		err = f.Commit()
-	}
-	return err
-}
-
 func runReport(c *cli.Context) error {
 	search, err := parseSearchOptions(c)
 	if err != nil {
@@ -105,15 +72,18 @@ func runReport(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	var sideFiles []*sideFile
-	for _, f := range []*sideFile{{flag: "html", write: writePage}, {flag: "per-node", write: writeNodeMeans}} {
-		if c.IsSet(f.flag) {
-			if err := f.create(c, sideFiles); err != nil {
-				return err
-			}
-			defer f.Discard()
-			sideFiles = append(sideFiles, f)
+	for _, flag := range []string{"html", "per-node"} {
+		if c.IsSet(flag) && c.NArg() > 1 {
+			return usagef("--%s takes one input file", flag)
 		}
+		if path := c.String(flag); isSameFile(c.Args().First(), path) {
+			return usagef("%s is the file to read: name another for --%s", printable(path), flag)
+		}
+	}
+	outputs, discard, err := createOutputs(c, nil, "html", "per-node")
+	defer discard()
+	if err != nil {
+		return err
 	}
 	printer := newPrinter(c, &reportRow{Measurement: &measurement{}}, newDetailsPrinter(c.App.Writer))
 	return eachFile(c, search, printer, func(ctx context.Context, j *job) (result, error) {
@@ -121,14 +91,10 @@ func runReport(c *cli.Context) error {
 		if r == nil {
 			return nil, err
 		}
-		for _, f := range sideFiles {
-			if saveErr := f.save(j, r); errors.Is(saveErr, errNoNodeMeans) {
-				j.remarkf("%s is not written: the run stopped before each node had a mean", printable(f.path))
-			} else if saveErr != nil {
-				j.remarkf("cannot write %s: %v", printable(f.path), cause(saveErr))
-				if !errors.Is(err, context.Canceled) {
-					err = statusFailed
-				}
+		if saveErr := saveReport(j, r, outputs[0], outputs[1]); saveErr != nil {
+			j.remarkf("%v", saveErr)
+			if !errors.Is(err, context.Canceled) {
+				err = statusFailed
 			}
 		}
 		return newReportRow(j, r), err
@@ -155,26 +121,31 @@ func makeReport(ctx context.Context, j *job, options report.Options) (r *report.
 	return r, err
 }
 
-func writePage(w io.Writer, j *job, r *report.Report) error {
+// saveReport takes nil for a file that is not wanted.
+func saveReport(j *job, r *report.Report, page, nodeMeans *output) error {
+	if nodeMeans != nil && r.PerNode == nil {
+		j.remarkf("%s is not written: the run stopped before each node had a mean", printable(nodeMeans.path))
+		nodeMeans = nil
+	}
+	if r.IsPartial {
+		if err := cmp.Or(page.divert(isPartialPage), nodeMeans.divert(hasNoMark)); err != nil {
+			return err
+		}
+	}
 	title := filepath.Base(j.file)
 	if j.file == "-" {
 		title = "standard input"
 	}
-	return r.WriteHTML(w, title, j.name)
-}
-
-var errNoNodeMeans = errors.New("no node has a mean")
-
-func writeNodeMeans(w io.Writer, j *job, r *report.Report) error {
-	if r.PerNode == nil {
-		return errNoNodeMeans
-	}
-	table := csv.NewWriter(w)
-	// The writer keeps its first error.
-	_ = table.Write([]string{"node", "mean_delta", "standard_error"})
-	for _, node := range r.PerNode {
-		_ = table.Write([]string{spreadsheetText(j.name(node.ID)), number(node.Mean).full(), number(node.StandardError).full()})
-	}
-	table.Flush()
-	return table.Error()
+	return errors.Join(
+		page.write(func(w io.Writer) error {
+			buffer := bufio.NewWriter(w)
+			return cmp.Or(r.WriteHTML(buffer, title, j.name), buffer.Flush())
+		}),
+		nodeMeans.write(func(w io.Writer) error {
+			return writeTable(w, []string{"node", "mean_delta", "standard_error"}, len(r.PerNode), func(i int) ([]string, []float64) {
+				node := r.PerNode[i]
+				return []string{j.name(node.ID)}, []float64{node.Mean, node.StandardError}
+			})
+		}),
+	)
 }

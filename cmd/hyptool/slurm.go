@@ -55,7 +55,7 @@ func taskCommand() *cli.Command {
 		Usage: "do one task's share of what --slurm submitted",
 		Flags: []cli.Flag{
 			&cli.IntFlag{Name: "threads", Usage: "use `N` threads", DefaultText: "the task's processors"},
-			&cli.StringFlag{Name: "memory", Usage: "keep within this `SIZE`", DefaultText: "half of the task's"},
+			&cli.StringFlag{Name: "memory", Usage: "keep within this `SIZE`", DefaultText: "half of the task's share"},
 			&cli.StringFlag{Name: "device", Usage: "train on this `DEVICE`", DefaultText: "auto"},
 		},
 		Action: runTask,
@@ -80,6 +80,7 @@ func runTask(c *cli.Context) error {
 		tellAll(fmt.Sprint("task ", task.Index), []string{fmt.Sprintf(format, args...)})
 	}
 	log("on %s; threads: %d, memory: %s", host, machine.Threads, humanize.IBytes(uint64(machine.Memory)))
+	explainUnusedGPU(machine.Device)
 	err = jobs.RunTask(c.Context, c.Args().First(), task, machine, func(done, planned int) { log("%d of %d jobs are done", done, planned) })
 	reason, outcome := whyStopped(err)
 	if outcome != statusDone {

@@ -29,7 +29,7 @@ func trainCommand() *cli.Command {
 // deviceFlags are those of every command that runs a network.
 func deviceFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "device", Value: "auto", Usage: "run on `auto|cpu|cuda|cuda:N`; auto takes a GPU if there is one"},
+		&cli.StringFlag{Name: "device", Value: "auto", Usage: "run on `auto|cpu|cuda|cuda:N`; auto takes a GPU for large work, if it agrees with the CPU"},
 		threadsFlag(),
 		&cli.BoolFlag{Name: "json", Usage: "print the result as a JSON object on one line", DisableDefaultText: true},
 		&cli.BoolFlag{Name: "csv", Usage: "print the result as a CSV row", DisableDefaultText: true},
@@ -60,14 +60,9 @@ func deviceOptions(c *cli.Context) (nn.Options, error) {
 	} else if err != nil {
 		return options, explainStop(err)
 	}
-	defer model.Close()
-	// The choice is made once, so that all runs have one device.
-	chosen, _, _ := strings.Cut(model.Device(), " ")
-	if options.Device == "auto" && chosen == "cpu" {
-		explainUnusedGPU()
-	}
-	options.Device = chosen
-	return options, c.Set("device", chosen)
+	model.Close()
+	explainUnusedGPU(options.Device)
+	return options, nil
 }
 
 // needAboveZero refuses a 0, which a library would take for a flag that was not given.
@@ -95,7 +90,7 @@ func explainStop(err error) status {
 		outcome = statusLimit
 	}
 	if err != nil {
-		fmt.Fprintf(os.Stderr, "hyptool: %s\n", reason)
+		fmt.Fprintf(os.Stderr, "hyptool: %s\n", harmlessText(reason))
 	}
 	return outcome
 }

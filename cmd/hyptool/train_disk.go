@@ -52,15 +52,14 @@ func runDisk(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	kind, stored, err := readModel(file)
-	if err == nil && kind != "hypvgg" {
-		err = fmt.Errorf("the disk is for a hypvgg, and this model is a %.20s", printable(kind))
-	}
+	stored, err := openModel(file)
 	if err != nil {
-		tellAll(file, []string{cause(err).Error()})
-		return statusBadInput
+		return err
 	}
-	model, err := loadImageModel(c, stored)
+	if stored.Kind != "hypvgg" {
+		return convertFailure(file, fmt.Errorf("the disk is for a hypvgg, and this model is a %.20s", printable(stored.Kind)), statusBadInput)
+	}
+	model, err := loadImageModel(c, stored.bytes)
 	if err != nil {
 		return err
 	}

@@ -27,7 +27,8 @@ Example:
 
 Exit status: 0 done; 1 failed, as when the loss is not finite; 2 bad usage or input;
 3 stopped by --timeout or for lack of memory; 130 interrupted. After a stop or a
-failure, what had been trained is scored and saved.`
+failure, what had been trained is scored, and saved with a mark that it is partial: as
+NAME.partial.EXT if a finished file is in the way.`
 
 func graphTrainCommands() (commands []*cli.Command) {
 	for _, model := range [][2]string{
@@ -141,7 +142,12 @@ func runGraphTraining(c *cli.Context) error {
 	outcome := explainStop(stopped)
 
 	// The scores are printed even if a file cannot be written.
-	err = outputs[0].write(trained.Model.Save)
+	if trained.Model.IsPartial() {
+		err = cmp.Or(outputs[0].divert(isPartialModel), outputs[1].divert(hasNoMark))
+	}
+	if err == nil {
+		err = outputs[0].write(trained.Model.Save)
+	}
 	if outputs[1] != nil && err == nil {
 		var prediction *hgcn.Prediction
 		if prediction, err = trained.Model.Predict(context.WithoutCancel(c.Context), data, predictOptions(c)); err == nil {

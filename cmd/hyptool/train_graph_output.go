@@ -56,6 +56,7 @@ type trainingRow struct {
 	Seconds  number   `json:"seconds"`
 	// Stopped says why training was cut short, if it was.
 	Stopped string `json:"stopped"`
+	Kernels string `json:"kernels"`
 }
 
 // over returns the mean of a figure and its sample standard deviation, which is 0 for one run.
@@ -99,7 +100,7 @@ func meanFigures(runs ...hgcn.Run) runFigures {
 
 func newTrainingRow(data string, options hgcn.Options, trained *hgcn.Result, took time.Duration) trainingRow {
 	row := trainingRow{
-		Data: data, Model: options.Model, Task: options.Task, Device: trained.Device, Dim: options.Dim, Runs: len(trained.Runs),
+		Data: data, Model: options.Model, Task: options.Task, Device: trained.Device, Kernels: trained.Kernels, Dim: options.Dim, Runs: len(trained.Runs),
 		runFigures: meanFigures(trained.Runs...), BestSeed: int64(trained.Runs[trained.Best].Seed), Seconds: number(took.Seconds()),
 	}
 	_, row.AccuracySD = over(trained.Runs, testAccuracy)
@@ -121,7 +122,7 @@ func (r trainingRow) fields() []field {
 	}, r.testScores.fields(), []field{
 		{"roc_auc", r.ROCAUC}, {"average_precision", r.AveragePrecision}, {"accuracy_sd", r.AccuracySD}, {"roc_auc_sd", r.ROCAUCSD},
 		{"validation_accuracy", r.ValidationAccuracy}, {"validation_roc_auc", r.ValidationROCAUC},
-		{"ms_per_epoch", r.MsPerEpoch}, {"seconds", r.Seconds}, {"stopped", r.Stopped},
+		{"ms_per_epoch", r.MsPerEpoch}, {"seconds", r.Seconds}, {"stopped", r.Stopped}, {"kernels", r.Kernels},
 	})
 }
 
@@ -148,7 +149,7 @@ func (r trainingRow) details() []field {
 		return fmt.Sprintf(" ± %.1f (SD)", 100*float64(deviation))
 	}
 	lines := []field{
-		{"data", printable(r.Data)}, {"model", fmt.Sprintf("%s, dimension %d, on %s", r.Model, r.Dim, r.Device)},
+		{"data", printable(r.Data)}, {"model", fmt.Sprintf("%s, dimension %d, on %s with %s", r.Model, r.Dim, r.Device, r.Kernels)},
 		{"runs", fmt.Sprintf("%d (%s)", r.Runs, r.presets())}, {"curvature", describeCurvature(r.Curvature)},
 	}
 	if r.Stopped != "" {

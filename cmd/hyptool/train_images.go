@@ -22,9 +22,10 @@ const imageTrainHelp = `DIR holds CIFAR-10's binary batches, or PNG and JPEG pic
 class, or is the name of a set from "hyptool datasets get". A tenth of the training
 images choose the best epoch, and the scores are those of the test images.
 
-With -o MODEL, the best weights so far are in MODEL after every epoch, and the state of
-training is in MODEL.checkpoint. The same command with --resume goes on from there, and
-ends with the weights of an unbroken run. It may ask for more --epochs.
+With -o MODEL, the state of training is in MODEL.checkpoint after every epoch. The same
+command goes on from there, and ends with the weights of an unbroken run. It may ask for
+more --epochs; any other change is refused. Until the end, the best weights so far are in
+MODEL with a mark that they are partial, or in NAME.partial.EXT if a finished file is there.
 
 Example:
 
@@ -55,7 +56,7 @@ func imageTrainFlags(model string) []cli.Flag {
 		&cli.IntFlag{Name: "warmup", Value: 3, Usage: "raise the learning rate from 0 over the first `N` epochs"},
 		&cli.Float64Flag{Name: "weight-decay", Value: 1e-3, Usage: "add `X` times a weight to its gradient"},
 		&cli.BoolFlag{Name: "no-augmentation", Usage: "do not crop and flip the training images at random", DisableDefaultText: true},
-		&cli.BoolFlag{Name: "resume", Usage: "go on from the checkpoint of -o, if there is one", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "resume", Usage: "refuse to train anew a model at -o that has lost its checkpoint", DisableDefaultText: true},
 		&cli.StringFlag{Name: "history", Usage: "write each epoch's loss and validation accuracy to `FILE`, as CSV"},
 	}
 	if model == "hypvgg" {
@@ -136,9 +137,14 @@ func runImageTraining(c *cli.Context) error {
 	log := &epochLog{name: printable(name), start: start}
 	log.open()
 	options.Progress = log.show
+	told := 0
 	options.Prepared = func(notices []string) {
 		log.stop()
 		tellAll(name, notices)
+		told = len(notices)
+		if options.Resume != nil {
+			tellAll(files.checkpoint, []string{"going on from this checkpoint"})
+		}
 		log.open()
 	}
 	options.AfterEpoch = func(s hvgg.Snapshot) error {
@@ -150,16 +156,19 @@ func runImageTraining(c *cli.Context) error {
 	}
 	trained, stopped := hvgg.Train(c.Context, &data.Images, data.Split, options)
 	log.stop()
-	if trained == nil {
-		if errors.Is(stopped, nn.ErrNotAModel) {
-			name = files.checkpoint
-		}
+	switch {
+	case errors.Is(stopped, errCheckpointTaken):
+		return convertFailure(files.checkpoint, stopped, statusBadInput)
+	case errors.Is(stopped, nn.ErrNotAModel), errors.Is(stopped, hvgg.ErrOtherRun):
+		return convertFailure(files.checkpoint, fmt.Errorf("%w: name another -o, or remove this file to start again", stopped), statusBadInput)
+	case trained == nil:
 		return explainFailure(name, stopped)
 	}
+	tellAll(name, trained.Notices[told:])
 	outcome := explainStop(stopped)
 
 	// The scores are printed even if a file cannot be written.
-	err = cmp.Or(writeWhole(files.model, trained.Model.Save), writeWhole(files.history, historyTable(trained.History)))
+	err = files.saveResult(trained)
 	row := newImageTrainingRow(name, options, trained, time.Since(start))
 	row.Stopped, _ = whyStopped(stopped)
 	return cmp.Or[error](newPrinter(c, row, newDetailsPrinter(c.App.Writer))(row), err, outcome)

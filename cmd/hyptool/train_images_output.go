@@ -84,11 +84,12 @@ type imageTrainingRow struct {
 	Seconds            number `json:"seconds"`
 	// Stopped says why training was cut short, if it was.
 	Stopped string `json:"stopped"`
+	Kernels string `json:"kernels"`
 }
 
 func newImageTrainingRow(data string, options hvgg.Options, trained *hvgg.Result, took time.Duration) imageTrainingRow {
 	return imageTrainingRow{
-		Data: data, Model: options.Model, Device: trained.Device, WidthDivisor: options.WidthDivisor, BatchNorm: !options.NoBatchNorm,
+		Data: data, Model: options.Model, Device: trained.Device, Kernels: trained.Kernels, WidthDivisor: options.WidthDivisor, BatchNorm: !options.NoBatchNorm,
 		LearningRate: number(options.LearningRate), Warmup: *options.Warmup, Seed: int64(options.Seed), Runs: 1, Epochs: len(trained.History), BestEpoch: trained.BestEpoch,
 		Curvature: number(trained.Model.Curvature()), testScores: imageScores(trained.Test),
 		// It is unknown if the accuracy is.
@@ -106,7 +107,7 @@ func (r imageTrainingRow) fields() []field {
 	}, r.testScores.fields(), []field{
 		{"accuracy_sd", r.AccuracySD}, {"validation_accuracy", r.ValidationAccuracy}, {"train_images", r.TrainImages},
 		{"validation_images", r.ValidationImages}, {"test_images", r.TestImages}, {"images_per_second", r.ImagesPerSecond}, {"seconds", r.Seconds},
-		{"stopped", r.Stopped},
+		{"stopped", r.Stopped}, {"kernels", r.Kernels},
 	})
 }
 
@@ -118,7 +119,7 @@ func (r imageTrainingRow) details() []field {
 	lines := []field{
 		{"data", printable(r.Data)},
 		{"images", fmt.Sprintf("%d training, %d validation, %d test", r.TrainImages, r.ValidationImages, r.TestImages)},
-		{"model", fmt.Sprintf("%s, width divisor %d, %s batch norm, on %s", r.Model, r.WidthDivisor, norm, r.Device)},
+		{"model", fmt.Sprintf("%s, width divisor %d, %s batch norm, on %s with %s", r.Model, r.WidthDivisor, norm, r.Device, r.Kernels)},
 		{"curvature", describeCurvature(r.Curvature)},
 	}
 	if r.Stopped != "" {

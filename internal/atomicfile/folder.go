@@ -29,6 +29,7 @@ func CreateFolder(path string) (*Folder, error) {
 	case path == "" || !errors.Is(err, fs.ErrNotExist):
 		return nil, named(path, err)
 	}
+	tidyOnce(parent)
 	f.Draft = temporaryIn(parent)
 	if err := os.MkdirAll(f.Draft, 0o777); err != nil {
 		return nil, named(path, err)

@@ -21,6 +21,7 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/hyptool/hyptool/internal/atomicfile"
 	"github.com/hyptool/hyptool/internal/ledger"
 )
 
@@ -94,7 +95,7 @@ func readWhole(path string) ([]byte, error) {
 		return nil, nil
 	case err != nil:
 		return nil, unusable(path, "read", err)
-	case !info.Mode().IsRegular():
+	case info.IsDir() || atomicfile.IsStream(path):
 		return nil, occupied(path, "it is a folder or a device: name a file")
 	case info.Size() == 0:
 		return nil, nil

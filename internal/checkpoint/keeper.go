@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"math"
@@ -32,6 +33,8 @@ type Keeper struct {
 	// The file holds savedText and so many entries.
 	savedText    []byte
 	savedEntries int
+	// written is the file as this run last left it.
+	written fs.FileInfo
 }
 
 // Open starts or resumes a search that may stop within the gap. It writes the file, unless
@@ -54,7 +57,10 @@ func Open(place Place, input Input, gap float64) (*Keeper, error) {
 		k.place.File = ""
 	}
 	k.listen()
-	if err := k.save(); err != nil {
+	err := k.save()
+	if refusal, isRefusal := errors.AsType[*Refusal](err); isRefusal {
+		return nil, refusal
+	} else if err != nil {
 		return nil, unusable(place.File, "write", err)
 	}
 	return k, nil
@@ -129,7 +135,7 @@ func (k *Keeper) listen() {
 			continue
 		}
 		info, err := entry.Info()
-		if old := k.seen[path]; err != nil || old != nil && old.Size() == info.Size() && old.ModTime().Equal(info.ModTime()) {
+		if err != nil || isUnchanged(k.seen[path], info) {
 			continue
 		}
 		if c, _ := read(path, k.input); c != nil {
@@ -155,11 +161,38 @@ func (k *Keeper) save() error {
 	if err != nil || k.place.File == "" || bytes.Equal(text, k.savedText) && len(entries) == k.savedEntries {
 		return err
 	}
-	if err := atomicfile.WriteFile(k.place.File, encode(text, entries)); err != nil {
+	if err := k.write(encode(text, entries)); err != nil {
 		return err
 	}
 	k.savedText, k.savedEntries = text, len(entries)
 	return nil
+}
+
+// write replaces only a checkpoint of this search. Another may have come since the file was
+// last read, from a run that was started on the same name at the same time.
+func (k *Keeper) write(content []byte) error {
+	path := k.place.File
+	if k.place.tasks > 0 {
+		return atomicfile.WriteFile(path, content)
+	}
+	now, err := os.Stat(path)
+	if err != nil {
+		err = atomicfile.WriteNew(path, content)
+	}
+	if now != nil || errors.Is(err, fs.ErrExist) {
+		if !isUnchanged(k.written, now) {
+			if _, err := read(path, k.input); err != nil {
+				return err
+			}
+		}
+		err = atomicfile.WriteFile(path, content)
+	}
+	k.written, _ = os.Stat(path)
+	return err
+}
+
+func isUnchanged(before, now fs.FileInfo) bool {
+	return before != nil && now != nil && before.Size() == now.Size() && before.ModTime().Equal(now.ModTime())
 }
 
 // Share puts all that is known in the folder, for an array to start from.

@@ -23,6 +23,8 @@ type Graph struct {
 	steps   map[*gorgonia.Node]*step
 	updates []*step
 	owned   []interface{ Free() }
+	// calls are those of the compiled program.
+	calls []device.Call
 }
 
 // Shape is that of a row-major matrix.

@@ -2,12 +2,16 @@ package compute
 
 import (
 	"slices"
+	"time"
 
 	"github.com/hyptool/hyptool/internal/device"
 )
 
 // Buffer returns the memory of a leaf, or of an output once the graph is compiled.
 func (v Value) Buffer() device.Floats { return v.slot.buffer }
+
+// Work returns the device.Work of the compiled program, and its number of calls.
+func (g *Graph) Work() (work time.Duration, calls int) { return device.Work(g.calls), len(g.calls) }
 
 // Compile returns a program that computes the outputs, and then makes the graph's
 // updates. A graph is compiled once.
@@ -47,6 +51,7 @@ func (g *Graph) Compile(outputs []Value) (run func() error) {
 			}
 		}
 	}
+	g.calls = calls
 	program, err := g.device.Record(calls)
 	Check(err)
 	g.owned = append(g.owned, program)

@@ -14,6 +14,8 @@ var ErrOutOfMemory = errors.New("not enough memory")
 type Device interface {
 	// Name is "cpu" or names a card.
 	Name() string
+	// Kernels names the code that does the calls, which decides their rounding.
+	Kernels() string
 	// NewFloats and NewInts return zeros.
 	NewFloats(n int) (Floats, error)
 	NewInts(n int) (Ints, error)

@@ -25,7 +25,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/hyptool/hyptool/internal/atomicfile"
 )
@@ -107,16 +106,20 @@ func (f *Folder) claim(planText []byte) error {
 	if err != nil {
 		return unusable(f.path, err)
 	}
-	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == planFile }) {
+	// Hidden files are a file manager's, or another run's that is about to write its plan.
+	visible := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") })
+	planPath := filepath.Join(f.path, planFile)
+	if visible >= 0 {
+		// A listing can miss a plan that another run wrote meanwhile, so the file itself is asked for.
+		if _, err := os.Lstat(planPath); err != nil {
+			return occupied(f.path, "it holds %q and no experiment: choose a new or empty folder", entries[visible].Name())
+		}
 		return f.checkPlan()
 	}
-	for _, entry := range entries {
-		// Hidden files are a file manager's, or left by a kill.
-		if !strings.HasPrefix(entry.Name(), ".") {
-			return occupied(f.path, "it holds %q and no experiment: choose a new or empty folder", entry.Name())
-		}
-	}
-	if err := f.writeBytes(planFile, planText); err != nil {
+	switch err := atomicfile.WriteNew(planPath, planText); {
+	case errors.Is(err, fs.ErrExist):
+		return f.checkPlan()
+	case err != nil:
 		return unusable(f.path, err)
 	}
 	return nil
@@ -185,17 +188,9 @@ func (f *Folder) writeBytes(name string, text []byte) error {
 	return atomicfile.WriteFile(filepath.Join(f.path, name), text)
 }
 
-// tidy removes the half-written files that kills have left. A young one may be that of
-// another process, which is still writing it.
+// tidy removes the half-written files that kills have left.
 func (f *Folder) tidy() {
-	const abandonedAfter = time.Hour
-	folder := os.DirFS(f.path)
-	for _, place := range []string{jobsFolder, inputsFolder, slurmFolder} {
-		names, _ := fs.Glob(folder, place+"/.hyptool-*.tmp")
-		for _, name := range names {
-			if info, err := fs.Stat(folder, name); err == nil && time.Since(info.ModTime()) > abandonedAfter {
-				_ = os.Remove(filepath.Join(f.path, name))
-			}
-		}
+	for _, place := range []string{".", jobsFolder, inputsFolder, slurmFolder} {
+		atomicfile.Tidy(filepath.Join(f.path, place))
 	}
 }

@@ -99,10 +99,7 @@ func (r *Race[Order]) enter(ctx context.Context, f *Folder, text []byte, task sl
 // that fails, tasks may share less work, and are still right.
 func (f *Folder) agreeOnMemory(task slurm.Task, own int64) int64 {
 	path := f.ofArray(memoryFile)
-	draft := fmt.Sprint(path, "-", task.Index)
-	defer os.Remove(draft)
-	// A link appears whole, and only if the name is free.
-	if atomicfile.WriteFile(draft, strconv.AppendInt(nil, own, 10)) != nil || !errors.Is(os.Link(draft, path), fs.ErrExist) {
+	if !errors.Is(atomicfile.WriteNew(path, strconv.AppendInt(nil, own, 10)), fs.ErrExist) {
 		return own
 	}
 	text, _ := os.ReadFile(path)

@@ -15,6 +15,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/hyptool/hyptool/internal/sysmem"
 )
 
 // These tests stand in for what a one-node Slurm cannot be made to do. Those against a real
@@ -235,6 +237,12 @@ func TestATaskKeepsToItsAllocation(t *testing.T) {
 		if err != nil || task != (Task{1, 3, min(processors, runtime.NumCPU()), int64(processors) * 5 << 20}) || !task.Has(4) || task.Has(5) {
 			t.Errorf("%+v, %v", task, err)
 		}
+	}
+	// Where Slurm deals out no memory, the tasks of one processor each must fit the node together.
+	t.Setenv("SLURM_MEM_PER_CPU", "")
+	t.Setenv("SLURM_CPUS_ON_NODE", "1")
+	if task, err := ThisTask(); err != nil || task.Memory <= 0 || task.Memory*int64(runtime.NumCPU()) > sysmem.DefaultLimit() {
+		t.Errorf("%+v, %v", task, err)
 	}
 	t.Setenv("HYPTOOL_TASKS", "1")
 	if task, err := ThisTask(); err == nil {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strconv"
 	"time"
@@ -41,8 +42,17 @@ func ThisTask() (Task, error) {
 	// A node whose memory nobody configured has 1 MiB, by Slurm's account.
 	if mebibytes := cmp.Or(number("SLURM_MEM_PER_NODE"), number("SLURM_MEM_PER_CPU")*processors); mebibytes > 1 {
 		t.Memory = min(t.Memory, int64(mebibytes)<<20/2)
+	} else if processors > 0 {
+		// Where Slurm deals out no memory, a task's share of the node is that of its processors.
+		t.Memory = t.Memory / int64(max(nodeProcessors(), processors)) * int64(processors)
 	}
 	return t, nil
+}
+
+// nodeProcessors counts those of the whole machine. runtime.NumCPU has only those that Slurm bound the task to.
+func nodeProcessors() int {
+	listed, _ := filepath.Glob("/sys/devices/system/cpu/cpu[0-9]*")
+	return max(len(listed), runtime.NumCPU())
 }
 
 // Has reports whether the task was dealt a piece. They are dealt in turn, so that work

@@ -37,6 +37,9 @@ func New[T vector.Float](threads int, memory int64) *Device[T] {
 // Name implements device.Device.
 func (d *Device[T]) Name() string { return "cpu" }
 
+// Kernels implements device.Device.
+func (d *Device[T]) Kernels() string { return d.kernels.Name }
+
 // Close implements device.Device.
 func (d *Device[T]) Close() { d.crew.Close() }
 

@@ -57,9 +57,9 @@ var Cards = sync.OnceValues(func() ([]*Card, error) {
 	}
 	switch {
 	case code == errorStubLibrary:
-		return nil, errors.New("there is no usable NVIDIA driver: libcuda.so.1 is the toolkit's stub")
+		return nil, absence{errors.New("there is no usable NVIDIA driver: libcuda.so.1 is the toolkit's stub")}
 	case code == errorNoDevice || code == 0 && count == 0:
-		return nil, errors.New("the NVIDIA driver shows no GPU")
+		return nil, absence{errors.New("the NVIDIA driver shows no GPU")}
 	case code != 0:
 		return nil, d.check("start", code)
 	}
@@ -91,9 +91,16 @@ func Open(ordinal int) (*Device, error) {
 	return cards[ordinal].open(wantsBLAS())
 }
 
-func (c *Card) startOnce() error {
+func (c *Card) checkCapability() error {
 	if c.Major < leastCapability {
 		return fmt.Errorf("%v has compute capability %d.%d, and the kernels need %d.0", c, c.Major, c.Minor, leastCapability)
+	}
+	return nil
+}
+
+func (c *Card) startOnce() error {
+	if err := c.checkCapability(); err != nil {
+		return err
 	}
 	if err := c.check("make a context", c.driver.PrimaryCtxRetain(&c.context, c.id)); err != nil {
 		return err

@@ -2,6 +2,7 @@ package cuda
 
 import (
 	"cmp"
+	"fmt"
 	"runtime"
 	"unsafe"
 
@@ -16,6 +17,8 @@ type Device struct {
 	library    *blasLibrary
 	blas       handle
 	avoidsBLAS bool
+	// hasRecordedBLAS says that a program from before such a failure uses it.
+	hasRecordedBLAS bool
 	// held is what Close must free, since no garbage collector will.
 	held map[interface{ Free() }]bool
 }
@@ -37,6 +40,18 @@ func (d *Device) Name() string { return d.card.String() }
 
 // UsesBLAS reports whether products go through cuBLAS.
 func (d *Device) UsesBLAS() bool { return d.library != nil && !d.avoidsBLAS }
+
+// Kernels implements device.Device.
+func (d *Device) Kernels() string {
+	own := fmt.Sprintf("sm_%d%d", d.card.Major, d.card.Minor)
+	switch {
+	case d.UsesBLAS():
+		return own + " and cuBLAS"
+	case d.hasRecordedBLAS:
+		return own + " and in part cuBLAS"
+	}
+	return own
+}
 
 // Close implements device.Device.
 func (d *Device) Close() {

@@ -13,7 +13,7 @@ import (
 func bind(table any, library string) error {
 	opened, err := purego.Dlopen(library, purego.RTLD_NOW|purego.RTLD_LOCAL)
 	if err != nil {
-		return fmt.Errorf("%s cannot be loaded", library)
+		return absence{fmt.Errorf("%s cannot be loaded", library)}
 	}
 	for field, function := range reflect.ValueOf(table).Elem().Fields() {
 		symbol, err := purego.Dlsym(opened, field.Tag.Get("symbol"))

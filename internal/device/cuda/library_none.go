@@ -5,5 +5,5 @@ package cuda
 import "errors"
 
 func bind(any, string) error {
-	return errors.New("this build cannot load one, since CUDA needs 64-bit Linux and no nocuda tag")
+	return absence{errors.New("this build cannot load one, since CUDA needs 64-bit Linux and no nocuda tag")}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"runtime"
+	"slices"
 	"unsafe"
 
 	"github.com/hyptool/hyptool/internal/device"
@@ -114,6 +115,7 @@ func (d *Device) Record(calls []device.Call) (device.Program, error) {
 		}
 		return nil, err
 	}
+	d.hasRecordedBLAS = d.hasRecordedBLAS || slices.ContainsFunc(p.launches, func(l launch) bool { return l.blas != nil })
 	return recorded, nil
 }
 

@@ -4,6 +4,7 @@
 // versioned symbols, and it refuses what NVIDIA documents as errors.
 //
 // EMULATED_GPUS, EMULATED_MEMORY, EMULATED_CAPABILITY and EMULATED_CUBLAS_LIMIT describe the machine.
+// EMULATED_INIT_ERROR breaks the driver, and EMULATED_WRONG_ROWS the products that have so many rows.
 #include <cublas_v2.h>
 #include <cuda.h>
 #include <sys/mman.h>
@@ -74,6 +75,7 @@ static bool isAllocated(CUdeviceptr start, size_t bytes) {
 CUresult cuInit(unsigned flags) {
   REQUIRE(flags == 0, INVALID_VALUE);
   REQUIRE(cardCount() > 0, NO_DEVICE);
+  if (long error = setting("EMULATED_INIT_ERROR", 0)) return (CUresult)error;
   isStarted = true;
   return CUDA_SUCCESS;
 }
@@ -227,7 +229,7 @@ cublasStatus_t cublasSgemm(cublasHandle_t blas, cublasOperation_t opA, cublasOpe
   if (m > setting("EMULATED_CUBLAS_LIMIT", m)) return CUBLAS_STATUS_ARCH_MISMATCH;
   bool isPlainA = opA == CUBLAS_OP_N, isPlainB = opB == CUBLAS_OP_N;
   if (lda < std::max(1, isPlainA ? m : k) || ldb < std::max(1, isPlainB ? k : n) || ldc < std::max(1, m)) return CUBLAS_STATUS_INVALID_VALUE;
-  blas->stream->add([=, scale = *alpha, keep = *beta] {
+  blas->stream->add([=, scale = *alpha * (n == setting("EMULATED_WRONG_ROWS", -1) ? 1.5f : 1), keep = *beta] {
     for (long j = 0; j < n; j++) {
       for (long i = 0; i < m; i++) {
         double sum = 0;
