@@ -97,8 +97,8 @@ func TestAPartialResultSparesAUsersFileOfItsName(t *testing.T) {
 
 func TestAPartialReportGoesBesideAFinishedPage(t *testing.T) {
 	w := workshop{t, t.TempDir()}
-	w.run(0, "generate grid --rows 5 --cols 5 -o small.txt")
-	w.run(0, "generate grid --rows 25 --cols 25 -o large.txt")
+	w.run(0, "generate grid --rows 5 --columns 5 -o small.txt")
+	w.run(0, "generate grid --rows 25 --columns 25 -o large.txt")
 	w.run(0, "report small.txt --html page.html")
 	finished := w.read("page.html")
 	w.cutShort("report large.txt --samples 100000000000 --html page.html", "page.partial.html")
@@ -129,7 +129,7 @@ func TestImageTrainingGoesOnByItself(t *testing.T) {
 
 func TestOfTwoRunsStartedTogetherOneGetsTheName(t *testing.T) {
 	w := workshop{t, t.TempDir()}
-	w.run(0, "generate grid --rows 5 --cols 5 -o grid.txt")
+	w.run(0, "generate grid --rows 5 --columns 5 -o grid.txt")
 	w.run(0, "generate tree --nodes 25 -o tree.txt")
 	if err := writePictures(filepath.Join(w.folder, "pictures")); err != nil {
 		t.Fatal(err)

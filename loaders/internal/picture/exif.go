@@ -13,17 +13,12 @@ import (
 
 // jpegExif looks through the segments before the image data for APP1.
 func jpegExif(r *bufio.Reader) []byte {
-	const app1, startOfScan = 0xe1, 0xda
-	_, _ = r.Discard(len(jpegMagic))
-	for head := make([]byte, 4); ; {
-		if _, err := io.ReadFull(r, head); err != nil || head[0] != 0xff || head[1] == startOfScan {
-			return nil
-		}
-		segment, _ := io.ReadAll(io.LimitReader(r, int64(binary.BigEndian.Uint16(head[2:]))-2))
-		if exif, ok := bytes.CutPrefix(segment, []byte("Exif\x00\x00")); ok && head[1] == app1 {
+	for marker, body := range jpegSegments(r) {
+		if exif, ok := bytes.CutPrefix(body, []byte("Exif\x00\x00")); ok && marker == exifData {
 			return exif
 		}
 	}
+	return nil
 }
 
 // pngExif looks through the chunks before the image data for eXIf.

@@ -56,14 +56,16 @@ func (d *Decoder) Read(path string, pixels []uint8) (Original, error) {
 func (d *Decoder) decode(file io.ReaderAt, pixels []uint8) (Original, error) {
 	fromStart := func() *bufio.Reader { return bufio.NewReader(io.NewSectionReader(file, 0, math.MaxInt64)) }
 	decodeConfig, decode, findExif := png.DecodeConfig, png.Decode, pngExif
+	why := explain
 	if start, _ := fromStart().Peek(len(pngMagic)); bytes.HasPrefix(start, []byte(jpegMagic)) {
 		decodeConfig, decode, findExif = jpeg.DecodeConfig, jpeg.Decode, jpegExif
+		why = func(err error) error { return explainJPEG(fromStart(), err) }
 	} else if string(start) != pngMagic {
 		return Original{}, ErrFormat
 	}
 	size, err := decodeConfig(fromStart())
 	if err != nil {
-		return Original{}, explain(err)
+		return Original{}, why(err)
 	}
 	count := int64(size.Width) * int64(size.Height)
 	if count < 1 || count > maxPixels || max(size.Width, size.Height) > maxSide {
@@ -80,7 +82,7 @@ func (d *Decoder) decode(file io.ReaderAt, pixels []uint8) (Original, error) {
 	}
 	var decoded image.Image
 	if decoded, err = decode(fromStart()); err != nil {
-		return Original{}, explain(err)
+		return Original{}, why(err)
 	}
 	isTransparent := averageAreas(decoded, d.Side, pixels)
 	turnUpright(pixels, d.Side, orientation(findExif(fromStart())))
