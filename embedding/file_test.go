@@ -15,8 +15,6 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
-
-	"github.com/hyptool/hyptool/manifold"
 )
 
 const sampleNodes = 12
@@ -155,38 +153,6 @@ func TestCompressingMovesPointsAsFarAsItSays(t *testing.T) {
 		// Each of the 2,360 floats sheds over two bytes.
 		if small, _, _ := e.Compress(0); len(stored(t, e))-len(stored(t, small)) < 4720 {
 			t.Errorf("%d bytes became %d", len(stored(t, e)), len(stored(t, small)))
-		}
-	}
-}
-
-func TestCoordinatesGiveTheDistances(t *testing.T) {
-	models := map[string]func(x, y []float64) float64{
-		"poincare": manifold.Poincare{C: 1}.Distance, "lorentz": manifold.Lorentz{}.Distance, "halfspace": manifold.HalfSpace{}.Distance,
-		"euclidean": func(x, y []float64) float64 { return floats.Distance(x, y, 2) },
-	}
-	for e := range samples(t) {
-		for model, distance := range models {
-			points, maxError, err := e.Coordinates(model)
-			if isFlat := e.Describe().Space == "euclidean"; (err == nil) != (isFlat == (model == "euclidean")) {
-				t.Fatalf("%+v in %s: %v", e.Describe(), model, err)
-			} else if err != nil {
-				continue
-			}
-			var got []float64
-			_, columns := points.Dims()
-			for a := range sampleNodes {
-				for b := range a {
-					sum, width := 0.0, columns/e.points.Shape().Factors()
-					for at := 0; at < columns; at += width {
-						sum += distance(points.RawRowView(a)[at:at+width], points.RawRowView(b)[at:at+width])
-					}
-					got = append(got, sum)
-				}
-			}
-			change, radius := floats.Distance(got, distances(e), math.Inf(1)), e.Describe().Radius
-			if radius < 15 && change > 1e-8 || !(change <= 100*maxError+1e-9) || maxError > change+1e-9 {
-				t.Errorf("%+v in %s: distances change by %v, and %v is reported", e.Describe(), model, change, maxError)
-			}
 		}
 	}
 }

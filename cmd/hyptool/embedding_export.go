@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/urfave/cli/v2"
 	"gonum.org/v1/gonum/mat"
@@ -29,8 +30,9 @@ func embeddingExportCommand() *cli.Command {
 		ArgsUsage: "EMBEDDING",
 		Description: `FILE.npy is a float64 array with a row for each node, and FILE.names.txt beside it has a
 name on each line. FILE.csv has the name first. FILE.txt, .vec or .w2v is word2vec text.
-Floats cannot hold points far from the origin, and a warning then says by how much
-distances have changed.
+max_error is the largest error found in a distance at the precision of the format's
+readers: float32 for word2vec, and float64 for the others. Floats cannot hold points far
+from the origin: above an error of 0.01 nothing is written, and a form that works is named.
 ` + embeddingExample("export tree.emb -o tree.npy") + writerStatuses,
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `FILE`"},
@@ -44,8 +46,12 @@ distances have changed.
 
 var exportFormats = map[string]string{".npy": "npy", ".csv": "csv", ".txt": "word2vec", ".vec": "word2vec", ".w2v": "word2vec", ".word2vec": "word2vec"}
 
-// Floats hold the points if no distance changes by more than this.
-const heldError = 1e-6
+// mostExportError is the largest error in a distance that an export may have. Distances are in the
+// unit that the curvature sets, and this keeps two decimals of them.
+const mostExportError = 0.01
+
+// hyperbolicModels has the one that most programs expect first.
+var hyperbolicModels = []string{"poincare", "halfspace", "lorentz"}
 
 func runEmbeddingExport(c *cli.Context, file string, e *embedding.Embedding, _ time.Time) error {
 	out, discard, err := requiredOutput(c, file)
@@ -61,15 +67,15 @@ func runEmbeddingExport(c *cli.Context, file string, e *embedding.Embedding, _ t
 	if e.Describe().Space == "euclidean" && !c.IsSet("coordinates") {
 		row.Coordinates = "euclidean"
 	}
-	points, maxError, err := e.Coordinates(row.Coordinates)
+	points, maxError, err := exportedPoints(e, format, row.Coordinates)
 	if err != nil {
 		return embeddingFailure(file, err)
 	}
-	row.Rows, row.Columns = points.Dims()
-	if row.MaxError = number(maxError); math.IsInf(maxError, 1) {
-		// JSON has no infinity.
-		row.MaxError = number(math.NaN())
+	if maxError > mostExportError {
+		return embeddingFailure(file, fmt.Errorf("%s: %s", describeLoss(e, format, row.Coordinates, maxError), findRemedy(e, format, row.Coordinates)))
 	}
+	row.Rows, row.Columns = points.Dims()
+	row.MaxError = number(maxError)
 	switch format {
 	case "npy":
 		row.Names, err = exportArray(out, file, e.Graph(), points)
@@ -81,24 +87,61 @@ func runEmbeddingExport(c *cli.Context, file string, e *embedding.Embedding, _ t
 	if err != nil {
 		return err
 	}
-	if maxError > heldError {
-		tellAll(out.path, []string{"warning: " + describeLoss(e, row.Coordinates, maxError)})
-	}
 	return newPrinter(c, row, newDetailsPrinter(c.App.Writer))(row)
 }
 
-func describeLoss(e *embedding.Embedding, model string, maxError float64) string {
-	remedy := `"hyptool embedding distance" is exact`
-	if model != "halfspace" {
-		if _, better, err := e.Coordinates("halfspace"); err == nil && better < min(maxError/1000, 0.01) {
-			remedy = fmt.Sprintf("with --coordinates halfspace the error is %s, and %s", figure.Round(better, 2), remedy)
+func modelsOf(e *embedding.Embedding) []string {
+	if e.Describe().Space == "euclidean" {
+		return []string{"euclidean"}
+	}
+	return hyperbolicModels
+}
+
+// exportedPoints gives the error at the precision of the format's readers.
+func exportedPoints(e *embedding.Embedding, format, model string) (points *mat.Dense, maxError float64, err error) {
+	coordinates := e.Coordinates
+	if format == "word2vec" {
+		coordinates = e.CoordinatesForFloat32
+	}
+	points, maxError, err = coordinates(model)
+	if err != nil && slices.Contains(modelsOf(e), model) {
+		// The model suits the embedding, so its points are past the range of floats.
+		return nil, math.Inf(1), nil
+	}
+	return points, maxError, err
+}
+
+func describeLoss(e *embedding.Embedding, format, model string, maxError float64) string {
+	precision := "float64"
+	if format == "word2vec" {
+		precision = "float32"
+	}
+	loss := "off by up to " + figure.Round(maxError, 2)
+	if math.IsInf(maxError, 1) {
+		loss = "infinite or undefined"
+	}
+	return fmt.Sprintf("%s is read as %s, which cannot hold %s coordinates up to %.0f from the origin, so some distances would be %s",
+		format, precision, model, e.Describe().Radius, loss)
+}
+
+// findRemedy names an export that it has tried, keeping the coordinates if it can.
+func findRemedy(e *embedding.Embedding, refusedFormat, refusedModel string) string {
+	format := refusedFormat
+	models := slices.DeleteFunc(slices.Clone(modelsOf(e)), func(model string) bool { return model == refusedModel })
+	if refusedFormat == "word2vec" {
+		format = "npy"
+		models = slices.Insert(models, 0, refusedModel)
+	}
+	if slices.ContainsFunc(nodeNames(e.Graph()), hasLineBreak) {
+		format = "csv"
+	}
+	for _, model := range models {
+		_, maxError, err := exportedPoints(e, format, model)
+		if err == nil && maxError <= mostExportError {
+			return fmt.Sprintf("export with --to %s --coordinates %s, where the error is %s", format, model, figure.Round(maxError, 2))
 		}
 	}
-	loss := "the error in distances reaches " + figure.Round(maxError, 2)
-	if math.IsInf(maxError, 1) {
-		loss = "some distances are no longer numbers"
-	}
-	return fmt.Sprintf("floats cannot hold these points accurately, which lie up to %.0f from the origin: %s; %s", e.Describe().Radius, loss, remedy)
+	return `no export holds these points, but "hyptool embedding distance" gives their distances exactly`
 }
 
 func nodeNames(g *csr.Graph) []string {
@@ -109,6 +152,8 @@ func nodeNames(g *csr.Graph) []string {
 	return names
 }
 
+func hasLineBreak(name string) bool { return strings.ContainsAny(name, "\r\n") }
+
 // exportArray returns the path of the names.
 func exportArray(out *output, file string, g *csr.Graph, points *mat.Dense) (string, error) {
 	path := strings.TrimSuffix(out.path, filepath.Ext(out.path)) + ".names.txt"
@@ -116,7 +161,7 @@ func exportArray(out *output, file string, g *csr.Graph, points *mat.Dense) (str
 		return "", usagef("the names would go to %s, which is the embedding: name another --output", printable(path))
 	}
 	names := nodeNames(g)
-	if at := slices.IndexFunc(names, func(name string) bool { return strings.ContainsAny(name, "\r\n") }); at >= 0 {
+	if at := slices.IndexFunc(names, hasLineBreak); at >= 0 {
 		return "", embeddingFailure(file, fmt.Errorf("the name %.60q does not fit on a line: export to .csv", names[at]))
 	}
 	beside, err := createOutput(path)
@@ -139,6 +184,9 @@ func exportArray(out *output, file string, g *csr.Graph, points *mat.Dense) (str
 func exportWord2vec(out *output, file string, g *csr.Graph, points *mat.Dense) error {
 	words, names, changed := nodeNames(g), map[string]string{}, 0
 	for node, name := range words {
+		if !utf8.ValidString(name) {
+			return embeddingFailure(file, fmt.Errorf("gensim reads only UTF-8, which the name %.60q is not: export to .npy", name))
+		}
 		if strings.ContainsFunc(name, unicode.IsSpace) {
 			words[node], changed = strings.Join(strings.FieldsFunc("_"+name+"_", unicode.IsSpace), "_"), changed+1
 			words[node] = words[node][1 : len(words[node])-1]
