@@ -16,7 +16,8 @@ func (r *edgeListReader) recogniseCollection(t text) error {
 	if isAmong(c.options.Format, "snap", "konect") {
 		c.format = c.options.Format
 	}
-	if bytes.HasPrefix(t.head, []byte(ownEdgeList)) && c.options.Format == "" {
+	r.isVerbatim = isVerbatimEdgeList(t) && isAmong(c.options.Format, "", "edgelist")
+	if r.isVerbatim || isOwnEdgeList(t) && c.options.Format == "" {
 		c.options.Format, c.options.Header, c.options.As = "edgelist", "no", "graph"
 	}
 	if c.options.Format != "" && c.format == "" {

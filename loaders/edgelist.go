@@ -8,9 +8,20 @@ import (
 	"strings"
 
 	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/internal/blankline"
 )
 
-const isolatedPrefix = "# isolated:"
+const (
+	isolatedPrefix = "# isolated:"
+	// quotedEdgeList heads an edge list whose rows are all edges, and whose names may be quoted.
+	quotedEdgeList = "# hyptool edge list"
+)
+
+func isOwnEdgeList(t text) bool {
+	return isVerbatimEdgeList(t) || bytes.HasPrefix(t.head, []byte(quotedEdgeList))
+}
+
+func isVerbatimEdgeList(t text) bool { return bytes.HasPrefix(t.head, []byte(blankline.Heading)) }
 
 // edgeListReader reads a table that has an edge in each row.
 type edgeListReader struct {
@@ -30,12 +41,16 @@ type edgeListReader struct {
 	// doubtful counts the comments that would also pass for edges.
 	doubtful, firstDoubtful       int
 	hasApostrophes, hasErrorCells bool
+	// blankNames has the nodes that blank lines name. They wait, to come after those of the edges.
+	blankNames [][]byte
+	blankLines blankline.Decoder
 }
 
 // readGraphTable reads an edge list or an adjacency matrix.
 func readGraphTable(c *collector, t text) error {
 	r := &edgeListReader{collector: c, weight: -1}
 	c.isBipartite = c.options.Bipartite
+	r.onLine = r.findBlankName
 	if err := r.recogniseCollection(t); err != nil {
 		return err
 	}
@@ -137,14 +152,14 @@ func (r *edgeListReader) readRows() error {
 }
 
 func (r *edgeListReader) addLine(l line) (err error) {
-	if trimmed := skipBlanks(l.text); isComment(trimmed) {
+	if trimmed := skipBlanks(l.text); r.isComment(trimmed) {
 		return r.addComment(line{l.number, trimmed})
 	}
 	if l.number < r.firstEdgeLine {
 		return nil
 	}
 	var dictionary, weight []byte
-	if r.fields, dictionary, err = split(r.fields[:0], l.text, r.separator); err != nil {
+	if r.fields, dictionary, err = r.split(r.fields[:0], l.text); err != nil {
 		return errorAt(l.number, "%v", err)
 	}
 	if allEmpty(r.fields) {
@@ -236,7 +251,22 @@ func (r *edgeListReader) addIsolated(number int, name []byte) error {
 	return err
 }
 
+func (r *edgeListReader) findBlankName(text []byte) error {
+	name, found := r.blankLines.Take(text)
+	if !found {
+		return nil
+	}
+	r.mayLackEdges = true
+	r.blankNames = append(r.blankNames, name)
+	return r.hold(len(name))
+}
+
 func (r *edgeListReader) finishRows() error {
+	for _, name := range r.blankNames {
+		if _, err := r.node(0, name); err != nil {
+			return err
+		}
+	}
 	r.noticeJoined(&r.notices)
 	if r.size != nil {
 		if err := r.applySizeLine(); err != nil {

@@ -1,7 +1,6 @@
 package loaders
 
 import (
-	"bytes"
 	"errors"
 	"slices"
 )
@@ -47,7 +46,7 @@ func chooseTextFormat(s source, t text) (*textFormat, error) {
 	if name == "npy" || name == "npz" {
 		return nil, errorAt(0, "this is no NumPy file: drop --format %s", name)
 	}
-	if name == "" && bytes.HasPrefix(t.head, []byte(ownEdgeList)) {
+	if name == "" && isOwnEdgeList(t) {
 		return nil, nil
 	}
 	if err := refuseForeignText(t); err != nil && name == "" {

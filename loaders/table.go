@@ -30,6 +30,10 @@ type table struct {
 	joined      []byte
 	// onlyLines is for text whose quotes need not pair up.
 	onlyLines bool
+	// isVerbatim is for text in which only blanks, and a # that starts a line, mean anything.
+	isVerbatim bool
+	// onLine, if set, sees the lines that are not taken by a shortcut, the blank ones too.
+	onLine func(text []byte) error
 }
 
 type line struct {
@@ -54,6 +58,19 @@ func isComment(text []byte) bool { return text[0] == '#' && !isErrorCell(text) |
 // isFence recognises the lines around text copied from Markdown.
 func isFence(text []byte) bool { return bytes.HasPrefix(text, []byte("```")) }
 
+func (t *table) isComment(text []byte) bool {
+	return isComment(text) && (!t.isVerbatim || text[0] == '#')
+}
+
+func (t *table) isFiller(text []byte) bool { return len(text) == 0 || isFence(text) && !t.isVerbatim }
+
+func (t *table) split(fields [][]byte, text []byte) (_ [][]byte, dictionary []byte, err error) {
+	if t.isVerbatim {
+		return appendWords(fields, text), nil, nil
+	}
+	return split(fields, text, t.separator)
+}
+
 // open reads the opening and finds the separator. Comments can go on without end, so
 // those that it cannot hold go to onComment at once.
 func (t *table) open(r text, format string, onComment func(line) error) error {
@@ -72,9 +89,9 @@ func (t *table) open(r text, format string, onComment func(line) error) error {
 		}
 		trimmed := skipBlanks(l.text)
 		switch {
-		case len(trimmed) == 0 || isFence(trimmed):
+		case t.isFiller(trimmed):
 			continue
-		case isComment(trimmed) && (size >= sampleBytes/2 || len(t.opening) >= 16*sampleRows):
+		case t.isComment(trimmed) && (size >= sampleBytes/2 || len(t.opening) >= 16*sampleRows):
 			if err := onComment(line{l.number, trimmed}); err != nil {
 				return err
 			}
@@ -85,7 +102,7 @@ func (t *table) open(r text, format string, onComment func(line) error) error {
 		}
 		const bytesPerLine = 100
 		l.text, size = bytes.Clone(l.text), size+bytesPerLine+len(l.text)
-		if t.opening = append(t.opening, l); !isComment(trimmed) {
+		if t.opening = append(t.opening, l); !t.isComment(trimmed) {
 			// A spreadsheet's empty rows still have their separators.
 			rows, filled = append(rows, l), filled+min(len(bytes.Trim(trimmed, "\",; \t")), 1)
 		}
@@ -94,6 +111,13 @@ func (t *table) open(r text, format string, onComment func(line) error) error {
 }
 
 func (t *table) takeSample(rows []line, format string) (err error) {
+	if t.isVerbatim {
+		t.separator = blanks
+		for _, l := range rows {
+			t.sample = append(t.sample, row{l.number, appendWords(nil, l.text)})
+		}
+		return nil
+	}
 	if format == "" && inMost(rows, line.isList) {
 		return errorAt(rows[0].number, "the rows are lists in square brackets: remove those, or give --format csv if they belong to the names")
 	}
@@ -116,7 +140,7 @@ func (t *table) next() (l line, ok bool, err error) {
 	}
 	for {
 		l, ok, err = t.nextRecord()
-		if trimmed := skipBlanks(l.text); !ok || len(trimmed) > 0 && !isFence(trimmed) {
+		if !ok || !t.isFiller(skipBlanks(l.text)) {
 			return l, ok, err
 		}
 	}
@@ -128,7 +152,12 @@ func (t *table) nextRecord() (l line, ok bool, err error) {
 		return line{}, false, t.source.err()
 	}
 	l.number = t.source.number
-	if t.onlyLines || bytes.IndexByte(l.text, '"') < 0 || isComment(skipBlanks(l.text)) || !endsInQuotes(l.text, false) {
+	if t.onLine != nil {
+		if err := t.onLine(l.text); err != nil {
+			return line{}, false, err
+		}
+	}
+	if t.onlyLines || t.isVerbatim || bytes.IndexByte(l.text, '"') < 0 || isComment(skipBlanks(l.text)) || !endsInQuotes(l.text, false) {
 		return l, true, nil
 	}
 	t.joined = append(t.joined[:0], l.text...)

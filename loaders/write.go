@@ -22,7 +22,8 @@ var writers = map[string]func(*graphWriter) error{
 // gives back the same names, edges, isolated nodes and lengths, but a graph with no
 // edges only from an edge list. The notices say what other programs will see differently.
 //
-// A name that the format cannot hold gives an *InputError, before anything is written.
+// A name that the format cannot hold, or that its usual readers would take for another,
+// gives an *InputError, before anything is written.
 // If ctx ends, it returns ctx's error.
 func WriteGraph(ctx context.Context, w io.Writer, g *csr.Graph, format string) (notices []string, err error) {
 	write, isKnown := writers[format]
@@ -47,21 +48,34 @@ type graphWriter struct {
 	notices
 }
 
-// spellNames fills in names, and returns how many differ from the nodes' own.
-func (w *graphWriter) spellNames(spell func(name string) (spelled string, ok bool)) (changed int, err error) {
+// spellNames fills in names. spell gives a name's spelling, or else why the format cannot hold it.
+func (w *graphWriter) spellNames(spell func(name string) (spelled, obstacle string)) error {
 	w.names = make([]string, w.graph.NodeCount())
 	for id := range w.names {
-		name, ok := w.graph.Name(int64(id)), false
-		if w.names[id], ok = spell(name); name == "" {
-			return 0, errorAt(0, "a node's name is empty: give it one")
-		} else if !ok {
-			return 0, errorAt(0, "%s cannot hold the name %.60q: choose another format (mtx takes any name)", w.format, name)
+		name := w.graph.Name(int64(id))
+		if name == "" {
+			return errorAt(0, "a node's name is empty: give it one")
 		}
-		if w.names[id] != name {
-			changed++
+		spelled, obstacle := spell(name)
+		if obstacle != "" {
+			return w.refuse(name, obstacle)
+		}
+		w.names[id] = spelled
+	}
+	return nil
+}
+
+const notUTF8 = "it is not UTF-8"
+
+// refuse names a format that holds all of the graph's names, so that the second try succeeds.
+func (w *graphWriter) refuse(name, obstacle string) error {
+	holder := "graphml"
+	for id := range int64(w.graph.NodeCount()) {
+		if !fitsXML(w.graph.Name(id)) {
+			holder = "mtx"
 		}
 	}
-	return changed, nil
+	return errorAt(0, "%s cannot hold the name %.60q, since %s: write %s, which holds every name of this graph", w.format, name, obstacle, holder)
 }
 
 func (w *graphWriter) put(parts ...string) {

@@ -4,7 +4,8 @@ import "strconv"
 
 // writeMatrixMarket stores the lower triangle, and the names in comments.
 func (w *graphWriter) writeMatrixMarket() error {
-	if _, err := w.spellNames(func(name string) (string, bool) { return name, true }); err != nil {
+	err := w.spellNames(func(name string) (string, string) { return name, "" })
+	if err != nil {
 		return err
 	}
 	rows, first := rowsOf(w.names)

@@ -1,13 +1,14 @@
 package loaders
 
 import (
+	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/internal/blankline"
 )
-
-// ownEdgeList heads an edge list whose first rows could be taken for something else.
-const ownEdgeList = "# hyptool edge list"
 
 // quoteField quotes a name that has any of the special bytes, or starts like a comment,
 // a tuple, a list or a dictionary. A name cannot span lines.
@@ -27,39 +28,68 @@ func (w *graphWriter) writeRows(separator string) error {
 	})
 }
 
+// edgeListObstacle says why networkx or igraph would misread a name in a row. Neither knows quotes.
+func edgeListObstacle(name string) string {
+	isControl := func(r rune) bool { return r < ' ' || r == 0x7f }
+	switch {
+	case !utf8.ValidString(name):
+		return notUTF8
+	case strings.Contains(name, "#"):
+		return "networkx takes # as the start of a comment"
+	case strings.ContainsFunc(name, unicode.IsSpace):
+		return "other programs end a name at a blank"
+	case strings.ContainsFunc(name, isControl):
+		return "igraph reads no control characters"
+	}
+	return ""
+}
+
 func (w *graphWriter) writeEdgeList() error {
-	areNumbers := true
-	quoted, err := w.spellNames(func(name string) (string, bool) {
-		_, isWhole := wholeNumber([]byte(name))
-		areNumbers = areNumbers && isWhole
-		return quoteField(name, " \t\"")
-	})
+	err := w.spellNames(func(name string) (string, string) { return name, "" })
 	if err != nil {
 		return err
 	}
-	if !areNumbers || w.hasLengths() {
-		w.put(ownEdgeList, "\n")
+	offsets, _ := w.graph.Adjacency()
+	for id, name := range w.names {
+		// An isolated node's name is in no row, and only a line feed would cut it short.
+		isInRow := offsets[id] < offsets[id+1]
+		obstacle := edgeListObstacle(name)
+		if obstacle != "" && (isInRow || strings.Contains(name, "\n")) {
+			return w.refuse(name, obstacle)
+		}
 	}
-	if quoted > 0 {
-		w.notice("put %s in quotes, which most other programs do not read in an edge list: csv and graphml are safer", count(quoted, "name"))
+	isWord := func(name string) bool {
+		_, isWhole := wholeNumber([]byte(name))
+		return !isWhole
 	}
 	isolated := w.isolated()
+	// Only bare pairs of numbers are sure to be read as edges without the heading.
+	if w.hasLengths() || len(isolated) > 0 || slices.ContainsFunc(w.names, isWord) {
+		w.put(blankline.Heading, "\n")
+	}
+	err = w.writeRows(" ")
+	var text []byte
 	for _, name := range isolated {
-		w.put(isolatedPrefix, " ", name, "\n")
+		text = blankline.AppendNode(text[:0], name)
+		w.put(view(text))
 	}
 	if len(isolated) > 0 {
-		w.notice("named %s in comments, which other programs skip", count(len(isolated), "isolated node"))
+		w.notice("kept %s in blank lines, which other programs skip", count(len(isolated), "isolated node"))
 	}
-	return w.writeRows(" ")
+	return err
 }
 
 func (w *graphWriter) writeCSV() error {
 	guarded := 0
-	_, err := w.spellNames(func(name string) (string, bool) {
+	err := w.spellNames(func(name string) (string, string) {
 		if isFormula(strings.TrimLeft(name, "'")) {
 			name, guarded = "'"+name, guarded+1
 		}
-		return quoteField(name, " \t\",;")
+		spelled, fitsLine := quoteField(name, " \t\",;")
+		if !fitsLine {
+			return "", "it has a line break or NUL"
+		}
+		return spelled, ""
 	})
 	if err != nil {
 		return err

@@ -7,11 +7,11 @@ import (
 	"io"
 	"math/rand/v2"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	gonumdot "gonum.org/v1/gonum/graph/formats/dot"
 
@@ -27,18 +27,23 @@ func written(t *testing.T, g *csr.Graph, format string) (text, notices string, e
 	return out.String(), strings.Join(list, "\n"), err
 }
 
-// checkRoundTrip wants every format to give back the graph, or to refuse a name that
-// has more than letters, digits and punctuation.
+var holderIn = regexp.MustCompile(`: write (\w+), which holds every name of this graph$`)
+
+// checkRoundTrip wants every format to give back the graph, or to refuse it and name one that takes it.
 func checkRoundTrip(t *testing.T, g *csr.Graph) {
 	t.Helper()
 	want := describe(g)
 	for format := range writers {
 		text, _, err := written(t, g, format)
 		if err != nil {
-			if format == "mtx" || utf8.ValidString(want) && !strings.ContainsFunc(want, func(r rune) bool { return r == '\\' || !strconv.IsPrint(r) }) {
+			holder := holderIn.FindStringSubmatch(err.Error())
+			if holder == nil {
 				t.Fatalf("%q: %v", want, err)
 			}
-			continue
+			text, _, err = written(t, g, holder[1])
+		}
+		if err != nil {
+			t.Fatalf("%q, refused as %s: %v", want, format, err)
 		}
 		if got := readAny(t, "", strings.NewReader(text), Options{Weighted: g.Lengths() != nil}); got.content != want {
 			t.Fatalf("%q as %s is %q, which gives %q", want, format, text, got)
@@ -113,7 +118,7 @@ func TestFormulasStayTextInCSV(t *testing.T) {
 }
 
 func TestGonumReadsOurDOT(t *testing.T) {
-	text, _, _ := written(t, star("node", `a "b"`, "é", "1a", "--"), "dot")
+	text, _, _ := written(t, star("node", "a b", "é", "1a", "--"), "dot")
 	file, err := gonumdot.ParseString(text)
 	if err != nil || len(file.Graphs[0].Stmts) != 5+4 {
 		t.Error(file, err)
@@ -121,10 +126,104 @@ func TestGonumReadsOurDOT(t *testing.T) {
 }
 
 func TestWritingRefusesWhatItWouldLose(t *testing.T) {
-	for format, name := range map[string]string{"edgelist": "a\nb", "csv": "a\rb", "graphml": "\xe9", "dot": `a\`, "mtx": ""} {
-		if _, _, err := written(t, star("x", name), format); err == nil {
-			t.Errorf("%s took %q", format, name)
+	refused := map[string][]string{
+		"edgelist": {"a\nb", "#a", "C#", "a b", "a\tb", "a\u00a0b", "a\x1fb", "a\x7f", "\xe9"},
+		"csv":      {"a\rb"},
+		"graphml":  {"\xe9", "a\x01", "\uffff"},
+		"dot":      {`a\`, "a\\\nb", `a"b`, "%a", "a\rb", "\xe9", strings.Repeat("a", 20_000)},
+		"mtx":      {""},
+	}
+	for format, names := range refused {
+		for _, name := range names {
+			if _, _, err := written(t, star("x", name), format); err == nil {
+				t.Errorf("%s took %.20q", format, name)
+			}
 		}
+	}
+}
+
+func TestWritingTakesWhatReadersHold(t *testing.T) {
+	everywhere := []string{"a,b", "a;b", "é", `a\b`, `a\\`, "a%", "(a", "{}", "[a]", "```", "'", "-", "-1", "007", "<a>", "a&b", "node"}
+	taken := map[string][]string{
+		"edgelist": {"%a", `"a"`, `"`, "=a", "NA"},
+		"csv":      {"#a", "%a", "a b", `"a"`, "na"},
+		"graphml":  {"#a", "%a", " a b ", `"a"`, "=a", "NA", "a\r\nb", "\ufffd"},
+		"dot":      {"#a", "a b", "=a", "NA", "a\nb"},
+		"mtx":      {"a\x00\n\xe9"},
+	}
+	for format, names := range taken {
+		if _, _, err := written(t, star("x", slices.Concat(everywhere, names)...), format); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+// igraph knows neither comments nor quotes: to it, every line that is not blank is an edge.
+func TestEdgeListsHaveOnlyEdgesAndBlankLines(t *testing.T) {
+	var b csr.Builder
+	want := [][]string{{"source", "target"}, {"%a", `"b"`}, {"(c", "d)"}, {"```", "{}"}}
+	for _, ends := range want {
+		_ = b.AddEdge(ends[0], ends[1])
+	}
+	_, _ = b.AddNode("# all alone")
+	g := b.Graph()
+	text, _, err := written(t, g, "edgelist")
+	var rows [][]string
+	for line := range strings.Lines(text) {
+		// A space counts, since a reader may be told that it is the separator.
+		if strings.Trim(line, "\t\r\n") != "" {
+			rows = append(rows, strings.Fields(line))
+		}
+	}
+	if err != nil || !reflect.DeepEqual(rows, want) {
+		t.Errorf("%q, %v", rows, err)
+	}
+	for _, format := range []string{"", "edgelist"} {
+		if got := readAny(t, "", strings.NewReader(text+"# a note\n"), Options{Format: format}); got.content != describe(g) {
+			t.Errorf("as %q: %q", format, got)
+		}
+	}
+}
+
+func TestIsolatedNodesOutliveShellTools(t *testing.T) {
+	var b csr.Builder
+	for node := range 200 {
+		_ = b.AddEdge(strconv.Itoa(node), strconv.Itoa(node+1))
+		_, _ = b.AddNode(strconv.Itoa(1000 + node))
+	}
+	g := b.Graph()
+	text, _, _ := written(t, g, "edgelist")
+	for tool, changed := range map[string]string{
+		"sort":     strings.Join(slices.Sorted(strings.Lines(text)), ""),
+		"cat":      "# a title\n" + text + text,
+		"unix2dos": strings.ReplaceAll(text, "\n", "\r\n"),
+		"mac2unix": strings.ReplaceAll(text, "\r", "\n"),
+	} {
+		if got := readAny(t, "", strings.NewReader(changed), Options{}); got.content != describe(g) {
+			t.Errorf("after %s: %.200q", tool, got)
+		}
+	}
+}
+
+func TestGraphMLRepeatsNamesThatIgraphMisreadsAsIDs(t *testing.T) {
+	text, _, _ := written(t, star("R&D", "b"), "graphml")
+	for _, name := range []string{"R&amp;D", "b"} {
+		if !strings.Contains(text, `<data key="name">`+name+"</data>") {
+			t.Errorf("no data names %s in %s", name, text)
+		}
+	}
+}
+
+func TestDOTSuitsPydot(t *testing.T) {
+	var b csr.Builder
+	_ = b.AddEdgeWithLength("a", "b", 1e-7)
+	if text, _, _ := written(t, b.Graph(), "dot"); !strings.Contains(text, "[weight=0.0000001]") {
+		t.Error(text)
+	}
+	var alone csr.Builder
+	_, _ = alone.AddNode("graph")
+	if _, _, err := written(t, alone.Graph(), "dot"); err == nil {
+		t.Error("took an isolated node that networkx drops")
 	}
 }
 

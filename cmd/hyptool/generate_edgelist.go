@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/internal/blankline"
 	"github.com/hyptool/hyptool/internal/figure"
 	"github.com/hyptool/hyptool/internal/parallel"
 	"github.com/hyptool/hyptool/loaders"
@@ -22,15 +23,16 @@ func writeNumbered(ctx context.Context, w io.Writer, g *csr.Graph, format string
 		return loaders.WriteGraph(ctx, w, g, format)
 	}
 	offsets, neighbors := g.Adjacency()
-	out, isolated := bufio.NewWriterSize(w, 64<<10), 0
+	var isolated []int
 	for u := range g.NodeCount() {
 		if offsets[u] == offsets[u+1] {
-			fmt.Fprintln(out, "# isolated:", u)
-			isolated++
+			isolated = append(isolated, u)
 		}
 	}
-	if isolated > 0 {
-		notices = append(notices, fmt.Sprintf("named the isolated nodes, %s in all, in comments, which other programs skip", figure.Count(isolated)))
+	out := bufio.NewWriterSize(w, 64<<10)
+	if len(isolated) > 0 {
+		fmt.Fprintln(out, blankline.Heading)
+		notices = append(notices, fmt.Sprintf("kept the isolated nodes, %s in all, in blank lines, which other programs skip", figure.Count(len(isolated))))
 	}
 	const arcsInPiece, wave = 1 << 15, 16
 	var texts [wave][]byte
@@ -41,6 +43,9 @@ func writeNumbered(ctx context.Context, w io.Writer, g *csr.Graph, format string
 		_, err := out.Write(text)
 		return err == nil && ctx.Err() == nil
 	})
+	for _, u := range isolated {
+		_, _ = out.Write(blankline.AppendNode(out.AvailableBuffer(), strconv.Itoa(u)))
+	}
 	return notices, cmp.Or(ctx.Err(), out.Flush())
 }
 

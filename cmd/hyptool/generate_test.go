@@ -29,7 +29,7 @@ func TestTheExampleOfEachModelRuns(t *testing.T) {
 		delta.Stdin = bytes.NewReader(edges)
 		text, _ := delta.Output()
 		var got struct{ Edges int }
-		if want := bytes.Count(edges, []byte("\n")) - bytes.Count(edges, []byte("#")); json.Unmarshal(text, &got) != nil || got.Edges != want || want == 0 {
+		if want := len(bytes.Fields(edges)) / 2; json.Unmarshal(text, &got) != nil || got.Edges != want || want == 0 {
 			t.Errorf("%s wrote %d edges, and delta says %s", words[1], want, text)
 		}
 	}
