@@ -2,6 +2,7 @@ package loaders
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -79,23 +80,87 @@ func (w *graphWriter) writeEdgeList() error {
 	return err
 }
 
-func (w *graphWriter) writeCSV() error {
-	guarded := 0
-	err := w.spellNames(func(name string) (string, string) {
-		if isFormula(strings.TrimLeft(name, "'")) {
-			name, guarded = "'"+name, guarded+1
+// missingToPandas has the cells that read_csv takes as no value, even in quotes.
+var missingToPandas = []string{
+	"NA", "N/A", "n/a", "<NA>", "#NA", "#N/A", "#N/A N/A", "NULL", "null", "None",
+	"NaN", "nan", "-NaN", "-nan", "1.#IND", "-1.#IND", "1.#QNAN", "-1.#QNAN",
+}
+
+func spellInCSV(name string) (spelled, obstacle string) {
+	spelled, fitsLine := quoteField(name, " \t\",;")
+	switch {
+	case !fitsLine:
+		return "", "it has a line break or NUL"
+	case !utf8.ValidString(name):
+		return "", notUTF8
+	case slices.Contains(missingToPandas, name):
+		return "", "pandas takes it for a missing value"
+	case unguardFormula(name) != name:
+		return "", "its apostrophe would be taken for a guard against formulas"
+	case needsApostrophe(name):
+		return "", "a spreadsheet would run it as a formula, and pandas would keep a guard against that in the name"
+	}
+	return spelled, ""
+}
+
+// checkNumericColumns refuses a name that pandas would change. If a column has only numbers, it reads
+// them as such, even in quotes: 007 becomes 7, and 1 and 1.0 become one node.
+func (w *graphWriter) checkNumericColumns() error {
+	offsets, neighbors := w.graph.Adjacency()
+	var columns [2][]string
+	for id := range w.graph.NodeCount() {
+		// An edge starts at its lower node, and an isolated node is in both columns.
+		others := neighbors[offsets[id]:offsets[id+1]]
+		if len(others) == 0 || int(slices.Max(others)) > id {
+			columns[0] = append(columns[0], w.graph.Name(int64(id)))
 		}
-		spelled, fitsLine := quoteField(name, " \t\",;")
-		if !fitsLine {
-			return "", "it has a line break or NUL"
+		if len(others) == 0 || int(slices.Min(others)) < id {
+			columns[1] = append(columns[1], w.graph.Name(int64(id)))
 		}
-		return spelled, ""
+	}
+	numeric := slices.Concat(slices.DeleteFunc(columns[:], hasText)...)
+	// fractional has the names such as 1.0, less their ending. They are safe unless 1 is there too.
+	fractional := map[string]bool{}
+	for _, name := range numeric {
+		if isPlainInteger(name) {
+			continue
+		}
+		value, _ := parseFloat([]byte(strings.TrimSpace(name)))
+		plain := strconv.FormatFloat(value, 'f', -1, 64)
+		if name == plain+".0" && isPlainInteger(plain) {
+			fractional[plain] = true
+		} else if name != plain {
+			return w.refuse(name, "pandas would read it as the number "+strconv.FormatFloat(value, 'g', -1, 64))
+		}
+	}
+	for _, name := range numeric {
+		if fractional[name] {
+			return w.refuse(name+".0", "pandas would take it and "+name+" for one number")
+		}
+	}
+	return nil
+}
+
+func hasText(column []string) bool {
+	return slices.ContainsFunc(column, func(cell string) bool {
+		_, isNumeric := parseFloat([]byte(strings.TrimSpace(cell)))
+		// Only Go reads hexadecimal, and digits in groups.
+		return !isNumeric || strings.ContainsAny(cell, "xX_")
 	})
-	if err != nil {
+}
+
+// isPlainInteger recognises an integer of any size, as a program would print it.
+func isPlainInteger(name string) bool {
+	digits := strings.TrimPrefix(name, "-")
+	return name == "0" || digits != "" && digits[0] != '0' && strings.Trim(digits, "0123456789") == ""
+}
+
+func (w *graphWriter) writeCSV() error {
+	if err := w.spellNames(spellInCSV); err != nil {
 		return err
 	}
-	if guarded > 0 {
-		w.notice("put an apostrophe before %s that a spreadsheet would run as a formula; hyptool takes it off again", count(guarded, "name"))
+	if err := w.checkNumericColumns(); err != nil {
+		return err
 	}
 	heading, noLength := "source,target", ""
 	if w.hasLengths() {
@@ -122,12 +187,12 @@ func isFormula(cell string) bool {
 	return cell != "" && strings.ContainsAny(cell[:1], "=+-@\t") && !isWhole
 }
 
-// unguardFormulas undoes what writeCSV does for spreadsheets.
-func unguardFormulas(g *csr.Graph) *csr.Graph {
-	return renamedIfDistinct(g, func(name string) string {
-		if isFormula(strings.TrimLeft(name, "'")) {
-			return strings.TrimPrefix(name, "'")
-		}
-		return name
-	})
+// unguardFormulas takes off the apostrophes that keep a spreadsheet from running names.
+func unguardFormulas(g *csr.Graph) *csr.Graph { return renamedIfDistinct(g, unguardFormula) }
+
+func unguardFormula(name string) string {
+	if isFormula(strings.TrimLeft(name, "'")) {
+		return strings.TrimPrefix(name, "'")
+	}
+	return name
 }
