@@ -8,10 +8,11 @@ LINT := $(TOOLS)/lint/bin
 SAGE ?= $(TOOLS)/sage/bin/python
 TORCH ?= $(TOOLS)/torch/bin/python
 GENSIM ?= $(TOOLS)/gensim/bin/python
+READERS ?= $(TOOLS)/readers/bin/python
 INSTALL := micromamba create --yes --quiet --override-channels --channel conda-forge --prefix
 GENERATOR := internal/simd/gen
 
-.PHONY: build test test-race test-purego test-scripts test-slurm lint generate check-generated cross-build bench
+.PHONY: build test test-race test-purego test-scripts test-readers test-slurm lint generate check-generated cross-build bench
 
 build:
 	CGO_ENABLED=0 go build -o bin/hyptool ./cmd/hyptool
@@ -29,6 +30,10 @@ test-purego:
 test-scripts:
 	HYPTOOL_CHECKOUT="$(CURDIR)" go test -count=1 -run TestPipelines ./cmd/hyptool
 
+# What we write, as networkx, igraph, pandas, SciPy and gensim read it.
+test-readers: build $(READERS)
+	HYPTOOL="$(CURDIR)/bin/hyptool" $(READERS) -m unittest discover --start-directory readers
+
 # Needs root, and the packages that .ci/with-slurm names.
 test-slurm:
 	HYPTOOL_SLURM=1 .ci/with-slurm go test -count=1 -run TestSlurm ./cmd/hyptool
@@ -39,8 +44,8 @@ lint: $(LINT)/golangci-lint
 	go vet -tags purego ./...
 	$(LINT)/golangci-lint run
 	cd $(GENERATOR) && go vet ./... && $(LINT)/golangci-lint run
-	$(LINT)/ruff check bench
-	$(LINT)/mypy bench
+	$(LINT)/ruff check bench readers
+	$(LINT)/mypy bench readers
 	$(LINT)/shellcheck .ci/run .ci/with-slurm scripts/*.sh internal/slurm/task.sh
 
 generate: ptx
@@ -74,5 +79,8 @@ $(TOOLS)/torch/bin/python:
 
 $(TOOLS)/gensim/bin/python:
 	$(INSTALL) $(TOOLS)/gensim gensim
+
+$(TOOLS)/readers/bin/python:
+	$(INSTALL) $(TOOLS)/readers networkx python-igraph pandas scipy pydot pygraphviz gensim
 
 include cuda.mk
