@@ -1,6 +1,7 @@
 package loaders
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +13,7 @@ import (
 )
 
 // quoteField quotes a name that has any of the special bytes, or starts like a comment,
-// a tuple, a list or a dictionary. A name cannot span lines.
+// a tuple, a list or a dictionary. It also reports whether the name fits on a line.
 func quoteField(name, special string) (string, bool) {
 	if strings.ContainsAny(name, special) || name != "" && strings.ContainsAny(name[:1], "#%([{`") {
 		name = `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
@@ -87,10 +88,11 @@ var missingToPandas = []string{
 }
 
 func spellInCSV(name string) (spelled, obstacle string) {
-	spelled, fitsLine := quoteField(name, " \t\",;")
+	// A field in quotes may run over lines.
+	spelled, _ = quoteField(name, " \t\n\",;")
 	switch {
-	case !fitsLine:
-		return "", "it has a line break or NUL"
+	case strings.ContainsAny(name, "\r\x00"):
+		return "", "it has a carriage return or NUL"
 	case !utf8.ValidString(name):
 		return "", notUTF8
 	case slices.Contains(missingToPandas, name):
@@ -103,11 +105,9 @@ func spellInCSV(name string) (spelled, obstacle string) {
 	return spelled, ""
 }
 
-// checkNumericColumns refuses a name that pandas would change. If a column has only numbers, it reads
-// them as such, even in quotes: 007 becomes 7, and 1 and 1.0 become one node.
-func (w *graphWriter) checkNumericColumns() error {
+// endColumns returns the names that each of the first two columns has.
+func (w *graphWriter) endColumns() (columns [2][]string) {
 	offsets, neighbors := w.graph.Adjacency()
-	var columns [2][]string
 	for id := range w.graph.NodeCount() {
 		// An edge starts at its lower node, and an isolated node is in both columns.
 		others := neighbors[offsets[id]:offsets[id+1]]
@@ -118,6 +118,27 @@ func (w *graphWriter) checkNumericColumns() error {
 			columns[1] = append(columns[1], w.graph.Name(int64(id)))
 		}
 	}
+	return columns
+}
+
+// checkTruthColumns refuses a name that pandas would respell, in a column of only true and false.
+func (w *graphWriter) checkTruthColumns(columns [2][]string) error {
+	for _, column := range columns {
+		if !inAll(column, func(name string) bool { return strings.EqualFold(name, "true") || strings.EqualFold(name, "false") }) {
+			continue
+		}
+		for _, name := range column {
+			if !isAmong(name, "True", "False") {
+				return w.refuse(name, "pandas would read it as a truth value")
+			}
+		}
+	}
+	return nil
+}
+
+// checkNumericColumns refuses a name that pandas would change. If a column has only numbers, it reads
+// them as such, even in quotes: 007 becomes 7, and 1 and 1.0 become one node.
+func (w *graphWriter) checkNumericColumns(columns [2][]string) error {
 	numeric := slices.Concat(slices.DeleteFunc(columns[:], hasText)...)
 	// fractional has the names such as 1.0, less their ending. They are safe unless 1 is there too.
 	fractional := map[string]bool{}
@@ -159,7 +180,8 @@ func (w *graphWriter) writeCSV() error {
 	if err := w.spellNames(spellInCSV); err != nil {
 		return err
 	}
-	if err := w.checkNumericColumns(); err != nil {
+	columns := w.endColumns()
+	if err := cmp.Or(w.checkTruthColumns(columns), w.checkNumericColumns(columns)); err != nil {
 		return err
 	}
 	heading, noLength := "source,target", ""

@@ -117,7 +117,7 @@ func TestCSVHasTheNamesThemselves(t *testing.T) {
 	}
 }
 
-func TestCSVRefusesNumbersThatPandasWouldChange(t *testing.T) {
+func TestCSVRefusesValuesThatPandasWouldChange(t *testing.T) {
 	for _, test := range []struct {
 		graph     *csr.Graph
 		isRefused bool
@@ -127,6 +127,8 @@ func TestCSVRefusesNumbersThatPandasWouldChange(t *testing.T) {
 		{star("1", "1.0"), true},
 		{star("hub", "1.10", "2"), true},
 		{star("hub", "1e3"), true},
+		{star("hub", "true", "TRUE"), true},
+		{star("hub", "true", "a"), false},
 		{star("hub", "007", "a"), false},
 		{star("0", "-3", "123456789012345678901234567890"), false},
 		{star("1.0", "2.0", "0.5"), false},
@@ -166,7 +168,7 @@ func TestWritingTakesWhatReadersHold(t *testing.T) {
 	everywhere := []string{"a,b", "a;b", "é", `a\b`, `a\\`, "a%", "(a", "{}", "[a]", "```", "'", "-", "-1", "007", "<a>", "a&b", "node"}
 	taken := map[string][]string{
 		"edgelist": {"%a", `"a"`, `"`, "=a", "NA"},
-		"csv":      {"#a", "%a", "a b", `"a"`, "na"},
+		"csv":      {"#a", "%a", "a b", `"a"`, "na", "a\nb"},
 		"graphml":  {"#a", "%a", " a b ", `"a"`, "=a", "NA", "a\r\nb", "\ufffd"},
 		"dot":      {"#a", "a b", "=a", "NA", "a\nb"},
 		"mtx":      {"a\x00\n\xe9"},

@@ -97,7 +97,7 @@ REFUSED_BY = {
     "a\x7f": "edgelist",
     "a\x01": "edgelist graphml",
     "#N/A": "edgelist csv",
-    "a\nb": "edgelist csv",
+    "a\nb": "edgelist",
     "a\rb": "edgelist csv dot",
 }
 
@@ -152,6 +152,10 @@ class GraphTest(FolderTest):
         self.check(Graph([("a", "007", None), ("a", "b", None)]))
         self.check(Graph([("007", "8", None)]), "csv")
         self.check(Graph([("1", "1.0", None)]), "csv")
+
+    def test_columns_of_truth_values(self) -> None:
+        self.check(Graph([("a", "True", None), ("a", "False", None)]))
+        self.check(Graph([("a", "true", None), ("a", "TRUE", None)]), "csv")
 
     def test_generated_edge_list(self) -> None:
         path, whole = self.folder / "g.edgelist", self.folder / "g.graphml"
