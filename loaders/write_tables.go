@@ -1,9 +1,7 @@
 package loaders
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -13,7 +11,7 @@ import (
 )
 
 // quoteField quotes a name that has any of the special bytes, or starts like a comment,
-// a tuple, a list or a dictionary. It also reports whether the name fits on a line.
+// a tuple, a list or a dictionary. A name cannot span lines.
 func quoteField(name, special string) (string, bool) {
 	if strings.ContainsAny(name, special) || name != "" && strings.ContainsAny(name[:1], "#%([{`") {
 		name = `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
@@ -81,108 +79,23 @@ func (w *graphWriter) writeEdgeList() error {
 	return err
 }
 
-// missingToPandas has the cells that read_csv takes as no value, even in quotes.
-var missingToPandas = []string{
-	"NA", "N/A", "n/a", "<NA>", "#NA", "#N/A", "#N/A N/A", "NULL", "null", "None",
-	"NaN", "nan", "-NaN", "-nan", "1.#IND", "-1.#IND", "1.#QNAN", "-1.#QNAN",
-}
-
-func spellInCSV(name string) (spelled, obstacle string) {
-	// A field in quotes may run over lines.
-	spelled, _ = quoteField(name, " \t\n\",;")
-	switch {
-	case strings.ContainsAny(name, "\r\x00"):
-		return "", "it has a carriage return or NUL"
-	case !utf8.ValidString(name):
-		return "", notUTF8
-	case slices.Contains(missingToPandas, name):
-		return "", "pandas takes it for a missing value"
-	case unguardFormula(name) != name:
-		return "", "its apostrophe would be taken for a guard against formulas"
-	case needsApostrophe(name):
-		return "", "a spreadsheet would run it as a formula, and pandas would keep a guard against that in the name"
-	}
-	return spelled, ""
-}
-
-// endColumns returns the names that each of the first two columns has.
-func (w *graphWriter) endColumns() (columns [2][]string) {
-	offsets, neighbors := w.graph.Adjacency()
-	for id := range w.graph.NodeCount() {
-		// An edge starts at its lower node, and an isolated node is in both columns.
-		others := neighbors[offsets[id]:offsets[id+1]]
-		if len(others) == 0 || int(slices.Max(others)) > id {
-			columns[0] = append(columns[0], w.graph.Name(int64(id)))
-		}
-		if len(others) == 0 || int(slices.Min(others)) < id {
-			columns[1] = append(columns[1], w.graph.Name(int64(id)))
-		}
-	}
-	return columns
-}
-
-// checkTruthColumns refuses a name that pandas would respell, in a column of only true and false.
-func (w *graphWriter) checkTruthColumns(columns [2][]string) error {
-	for _, column := range columns {
-		if !inAll(column, func(name string) bool { return strings.EqualFold(name, "true") || strings.EqualFold(name, "false") }) {
-			continue
-		}
-		for _, name := range column {
-			if !isAmong(name, "True", "False") {
-				return w.refuse(name, "pandas would read it as a truth value")
-			}
-		}
-	}
-	return nil
-}
-
-// checkNumericColumns refuses a name that pandas would change. If a column has only numbers, it reads
-// them as such, even in quotes: 007 becomes 7, and 1 and 1.0 become one node.
-func (w *graphWriter) checkNumericColumns(columns [2][]string) error {
-	numeric := slices.Concat(slices.DeleteFunc(columns[:], hasText)...)
-	// fractional has the names such as 1.0, less their ending. They are safe unless 1 is there too.
-	fractional := map[string]bool{}
-	for _, name := range numeric {
-		if isPlainInteger(name) {
-			continue
-		}
-		value, _ := parseFloat([]byte(strings.TrimSpace(name)))
-		plain := strconv.FormatFloat(value, 'f', -1, 64)
-		if name == plain+".0" && isPlainInteger(plain) {
-			fractional[plain] = true
-		} else if name != plain {
-			return w.refuse(name, "pandas would read it as the number "+strconv.FormatFloat(value, 'g', -1, 64))
-		}
-	}
-	for _, name := range numeric {
-		if fractional[name] {
-			return w.refuse(name+".0", "pandas would take it and "+name+" for one number")
-		}
-	}
-	return nil
-}
-
-func hasText(column []string) bool {
-	return slices.ContainsFunc(column, func(cell string) bool {
-		_, isNumeric := parseFloat([]byte(strings.TrimSpace(cell)))
-		// Only Go reads hexadecimal, and digits in groups.
-		return !isNumeric || strings.ContainsAny(cell, "xX_")
-	})
-}
-
-// isPlainInteger recognises an integer of any size, as a program would print it.
-func isPlainInteger(name string) bool {
-	digits := strings.TrimPrefix(name, "-")
-	return name == "0" || digits != "" && digits[0] != '0' && strings.Trim(digits, "0123456789") == ""
-}
-
 func (w *graphWriter) writeCSV() error {
-	if err := w.spellNames(spellInCSV); err != nil {
+	guarded := 0
+	err := w.spellNames(func(name string) (string, string) {
+		if isFormula(strings.TrimLeft(name, "'")) {
+			name, guarded = "'"+name, guarded+1
+		}
+		spelled, fitsLine := quoteField(name, " \t\",;")
+		if !fitsLine {
+			return "", "it has a line break or NUL"
+		}
+		return spelled, ""
+	})
+	if err != nil {
 		return err
 	}
-	columns := w.endColumns()
-	if err := cmp.Or(w.checkTruthColumns(columns), w.checkNumericColumns(columns)); err != nil {
-		return err
+	if guarded > 0 {
+		w.notice("put an apostrophe before %s that a spreadsheet would run as a formula; hyptool takes it off again", count(guarded, "name"))
 	}
 	heading, noLength := "source,target", ""
 	if w.hasLengths() {
@@ -209,12 +122,12 @@ func isFormula(cell string) bool {
 	return cell != "" && strings.ContainsAny(cell[:1], "=+-@\t") && !isWhole
 }
 
-// unguardFormulas takes off the apostrophes that keep a spreadsheet from running names.
-func unguardFormulas(g *csr.Graph) *csr.Graph { return renamedIfDistinct(g, unguardFormula) }
-
-func unguardFormula(name string) string {
-	if isFormula(strings.TrimLeft(name, "'")) {
-		return strings.TrimPrefix(name, "'")
-	}
-	return name
+// unguardFormulas undoes what writeCSV does for spreadsheets.
+func unguardFormulas(g *csr.Graph) *csr.Graph {
+	return renamedIfDistinct(g, func(name string) string {
+		if isFormula(strings.TrimLeft(name, "'")) {
+			return strings.TrimPrefix(name, "'")
+		}
+		return name
+	})
 }

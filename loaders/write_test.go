@@ -108,34 +108,12 @@ func star(hub string, others ...string) *csr.Graph {
 	return b.Graph()
 }
 
-func TestCSVHasTheNamesThemselves(t *testing.T) {
-	text, _, _ := written(t, star("-7", "-1.5", "-", "a=b", "a,b"), "csv")
+func TestFormulasStayTextInCSV(t *testing.T) {
+	text, notices, _ := written(t, star("-7", "=1+1", "+a", "-a", "@a", "\t=a", "a,b"), "csv")
 	rows, err := csv.NewReader(strings.NewReader(text)).ReadAll()
-	want := [][]string{{"source", "target"}, {"-7", "-1.5"}, {"-7", "-"}, {"-7", "a=b"}, {"-7", "a,b"}}
-	if err != nil || !reflect.DeepEqual(rows, want) {
-		t.Errorf("%q, %v", rows, err)
-	}
-}
-
-func TestCSVRefusesValuesThatPandasWouldChange(t *testing.T) {
-	for _, test := range []struct {
-		graph     *csr.Graph
-		isRefused bool
-	}{
-		{star("hub", "007", "8"), true},
-		{star("007", "a", "b"), true},
-		{star("1", "1.0"), true},
-		{star("hub", "1.10", "2"), true},
-		{star("hub", "1e3"), true},
-		{star("hub", "true", "TRUE"), true},
-		{star("hub", "true", "a"), false},
-		{star("hub", "007", "a"), false},
-		{star("0", "-3", "123456789012345678901234567890"), false},
-		{star("1.0", "2.0", "0.5"), false},
-	} {
-		if _, _, err := written(t, test.graph, "csv"); (err != nil) != test.isRefused {
-			t.Errorf("%s: %v", describe(test.graph), err)
-		}
+	want := [][]string{{"source", "target"}, {"-7", "'=1+1"}, {"-7", "'+a"}, {"-7", "'-a"}, {"-7", "'@a"}, {"-7", "'\t=a"}, {"-7", "a,b"}}
+	if err != nil || !reflect.DeepEqual(rows, want) || !strings.Contains(notices, "5 names") {
+		t.Errorf("%q, %q, %v", rows, notices, err)
 	}
 }
 
@@ -150,7 +128,7 @@ func TestGonumReadsOurDOT(t *testing.T) {
 func TestWritingRefusesWhatItWouldLose(t *testing.T) {
 	refused := map[string][]string{
 		"edgelist": {"a\nb", "#a", "C#", "a b", "a\tb", "a\u00a0b", "a\x1fb", "a\x7f", "\xe9"},
-		"csv":      {"a\rb", "\xe9", "NA", "null", "#N/A", "=1+1", "+a", "-a", "@a", "\t=a", "'=a", "'-"},
+		"csv":      {"a\rb"},
 		"graphml":  {"\xe9", "a\x01", "\uffff"},
 		"dot":      {`a\`, "a\\\nb", `a"b`, "%a", "a\rb", "\xe9", strings.Repeat("a", 20_000)},
 		"mtx":      {""},
@@ -168,7 +146,7 @@ func TestWritingTakesWhatReadersHold(t *testing.T) {
 	everywhere := []string{"a,b", "a;b", "é", `a\b`, `a\\`, "a%", "(a", "{}", "[a]", "```", "'", "-", "-1", "007", "<a>", "a&b", "node"}
 	taken := map[string][]string{
 		"edgelist": {"%a", `"a"`, `"`, "=a", "NA"},
-		"csv":      {"#a", "%a", "a b", `"a"`, "na", "a\nb"},
+		"csv":      {"#a", "%a", "a b", `"a"`, "na"},
 		"graphml":  {"#a", "%a", " a b ", `"a"`, "=a", "NA", "a\r\nb", "\ufffd"},
 		"dot":      {"#a", "a b", "=a", "NA", "a\nb"},
 		"mtx":      {"a\x00\n\xe9"},

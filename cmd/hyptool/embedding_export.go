@@ -19,6 +19,7 @@ import (
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/embedding"
+	"github.com/hyptool/hyptool/internal/atomicfile"
 	"github.com/hyptool/hyptool/internal/figure"
 	"github.com/hyptool/hyptool/loaders"
 )
@@ -164,20 +165,32 @@ func exportArray(out *output, file string, g *csr.Graph, points *mat.Dense) (str
 	if at := slices.IndexFunc(names, hasLineBreak); at >= 0 {
 		return "", embeddingFailure(file, fmt.Errorf("the name %.60q does not fit on a line: export to .csv", names[at]))
 	}
+	text := strings.Join(names, "\n") + "\n"
+	// The user named only the array, so a file of names is replaced only if it is our own.
+	folder, base := filepath.Split(path)
+	receipt := atomicfile.Receipt(filepath.Join(folder, "."+base+".sha256"))
+	if !receipt.Allows(base, strings.NewReader(text)) {
+		return "", usagef("the names would replace %s, which is not as hyptool wrote it: move it, or name another --output", printable(path))
+	}
 	beside, err := createOutput(path)
 	if err != nil {
 		return "", err
 	}
 	defer beside.Discard()
-	if err := out.write(func(w io.Writer) error {
+	err = out.write(func(w io.Writer) error {
 		return loaders.WriteNPY64(w, points.RawMatrix().Data, points.RawMatrix().Cols)
-	}); err != nil {
+	})
+	if err != nil {
 		return "", err
 	}
-	return path, (&output{path, beside}).write(func(w io.Writer) error {
-		_, err := io.WriteString(w, strings.Join(names, "\n")+"\n")
+	err = (&output{path, beside}).write(func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
 		return err
 	})
+	if err != nil {
+		return "", err
+	}
+	return path, receipt.Write(base)
 }
 
 // exportWord2vec writes blanks in names as underscores, since the format has no quotes.
