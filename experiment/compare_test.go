@@ -277,7 +277,7 @@ func TestAComparisonDoesNotWaitForDelta(t *testing.T) {
 	defer func(usual time.Duration) { compareSearchTime = usual }(compareSearchTime)
 	compareSearchTime = 1
 	folder := t.TempDir()
-	r := compare(t, folder, graphData(ternaryTree(2000, 0.1)), CompareOptions{Dims: []int{2}, Runs: 1, Trials: 1, Sample: 32})
+	r := compare(t, folder, graphData(must(generators.RandomTree(t.Context(), 2000, 1500, generators.Options{}))), CompareOptions{Dims: []int{2}, Runs: 1, Trials: 1, Sample: 32})
 	if m := r.Measurement; m.Exact || m.Delta >= m.UpperBound || r.Verdict == "" || !strings.Contains(r.Notices[len(r.Notices)-1], "proven bounds") {
 		t.Errorf("%+v, %+v", r, m)
 	}
