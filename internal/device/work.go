@@ -6,7 +6,8 @@ import "time"
 // shapes alone, so that what it decides is the same on every run.
 func Work(calls []Call) time.Duration {
 	// The nanoseconds of a multiply-add in a dense and in a sparse product, of a step of a
-	// formula, and of an element of the other calls, as measured with AVX2.
+	// formula, and of an element of the other calls, with AVX2. On the graph and image networks
+	// the total is within a factor of two of the measured time.
 	const dense, sparse, step, element = 0.025, 0.3, 0.1, 1
 	convolution := func(c Convolution) float64 { return dense * 9 * c.elements() * float64(c.OutChannels) }
 	total := 0.0
