@@ -43,6 +43,7 @@ type Decoder struct {
 // Take is given each line of a text, a carriage return counting as a line end.
 // It returns a node's name if that line completes one.
 func (d *Decoder) Take(line []byte) (name []byte, found bool) {
+	line = bytes.TrimRight(line, " ")
 	if len(line) == 0 || len(line) > len(hexDigits) || len(bytes.TrimLeft(line, "\t")) > 0 {
 		d.digits = d.digits[:0]
 		return nil, false

@@ -42,6 +42,13 @@ func TestNamesComeBack(t *testing.T) {
 	}
 }
 
+func TestTrailingSpacesLoseNoName(t *testing.T) {
+	text := strings.ReplaceAll(string(AppendNode(nil, "a")), "\n", "  \n")
+	if got := decodeAll(text); !slices.Equal(got, []string{"a"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestEmptyRowsNameNothing(t *testing.T) {
 	for width := range 20 {
 		if got := decodeAll(strings.Repeat(strings.Repeat("\t", width)+"\n", 50)); got != nil {
