@@ -26,6 +26,18 @@ func TestRewiringKeepsDegrees(t *testing.T) {
 	}
 }
 
+// Searching rows of 600 neighbours for each swap would hold up a whole report.
+func TestASwapInADenseGraphSearchesNoRow(t *testing.T) {
+	g := graphtest.Edges{}.Sprinkle(rand.New(rand.NewPCG(1, 1)), 3000, 900_000).Graph()
+	w := newWiring(g)
+	w.Targets = nil
+	for v := range int32(g.Vertices()) {
+		if got, want := w.joins(0, v), slices.Contains(g.Neighbors(0), v); got != want {
+			t.Fatalf("0 and %d are joined: %v, want %v", v, got, want)
+		}
+	}
+}
+
 func TestSparseAndDenseGraphsRewireAlike(t *testing.T) {
 	// Isolated vertices make a graph sparse, and change none of its arcs.
 	edges := graphtest.Attached(rand.New(rand.NewPCG(1, 1)), 60, 4)
