@@ -81,7 +81,7 @@ func newModel(d device.Device, seed uint64) *Model {
 // Device names where the model runs now. Its first word is a value of Options.Device.
 func (m *Model) Device() string { return m.device.Name() }
 
-// Kernels names the code that it runs there, such as "avx2" or "sm_90 and cuBLAS", which decides the rounding.
+// Kernels names the code that it runs there, such as "AVX2" or "sm_90 and cuBLAS", which decides the rounding.
 func (m *Model) Kernels() string { return m.device.Kernels() }
 
 var errClosed = errors.New("the model or function is closed")

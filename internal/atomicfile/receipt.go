@@ -2,6 +2,7 @@ package atomicfile
 
 import (
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"io"
 	"os"
@@ -18,11 +19,11 @@ type Receipt string
 func (r Receipt) Write(names ...string) error {
 	var text strings.Builder
 	for _, name := range names {
-		sum, err := checksum(filepath.Join(filepath.Dir(string(r)), name))
+		sum, err := Checksum(filepath.Join(filepath.Dir(string(r)), name))
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(&text, "%x  %s\n", sum, name)
+		fmt.Fprintf(&text, "%s  %s\n", sum, name)
 	}
 	return WriteFile(string(r), []byte(text.String()))
 }
@@ -35,29 +36,30 @@ func (r Receipt) Allows(name string, replacement io.Reader) bool {
 	if err != nil || !info.Mode().IsRegular() {
 		return os.IsNotExist(err)
 	}
-	sum, err := checksum(path)
+	sum, err := Checksum(path)
 	if err != nil {
 		return false
 	}
 	listed, _ := os.ReadFile(string(r))
-	if strings.Contains(string(listed), fmt.Sprintf("%x  %s\n", sum, name)) {
+	if strings.Contains(string(listed), fmt.Sprintf("%s  %s\n", sum, name)) {
 		return true
 	}
 	other, err := checksumOf(replacement)
 	return err == nil && other == sum
 }
 
-func checksum(path string) ([sha256.Size]byte, error) {
+// Checksum returns the SHA-256 of a file, in hexadecimal.
+func Checksum(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return [sha256.Size]byte{}, err
+		return "", err
 	}
 	defer file.Close()
 	return checksumOf(file)
 }
 
-func checksumOf(content io.Reader) ([sha256.Size]byte, error) {
+func checksumOf(content io.Reader) (string, error) {
 	hash := sha256.New()
 	_, err := io.Copy(hash, content)
-	return [sha256.Size]byte(hash.Sum(nil)), err
+	return hex.EncodeToString(hash.Sum(nil)), err
 }

@@ -1,12 +1,11 @@
 package download
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"io"
 	"os"
 	"path"
 	"path/filepath"
+
+	"github.com/hyptool/hyptool/internal/atomicfile"
 )
 
 // Folder is where the set is, or would be, in a cache.
@@ -41,14 +40,9 @@ func (s Set) IsIn(cache string) bool {
 
 // checksum is empty if the file cannot be read.
 func checksum(path string) string {
-	file, err := os.Open(path)
+	sum, err := atomicfile.Checksum(path)
 	if err != nil {
 		return ""
 	}
-	defer file.Close()
-	hash := sha256.New()
-	if _, err := io.Copy(hash, file); err != nil {
-		return ""
-	}
-	return hex.EncodeToString(hash.Sum(nil))
+	return sum
 }

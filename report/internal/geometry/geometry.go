@@ -3,7 +3,7 @@
 // It fits models to random samples. A contest between them is not enough: noise in many
 // dimensions and random graphs are nearly stars, a star is a tree, and so a tree or a
 // hyperbolic space would win on them and mean nothing. So each sample is also set against
-// noise that is matched to it. decide.go has the rules, and docs/statistics.md their rates.
+// noise that is matched to it. decide.go has the rules, and docs/geometry.md their rates.
 package geometry
 
 import (
