@@ -10,7 +10,7 @@ TORCH ?= $(TOOLS)/torch/bin/python
 GENSIM ?= $(TOOLS)/gensim/bin/python
 READERS ?= $(TOOLS)/readers/bin/python
 INSTALL := micromamba create --yes --quiet --override-channels --channel conda-forge --prefix
-GENERATOR := internal/simd/gen
+GENERATOR := tools/assembly
 
 .PHONY: build test test-race test-purego test-scripts test-readers test-slurm lint generate check-generated cross-build bench
 
@@ -46,14 +46,14 @@ lint: $(LINT)/golangci-lint
 	cd $(GENERATOR) && go vet ./... && $(LINT)/golangci-lint run
 	$(LINT)/ruff check bench readers
 	$(LINT)/mypy bench readers
-	$(LINT)/shellcheck .ci/run .ci/with-slurm scripts/*.sh internal/slurm/task.sh
+	$(LINT)/shellcheck .ci/run .ci/with-slurm scripts/*.sh internal/resume/slurm/task.sh
 
 generate: ptx
 	go generate ./...
 
 check-generated:
 	go generate ./...
-	git diff --exit-code -- 'internal/*/kernels_*'
+	git diff --exit-code -- '*/kernels_amd64.*'
 	go mod tidy -diff
 
 cross-build:

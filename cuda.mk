@@ -2,7 +2,7 @@
 
 CUDA ?= $(TOOLS)/cuda
 CUDA_TARGET := $(CUDA)/targets/x86_64-linux
-CUDA_PACKAGE := internal/device/cuda
+CUDA_PACKAGE := nn/internal/device/cuda
 KERNELS := $(CUDA_PACKAGE)/kernels
 EMULATOR := $(TOOLS)/emulator
 BUNDLE := bin/gpu-check

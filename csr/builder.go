@@ -5,8 +5,8 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/hyptool/hyptool/internal/adjacency"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // limit is the most nodes, and the most edges, that a Builder takes. Tests lower it.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/hyptool/hyptool/internal/adjacency"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // Numbered returns the graph of so many nodes, each named by its ID, with the given

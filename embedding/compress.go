@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/hyptool/hyptool/internal/cloud"
+	"github.com/hyptool/hyptool/internal/learning/pointset"
 	"github.com/hyptool/hyptool/manifold"
 )
 
@@ -24,24 +24,24 @@ func (e *Embedding) Compress(bits int) (_ *Embedding, maxError float64, _ error)
 		return nil, 0, fmt.Errorf("bits are %d: use 8 to 52", bits)
 	}
 	rounded, grain := *e, math.Ldexp(1, -bits)
-	rounded.Notices, rounded.points = nil, cloud.New(shape.Space, shape.Points, shape.Dim)
+	rounded.Notices, rounded.points = nil, pointset.New(shape.Space, shape.Points, shape.Dim)
 	for node := range int32(shape.Points) {
 		var moved float64
 		switch from := e.points.(type) {
-		case *cloud.HTiles:
+		case *pointset.HTiles:
 			level, columns, offset := from.Points[node].Parts()
 			p := manifold.NewHPoint(level, columns, roundTo(offset, grain))
-			rounded.points.(*cloud.HTiles).Points[node], moved = *p, p.Distance(&from.Points[node])
-		case *cloud.LTiles:
+			rounded.points.(*pointset.HTiles).Points[node], moved = *p, p.Distance(&from.Points[node])
+		case *pointset.LTiles:
 			for plane, p := range from.Point(node) {
 				before := manifold.LPoint{Offset: p.Offset}
 				// The corners of a tile are at 1, so rounding never leaves the square around it.
 				roundTo(p.Offset[:], grain)
-				rounded.points.(*cloud.LTiles).Point(node)[plane] = p
+				rounded.points.(*pointset.LTiles).Point(node)[plane] = p
 				moved += before.Distance(manifold.LPoint{Offset: p.Offset})
 			}
-		case *cloud.Floats:
-			moved = roundPoint(from, rounded.points.(*cloud.Floats).Point(node), from.Point(node), grain)
+		case *pointset.Floats:
+			moved = roundPoint(from, rounded.points.(*pointset.Floats).Point(node), from.Point(node), grain)
 		}
 		maxError = max(maxError, moved)
 	}
@@ -49,14 +49,14 @@ func (e *Embedding) Compress(bits int) (_ *Embedding, maxError float64, _ error)
 }
 
 // roundPoint returns how far y is from x.
-func roundPoint(space *cloud.Floats, y, x []float64, grain float64) (moved float64) {
+func roundPoint(space *pointset.Floats, y, x []float64, grain float64) (moved float64) {
 	copy(y, x)
 	switch space.Shape().Space {
-	case cloud.Poincare:
+	case pointset.Poincare:
 		roundTo(y, grain*(1-floats.Dot(x, x))/2)
-	case cloud.HalfSpace:
+	case pointset.HalfSpace:
 		roundTo(y, grain*x[len(x)-1])
-	case cloud.Lorentz:
+	case pointset.Lorentz:
 		roundTo(y[1:], grain)
 		if !floats.Equal(x, y) {
 			y[0] = math.Sqrt(1 + floats.Dot(y[1:], y[1:]))

@@ -12,11 +12,11 @@ import (
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/embedding/internal/hierarchy"
-	"github.com/hyptool/hyptool/internal/cloud"
-	"github.com/hyptool/hyptool/internal/figure"
-	"github.com/hyptool/hyptool/internal/metric"
-	"github.com/hyptool/hyptool/internal/network"
-	"github.com/hyptool/hyptool/internal/sysmem"
+	"github.com/hyptool/hyptool/internal/learning/pointset"
+	"github.com/hyptool/hyptool/internal/render/numerals"
+	"github.com/hyptool/hyptool/internal/space/graphmetric"
+	"github.com/hyptool/hyptool/internal/space/metric"
+	"github.com/hyptool/hyptool/internal/system/sysmem"
 )
 
 // Embed places the nodes of a graph. If ctx ends during training, it returns the embedding as it then
@@ -54,7 +54,7 @@ func EmbedHierarchy(ctx context.Context, g *csr.Graph, rows [][2]int32, options 
 	}
 	if roots, leaves := e.hierarchy.Ends(); roots > leaves {
 		e.noticef("the rows look reversed: there are more roots (%s) than leaves (%s). Each row should have a child and then its ancestor, "+
-			"or the other way round with --parent-first", figure.Count(roots), figure.Count(leaves))
+			"or the other way round with --parent-first", numerals.Count(roots), numerals.Count(leaves))
 	}
 	return e.place(ctx, options)
 }
@@ -66,7 +66,7 @@ func describeCycle(g *csr.Graph, cycle hierarchy.Cycle) error {
 		names = append(names, strconv.Quote(g.Name(int64(node))))
 	}
 	if len(cycle) > mostNamed {
-		names = append(names, fmt.Sprintf("(%s more)", figure.Count(len(cycle)-mostNamed)))
+		names = append(names, fmt.Sprintf("(%s more)", numerals.Count(len(cycle)-mostNamed)))
 	}
 	return fmt.Errorf("the hierarchy has a cycle, %s → %s: remove one of those rows, or embed it as a graph", strings.Join(names, " → "), names[0])
 }
@@ -82,7 +82,7 @@ func (e *Embedding) place(ctx context.Context, options Options) (_ *Embedding, e
 	if err := checkLengths(e.graph); err != nil {
 		return nil, err
 	}
-	shape := cloud.Shape{Space: cloud.Space(options.Space), Points: e.graph.NodeCount(), Dim: options.Dim}
+	shape := pointset.Shape{Space: pointset.Space(options.Space), Points: e.graph.NodeCount(), Dim: options.Dim}
 	if err := checkMemory(pointBytes(shape), options.Memory, "the points", "lower the dimension"); err != nil {
 		return nil, err
 	}
@@ -102,7 +102,7 @@ func (e *Embedding) place(ctx context.Context, options Options) (_ *Embedding, e
 }
 
 func checkLengths(g *csr.Graph) error {
-	_, err := network.From(g, true, nil)
+	_, err := graphmetric.From(g, true, nil)
 	if flaw, ok := errors.AsType[*metric.Flaw](err); ok {
 		return errors.New(flaw.Describe(func(node int) string { return strconv.Quote(g.Name(int64(node))) }))
 	}
@@ -110,7 +110,9 @@ func checkLengths(g *csr.Graph) error {
 }
 
 // pointBytes covers the points near the origin, with what training or scoring keeps for each.
-func pointBytes(shape cloud.Shape) float64 { return 200 * float64(shape.Points) * float64(shape.Dim) }
+func pointBytes(shape pointset.Shape) float64 {
+	return 200 * float64(shape.Points) * float64(shape.Dim)
+}
 
 func checkMemory(bytes float64, limit int64, what, remedy string) error {
 	if limit = cmp.Or(limit, sysmem.DefaultLimit()); bytes <= float64(limit) {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/embedding/internal/nested"
-	"github.com/hyptool/hyptool/internal/graphtest"
+	"github.com/hyptool/hyptool/internal/testkit/graphtest"
 )
 
 func TestNestedLayoutIsPerfectOnForests(t *testing.T) {

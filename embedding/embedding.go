@@ -8,10 +8,10 @@ import (
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/embedding/internal/hierarchy"
-	"github.com/hyptool/hyptool/internal/adjacency"
-	"github.com/hyptool/hyptool/internal/cloud"
-	"github.com/hyptool/hyptool/internal/network"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/learning/pointset"
+	"github.com/hyptool/hyptool/internal/space/graphmetric"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // Embedding is a point for each node of a graph, together with the graph. It is safe for concurrent
@@ -22,7 +22,7 @@ type Embedding struct {
 
 	method string
 	graph  *csr.Graph
-	points cloud.Cloud
+	points pointset.Set
 	// hierarchy, if it is one, has the edges of the graph.
 	hierarchy *hierarchy.Hierarchy
 	// tree has each node's parent in the forest that Sarkar's construction followed, or −1.
@@ -42,7 +42,7 @@ type Description struct {
 // Describe takes time linear in the number of nodes.
 func (e *Embedding) Describe() Description {
 	shape := e.points.Shape()
-	return Description{e.method, string(shape.Space), shape.Dim, e.hierarchy != nil, cloud.Reach(e.points)}
+	return Description{e.method, string(shape.Space), shape.Dim, e.hierarchy != nil, pointset.Reach(e.points)}
 }
 
 // IsPartial reports whether its training was cut short.
@@ -123,7 +123,7 @@ func newGraph(nodes int, name func(id int64) string, edges [][2]int32, lengths [
 	if err != nil || lengths == nil {
 		return g, err
 	}
-	return network.WithLengths(nodes, name, edges, lengths)
+	return graphmetric.WithLengths(nodes, name, edges, lengths)
 }
 
 // edges lists each edge once: child first in a hierarchy.

@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/hyptool/hyptool/internal/cloud"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/learning/pointset"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // Coordinates returns a row of floats for each node, in the model "poincare", "lorentz" or "halfspace" of
@@ -32,34 +32,34 @@ func (e *Embedding) CoordinatesForFloat32(model string) (coordinates *mat.Dense,
 }
 
 func coordinatesReadAs[F float32 | float64](e *Embedding, model string) (coordinates *mat.Dense, maxError float64, err error) {
-	shape, space := e.points.Shape(), cloud.Space(model)
+	shape, space := e.points.Shape(), pointset.Space(model)
 	switch {
-	case shape.Space == cloud.Euclidean && space != cloud.Euclidean:
+	case shape.Space == pointset.Euclidean && space != pointset.Euclidean:
 		return nil, 0, fmt.Errorf("the embedding is Euclidean, and has no %s coordinates", model)
-	case shape.Space != cloud.Euclidean && !slices.Contains([]cloud.Space{cloud.Poincare, cloud.Lorentz, cloud.HalfSpace}, space):
+	case shape.Space != pointset.Euclidean && !slices.Contains([]pointset.Space{pointset.Poincare, pointset.Lorentz, pointset.HalfSpace}, space):
 		return nil, 0, fmt.Errorf("the embedding has no %s coordinates: use poincare, lorentz or halfspace", model)
 	}
-	factor := cloud.Shape{Space: space, Dim: shape.Dim / shape.Factors()}
+	factor := pointset.Shape{Space: space, Dim: shape.Dim / shape.Factors()}
 	width := factor.Width()
 	coordinates = mat.NewDense(shape.Points, width*shape.Factors(), nil)
-	if plain, ok := e.points.(*cloud.Floats); ok && space == shape.Space {
+	if plain, ok := e.points.(*pointset.Floats); ok && space == shape.Space {
 		for node := range shape.Points {
 			coordinates.SetRow(node, plain.Point(int32(node)))
 		}
 		return coordinates, e.largestError(readingError[F](coordinates, factor, e.points.Distance)), nil
 	}
 	team := parallel.NewTeam(0)
-	factors := cloud.InHTiles(e.points, team)
+	factors := pointset.InHTiles(e.points, team)
 	for i, points := range factors {
 		team.Ranges(len(points), 256, func(from, to int) {
 			for node := from; node < to; node++ {
-				cloud.Round(coordinates.RawRowView(node)[i*width:][:width], &points[node], space)
+				pointset.Round(coordinates.RawRowView(node)[i*width:][:width], &points[node], space)
 			}
 		})
 	}
 	for node := range shape.Points {
 		for x := range slices.Chunk(coordinates.RawRowView(node), width) {
-			if math.IsInf(floats.Norm(x, math.Inf(1)), 0) || space == cloud.HalfSpace && x[width-1] == 0 {
+			if math.IsInf(floats.Norm(x, math.Inf(1)), 0) || space == pointset.HalfSpace && x[width-1] == 0 {
 				return nil, 0, errors.New("some points are past the range of floats in that model")
 			}
 		}
@@ -74,10 +74,10 @@ func coordinatesReadAs[F float32 | float64](e *Embedding, model string) (coordin
 }
 
 // readingError returns a function that says how far off a distance is for a reader of the coordinates in F.
-func readingError[F float32 | float64](coordinates *mat.Dense, factor cloud.Shape, exact func(a, b int32) float64) func(a, b int32) float64 {
+func readingError[F float32 | float64](coordinates *mat.Dense, factor pointset.Shape, exact func(a, b int32) float64) func(a, b int32) float64 {
 	rounded := mat.DenseCopyOf(coordinates)
 	rounded.Apply(func(_, _ int, x float64) float64 { return float64(F(x)) }, rounded)
-	space := cloud.New(factor.Space, 0, factor.Dim).(*cloud.Floats)
+	space := pointset.New(factor.Space, 0, factor.Dim).(*pointset.Floats)
 	width := factor.Width()
 	return func(a, b int32) float64 {
 		rowA, rowB := rounded.RawRowView(int(a)), rounded.RawRowView(int(b))
@@ -98,7 +98,7 @@ func readingError[F float32 | float64](coordinates *mat.Dense, factor cloud.Shap
 
 // usualDistance is the formula of the textbooks, computed in F. It loses more digits than those of package
 // manifold, but it is what other programs use.
-func usualDistance[F float32 | float64](space cloud.Space, x, y []float64) float64 {
+func usualDistance[F float32 | float64](space pointset.Space, x, y []float64) float64 {
 	var gapSquared F
 	for i := range x {
 		gap := F(x[i]) - F(y[i])
@@ -107,14 +107,14 @@ func usualDistance[F float32 | float64](space cloud.Space, x, y []float64) float
 	// This is sinh²(d/2).
 	var separation F
 	switch space {
-	case cloud.Euclidean:
+	case pointset.Euclidean:
 		return math.Sqrt(float64(gapSquared))
-	case cloud.Poincare:
+	case pointset.Poincare:
 		separation = gapSquared / (marginToRim[F](x) * marginToRim[F](y))
-	case cloud.HalfSpace:
+	case pointset.HalfSpace:
 		last := len(x) - 1
 		separation = gapSquared / (4 * F(x[last]) * F(y[last]))
-	case cloud.Lorentz:
+	case pointset.Lorentz:
 		cosh := times(F(x[0]), F(y[0]))
 		for i := 1; i < len(x); i++ {
 			cosh -= times(F(x[i]), F(y[i]))

@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/hyptool/hyptool/internal/cloud"
+	"github.com/hyptool/hyptool/internal/learning/pointset"
 	"github.com/hyptool/hyptool/manifold"
 )
 
@@ -40,7 +40,7 @@ func changeOverAllPairs(e *Embedding, points *mat.Dense, distance distanceFormul
 }
 
 func usualFormula[F float32 | float64](model string) distanceFormula {
-	return func(x, y []float64) float64 { return usualDistance[F](cloud.Space(model), x, y) }
+	return func(x, y []float64) float64 { return usualDistance[F](pointset.Space(model), x, y) }
 }
 
 func isSameError(a, b float64) bool { return a == b || math.Abs(a-b) <= 1e-9 }

@@ -16,8 +16,8 @@ import (
 	"strings"
 
 	"github.com/hyptool/hyptool/embedding/internal/hierarchy"
-	"github.com/hyptool/hyptool/internal/cloud"
-	"github.com/hyptool/hyptool/internal/sysmem"
+	"github.com/hyptool/hyptool/internal/learning/pointset"
+	"github.com/hyptool/hyptool/internal/system/sysmem"
 )
 
 // A file is this text with its version and a line feed, a deflated body, and the SHA-256 of both.
@@ -141,7 +141,7 @@ func readWithinMemory(r io.Reader) ([]byte, error) {
 
 func decode(in *decoder) (*Embedding, error) {
 	e := &Embedding{method: in.text()}
-	shape := cloud.Shape{Space: cloud.Space(in.text()), Dim: in.count(mostDimensions), Points: in.count(min(len(in.rest), math.MaxInt32-1))}
+	shape := pointset.Shape{Space: pointset.Space(in.text()), Dim: in.count(mostDimensions), Points: in.count(min(len(in.rest), math.MaxInt32-1))}
 	edgeCount, flags := in.count(len(in.rest)), in.count(allFlags)
 	if in.err != nil {
 		return nil, in.err

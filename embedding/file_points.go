@@ -8,8 +8,8 @@ import (
 
 	"github.com/hyptool/hyptool/embedding/internal/hierarchy"
 	"github.com/hyptool/hyptool/embedding/internal/vbw"
-	"github.com/hyptool/hyptool/internal/cloud"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/learning/pointset"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 	"github.com/hyptool/hyptool/manifold"
 )
 
@@ -18,11 +18,11 @@ func (e *Embedding) encodePoints(out *encoder) {
 	var values []float64
 	_ = out.endSection()
 	switch points := e.points.(type) {
-	case *cloud.Floats:
+	case *pointset.Floats:
 		for node := range int32(points.Shape().Points) {
 			values = append(values, points.Point(node)...)
 		}
-	case *cloud.HTiles:
+	case *pointset.HTiles:
 		for node := range points.Points {
 			level, columns, offset := points.Points[node].Parts()
 			out.number(level)
@@ -33,7 +33,7 @@ func (e *Embedding) encodePoints(out *encoder) {
 			}
 			values = append(values, offset...)
 		}
-	case *cloud.LTiles:
+	case *pointset.LTiles:
 		var code vbw.Writer
 		for _, word := range e.words(points) {
 			code.Put(word)
@@ -49,7 +49,7 @@ func (e *Embedding) encodePoints(out *encoder) {
 }
 
 // words lead to each tile from that of the node's parent in the tree, or else from the centre.
-func (e *Embedding) words(points *cloud.LTiles) []string {
+func (e *Embedding) words(points *pointset.LTiles) []string {
 	planes := points.Shape().Factors()
 	words := make([]string, points.Shape().Points*planes)
 	parallel.NewTeam(0).Ranges(len(words), 256, func(from, to int) {
@@ -67,14 +67,14 @@ func (e *Embedding) words(points *cloud.LTiles) []string {
 
 var errBadPoint = errors.New("a point is outside its space or its tile")
 
-func (e *Embedding) decodePoints(in *decoder, shape cloud.Shape) error {
-	e.points = cloud.New(shape.Space, shape.Points, shape.Dim)
+func (e *Embedding) decodePoints(in *decoder, shape pointset.Shape) error {
+	e.points = pointset.New(shape.Space, shape.Points, shape.Dim)
 	switch points := e.points.(type) {
-	case *cloud.HTiles:
+	case *pointset.HTiles:
 		return decodeHTiles(in, points)
-	case *cloud.LTiles:
+	case *pointset.LTiles:
 		return e.decodeLTiles(in, points)
-	case *cloud.Floats:
+	case *pointset.Floats:
 		values := in.floats(shape.Points * shape.Width())
 		for node := int32(0); len(values) > 0; node, values = node+1, values[shape.Width():] {
 			if copy(points.Point(node), values); !points.Holds(points.Point(node)) {
@@ -85,7 +85,7 @@ func (e *Embedding) decodePoints(in *decoder, shape cloud.Shape) error {
 	return in.err
 }
 
-func decodeHTiles(in *decoder, points *cloud.HTiles) error {
+func decodeHTiles(in *decoder, points *pointset.HTiles) error {
 	// No method comes near this, and comparing tiles takes memory in proportion to it.
 	const deepest = 1 << 26
 	shape := points.Shape()
@@ -120,7 +120,7 @@ func decodeHTiles(in *decoder, points *cloud.HTiles) error {
 	return checkMemory(bytes, 0, "the tiles", largerMachine)
 }
 
-func (e *Embedding) decodeLTiles(in *decoder, points *cloud.LTiles) error {
+func (e *Embedding) decodeLTiles(in *decoder, points *pointset.LTiles) error {
 	shape, planes := points.Shape(), points.Shape().Factors()
 	code, offsets := in.text(), in.floats(shape.Points*shape.Dim)
 	if in.err != nil {
@@ -147,7 +147,7 @@ func (e *Embedding) decodeLTiles(in *decoder, points *cloud.LTiles) error {
 		for _, word := range words[int(node)*planes:][:planes] {
 			letters[node+1] += len(word)
 		}
-		if bytes += float64(letters[node+1]) * cloud.LTileBytesPerUnit; letters[node+1] > 4*farthestSarkar {
+		if bytes += float64(letters[node+1]) * pointset.LTileBytesPerUnit; letters[node+1] > 4*farthestSarkar {
 			return errBadPoint
 		}
 	}

@@ -7,32 +7,32 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/hyptool/hyptool/internal/adjacency"
-	"github.com/hyptool/hyptool/internal/cloud"
-	"github.com/hyptool/hyptool/internal/metric"
-	"github.com/hyptool/hyptool/internal/parallel"
-	"github.com/hyptool/hyptool/internal/rsgd"
-	"github.com/hyptool/hyptool/internal/sysmem"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/learning/pointset"
+	"github.com/hyptool/hyptool/internal/learning/rsgd"
+	"github.com/hyptool/hyptool/internal/space/metric"
+	"github.com/hyptool/hyptool/internal/system/parallel"
+	"github.com/hyptool/hyptool/internal/system/sysmem"
 )
 
 // floatRadius is where plain coordinates hold a distance of 1 to some three digits.
 const floatRadius = 30
 
-func (e *Embedding) descend(ctx context.Context, shape cloud.Shape, options Options) (err error) {
+func (e *Embedding) descend(ctx context.Context, shape pointset.Shape, options Options) (err error) {
 	if options.Loss == lossDistortion {
 		err = e.fit(ctx, shape, options)
 	} else {
 		err = e.rank(ctx, shape, options)
 	}
-	if e.points != nil && !shape.Space.Tiled() && shape.Space != cloud.Euclidean {
-		if radius := cloud.Reach(e.points); radius > floatRadius {
+	if e.points != nil && !shape.Space.Tiled() && shape.Space != pointset.Euclidean {
+		if radius := pointset.Reach(e.points); radius > floatRadius {
 			e.noticef("points lie up to %.0f from the origin, where the floats of %s lose them: htiling does not", radius, shape.Space)
 		}
 	}
 	return err
 }
 
-func (e *Embedding) rank(ctx context.Context, shape cloud.Shape, options Options) error {
+func (e *Embedding) rank(ctx context.Context, shape pointset.Shape, options Options) error {
 	const pairBytes = 24
 	related := adjacencyOf(e.graph)
 	if e.hierarchy != nil {
@@ -44,7 +44,7 @@ func (e *Embedding) rank(ctx context.Context, shape cloud.Shape, options Options
 	if e.graph.Lengths() != nil {
 		e.noticef("the ranking loss ignores the lengths of edges: the distortion loss fits them")
 	}
-	e.points = cloud.New(shape.Space, shape.Points, shape.Dim)
+	e.points = pointset.New(shape.Space, shape.Points, shape.Dim)
 	return rsgd.Rank(ctx, e.points, related, rsgd.RankSettings{
 		BurnIn: max(cmp.Or(options.BurnIn, 20), 0), Epochs: cmp.Or(options.Epochs, 300), Negatives: cmp.Or(options.Negatives, 50),
 		Rate: cmp.Or(options.Rate, defaultRate(shape)), Seed: options.Seed, Threads: options.Threads, Progress: options.trainingProgress(),
@@ -52,18 +52,18 @@ func (e *Embedding) rank(ctx context.Context, shape cloud.Shape, options Options
 }
 
 // defaultRate is the best of those tried on WordNet's mammals, for each geometry.
-func defaultRate(shape cloud.Shape) float64 {
+func defaultRate(shape pointset.Shape) float64 {
 	switch {
 	case shape.Dim == 2:
 		return 0.15
-	case shape.Space == cloud.Euclidean:
+	case shape.Space == pointset.Euclidean:
 		return 2
 	}
 	// Noise drives hyperbolic points outwards, and more so with every dimension.
 	return 0.1
 }
 
-func (e *Embedding) fit(ctx context.Context, shape cloud.Shape, options Options) error {
+func (e *Embedding) fit(ctx context.Context, shape pointset.Shape, options Options) error {
 	pairs := e.pairsToFit(ctx, options)
 	if ctx.Err() != nil {
 		return ctx.Err()
@@ -72,7 +72,7 @@ func (e *Embedding) fit(ctx context.Context, shape cloud.Shape, options Options)
 	if len(new(adjacency.BFS).Run(g, make([]uint32, shape.Points), 0)) < shape.Points {
 		e.noticef("the graph is not connected: its components are fitted each by itself, and lie on top of each other")
 	}
-	e.points = cloud.New(shape.Space, shape.Points, shape.Dim)
+	e.points = pointset.New(shape.Space, shape.Points, shape.Dim)
 	_, err := rsgd.Fit(ctx, e.points, pairs, rsgd.FitSettings{
 		Epochs: options.Epochs, Seed: options.Seed, Threads: options.Threads, Progress: options.trainingProgress(),
 	})

@@ -10,10 +10,10 @@ import (
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/embedding/internal/hierarchy"
 	"github.com/hyptool/hyptool/embedding/internal/sarkar"
-	"github.com/hyptool/hyptool/internal/adjacency"
-	"github.com/hyptool/hyptool/internal/cloud"
-	"github.com/hyptool/hyptool/internal/figure"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/learning/pointset"
+	"github.com/hyptool/hyptool/internal/render/numerals"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // farthestSarkar is a radius at which one distance takes milliseconds.
@@ -34,7 +34,7 @@ func (e *Embedding) construct(ctx context.Context, options Options) error {
 	edges := e.treeEdges()
 	if left := e.graph.EdgeCount() - len(edges); left > 0 {
 		e.noticef("the graph is no tree: a spanning tree was embedded, which leaves out %s of the %s edges",
-			figure.Count(left), figure.Count(e.graph.EdgeCount()))
+			numerals.Count(left), numerals.Count(e.graph.EdgeCount()))
 	}
 	tree, lengths, shortest := hierarchy.NewTree(e.tree), make([]float64, len(e.tree)), math.Inf(1)
 	for _, edge := range edges {
@@ -49,7 +49,7 @@ func (e *Embedding) construct(ctx context.Context, options Options) error {
 	const remedy = "raise epsilon, give a shorter edge length, or take rsgd"
 	radius, bytes := sarkar.Size(tree, lengths)
 	if radius > farthestSarkar {
-		return fmt.Errorf("points would lie %.3g from the origin, and the limit is %s: %s", radius, figure.Count(farthestSarkar), remedy)
+		return fmt.Errorf("points would lie %.3g from the origin, and the limit is %s: %s", radius, numerals.Count(farthestSarkar), remedy)
 	}
 	// Scoring and storing each hold the tiles again.
 	if err := checkMemory(2*bytes, options.Memory, "the tiles of so deep a tree", remedy); err != nil {
@@ -60,9 +60,9 @@ func (e *Embedding) construct(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	if e.points = points; cloud.Space(options.Space) == cloud.HTiling {
-		converted := cloud.New(cloud.HTiling, len(e.tree), 2).(*cloud.HTiles)
-		converted.Points, e.points = cloud.InHTiles(points, team)[0], converted
+	if e.points = points; pointset.Space(options.Space) == pointset.HTiling {
+		converted := pointset.New(pointset.HTiling, len(e.tree), 2).(*pointset.HTiles)
+		converted.Points, e.points = pointset.InHTiles(points, team)[0], converted
 	}
 	return nil
 }

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hyptool/hyptool/internal/cloud"
+	"github.com/hyptool/hyptool/internal/learning/pointset"
 )
 
 // Options say how to embed. The zero value works. One that the method has no use for is an error.
@@ -76,28 +76,28 @@ func (o Options) Validate(forHierarchy bool) error {
 func (o Options) settled(forHierarchy bool) (Options, error) {
 	tunesRanking := o.BurnIn != 0 || o.Negatives != 0 || o.Rate != 0
 	if o.Method == "" {
-		if o.Method = methodRSGD; forHierarchy && !tunesRanking && o.Loss == "" && (o.Space == "" || o.Space == string(cloud.HTiling)) {
+		if o.Method = methodRSGD; forHierarchy && !tunesRanking && o.Loss == "" && (o.Space == "" || o.Space == string(pointset.HTiling)) {
 			o.Method = methodNested
 		}
 	}
 	switch o.Method {
 	case methodSarkar:
-		o.Space = cmp.Or(o.Space, string(cloud.LTiling))
+		o.Space = cmp.Or(o.Space, string(pointset.LTiling))
 	case methodRSGD:
 		o.Loss = cmp.Or(o.Loss, lossRanking)
 	}
-	o.Space, o.Dim = cmp.Or(o.Space, string(cloud.HTiling)), cmp.Or(o.Dim, 2)
+	o.Space, o.Dim = cmp.Or(o.Space, string(pointset.HTiling)), cmp.Or(o.Dim, 2)
 	if err := o.checkValues(); err != nil {
 		return o, err
 	}
-	switch space := cloud.Space(o.Space); {
+	switch space := pointset.Space(o.Space); {
 	case o.Method == methodSarkar && (o.Dim != 2 || o.Epochs != 0):
 		return o, errors.New("sarkar builds in dimension 2, and has no epochs")
-	case space == cloud.LTiling && o.Dim%2 != 0:
+	case space == pointset.LTiling && o.Dim%2 != 0:
 		return o, fmt.Errorf("ltiling is a product of planes, so it has no dimension %d: take an even one, or htiling", o.Dim)
 	case o.Method == methodNested && !forHierarchy:
 		return o, errors.New("the nested layout needs a hierarchy: take rsgd or sarkar for a graph")
-	case o.Method == methodNested && space != cloud.HTiling:
+	case o.Method == methodNested && space != pointset.HTiling:
 		return o, fmt.Errorf("the nested layout is held in htiling: take rsgd for %s", space)
 	case o.Method == methodSarkar && !space.Tiled():
 		return o, fmt.Errorf("the points of sarkar lie too far out for %s: take ltiling or htiling", space)
@@ -118,7 +118,7 @@ func (o Options) checkValues() error {
 	switch {
 	case !slices.Contains([]string{methodRSGD, methodNested, methodSarkar}, o.Method):
 		return fmt.Errorf("the method is %q: use rsgd, nested or sarkar", o.Method)
-	case !slices.Contains(cloud.Spaces, cloud.Space(o.Space)):
+	case !slices.Contains(pointset.Spaces, pointset.Space(o.Space)):
 		return fmt.Errorf("the space is %q: use euclidean, poincare, lorentz, halfspace, ltiling or htiling", o.Space)
 	case !slices.Contains([]string{"", lossRanking, lossDistortion}, o.Loss):
 		return fmt.Errorf("the loss is %q: use ranking or distortion", o.Loss)

@@ -9,10 +9,10 @@ import (
 	"slices"
 
 	"github.com/hyptool/hyptool/embedding/internal/disk"
-	"github.com/hyptool/hyptool/internal/adjacency"
-	"github.com/hyptool/hyptool/internal/cloud"
-	"github.com/hyptool/hyptool/internal/figure"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/learning/pointset"
+	"github.com/hyptool/hyptool/internal/render/numerals"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 	"github.com/hyptool/hyptool/manifold"
 )
 
@@ -47,10 +47,10 @@ func (e *Embedding) Plot(w io.Writer, options PlotOptions) (notices []string, er
 	}
 	scene := disk.Scene{
 		Edges: e.edges(), Ranking: e.ranking(centre), Name: func(node int32) string { return e.graph.Name(int64(node)) },
-		MostLabels: cmp.Or(options.Labels, 60), Marked: centre, IsFlat: e.points.Shape().Space == cloud.Euclidean,
+		MostLabels: cmp.Or(options.Labels, 60), Marked: centre, IsFlat: e.points.Shape().Space == pointset.Euclidean,
 	}
 	if scene.IsFlat {
-		scene.Points = flatView(e.points.(*cloud.Floats), centre)
+		scene.Points = flatView(e.points.(*pointset.Floats), centre)
 	} else {
 		scene.Points = diskView(e.points, centre)
 	}
@@ -61,7 +61,7 @@ func (e *Embedding) Plot(w io.Writer, options PlotOptions) (notices []string, er
 			remedy += ", and embed --method rsgd shows more at once"
 		}
 		notices = append(notices, fmt.Sprintf("%s of the %s nodes lie behind others, since the disk shrinks what is far from its middle: %s",
-			figure.Count(hidden), figure.Count(len(scene.Points)), remedy))
+			numerals.Count(hidden), numerals.Count(len(scene.Points)), remedy))
 	}
 	if !options.PNG {
 		return notices, picture.WriteSVG(w)
@@ -73,8 +73,8 @@ func (e *Embedding) Plot(w io.Writer, options PlotOptions) (notices []string, er
 }
 
 // diskView takes each point's distance and direction from the centre, which are exact at any depth.
-func diskView(c cloud.Cloud, centre int32) []complex128 {
-	points := cloud.InHTiles(c, parallel.NewTeam(0))[0]
+func diskView(c pointset.Set, centre int32) []complex128 {
+	points := pointset.InHTiles(c, parallel.NewTeam(0))[0]
 	eye, view := manifold.NewHPoint(0, nil, []float64{0, 1}), make([]complex128, len(points))
 	if centre >= 0 {
 		eye = &points[centre]
@@ -87,7 +87,7 @@ func diskView(c cloud.Cloud, centre int32) []complex128 {
 	return view
 }
 
-func flatView(c *cloud.Floats, centre int32) []complex128 {
+func flatView(c *pointset.Floats, centre int32) []complex128 {
 	view := make([]complex128, c.Shape().Points)
 	var middle complex128
 	for node := range view {

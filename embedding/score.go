@@ -7,10 +7,10 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/hyptool/hyptool/internal/adjacency"
-	"github.com/hyptool/hyptool/internal/cloud"
-	"github.com/hyptool/hyptool/internal/metric"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/learning/pointset"
+	"github.com/hyptool/hyptool/internal/space/metric"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // ScoreOptions say how to score. The zero value scores every node.
@@ -75,7 +75,7 @@ type scorer struct {
 	sources []int32
 	// target is the graph whose distances count, if any do.
 	target  *peeled
-	rows    *cloud.Rows
+	rows    *pointset.Rows
 	crew    *parallel.Crew
 	workers []*worker
 }
@@ -93,7 +93,7 @@ type worker struct {
 // newScorer's crew must be closed.
 func (e *Embedding) newScorer(options ScoreOptions) *scorer {
 	s := &scorer{Embedding: e, options: options, crew: parallel.NewCrew(options.Threads)}
-	s.rows, s.workers = cloud.NewRows(e.points, parallel.NewTeam(options.Threads)), make([]*worker, s.crew.Size())
+	s.rows, s.workers = pointset.NewRows(e.points, parallel.NewTeam(options.Threads)), make([]*worker, s.crew.Size())
 	s.sources = adjacency.Identity(e.graph.NodeCount())
 	g := adjacencyOf(e.graph)
 	related := slices.DeleteFunc(slices.Clone(s.sources), func(node int32) bool {

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/hyptool/hyptool/csr"
-	"github.com/hyptool/hyptool/internal/cloud"
+	"github.com/hyptool/hyptool/internal/learning/pointset"
 )
 
 // bruteScores follows the definitions, pair by pair.
@@ -88,7 +88,7 @@ func TestScoresAgainstBruteForce(t *testing.T) {
 
 func TestTiesCountAgainstAnEmbedding(t *testing.T) {
 	e := embedRows(t, 4, [][2]int32{{1, 0}, {2, 0}, {3, 0}}, Options{})
-	e.points = cloud.New(cloud.HTiling, 4, 2)
+	e.points = pointset.New(pointset.HTiling, 4, 2)
 	if s := scoreAll(t, e); s.MAP != 1.0/3 || s.MeanRank != 3 || s.Distortion != 1 {
 		t.Errorf("points that coincide score %+v", s)
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/hyptool/hyptool/csr"
-	"github.com/hyptool/hyptool/internal/adjacency"
-	"github.com/hyptool/hyptool/internal/metric"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/space/metric"
 )
 
 // peeled is a graph as its core and the trees that hang from it. What people embed is mostly such

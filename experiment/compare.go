@@ -10,7 +10,8 @@ import (
 	"time"
 
 	"github.com/hyptool/hyptool/gromov"
-	"github.com/hyptool/hyptool/internal/jobs"
+	"github.com/hyptool/hyptool/internal/resume/jobs"
+	"github.com/hyptool/hyptool/nn"
 )
 
 // The tasks, and the models that stand against each other. The first two models are verdicts too.
@@ -186,7 +187,8 @@ var compareKind = declareComparisons("compare", &compareSearchTime)
 
 func declareComparisons(name string, searchTime *time.Duration) *jobs.Kind[compareSettings, compareJob, jobResult] {
 	return jobs.Declare(jobs.Kind[compareSettings, compareJob, jobResult]{
-		Name: name,
+		Kernels: nn.CPUKernels(),
+		Name:    name,
 		Start: func(_ context.Context, site jobs.Site[compareSettings]) (jobs.Worker[compareJob, jobResult], error) {
 			return startComparisons(site, *searchTime)
 		},

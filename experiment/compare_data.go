@@ -13,9 +13,9 @@ import (
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/dataset"
 	"github.com/hyptool/hyptool/gromov"
-	"github.com/hyptool/hyptool/internal/metric"
-	"github.com/hyptool/hyptool/internal/network"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/space/graphmetric"
+	"github.com/hyptool/hyptool/internal/space/metric"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // Data is what is measured, or what the geometries are compared on. Give one of Nodes, Points and Distances.
@@ -133,7 +133,7 @@ func (s *storedData) setNodes(nodes *dataset.Nodes, weighted bool) error {
 	if err := nodes.Validate(); err != nil {
 		return err
 	}
-	whole, err := network.From(nodes.Graph, weighted, nil)
+	whole, err := graphmetric.From(nodes.Graph, weighted, nil)
 	if err != nil {
 		return err
 	}
@@ -191,7 +191,7 @@ func (s *storedData) graph() (*csr.Graph, error) {
 	if s.Lengths == nil {
 		return csr.Numbered(s.Size, s.Edges)
 	}
-	return network.WithLengths(s.Size, func(id int64) string { return strconv.FormatInt(id, 10) }, s.Edges, s.Lengths)
+	return graphmetric.WithLengths(s.Size, func(id int64) string { return strconv.FormatInt(id, 10) }, s.Edges, s.Lengths)
 }
 
 // space returns the distances of all points, or of a graph's largest component.
@@ -202,7 +202,7 @@ func (d *jobData) space() (metric.Space, error) {
 	case d.Distances != nil:
 		return metric.NewDistances(d.Distances)
 	}
-	whole, err := network.From(d.Nodes.Graph, d.Weighted, nil)
+	whole, err := graphmetric.From(d.Nodes.Graph, d.Weighted, nil)
 	if err != nil {
 		return nil, err
 	}

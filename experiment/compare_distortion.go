@@ -6,10 +6,10 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/hyptool/hyptool/internal/cloud"
-	"github.com/hyptool/hyptool/internal/metric"
-	"github.com/hyptool/hyptool/internal/parallel"
-	"github.com/hyptool/hyptool/internal/rsgd"
+	"github.com/hyptool/hyptool/internal/learning/pointset"
+	"github.com/hyptool/hyptool/internal/learning/rsgd"
+	"github.com/hyptool/hyptool/internal/space/metric"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 const (
@@ -84,12 +84,12 @@ func (d *jobData) dividePairs(ctx context.Context, sample int, seed uint64) (*di
 	return p, nil
 }
 
-var spaces = map[string]cloud.Space{hyperbolic: cloud.HTiling, euclidean: cloud.Euclidean}
+var spaces = map[string]pointset.Space{hyperbolic: pointset.HTiling, euclidean: pointset.Euclidean}
 
 // embed starts each trial from other random points, which is all that sets the first
 // Euclidean trials apart.
 func (p *dividedPairs) embed(ctx context.Context, j compareJob, number, threads int) (r jobResult, err error) {
-	t, points := trialOf(distortion, number), cloud.New(spaces[j.Model], p.points, j.Dim)
+	t, points := trialOf(distortion, number), pointset.New(spaces[j.Model], p.points, j.Dim)
 	scale, err := rsgd.Fit(ctx, points, p.train, rsgd.FitSettings{
 		Epochs: embeddingEpochs, Rate: t.rate, Scale: math.Sqrt(t.curvature) / p.longest, Seed: jobSeed(j.Seed, number), Threads: threads,
 	})
@@ -106,7 +106,7 @@ func (p *dividedPairs) embed(ctx context.Context, j compareJob, number, threads 
 
 // distortionOf returns the mean relative error of some distances. An error counts as 1 at
 // most, so that a few points that nearly coincide cannot decide it.
-func distortionOf(points cloud.Cloud, scale float64, pairs []rsgd.Pair) float64 {
+func distortionOf(points pointset.Set, scale float64, pairs []rsgd.Pair) float64 {
 	sum := 0.0
 	for _, pair := range pairs {
 		if miss := math.Abs(points.Distance(pair.A, pair.B)/(scale*pair.Distance) - 1); miss < 1 {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/hyptool/hyptool/dataset"
 	"github.com/hyptool/hyptool/hgcn"
-	"github.com/hyptool/hyptool/internal/jobs"
+	"github.com/hyptool/hyptool/internal/resume/jobs"
 	"github.com/hyptool/hyptool/nn"
 )
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/hyptool/hyptool/gromov"
-	"github.com/hyptool/hyptool/internal/fourpoint"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/space/fourpoint"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // measures is a gromov.Result as folders store it, with null for what is not settled.

@@ -5,8 +5,8 @@ import (
 	"html/template"
 	"io"
 
-	"github.com/hyptool/hyptool/internal/page"
-	"github.com/hyptool/hyptool/internal/plot"
+	"github.com/hyptool/hyptool/internal/render/page"
+	"github.com/hyptool/hyptool/internal/render/plot"
 )
 
 //go:embed compare.html

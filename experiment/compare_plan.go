@@ -10,8 +10,8 @@ import (
 
 	"github.com/hyptool/hyptool/gromov"
 	"github.com/hyptool/hyptool/hgcn"
-	"github.com/hyptool/hyptool/internal/jobs"
-	"github.com/hyptool/hyptool/internal/page"
+	"github.com/hyptool/hyptool/internal/render/page"
+	"github.com/hyptool/hyptool/internal/resume/jobs"
 )
 
 // compareSettings and compareJob are stored in folders, which later releases must resume.

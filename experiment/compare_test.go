@@ -21,9 +21,9 @@ import (
 	"github.com/hyptool/hyptool/generators"
 	"github.com/hyptool/hyptool/gromov"
 	"github.com/hyptool/hyptool/hgcn"
-	"github.com/hyptool/hyptool/internal/cloud"
-	"github.com/hyptool/hyptool/internal/jobs"
-	"github.com/hyptool/hyptool/internal/rsgd"
+	"github.com/hyptool/hyptool/internal/learning/pointset"
+	"github.com/hyptool/hyptool/internal/learning/rsgd"
+	"github.com/hyptool/hyptool/internal/resume/jobs"
 	"github.com/hyptool/hyptool/nn"
 )
 
@@ -189,7 +189,7 @@ func TestHeldOutPairsAreTrueAndNeverTrainedOn(t *testing.T) {
 			t.Errorf("%d nodes give %d pairs, of which %d and %d are held out", nodes, len(seen), len(p.validation), len(p.test))
 		}
 	}
-	points := cloud.New(cloud.Euclidean, 2, 2)
+	points := pointset.New(pointset.Euclidean, 2, 2)
 	points.Move(1, []float64{3, 4})
 	if got := distortionOf(points, 2, []rsgd.Pair{{B: 1, Distance: 2}, {B: 1, Distance: 5}, {B: 1, Distance: 0.01}}); math.Abs(got-(0.25+0.5+1)/3) > 1e-12 {
 		t.Errorf("the distortion is %v", got)

@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/hyptool/hyptool/csr"
-	"github.com/hyptool/hyptool/internal/figure"
-	"github.com/hyptool/hyptool/internal/inference"
+	"github.com/hyptool/hyptool/experiment/internal/inference"
+	"github.com/hyptool/hyptool/internal/render/numerals"
 )
 
 const (
@@ -200,7 +200,7 @@ func (c *Comparison) findings(runs int) (sentences []string) {
 		if len(wins) > 1 {
 			by = "by up to"
 		}
-		sentences = append(sentences, fmt.Sprintf("The %s model has the better %s at %s, %s %s.", side[1], c.Score, dims, by, figure.Round(most, 2)))
+		sentences = append(sentences, fmt.Sprintf("The %s model has the better %s at %s, %s %s.", side[1], c.Score, dims, by, numerals.Round(most, 2)))
 		if side[0] == hyperbolic && c.BreakpointDim == nil {
 			sentences = append(sentences, "The Euclidean model has not caught up at the largest dimension tried.")
 		} else if side[0] == hyperbolic {
@@ -215,7 +215,7 @@ func (c *Comparison) findings(runs int) (sentences []string) {
 		low, high = min(low, d.Advantage.Low), max(high, d.Advantage.High)
 	}
 	return []string{fmt.Sprintf("Neither geometry has a clearly better %s. The %d runs leave room for a hyperbolic lead of %s, or a Euclidean one of %s.",
-		c.Score, runs, figure.Round(high, 2), figure.Round(0-low, 2))}
+		c.Score, runs, numerals.Round(high, 2), numerals.Round(0-low, 2))}
 }
 
 func (c *Comparison) caveats() (sentences []string) {

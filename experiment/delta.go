@@ -10,11 +10,11 @@ import (
 
 	"github.com/hyptool/hyptool/dataset"
 	"github.com/hyptool/hyptool/gromov"
-	"github.com/hyptool/hyptool/internal/checkpoint"
-	"github.com/hyptool/hyptool/internal/jobs"
-	"github.com/hyptool/hyptool/internal/metric"
-	"github.com/hyptool/hyptool/internal/network"
-	"github.com/hyptool/hyptool/internal/slurm"
+	"github.com/hyptool/hyptool/internal/resume/checkpoint"
+	"github.com/hyptool/hyptool/internal/resume/jobs"
+	"github.com/hyptool/hyptool/internal/resume/slurm"
+	"github.com/hyptool/hyptool/internal/space/graphmetric"
+	"github.com/hyptool/hyptool/internal/space/metric"
 )
 
 // DeltaOptions tunes Delta. The zero value asks for the exact δ, on this machine.
@@ -68,7 +68,7 @@ func (d Data) delta(ctx context.Context, search gromov.Options) (gromov.Result, 
 
 func (d Data) describe(search gromov.Options) (checkpoint.Input, error) {
 	if d.Nodes != nil {
-		whole, err := network.From(d.Nodes.Graph, d.Weighted, nil)
+		whole, err := graphmetric.From(d.Nodes.Graph, d.Weighted, nil)
 		return checkpoint.OfGraph(whole), err
 	}
 	space, err := (&jobData{Data: d}).space()

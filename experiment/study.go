@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hyptool/hyptool/internal/inference"
+	"github.com/hyptool/hyptool/experiment/internal/inference"
 )
 
 // StudyOptions sizes a study. The zero value gives the full one.

@@ -12,7 +12,7 @@ import (
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/dataset"
 	"github.com/hyptool/hyptool/generators"
-	"github.com/hyptool/hyptool/internal/metric"
+	"github.com/hyptool/hyptool/internal/space/metric"
 )
 
 // studyFamily makes graphs of about n nodes, one for each value of a parameter.

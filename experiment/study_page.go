@@ -8,9 +8,9 @@ import (
 	"io"
 	"slices"
 
-	"github.com/hyptool/hyptool/internal/jobs"
-	"github.com/hyptool/hyptool/internal/page"
-	"github.com/hyptool/hyptool/internal/plot"
+	"github.com/hyptool/hyptool/internal/render/page"
+	"github.com/hyptool/hyptool/internal/render/plot"
+	"github.com/hyptool/hyptool/internal/resume/jobs"
 )
 
 //go:embed study.html

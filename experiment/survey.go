@@ -7,7 +7,8 @@ import (
 	"io"
 
 	"github.com/hyptool/hyptool/gromov"
-	"github.com/hyptool/hyptool/internal/jobs"
+	"github.com/hyptool/hyptool/internal/resume/jobs"
+	"github.com/hyptool/hyptool/nn"
 )
 
 // SurveyOptions sizes a survey. The zero value gives that of the thesis.
@@ -125,7 +126,11 @@ func Survey(ctx context.Context, folder string, options SurveyOptions) (*SurveyR
 	return result, result.publish(outcome.Folder, settings)
 }
 
-var surveyKind = jobs.Declare(jobs.Kind[surveySettings, surveyJob, graphMeasures]{Name: "survey", Start: startSurvey})
+var surveyKind = jobs.Declare(jobs.Kind[surveySettings, surveyJob, graphMeasures]{
+	Name:    "survey",
+	Kernels: nn.CPUKernels(),
+	Start:   startSurvey,
+})
 
 // startSurvey runs as many jobs at once as have room for a matrix of all distances, which
 // is the quick way to δ of these graphs.

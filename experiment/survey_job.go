@@ -9,10 +9,10 @@ import (
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/generators"
 	"github.com/hyptool/hyptool/gromov"
-	"github.com/hyptool/hyptool/internal/fourpoint"
-	"github.com/hyptool/hyptool/internal/metric"
-	"github.com/hyptool/hyptool/internal/network"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/space/fourpoint"
+	"github.com/hyptool/hyptool/internal/space/graphmetric"
+	"github.com/hyptool/hyptool/internal/space/metric"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // graphMeasures is stored in folders, which later releases must resume.
@@ -67,7 +67,7 @@ func measureGraph(ctx context.Context, g *csr.Graph, seed uint64, search gromov.
 		return m, nil
 	}
 	team := parallel.NewTeam(search.Threads)
-	whole, err := network.From(g, false, team)
+	whole, err := graphmetric.From(g, false, team)
 	if err != nil {
 		return m, err
 	}

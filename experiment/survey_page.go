@@ -8,9 +8,9 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/hyptool/hyptool/internal/jobs"
-	"github.com/hyptool/hyptool/internal/page"
-	"github.com/hyptool/hyptool/internal/plot"
+	"github.com/hyptool/hyptool/internal/render/page"
+	"github.com/hyptool/hyptool/internal/render/plot"
+	"github.com/hyptool/hyptool/internal/resume/jobs"
 )
 
 //go:embed survey.html

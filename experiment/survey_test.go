@@ -14,8 +14,8 @@ import (
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/generators"
 	"github.com/hyptool/hyptool/gromov"
-	"github.com/hyptool/hyptool/internal/adjacency"
-	"github.com/hyptool/hyptool/internal/graphtest"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/testkit/graphtest"
 )
 
 func survey(t *testing.T, folder string, options SurveyOptions) *SurveyResult {

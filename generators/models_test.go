@@ -12,7 +12,7 @@ import (
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/gromov"
-	"github.com/hyptool/hyptool/internal/adjacency"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
 )
 
 func TestEachNewNodeAttachesToSoManyEarlierOnes(t *testing.T) {

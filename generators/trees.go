@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/hyptool/hyptool/csr"
-	"github.com/hyptool/hyptool/internal/adjacency"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
 )
 
 // RandomTree draws uniformly from all labelled trees, by way of a Prüfer sequence, and

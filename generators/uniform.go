@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/hyptool/hyptool/csr"
-	"github.com/hyptool/hyptool/internal/hugepage"
+	"github.com/hyptool/hyptool/internal/system/hugepage"
 )
 
 // Gnm draws uniformly from all graphs with so many nodes and edges (Erdős and Rényi,

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hyptool/hyptool/internal/checkpoint"
+	"github.com/hyptool/hyptool/internal/resume/checkpoint"
 )
 
 // searchFunc returns a result whose witness has positions for IDs.

@@ -15,8 +15,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/hyptool/hyptool/csr"
-	"github.com/hyptool/hyptool/internal/graphtest"
-	"github.com/hyptool/hyptool/internal/metrictest"
+	"github.com/hyptool/hyptool/internal/testkit/graphtest"
+	"github.com/hyptool/hyptool/internal/testkit/metrictest"
 )
 
 // stopAfter returns a context that ends once the bounds have moved so many times.

@@ -19,10 +19,10 @@ import (
 	"gonum.org/v1/gonum/graph"
 
 	"github.com/hyptool/hyptool/gromov/internal/search"
-	"github.com/hyptool/hyptool/internal/checkpoint"
-	"github.com/hyptool/hyptool/internal/network"
-	"github.com/hyptool/hyptool/internal/parallel"
-	"github.com/hyptool/hyptool/internal/sysmem"
+	"github.com/hyptool/hyptool/internal/resume/checkpoint"
+	"github.com/hyptool/hyptool/internal/space/graphmetric"
+	"github.com/hyptool/hyptool/internal/system/parallel"
+	"github.com/hyptool/hyptool/internal/system/sysmem"
 )
 
 // ErrMemoryLimit says that the search could not finish within Options.Memory.
@@ -80,7 +80,7 @@ func delta(ctx context.Context, g graph.Undirected, options Options, tuning sear
 		return Result{}, errors.New("gromov: Sample is for points and distances, not for graphs")
 	}
 	team := parallel.NewTeam(options.Threads)
-	bare, err := network.From(g, options.Weighted, team)
+	bare, err := graphmetric.From(g, options.Weighted, team)
 	if err != nil {
 		return Result{}, fmt.Errorf("gromov: %w", err)
 	}
@@ -117,7 +117,7 @@ func (o *Options) complete() error {
 
 // searchMemory returns what the limit leaves for a solver. The graph is held about
 // four times over: as given, by blocks, reduced, and in passing.
-func searchMemory(options Options, g network.Network) int64 {
+func searchMemory(options Options, g graphmetric.Network) int64 {
 	const bytesPerVertex = 96 // names, blocks and the diameter's bounds
 	return options.Memory - 4*(g.Bytes()+8*int64(len(g.Lengths))) - bytesPerVertex*int64(g.Vertices())
 }

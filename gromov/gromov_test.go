@@ -17,8 +17,8 @@ import (
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/gromov/internal/search"
 	"github.com/hyptool/hyptool/gromov/internal/searchtest"
-	"github.com/hyptool/hyptool/internal/adjacency"
-	"github.com/hyptool/hyptool/internal/graphtest"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/testkit/graphtest"
 )
 
 func half(value int) float64 { return float64(value) / 2 }

@@ -9,9 +9,9 @@ import (
 	"github.com/hyptool/hyptool/gromov/internal/diameter"
 	"github.com/hyptool/hyptool/gromov/internal/search"
 	"github.com/hyptool/hyptool/gromov/internal/tiny"
-	"github.com/hyptool/hyptool/internal/adjacency"
-	"github.com/hyptool/hyptool/internal/network"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/space/graphmetric"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // measurement is the state of Delta where distances count edges. Its values are 2δ.
@@ -40,7 +40,7 @@ type measurement struct {
 	outOfMemory bool
 }
 
-func hopDelta(ctx context.Context, g network.Network, options Options, team *parallel.Team, tuning *search.Tuning, progress *reporter) (Result, error) {
+func hopDelta(ctx context.Context, g graphmetric.Network, options Options, team *parallel.Team, tuning *search.Tuning, progress *reporter) (Result, error) {
 	m := &measurement{
 		graph: g.Graph, blocks: blocks.Split(blocks.Subgraph{Graph: g.Graph}, team), tuning: tuning, team: team,
 		slack: int(min(2*options.Gap, float64(g.Vertices()))), memory: searchMemory(options, g), progress: progress,

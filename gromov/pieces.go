@@ -11,7 +11,7 @@ import (
 	"github.com/hyptool/hyptool/gromov/internal/probe"
 	"github.com/hyptool/hyptool/gromov/internal/reduce"
 	"github.com/hyptool/hyptool/gromov/internal/search"
-	"github.com/hyptool/hyptool/internal/simd"
+	"github.com/hyptool/hyptool/internal/graph/simd"
 )
 
 // piece is a block, or a block of what is left of one after reduction.

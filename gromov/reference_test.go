@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/hyptool/hyptool/gromov/internal/search"
-	"github.com/hyptool/hyptool/internal/graphtest"
+	"github.com/hyptool/hyptool/internal/testkit/graphtest"
 	"github.com/hyptool/hyptool/loaders"
 )
 

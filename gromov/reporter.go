@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/hyptool/hyptool/gromov/internal/search"
-	"github.com/hyptool/hyptool/internal/checkpoint"
+	"github.com/hyptool/hyptool/internal/resume/checkpoint"
 )
 
 // reporter passes on the bounds when they have moved: to the user, and to the checkpoint.

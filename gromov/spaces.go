@@ -11,9 +11,9 @@ import (
 
 	"github.com/hyptool/hyptool/gromov/internal/realvalued"
 	"github.com/hyptool/hyptool/gromov/internal/search"
-	"github.com/hyptool/hyptool/internal/checkpoint"
-	"github.com/hyptool/hyptool/internal/metric"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/resume/checkpoint"
+	"github.com/hyptool/hyptool/internal/space/metric"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // Metric says how the distance of two points follows from their coordinates. The

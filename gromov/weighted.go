@@ -8,15 +8,15 @@ import (
 	"github.com/hyptool/hyptool/gromov/internal/blocks"
 	"github.com/hyptool/hyptool/gromov/internal/realvalued"
 	"github.com/hyptool/hyptool/gromov/internal/search"
-	"github.com/hyptool/hyptool/internal/metric"
-	"github.com/hyptool/hyptool/internal/network"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/space/graphmetric"
+	"github.com/hyptool/hyptool/internal/space/metric"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // weightedMeasurement is measurement for a graph with lengths. Blocks still hold,
 // but no reduction does.
 type weightedMeasurement struct {
-	graph    network.Network
+	graph    graphmetric.Network
 	blocks   *blocks.Decomposition
 	options  Options
 	tuning   *search.Tuning
@@ -35,7 +35,7 @@ type weightedBlock struct {
 	component int
 }
 
-func weightedDelta(ctx context.Context, g network.Network, options Options, team *parallel.Team, tuning *search.Tuning, progress *reporter) (Result, error) {
+func weightedDelta(ctx context.Context, g graphmetric.Network, options Options, team *parallel.Team, tuning *search.Tuning, progress *reporter) (Result, error) {
 	m := &weightedMeasurement{
 		graph: g, blocks: blocks.Split(blocks.Subgraph{Graph: g.Graph}, team),
 		options: options, tuning: tuning, team: team, progress: progress,
@@ -146,7 +146,7 @@ func (m *weightedMeasurement) close(b *weightedBlock) {
 }
 
 // scaledDelta measures a graph whose edges all have one length, by counting edges.
-func scaledDelta(ctx context.Context, g network.Network, options Options, team *parallel.Team, tuning *search.Tuning, progress *reporter) (Result, error) {
+func scaledDelta(ctx context.Context, g graphmetric.Network, options Options, team *parallel.Team, tuning *search.Tuning, progress *reporter) (Result, error) {
 	length := g.Lengths[0]
 	g.Lengths, options.Gap, progress.unit = nil, options.Gap/length, length
 	r, err := hopDelta(ctx, g, options, team, tuning, progress)

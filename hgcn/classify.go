@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/hyptool/hyptool/dataset"
-	"github.com/hyptool/hyptool/internal/scores"
+	"github.com/hyptool/hyptool/internal/learning/scores"
 	"github.com/hyptool/hyptool/nn"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/hyptool/hyptool/csr"
-	"github.com/hyptool/hyptool/internal/adjacency"
-	"github.com/hyptool/hyptool/internal/scores"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/learning/scores"
 	"github.com/hyptool/hyptool/nn"
 )
 

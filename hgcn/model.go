@@ -10,9 +10,9 @@ import (
 	"slices"
 
 	"github.com/hyptool/hyptool/dataset"
-	"github.com/hyptool/hyptool/internal/adjacency"
-	"github.com/hyptool/hyptool/internal/scores"
-	"github.com/hyptool/hyptool/internal/verbatim"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/learning/scores"
+	"github.com/hyptool/hyptool/internal/learning/verbatim"
 	"github.com/hyptool/hyptool/nn"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/hyptool/hyptool/csr"
-	"github.com/hyptool/hyptool/internal/adjacency"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/nn"
 )
 

@@ -13,7 +13,7 @@ import (
 	"slices"
 
 	"github.com/hyptool/hyptool/dataset"
-	"github.com/hyptool/hyptool/internal/page"
+	"github.com/hyptool/hyptool/internal/render/page"
 )
 
 //go:embed disk.svg

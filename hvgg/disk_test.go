@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/hyptool/hyptool/dataset"
-	"github.com/hyptool/hyptool/internal/imagetest"
+	"github.com/hyptool/hyptool/internal/testkit/imagetest"
 )
 
 func TestTheDiskKeepsClassesTogetherAndNamesAsText(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hyptool/hyptool/internal/scores"
+	"github.com/hyptool/hyptool/internal/learning/scores"
 	"github.com/hyptool/hyptool/nn"
 )
 

@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"github.com/hyptool/hyptool/dataset"
-	"github.com/hyptool/hyptool/internal/imagetest"
+	"github.com/hyptool/hyptool/internal/testkit/imagetest"
 	"github.com/hyptool/hyptool/loaders"
 	"github.com/hyptool/hyptool/nn"
 )

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/hyptool/hyptool/internal/verbatim"
+	"github.com/hyptool/hyptool/internal/learning/verbatim"
 	"github.com/hyptool/hyptool/nn"
 )
 

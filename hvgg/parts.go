@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/hyptool/hyptool/dataset"
-	"github.com/hyptool/hyptool/internal/adjacency"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
 )
 
 // part is some of the images of a set.

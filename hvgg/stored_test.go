@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/hyptool/hyptool/internal/imagetest"
+	"github.com/hyptool/hyptool/internal/testkit/imagetest"
 )
 
 // The stored files are of format version 1, and must stay as they are. They were trained

@@ -6,7 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/hyptool/hyptool/csr"
-	"github.com/hyptool/hyptool/internal/adjacency"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
 )
 
 // collector takes the nodes and edges that a format's reader finds, and applies the

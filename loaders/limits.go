@@ -9,7 +9,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/hyptool/hyptool/internal/sysmem"
+	"github.com/hyptool/hyptool/internal/system/sysmem"
 )
 
 // The limits keep a small or wrong file from taking unbounded time or memory. They

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/hyptool/hyptool/dataset"
-	"github.com/hyptool/hyptool/internal/atomicfile"
+	"github.com/hyptool/hyptool/internal/system/atomicfile"
 )
 
 // folderFiles are the files of a data set folder, as they are written.

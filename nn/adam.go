@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/hyptool/hyptool/internal/compute"
-	"github.com/hyptool/hyptool/internal/formula"
+	"github.com/hyptool/hyptool/nn/internal/compute"
+	"github.com/hyptool/hyptool/nn/internal/formula"
 )
 
 // Adam is the optimiser of Kingma and Ba (2015), with β₁ = 0.9, β₂ = 0.999 and ε = 1e-8.

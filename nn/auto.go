@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hyptool/hyptool/internal/compute"
-	"github.com/hyptool/hyptool/internal/device"
-	"github.com/hyptool/hyptool/internal/device/cuda"
+	"github.com/hyptool/hyptool/nn/internal/compute"
+	"github.com/hyptool/hyptool/nn/internal/device"
+	"github.com/hyptool/hyptool/nn/internal/device/cuda"
 )
 
 // Under the device "auto", a model starts on the CPU. It moves to the GPU at one run of a

@@ -3,7 +3,7 @@ package nn
 import (
 	"errors"
 
-	"github.com/hyptool/hyptool/internal/compute"
+	"github.com/hyptool/hyptool/nn/internal/compute"
 )
 
 // Function is a compiled pass. It uses the parameters as they are when it runs.

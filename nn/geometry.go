@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/hyptool/hyptool/internal/compute"
-	"github.com/hyptool/hyptool/internal/formula"
+	"github.com/hyptool/hyptool/nn/internal/compute"
+	"github.com/hyptool/hyptool/nn/internal/formula"
 )
 
 // Ball is the Poincaré ball of curvature −c. The zero value has c = 1: unlike in package

@@ -1,8 +1,8 @@
 package nn
 
 import (
-	"github.com/hyptool/hyptool/internal/compute"
-	"github.com/hyptool/hyptool/internal/formula"
+	"github.com/hyptool/hyptool/nn/internal/compute"
+	"github.com/hyptool/hyptool/nn/internal/formula"
 )
 
 // GCNConv is the graph convolution of Kipf and Welling (2017): the weighted sum of

@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"github.com/hyptool/hyptool/csr"
-	"github.com/hyptool/hyptool/internal/compute"
-	"github.com/hyptool/hyptool/internal/device/cpu"
-	"github.com/hyptool/hyptool/internal/formula"
-	"github.com/hyptool/hyptool/internal/vector"
+	"github.com/hyptool/hyptool/nn/internal/compute"
+	"github.com/hyptool/hyptool/nn/internal/device/cpu"
+	"github.com/hyptool/hyptool/nn/internal/formula"
+	"github.com/hyptool/hyptool/nn/internal/vector"
 )
 
 var learnedBall = Ball{LearnedAs: "log c"}

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/hyptool/hyptool/internal/compute"
-	"github.com/hyptool/hyptool/internal/formula"
+	"github.com/hyptool/hyptool/nn/internal/compute"
+	"github.com/hyptool/hyptool/nn/internal/formula"
 )
 
 // HypMLR is hyperbolic multinomial logistic regression (Ganea, Bécigneul and Hofmann,

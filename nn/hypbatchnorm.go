@@ -3,8 +3,8 @@ package nn
 import (
 	"cmp"
 
-	"github.com/hyptool/hyptool/internal/compute"
-	"github.com/hyptool/hyptool/internal/formula"
+	"github.com/hyptool/hyptool/nn/internal/compute"
+	"github.com/hyptool/hyptool/nn/internal/formula"
 )
 
 // HypBatchNorm is Algorithm 2 of Skliar's "Hyperbolic Convolutional Neural Networks"

@@ -1,8 +1,8 @@
 package nn
 
 import (
-	"github.com/hyptool/hyptool/internal/compute"
-	"github.com/hyptool/hyptool/internal/formula"
+	"github.com/hyptool/hyptool/nn/internal/compute"
+	"github.com/hyptool/hyptool/nn/internal/formula"
 )
 
 // ImageSize says how to read a tensor as images. Its columns are the channels, and its

@@ -1,9 +1,9 @@
 package nn
 
 import (
-	"github.com/hyptool/hyptool/internal/adjacency"
-	"github.com/hyptool/hyptool/internal/compute"
-	"github.com/hyptool/hyptool/internal/formula"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/nn/internal/compute"
+	"github.com/hyptool/hyptool/nn/internal/formula"
 )
 
 // weighted returns x·W for the parameter name.weight, which has a row for each column of x.

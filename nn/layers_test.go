@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hyptool/hyptool/internal/adjacency"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
 )
 
 // everyLayer has a pass through each layer, for a graph of so many nodes.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/hyptool/hyptool/csr"
-	"github.com/hyptool/hyptool/internal/compute"
+	"github.com/hyptool/hyptool/nn/internal/compute"
 )
 
 // Neighborhood says from which input rows each output row of a graph convolution

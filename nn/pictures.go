@@ -3,8 +3,8 @@ package nn
 import (
 	"fmt"
 
-	"github.com/hyptool/hyptool/internal/compute"
-	"github.com/hyptool/hyptool/internal/device"
+	"github.com/hyptool/hyptool/nn/internal/compute"
+	"github.com/hyptool/hyptool/nn/internal/device"
 )
 
 // Pictures are images of one size, with a byte for each channel of each pixel.

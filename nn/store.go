@@ -13,7 +13,7 @@ import (
 
 	"github.com/nlpodyssey/safetensors"
 
-	"github.com/hyptool/hyptool/internal/compute"
+	"github.com/hyptool/hyptool/nn/internal/compute"
 )
 
 // A stored model is a safetensors file of float32 matrices, with these keys in its metadata.

@@ -8,7 +8,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
-	"github.com/hyptool/hyptool/internal/compute"
+	"github.com/hyptool/hyptool/nn/internal/compute"
 )
 
 // Training describes a run of the training loop. An error from a hook ends the run.

@@ -7,11 +7,11 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/hyptool/hyptool/internal/fourpoint"
-	"github.com/hyptool/hyptool/internal/metric"
-	"github.com/hyptool/hyptool/internal/network"
-	"github.com/hyptool/hyptool/internal/parallel"
-	"github.com/hyptool/hyptool/internal/sysmem"
+	"github.com/hyptool/hyptool/internal/space/fourpoint"
+	"github.com/hyptool/hyptool/internal/space/graphmetric"
+	"github.com/hyptool/hyptool/internal/space/metric"
+	"github.com/hyptool/hyptool/internal/system/parallel"
+	"github.com/hyptool/hyptool/internal/system/sysmem"
 )
 
 // analysis is a report in the making.
@@ -28,7 +28,7 @@ type analysis struct {
 	id       func(point int32) int64
 	position func(id int64) (point int32, found bool)
 	// unweighted is the whole graph, if its distances count edges.
-	unweighted *network.Network
+	unweighted *graphmetric.Network
 
 	survey *fourpoint.Survey
 }

@@ -6,8 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/hyptool/hyptool/internal/fourpoint"
-	"github.com/hyptool/hyptool/internal/metric"
+	"github.com/hyptool/hyptool/internal/space/fourpoint"
+	"github.com/hyptool/hyptool/internal/space/metric"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/gromov"
-	"github.com/hyptool/hyptool/internal/graphtest"
+	"github.com/hyptool/hyptool/internal/testkit/graphtest"
 	"github.com/hyptool/hyptool/report"
 )
 

@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/hyptool/hyptool/gromov"
-	"github.com/hyptool/hyptool/internal/metric"
-	"github.com/hyptool/hyptool/internal/network"
+	"github.com/hyptool/hyptool/internal/space/graphmetric"
+	"github.com/hyptool/hyptool/internal/space/metric"
 )
 
 // OfGraph reports on a graph. It never needs a matrix of all distances.
@@ -24,7 +24,7 @@ func OfGraph(ctx context.Context, g graph.Undirected, options Options) (*Report,
 	if err != nil {
 		return nil, err
 	}
-	whole, err := network.From(g, options.Search.Weighted, a.team)
+	whole, err := graphmetric.From(g, options.Search.Weighted, a.team)
 	if err != nil {
 		return nil, fmt.Errorf("report: %w", err)
 	}

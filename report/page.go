@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hyptool/hyptool/internal/page"
+	"github.com/hyptool/hyptool/internal/render/page"
 )
 
 //go:embed page.html

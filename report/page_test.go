@@ -10,8 +10,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/hyptool/hyptool/internal/graphtest"
-	"github.com/hyptool/hyptool/internal/metrictest"
+	"github.com/hyptool/hyptool/internal/testkit/graphtest"
+	"github.com/hyptool/hyptool/internal/testkit/metrictest"
 )
 
 var savedChart = regexp.MustCompile(`href="data:image/svg&#43;xml;base64,([^"]*)"`)

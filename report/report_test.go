@@ -16,8 +16,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/hyptool/hyptool/gromov"
-	"github.com/hyptool/hyptool/internal/graphtest"
-	"github.com/hyptool/hyptool/internal/metrictest"
+	"github.com/hyptool/hyptool/internal/testkit/graphtest"
+	"github.com/hyptool/hyptool/internal/testkit/metrictest"
 )
 
 func must[T any](value T, err error) T {

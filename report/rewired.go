@@ -6,8 +6,8 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/hyptool/hyptool/internal/fourpoint"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/space/fourpoint"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 	"github.com/hyptool/hyptool/report/internal/rewiring"
 )
 

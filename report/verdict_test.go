@@ -9,8 +9,8 @@ import (
 
 	"github.com/hyptool/hyptool/generators"
 	"github.com/hyptool/hyptool/gromov"
-	"github.com/hyptool/hyptool/internal/graphtest"
-	"github.com/hyptool/hyptool/internal/metrictest"
+	"github.com/hyptool/hyptool/internal/testkit/graphtest"
+	"github.com/hyptool/hyptool/internal/testkit/metrictest"
 )
 
 // The battery of constructed data is in internal/geometry. These tests are of what the report makes of a finding.

@@ -5,9 +5,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/hyptool/hyptool/internal/adjacency"
-	"github.com/hyptool/hyptool/internal/metric"
-	"github.com/hyptool/hyptool/internal/network"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/space/graphmetric"
+	"github.com/hyptool/hyptool/internal/space/metric"
 )
 
 // witnessPairs lists the corners of each of Report.WitnessPairs, with A as 0 and D as 3.
@@ -40,7 +40,7 @@ func (a *analysis) measureWitness(ctx context.Context, space metric.Space, posit
 }
 
 // traceWitness adds a shortest path to each of the witness's pairs.
-func (a *analysis) traceWitness(g network.Network, space metric.Space) {
+func (a *analysis) traceWitness(g graphmetric.Network, space metric.Space) {
 	pairs := a.report.WitnessPairs
 	a.team.For(len(pairs), func(i int) {
 		from, _ := g.Vertex(pairs[i].From)
@@ -57,7 +57,7 @@ func (a *analysis) traceWitness(g network.Network, space metric.Space) {
 // shortestPath takes each vertex's distance to the end. It searches the edges that bring
 // the end nearer by their whole length. Just following them could go round in circles,
 // where a length is too short to change a sum.
-func shortestPath(g network.Network, distances []float64, start, end int32) []int32 {
+func shortestPath(g graphmetric.Network, distances []float64, start, end int32) []int32 {
 	before := adjacency.Identity(g.Vertices())
 	queue := []int32{start}
 	for head := 0; head < len(queue) && before[end] == end; head++ {

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/hyptool/hyptool/gromov"
-	"github.com/hyptool/hyptool/internal/graphtest"
-	"github.com/hyptool/hyptool/internal/metrictest"
+	"github.com/hyptool/hyptool/internal/testkit/graphtest"
+	"github.com/hyptool/hyptool/internal/testkit/metrictest"
 )
 
 func TestWitnessPairsGiveDeltaAlongRealPaths(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 	"github.com/hyptool/hyptool/dataset"
 	"github.com/hyptool/hyptool/experiment"
 	"github.com/hyptool/hyptool/gromov"
-	"github.com/hyptool/hyptool/internal/metric"
+	"github.com/hyptool/hyptool/internal/space/metric"
 	"github.com/hyptool/hyptool/nn"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/hyptool/hyptool/experiment"
-	"github.com/hyptool/hyptool/internal/figure"
+	"github.com/hyptool/hyptool/internal/render/numerals"
 )
 
 // comparisonRow has null for what a stop left undone.
@@ -50,7 +50,7 @@ func (r comparisonRow) printTables(out io.Writer) error {
 	if r.Measurement != nil {
 		lines := r.Measurement.details()
 		// The last one has the seconds.
-		for _, line := range append(lines[:len(lines)-1], field{"mean δ", figure.Round(float64(r.MeanDelta), 3)}) {
+		for _, line := range append(lines[:len(lines)-1], field{"mean δ", numerals.Round(float64(r.MeanDelta), 3)}) {
 			fmt.Fprintf(table, "%s\t%v\n", line.name, line.value)
 		}
 	}
@@ -68,7 +68,7 @@ func (r comparisonRow) printTables(out io.Writer) error {
 			reach += " (flat)"
 		}
 		fmt.Fprintf(table, "%d\t%.3f\t%.3f\t%s\t%s\t%+.3f (%+.3f to %+.3f)\t%s\t%s\t%s\n", d.Dim, d.Hyperbolic, d.Euclidean, baseline(d.MLP), baseline(d.Majority),
-			d.Advantage.Value, d.Advantage.Low, d.Advantage.High, figure.Round(d.Curvature, 2), reach, d.Verdict)
+			d.Advantage.Value, d.Advantage.Low, d.Advantage.High, numerals.Round(d.Curvature, 2), reach, d.Verdict)
 	}
 	if r.Verdict != nil {
 		breakpoint := "none among these dimensions"

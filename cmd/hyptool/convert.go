@@ -15,7 +15,7 @@ import (
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/gromov"
-	"github.com/hyptool/hyptool/internal/sysmem"
+	"github.com/hyptool/hyptool/internal/system/sysmem"
 	"github.com/hyptool/hyptool/loaders"
 )
 

@@ -3,14 +3,11 @@ package main
 import (
 	"fmt"
 	"os"
-	"runtime"
 
 	"github.com/dustin/go-humanize"
 	"github.com/urfave/cli/v2"
 
-	"github.com/hyptool/hyptool/internal/device/cuda"
-	"github.com/hyptool/hyptool/internal/sysmem"
-	"github.com/hyptool/hyptool/internal/vector"
+	"github.com/hyptool/hyptool/nn"
 )
 
 func devicesCommand() *cli.Command {
@@ -31,56 +28,23 @@ Example:
 	}
 }
 
-type deviceRow struct {
-	Device string `json:"device"`
-	Name   string `json:"name"`
-	// Memory is what a network may take, in bytes.
-	Memory  uint64 `json:"memory"`
-	Kernels string `json:"kernels"`
-	// IsDefault marks the choice of --device auto for large work.
-	IsDefault bool   `json:"default"`
-	Error     string `json:"error,omitempty"`
-}
+type deviceRow nn.DeviceInfo
 
 func runDevices(c *cli.Context) error {
 	if c.NArg() > 0 || c.Bool("json") && c.Bool("csv") {
 		return usagef("devices takes only --json or --csv")
 	}
-	rows := []deviceRow{{
-		Device: "cpu", Name: fmt.Sprintf("%s, %d threads", runtime.GOARCH, runtime.GOMAXPROCS(0)),
-		Memory: uint64(sysmem.DefaultLimit()), Kernels: vector.Fastest[float32]().Name,
-	}}
-	cards, err := cuda.Cards()
+	rows, err := nn.Devices()
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "hyptool: %v\n", err)
 	}
-	for _, card := range cards {
-		rows = append(rows, describeCard(card))
-	}
-	if offered, _ := cuda.Offered(); offered != nil && rows[1].Error == "" {
-		rows[1].IsDefault = true
-	} else {
-		rows[0].IsDefault = true
-	}
 	printer := newPrinter(c, deviceRow{}, newDetailsPrinter(c.App.Writer))
 	for _, row := range rows {
-		if err := printer(row); err != nil {
+		if err := printer(deviceRow(row)); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func describeCard(card *cuda.Card) deviceRow {
-	row := deviceRow{Device: fmt.Sprint("cuda:", card.Ordinal), Name: card.Name, Memory: card.Bytes, Kernels: fmt.Sprintf("sm_%d%d", card.Major, card.Minor)}
-	gpu, err := cuda.Open(card.Ordinal)
-	if err != nil {
-		row.Error = err.Error()
-		return row
-	}
-	defer gpu.Close()
-	row.Kernels = gpu.Kernels()
-	return row
 }
 
 func (r deviceRow) fields() []field {
@@ -103,7 +67,7 @@ func explainUnusedGPU(device string) {
 	if device != "auto" && device != "" {
 		return
 	}
-	if _, err := cuda.Offered(); err != nil {
+	if err := nn.UnusableGPU(); err != nil {
 		fmt.Fprintf(os.Stderr, "hyptool: using the CPU: %v\n", err)
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/hyptool/hyptool/embedding"
-	"github.com/hyptool/hyptool/internal/figure"
+	"github.com/hyptool/hyptool/internal/render/numerals"
 	"github.com/hyptool/hyptool/loaders"
 )
 
@@ -166,9 +166,9 @@ func readAndEmbed(c *cli.Context, file string, reading loaders.Options, options 
 }
 
 func (p *progress) setEmbedding(at embedding.Progress) {
-	count := figure.Count(at.Done)
+	count := numerals.Count(at.Done)
 	if at.Total > 0 {
-		count += " of " + figure.Count(at.Total)
+		count += " of " + numerals.Count(at.Total)
 	}
 	if at.Stage == "scoring" {
 		p.setStage(fmt.Sprintf("scored %s nodes", count))

@@ -11,7 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/hyptool/hyptool/embedding"
-	"github.com/hyptool/hyptool/internal/figure"
+	"github.com/hyptool/hyptool/internal/render/numerals"
 )
 
 func embeddingCommand() *cli.Command {
@@ -127,7 +127,7 @@ func (r compressRow) fields() []field {
 }
 
 func (r compressRow) details() []field {
-	return []field{{"output", printable(r.Output)}, {"bytes", figure.Count(int64(r.Bytes))}, {"max error", figure.Round(float64(r.MaxError), 2)}}
+	return []field{{"output", printable(r.Output)}, {"bytes", numerals.Count(int64(r.Bytes))}, {"max error", numerals.Round(float64(r.MaxError), 2)}}
 }
 
 func embeddingPlotCommand() *cli.Command {

@@ -11,7 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/hyptool/hyptool/internal/accuracy"
-	"github.com/hyptool/hyptool/internal/plot"
+	"github.com/hyptool/hyptool/internal/render/plot"
 )
 
 func embeddingAccuracyCommand() *cli.Command {

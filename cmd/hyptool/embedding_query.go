@@ -15,7 +15,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/hyptool/hyptool/embedding"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 	"github.com/hyptool/hyptool/loaders"
 )
 

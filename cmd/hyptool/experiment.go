@@ -9,7 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/hyptool/hyptool/experiment"
-	"github.com/hyptool/hyptool/internal/jobs"
+	"github.com/hyptool/hyptool/internal/resume/jobs"
 )
 
 // experimentFlags puts a command's own flags among those of every experiment. row says

@@ -7,7 +7,7 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/hyptool/hyptool/internal/atomicfile"
+	"github.com/hyptool/hyptool/internal/system/atomicfile"
 )
 
 // createOutput finds out before the work starts whether a file can be written.
@@ -57,6 +57,6 @@ func cause(err error) error {
 
 func tellAll(file string, messages []string) {
 	for _, message := range messages {
-		fmt.Fprintf(os.Stderr, "hyptool: %s: %s\n", printable(file), harmlessText(message))
+		fmt.Fprintf(os.Stderr, "hyptool: %s: %s\n", printable(file), harmlessText(withFlags(message)))
 	}
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/generators"
 	"github.com/hyptool/hyptool/gromov"
-	"github.com/hyptool/hyptool/internal/sysmem"
+	"github.com/hyptool/hyptool/internal/system/sysmem"
 )
 
 func generateCommand() *cli.Command {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/internal/blankline"
-	"github.com/hyptool/hyptool/internal/figure"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/render/numerals"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 	"github.com/hyptool/hyptool/loaders"
 )
 
@@ -32,7 +32,7 @@ func writeNumbered(ctx context.Context, w io.Writer, g *csr.Graph, format string
 	out := bufio.NewWriterSize(w, 64<<10)
 	if len(isolated) > 0 {
 		fmt.Fprintln(out, blankline.Heading)
-		notices = append(notices, fmt.Sprintf("kept the isolated nodes, %s in all, in blank lines, which other programs skip", figure.Count(len(isolated))))
+		notices = append(notices, fmt.Sprintf("kept the isolated nodes, %s in all, in blank lines, which other programs skip", numerals.Count(len(isolated))))
 	}
 	const arcsInPiece, wave = 1 << 15, 16
 	var texts [wave][]byte

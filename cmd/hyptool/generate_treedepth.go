@@ -10,7 +10,7 @@ import (
 
 	"github.com/hyptool/hyptool/dataset"
 	"github.com/hyptool/hyptool/generators"
-	"github.com/hyptool/hyptool/internal/atomicfile"
+	"github.com/hyptool/hyptool/internal/system/atomicfile"
 	"github.com/hyptool/hyptool/loaders"
 )
 

@@ -60,10 +60,10 @@ func run(ctx context.Context, args []string) status {
 	case errors.As(err, &reported):
 		return reported
 	case errors.As(err, &usage), errors.As(err, &badHelpOn):
-		fmt.Fprintf(os.Stderr, "hyptool: %s (see hyptool help)\n", harmlessText(err.Error()))
+		fmt.Fprintf(os.Stderr, "hyptool: %s (see hyptool help)\n", harmlessText(withFlags(err.Error())))
 		return statusBadInput
 	}
-	fmt.Fprintf(os.Stderr, "hyptool: %s\n", harmlessText(err.Error()))
+	fmt.Fprintf(os.Stderr, "hyptool: %s\n", harmlessText(withFlags(err.Error())))
 	return statusFailed
 }
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/hyptool/hyptool/internal/graphtest"
+	"github.com/hyptool/hyptool/internal/testkit/graphtest"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"hyptool": main}) }

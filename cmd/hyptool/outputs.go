@@ -9,7 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/hyptool/hyptool/internal/atomicfile"
+	"github.com/hyptool/hyptool/internal/system/atomicfile"
 )
 
 // output is a file that a flag may ask for. It is nil if the flag does not.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/hyptool/hyptool/embedding"
-	"github.com/hyptool/hyptool/internal/atomicfile"
+	"github.com/hyptool/hyptool/internal/system/atomicfile"
 	"github.com/hyptool/hyptool/report"
 )
 

@@ -3,7 +3,7 @@ package main
 import (
 	"slices"
 
-	"github.com/hyptool/hyptool/internal/figure"
+	"github.com/hyptool/hyptool/internal/render/numerals"
 	"github.com/hyptool/hyptool/report"
 )
 
@@ -51,7 +51,7 @@ type spread struct {
 func newSpread(s report.Spread) spread { return spread{number(s.Mean), number(s.SD)} }
 
 func (s spread) String() string {
-	return figure.Round(float64(s.Mean), 4) + " ± " + figure.Round(float64(s.SD), 2)
+	return numerals.Round(float64(s.Mean), 4) + " ± " + numerals.Round(float64(s.SD), 2)
 }
 
 type batches struct {

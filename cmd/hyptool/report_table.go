@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hyptool/hyptool/internal/figure"
-	"github.com/hyptool/hyptool/internal/fourpoint"
+	"github.com/hyptool/hyptool/internal/render/numerals"
+	"github.com/hyptool/hyptool/internal/space/fourpoint"
 )
 
 func (r *reportRow) details() []field {
@@ -19,7 +19,7 @@ func (r *reportRow) details() []field {
 	}
 	lines = append(lines, r.witnessLines()...)
 	if r.Mean != nil {
-		how, certainty := "drawn", "95% interval "+figure.Range(float64(r.Mean.Low), float64(r.Mean.High), 4)
+		how, certainty := "drawn", "95% interval "+numerals.Range(float64(r.Mean.Low), float64(r.Mean.High), 4)
 		if r.DistributionExact {
 			how, certainty = "counted", "exact"
 		}
@@ -28,7 +28,7 @@ func (r *reportRow) details() []field {
 		}
 		addf("sets of four", "%d %s", r.Quadruples, how)
 		lines = append(lines, r.histogram()...)
-		addf("mean value", "%s (%s)", figure.Round(float64(r.Mean.Value), 4), certainty)
+		addf("mean value", "%s (%s)", numerals.Round(float64(r.Mean.Value), 4), certainty)
 		addf("sampled maximum", "%v (a lower bound on δ)", *r.SampledMax)
 	}
 	if r.BasePoint != nil {
@@ -44,10 +44,10 @@ func (r *reportRow) details() []field {
 		addf("  relative", "%v", b.RelativeDelta)
 	}
 	if c := float64(r.SuggestedCurvature); !math.IsNaN(c) {
-		addf("suggested curvature", "%s (a heuristic)", figure.Round(c, 3))
+		addf("suggested curvature", "%s (a heuristic)", numerals.Round(c, 3))
 	}
 	if w := r.Rewiring; w != nil {
-		addf("mean after rewiring", "%v in %d copies, z = %s", w.spread, w.Copies, figure.Round(float64(w.Z), 2))
+		addf("mean after rewiring", "%v in %d copies, z = %s", w.spread, w.Copies, numerals.Round(float64(w.Z), 2))
 	}
 	lines = append(lines, r.fitLines()...)
 	if r.Verdict != nil {
@@ -93,7 +93,7 @@ func (r *reportRow) fitLines() (lines []field) {
 			text += fmt.Sprintf(" (%.1f to %.1f)", 100*f.Low, 100*f.High)
 		}
 		if f.Curvature != nil {
-			text += ", curvature " + figure.Round(float64(*f.Curvature), 3)
+			text += ", curvature " + numerals.Round(float64(*f.Curvature), 3)
 		}
 		lines = append(lines, field{"  " + f.name, text})
 	}
@@ -111,13 +111,13 @@ func (r *reportRow) histogram() (lines []field) {
 		shares[min(int(float64(b.Delta)/width), mostLines-1)] += float64(b.Share)
 	}
 	for i, share := range shares {
-		values := figure.Round(float64(i)*width, 4)
+		values := numerals.Round(float64(i)*width, 4)
 		if !isSingle {
 			values = "from " + values
 		}
 		if share > 0 {
 			bar := strings.Repeat("█", int(math.Round(longestBar*share/slices.Max(shares))))
-			lines = append(lines, field{"  " + values, strings.TrimSpace(fmt.Sprintf("%-10s %s", figure.Round(100*share, 3)+"%", bar))})
+			lines = append(lines, field{"  " + values, strings.TrimSpace(fmt.Sprintf("%-10s %s", numerals.Round(100*share, 3)+"%", bar))})
 		}
 	}
 	return lines

@@ -11,9 +11,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/hyptool/hyptool/gromov"
-	"github.com/hyptool/hyptool/internal/checkpoint"
-	"github.com/hyptool/hyptool/internal/jobs"
-	"github.com/hyptool/hyptool/internal/metric"
+	"github.com/hyptool/hyptool/internal/resume/checkpoint"
+	"github.com/hyptool/hyptool/internal/resume/jobs"
+	"github.com/hyptool/hyptool/internal/space/metric"
 	"github.com/hyptool/hyptool/report"
 )
 
@@ -94,7 +94,7 @@ func (j *job) run(ctx context.Context, work work) (result, status) {
 
 func (j *job) fail(message string, outcome status) (result, status) {
 	tellAll(j.file, []string{message})
-	return failure{j.file, message}, outcome
+	return failure{j.file, withFlags(message)}, outcome
 }
 
 func (j *job) remarkf(format string, args ...any) {

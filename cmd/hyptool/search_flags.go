@@ -9,7 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/hyptool/hyptool/gromov"
-	"github.com/hyptool/hyptool/internal/sysmem"
+	"github.com/hyptool/hyptool/internal/system/sysmem"
 	"github.com/hyptool/hyptool/loaders"
 )
 

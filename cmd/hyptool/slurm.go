@@ -11,8 +11,8 @@ import (
 
 	"github.com/hyptool/hyptool/experiment"
 	"github.com/hyptool/hyptool/gromov"
-	"github.com/hyptool/hyptool/internal/jobs"
-	"github.com/hyptool/hyptool/internal/slurm"
+	"github.com/hyptool/hyptool/internal/resume/jobs"
+	"github.com/hyptool/hyptool/internal/resume/slurm"
 )
 
 func slurmFlags() []cli.Flag {

@@ -11,7 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/hyptool/hyptool/experiment"
-	"github.com/hyptool/hyptool/internal/figure"
+	"github.com/hyptool/hyptool/internal/render/numerals"
 )
 
 func surveyCommand() *cli.Command {
@@ -75,7 +75,7 @@ func printSurveyTable(out io.Writer, rows []experiment.SurveyRow) error {
 		for ; len(rows) > 0 && rows[0].Family == first.Family && rows[0].Nodes == first.Nodes; rows = rows[1:] {
 			deltas, relatives, means = append(deltas, rows[0].Delta), append(relatives, rows[0].RelativeDelta), append(means, rows[0].MeanDelta)
 		}
-		span := func(values []float64) string { return figure.Range(slices.Min(values), slices.Max(values), 3) }
+		span := func(values []float64) string { return numerals.Range(slices.Min(values), slices.Max(values), 3) }
 		fmt.Fprintf(table, "%s\t%d\t%d\t%s\t%s\t%s\n", first.Family, first.Nodes, len(deltas), span(deltas), span(relatives), span(means))
 	}
 	return table.Flush()

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/hyptool/hyptool/internal/figure"
+	"github.com/hyptool/hyptool/internal/render/numerals"
 )
 
 // number is NaN if an early stop left it unsettled.
@@ -26,10 +26,10 @@ func (n number) MarshalJSON() ([]byte, error) { return []byte(cmp.Or(n.full(), "
 // tableDigits are the significant digits shown to people.
 const tableDigits = 7
 
-func (n number) String() string { return figure.Round(float64(n), tableDigits) }
+func (n number) String() string { return numerals.Round(float64(n), tableDigits) }
 
 func interval(lower, upper number) string {
-	return figure.Range(float64(lower), float64(upper), tableDigits)
+	return numerals.Range(float64(lower), float64(upper), tableDigits)
 }
 
 // printable quotes text that a terminal would act on or hide.

@@ -12,7 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/hyptool/hyptool/hvgg"
-	"github.com/hyptool/hyptool/internal/atomicfile"
+	"github.com/hyptool/hyptool/internal/system/atomicfile"
 )
 
 // imageRunFiles are the paths that a run writes. An empty one is not wanted.

@@ -19,7 +19,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/hyptool/hyptool/internal/imagetest"
+	"github.com/hyptool/hyptool/internal/testkit/imagetest"
 )
 
 // writePictures fills a folder with 30 pictures, in a subfolder for each class.

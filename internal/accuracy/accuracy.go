@@ -6,12 +6,12 @@ import (
 	"math/big"
 	"math/rand/v2"
 
-	"github.com/hyptool/hyptool/internal/cloud"
+	"github.com/hyptool/hyptool/internal/learning/pointset"
 	"github.com/hyptool/hyptool/manifold"
 )
 
 // Models are the spaces that Errors measures, in its order.
-var Models = []cloud.Space{cloud.Poincare, cloud.Lorentz, cloud.HalfSpace, cloud.LTiling, cloud.HTiling}
+var Models = []pointset.Space{pointset.Poincare, pointset.Lorentz, pointset.HalfSpace, pointset.LTiling, pointset.HTiling}
 
 // Errors draws pairs of points that are 1 apart, the first at that radius, in arithmetic of ample
 // precision. It returns each model's worst error in the distance once it holds them. An error above 1,
@@ -74,10 +74,10 @@ func holdAll(x vector) held {
 	divisor := new(big.Float).Add(x[0], big.NewFloat(1))
 	h := held{
 		ball: make([]float64, 2), hyperboloid: make([]float64, 3), halfSpace: make([]float64, 2), inLTiles: manifold.NewLPoint(x[1], x[2]),
-		inHTiles: cloud.FromBall([]*big.Float{new(big.Float).Quo(x[1], divisor), new(big.Float).Quo(x[2], divisor)}),
+		inHTiles: pointset.FromBall([]*big.Float{new(big.Float).Quo(x[1], divisor), new(big.Float).Quo(x[2], divisor)}),
 	}
-	cloud.Round(h.ball, h.inHTiles, cloud.Poincare)
-	cloud.Round(h.hyperboloid, h.inHTiles, cloud.Lorentz)
-	cloud.Round(h.halfSpace, h.inHTiles, cloud.HalfSpace)
+	pointset.Round(h.ball, h.inHTiles, pointset.Poincare)
+	pointset.Round(h.hyperboloid, h.inHTiles, pointset.Lorentz)
+	pointset.Round(h.halfSpace, h.inHTiles, pointset.HalfSpace)
 	return h
 }

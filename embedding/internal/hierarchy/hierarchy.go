@@ -6,7 +6,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/hyptool/hyptool/internal/adjacency"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
 )
 
 // Hierarchy holds the transitive reduction: no parent of a node is an ancestor of another.

@@ -15,7 +15,7 @@ import (
 	"slices"
 
 	"github.com/hyptool/hyptool/embedding/internal/hierarchy"
-	"github.com/hyptool/hyptool/internal/cloud"
+	"github.com/hyptool/hyptool/internal/learning/pointset"
 )
 
 // Layout holds each node relative to its parent in a tree, so that depth costs no digits.
@@ -85,13 +85,13 @@ func (l *Layout) Bytes() (bytes float64) {
 }
 
 // Points sums the offsets exactly. The root is the origin.
-func (l *Layout) Points() *cloud.HTiles {
+func (l *Layout) Points() *pointset.HTiles {
 	type place struct {
 		node  int32
 		x     []*big.Float
 		width *big.Float
 	}
-	points := cloud.New(cloud.HTiling, l.tree.Nodes(), l.axes+1).(*cloud.HTiles)
+	points := pointset.New(pointset.HTiling, l.tree.Nodes(), l.axes+1).(*pointset.HTiles)
 	// With a width of 2, a root at height 1 is nearer to every node than any that is not its ancestor.
 	one, divisor := big.NewFloat(1), big.NewFloat(2*l.flatness)
 	path := []place{{l.tree.Order[0], slices.Repeat([]*big.Float{new(big.Float)}, l.axes), big.NewFloat(2)}}
@@ -103,13 +103,13 @@ func (l *Layout) Points() *cloud.HTiles {
 		times := func(factor float64) *big.Float { return new(big.Float).Mul(parent.width, big.NewFloat(factor)) }
 		here := place{node, make([]*big.Float, l.axes, l.axes+1), times(l.ratios[node])}
 		for i, offset := range l.offset(node) {
-			here.x[i] = cloud.ExactSum(parent.x[i], times(offset))
+			here.x[i] = pointset.ExactSum(parent.x[i], times(offset))
 		}
 		height := new(big.Float).Mul(here.width, here.width)
 		if height.Quo(height, divisor).Cmp(one) > 0 {
 			height = one
 		}
-		points.Points[node], path = *cloud.PointAt(append(here.x, height)), append(path, here)
+		points.Points[node], path = *pointset.PointAt(append(here.x, height)), append(path, here)
 	}
 	return points
 }

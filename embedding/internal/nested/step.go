@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // adam is Kingma and Ba's optimiser for many vectors, with one second moment for each.

@@ -11,8 +11,8 @@ import (
 	"math"
 
 	"github.com/hyptool/hyptool/embedding/internal/hierarchy"
-	"github.com/hyptool/hyptool/internal/cloud"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/learning/pointset"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 	"github.com/hyptool/hyptool/manifold"
 )
 
@@ -38,13 +38,13 @@ func Size(tree hierarchy.Tree, lengths []float64) (radius, bytes float64) {
 	radii := make([]float64, len(tree.Parent))
 	for _, node := range tree.Order[1:] {
 		radii[node] = radii[tree.Parent[node]] + lengths[node]
-		radius, bytes = max(radius, radii[node]), bytes+radii[node]*cloud.LTileBytesPerUnit
+		radius, bytes = max(radius, radii[node]), bytes+radii[node]*pointset.LTileBytesPerUnit
 	}
 	return radius, bytes
 }
 
 // Build takes the length of the edge above each node. The root is the origin.
-func Build(ctx context.Context, team *parallel.Team, tree hierarchy.Tree, lengths []float64) (*cloud.LTiles, error) {
+func Build(ctx context.Context, team *parallel.Team, tree hierarchy.Tree, lengths []float64) (*pointset.LTiles, error) {
 	walkers := make([]walker, len(tree.Parent))
 	walkers[tree.Order[0]].heading = [3]float64{0, -1, 0}
 	for level := tree.Order[:1]; len(level) > 0 && ctx.Err() == nil; {
@@ -61,7 +61,7 @@ func Build(ctx context.Context, team *parallel.Team, tree hierarchy.Tree, length
 		team.For(len(next), func(i int) { walkers[next[i]].walk(ctx, lengths[next[i]]) })
 		level = next
 	}
-	points := cloud.New(cloud.LTiling, tree.Nodes(), 2).(*cloud.LTiles)
+	points := pointset.New(pointset.LTiling, tree.Nodes(), 2).(*pointset.LTiles)
 	for node := range int32(tree.Nodes()) {
 		points.Point(node)[0] = walkers[node].at
 	}

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/hyptool/hyptool/embedding/internal/hierarchy"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 func TestGoldenDistances(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"sort"
 	"sync"
 
-	"github.com/hyptool/hyptool/internal/adjacency"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // Component is a connected component. Its blocks are FirstBlock … EndBlock−1.

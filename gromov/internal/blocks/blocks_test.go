@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/hyptool/hyptool/internal/graphtest"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/system/parallel"
+	"github.com/hyptool/hyptool/internal/testkit/graphtest"
 )
 
 func TestBlocksPartitionTheEdgesAndKeepDelta(t *testing.T) {

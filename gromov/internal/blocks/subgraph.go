@@ -1,7 +1,7 @@
 package blocks
 
 import (
-	"github.com/hyptool/hyptool/internal/adjacency"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
 )
 
 // Subgraph is part of the user's graph, renumbered.

@@ -7,8 +7,8 @@ import (
 	"github.com/hyptool/hyptool/gromov/internal/reduce"
 	"github.com/hyptool/hyptool/gromov/internal/search"
 	"github.com/hyptool/hyptool/gromov/internal/shortcuts"
-	"github.com/hyptool/hyptool/internal/simd"
-	"github.com/hyptool/hyptool/internal/sweep"
+	"github.com/hyptool/hyptool/internal/graph/simd"
+	"github.com/hyptool/hyptool/internal/graph/sweep"
 )
 
 // farApart returns the pairs of single vertices that are long enough and pass the tests of

@@ -5,9 +5,9 @@ import (
 
 	"github.com/hyptool/hyptool/gromov/internal/search"
 	"github.com/hyptool/hyptool/gromov/internal/shortcuts"
-	"github.com/hyptool/hyptool/internal/parallel"
-	"github.com/hyptool/hyptool/internal/simd"
-	"github.com/hyptool/hyptool/internal/sweep"
+	"github.com/hyptool/hyptool/internal/graph/simd"
+	"github.com/hyptool/hyptool/internal/graph/sweep"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // level is the tables for one cover. Their rows are padded to whole strips with

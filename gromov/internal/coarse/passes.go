@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/hyptool/hyptool/gromov/internal/search"
-	"github.com/hyptool/hyptool/internal/ledger"
-	"github.com/hyptool/hyptool/internal/parallel"
-	"github.com/hyptool/hyptool/internal/simd"
+	"github.com/hyptool/hyptool/internal/graph/simd"
+	"github.com/hyptool/hyptool/internal/resume/ledger"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // The rows of a tile stay in cache while their partners' rows pass by.

@@ -1,8 +1,8 @@
 package coarse
 
 import (
-	"github.com/hyptool/hyptool/internal/parallel"
-	"github.com/hyptool/hyptool/internal/simd"
+	"github.com/hyptool/hyptool/internal/graph/simd"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // scanner looks for the second diagonal of one pair after another.

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/hyptool/hyptool/gromov/internal/shortcuts"
-	"github.com/hyptool/hyptool/internal/parallel"
-	"github.com/hyptool/hyptool/internal/simd"
+	"github.com/hyptool/hyptool/internal/graph/simd"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // strips runs a search for each centre, a strip of them at a time.

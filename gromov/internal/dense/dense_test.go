@@ -6,7 +6,7 @@ import (
 
 	"github.com/hyptool/hyptool/gromov/internal/search"
 	"github.com/hyptool/hyptool/gromov/internal/searchtest"
-	"github.com/hyptool/hyptool/internal/ledger"
+	"github.com/hyptool/hyptool/internal/resume/ledger"
 )
 
 func TestAgainstBruteForce(t *testing.T) {

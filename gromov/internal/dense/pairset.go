@@ -5,9 +5,9 @@ import (
 	"iter"
 	"math/bits"
 
-	"github.com/hyptool/hyptool/internal/hugepage"
-	"github.com/hyptool/hyptool/internal/parallel"
-	"github.com/hyptool/hyptool/internal/simd"
+	"github.com/hyptool/hyptool/internal/graph/simd"
+	"github.com/hyptool/hyptool/internal/system/hugepage"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // pairSet is a square bit matrix in bands of columns, a band for each sweep. A

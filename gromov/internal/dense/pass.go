@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"github.com/hyptool/hyptool/gromov/internal/search"
-	"github.com/hyptool/hyptool/internal/parallel"
-	"github.com/hyptool/hyptool/internal/simd"
-	"github.com/hyptool/hyptool/internal/sweep"
+	"github.com/hyptool/hyptool/internal/graph/simd"
+	"github.com/hyptool/hyptool/internal/graph/sweep"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // pass is the fixed state for trying diagonals of one length.

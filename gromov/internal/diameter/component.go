@@ -13,8 +13,8 @@ import (
 
 	"github.com/hyptool/hyptool/gromov/internal/blocks"
 	"github.com/hyptool/hyptool/gromov/internal/search"
-	"github.com/hyptool/hyptool/internal/adjacency"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // firstSteps plain searches of a block are enough for most real graphs.

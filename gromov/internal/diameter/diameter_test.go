@@ -5,8 +5,8 @@ import (
 
 	"github.com/hyptool/hyptool/gromov/internal/blocks"
 	"github.com/hyptool/hyptool/gromov/internal/searchtest"
-	"github.com/hyptool/hyptool/internal/graphtest"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/system/parallel"
+	"github.com/hyptool/hyptool/internal/testkit/graphtest"
 )
 
 func TestComponentMatchesAllPairs(t *testing.T) {

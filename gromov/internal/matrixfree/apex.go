@@ -6,10 +6,10 @@ import (
 	"sync/atomic"
 
 	"github.com/hyptool/hyptool/gromov/internal/search"
-	"github.com/hyptool/hyptool/internal/ledger"
-	"github.com/hyptool/hyptool/internal/parallel"
-	"github.com/hyptool/hyptool/internal/simd"
-	"github.com/hyptool/hyptool/internal/sweep"
+	"github.com/hyptool/hyptool/internal/graph/simd"
+	"github.com/hyptool/hyptool/internal/graph/sweep"
+	"github.com/hyptool/hyptool/internal/resume/ledger"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // triple is a diagonal ab and an apex c.

@@ -3,8 +3,8 @@ package matrixfree
 import (
 	"context"
 
-	"github.com/hyptool/hyptool/internal/simd"
-	"github.com/hyptool/hyptool/internal/sweep"
+	"github.com/hyptool/hyptool/internal/graph/simd"
+	"github.com/hyptool/hyptool/internal/graph/sweep"
 )
 
 // beyond asks whether an apex has a fourth corner on the far side of a vertex. With

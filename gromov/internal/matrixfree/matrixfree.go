@@ -47,8 +47,8 @@ import (
 
 	"github.com/hyptool/hyptool/gromov/internal/reduce"
 	"github.com/hyptool/hyptool/gromov/internal/search"
-	"github.com/hyptool/hyptool/internal/simd"
-	"github.com/hyptool/hyptool/internal/sweep"
+	"github.com/hyptool/hyptool/internal/graph/simd"
+	"github.com/hyptool/hyptool/internal/graph/sweep"
 )
 
 // ErrPreferDense says that the dense solver would be faster from here on.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/hyptool/hyptool/gromov/internal/search"
 	"github.com/hyptool/hyptool/gromov/internal/searchtest"
-	"github.com/hyptool/hyptool/internal/graphtest"
-	"github.com/hyptool/hyptool/internal/simd"
+	"github.com/hyptool/hyptool/internal/graph/simd"
+	"github.com/hyptool/hyptool/internal/testkit/graphtest"
 )
 
 func check[T simd.Cell](count, most int) func(*testing.T) {

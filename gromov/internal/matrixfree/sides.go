@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/hyptool/hyptool/internal/parallel"
-	"github.com/hyptool/hyptool/internal/simd"
-	"github.com/hyptool/hyptool/internal/sweep"
+	"github.com/hyptool/hyptool/internal/graph/simd"
+	"github.com/hyptool/hyptool/internal/graph/sweep"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // depthClasses is the most sets of limits made for a sweep. Tests lower it.

@@ -7,9 +7,9 @@ import (
 	"github.com/hyptool/hyptool/gromov/internal/climb"
 	"github.com/hyptool/hyptool/gromov/internal/reduce"
 	"github.com/hyptool/hyptool/gromov/internal/search"
-	"github.com/hyptool/hyptool/internal/adjacency"
-	"github.com/hyptool/hyptool/internal/simd"
-	"github.com/hyptool/hyptool/internal/sweep"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/graph/simd"
+	"github.com/hyptool/hyptool/internal/graph/sweep"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 
 	"github.com/hyptool/hyptool/gromov/internal/diameter"
 	"github.com/hyptool/hyptool/gromov/internal/search"
-	"github.com/hyptool/hyptool/internal/adjacency"
-	"github.com/hyptool/hyptool/internal/simd"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/graph/simd"
 )
 
 const (

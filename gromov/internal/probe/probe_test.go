@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/hyptool/hyptool/gromov/internal/searchtest"
-	"github.com/hyptool/hyptool/internal/graphtest"
+	"github.com/hyptool/hyptool/internal/testkit/graphtest"
 )
 
 func TestFirstBoundsHold(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/hyptool/hyptool/gromov/internal/search"
-	"github.com/hyptool/hyptool/internal/metric"
-	"github.com/hyptool/hyptool/internal/simd"
+	"github.com/hyptool/hyptool/internal/graph/simd"
+	"github.com/hyptool/hyptool/internal/space/metric"
 )
 
 // triangle is three points with their rows.

@@ -6,9 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hyptool/hyptool/internal/metric"
-	"github.com/hyptool/hyptool/internal/parallel"
-	"github.com/hyptool/hyptool/internal/sweep"
+	"github.com/hyptool/hyptool/internal/graph/sweep"
+	"github.com/hyptool/hyptool/internal/space/metric"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 const (

@@ -3,9 +3,9 @@ package realvalued
 import (
 	"context"
 
-	"github.com/hyptool/hyptool/internal/metric"
-	"github.com/hyptool/hyptool/internal/parallel"
-	"github.com/hyptool/hyptool/internal/sweep"
+	"github.com/hyptool/hyptool/internal/graph/sweep"
+	"github.com/hyptool/hyptool/internal/space/metric"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // markFarApart puts 1 for each pair of a graph whose shortest path cannot be made

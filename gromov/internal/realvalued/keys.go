@@ -3,9 +3,9 @@ package realvalued
 import (
 	"context"
 
-	"github.com/hyptool/hyptool/internal/ledger"
-	"github.com/hyptool/hyptool/internal/metric"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/resume/ledger"
+	"github.com/hyptool/hyptool/internal/space/metric"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // The keys are of the tables, not of the input: another processor may round them

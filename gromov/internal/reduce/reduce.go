@@ -10,7 +10,7 @@
 package reduce
 
 import (
-	"github.com/hyptool/hyptool/internal/adjacency"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
 )
 
 // Rule marks the vertices of a connected graph that can be deleted together.

@@ -3,7 +3,7 @@ package search
 import (
 	"testing"
 
-	"github.com/hyptool/hyptool/internal/graphtest"
+	"github.com/hyptool/hyptool/internal/testkit/graphtest"
 )
 
 func TestLemmasHoldOnEveryQuadruple(t *testing.T) {

@@ -4,10 +4,10 @@ import (
 	"errors"
 
 	"github.com/hyptool/hyptool/gromov/internal/blocks"
-	"github.com/hyptool/hyptool/internal/adjacency"
-	"github.com/hyptool/hyptool/internal/ledger"
-	"github.com/hyptool/hyptool/internal/parallel"
-	"github.com/hyptool/hyptool/internal/simd"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/graph/simd"
+	"github.com/hyptool/hyptool/internal/resume/ledger"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // ErrMemory says that a solver cannot work in the memory given.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/hyptool/hyptool/internal/ledger"
+	"github.com/hyptool/hyptool/internal/resume/ledger"
 )
 
 // Key stands for the graph and the tuning in a subject of the ledger.

@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/hyptool/hyptool/gromov/internal/search"
-	"github.com/hyptool/hyptool/internal/graphtest"
-	"github.com/hyptool/hyptool/internal/parallel"
-	"github.com/hyptool/hyptool/internal/sweep"
+	"github.com/hyptool/hyptool/internal/graph/sweep"
+	"github.com/hyptool/hyptool/internal/system/parallel"
+	"github.com/hyptool/hyptool/internal/testkit/graphtest"
 )
 
 // LowTuning returns thresholds so low that a small graph needs many sweeps, groups

@@ -12,8 +12,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/hyptool/hyptool/internal/adjacency"
-	"github.com/hyptool/hyptool/internal/simd"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/graph/simd"
 )
 
 // Network is a connected graph after elimination.

@@ -3,8 +3,8 @@ package shortcuts
 import (
 	"testing"
 
-	"github.com/hyptool/hyptool/internal/graphtest"
-	"github.com/hyptool/hyptool/internal/simd"
+	"github.com/hyptool/hyptool/internal/graph/simd"
+	"github.com/hyptool/hyptool/internal/testkit/graphtest"
 )
 
 func check[T simd.Cell](t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/hyptool/hyptool/gromov/internal/search"
-	"github.com/hyptool/hyptool/internal/adjacency"
-	"github.com/hyptool/hyptool/internal/simd"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/graph/simd"
 )
 
 // MaxVertices lets a set of vertices fit in a word.

@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/hyptool/hyptool/internal/metric"
+	"github.com/hyptool/hyptool/internal/space/metric"
 )
 
 // hasPaths reports whether distances run through the data, as in a graph: whether most

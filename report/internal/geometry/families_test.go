@@ -11,10 +11,10 @@ import (
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/generators"
-	"github.com/hyptool/hyptool/internal/adjacency"
-	"github.com/hyptool/hyptool/internal/graphtest"
-	"github.com/hyptool/hyptool/internal/metric"
-	"github.com/hyptool/hyptool/internal/network"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/space/graphmetric"
+	"github.com/hyptool/hyptool/internal/space/metric"
+	"github.com/hyptool/hyptool/internal/testkit/graphtest"
 )
 
 func must[T any](value T, err error) T {
@@ -57,12 +57,12 @@ func (m maker) sparse(share float64, draw func() float64) func() float64 {
 func one() float64 { return 1 }
 
 func hops(g adjacency.Graph) metric.Space {
-	return network.Network{Graph: g}.LargestComponent().Space(1 << 30)
+	return graphmetric.Network{Graph: g}.LargestComponent().Space(1 << 30)
 }
 
 func weighted(g adjacency.Graph, length func(u, v int32) float64) metric.Space {
 	lengths := map[[2]int32]float64{}
-	n := network.Network{Graph: g}
+	n := graphmetric.Network{Graph: g}
 	for u := range int32(g.Vertices()) {
 		for _, v := range g.Neighbors(u) {
 			if u < v {

@@ -12,8 +12,8 @@ import (
 	"math/rand/v2"
 	"sync"
 
-	"github.com/hyptool/hyptool/internal/metric"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/space/metric"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // Evidence is what was measured.

@@ -6,9 +6,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/hyptool/hyptool/internal/fourpoint"
-	"github.com/hyptool/hyptool/internal/metric"
-	"github.com/hyptool/hyptool/internal/parallel"
+	"github.com/hyptool/hyptool/internal/space/fourpoint"
+	"github.com/hyptool/hyptool/internal/space/metric"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 	"github.com/hyptool/hyptool/report/internal/fit"
 )
 

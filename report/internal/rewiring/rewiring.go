@@ -7,9 +7,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/hyptool/hyptool/internal/adjacency"
-	"github.com/hyptool/hyptool/internal/metric"
-	"github.com/hyptool/hyptool/internal/network"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/space/graphmetric"
+	"github.com/hyptool/hyptool/internal/space/metric"
 )
 
 // swapsPerEdge are tried. Each takes two edges, so one edge in e¹⁰ is never picked.
@@ -23,7 +23,7 @@ type Model struct{ graph adjacency.Graph }
 // Rewiring that component alone would break small pieces off it, and a sparse random
 // graph would differ from its copies. So such pieces of the graph, with one cycle at
 // most, are rewired along with it. Denser components have no say.
-func Of(whole network.Network) Model {
+func Of(whole graphmetric.Network) Model {
 	return Model{graph: whole.LargestComponentWith(func(vertices, edges int) bool { return edges <= vertices }).Graph}
 }
 
@@ -50,7 +50,7 @@ func (m Model) heldBytes() int64 {
 
 // Draw returns the distances of a copy, or nil if ctx ends.
 func (m Model) Draw(ctx context.Context, rng *rand.Rand, memory int64) metric.Space {
-	copied := network.Network{Graph: rewire(ctx, m.graph, rng)}
+	copied := graphmetric.Network{Graph: rewire(ctx, m.graph, rng)}
 	if ctx.Err() != nil {
 		return nil
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/hyptool/hyptool/internal/graphtest"
+	"github.com/hyptool/hyptool/internal/testkit/graphtest"
 )
 
 func TestRewiringKeepsDegrees(t *testing.T) {

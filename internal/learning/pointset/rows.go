@@ -1,0 +1,177 @@
+package pointset
+
+import (
+	"cmp"
+	"math"
+	"math/big"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/system/parallel"
+	"github.com/hyptool/hyptool/manifold"
+)
+
+// Rows gives the distances from one point to all, to within 1e-10, and in nanoseconds each however far
+// out they lie.
+//
+// Most pairs differ enough for floats of the half-space. For the rest, subtracting exact coordinates
+// would take a hundred times as long. So the points are sorted along each axis, and only neighbours are
+// subtracted exactly. The difference of any two is then a sum of positive gaps, in which nothing cancels.
+type Rows struct {
+	flat    *Floats
+	factors []factor
+}
+
+type factor struct {
+	// rough has a row of floats for each point. They cannot give a difference below untrusted.
+	rough     []float64
+	untrusted float64
+	// axes leaves out the height, and any axis on which all points agree.
+	axes    []axis
+	heights []wide
+	// weights are the halves of the inverse heights.
+	weights []wide
+}
+
+type axis struct {
+	// order lists the points by rising coordinate, and rank is its inverse.
+	order, rank []int32
+	// rough[k] is the coordinate of order[k], and gaps[k] lies between that and the next.
+	rough []float64
+	gaps  []wide
+}
+
+// NewRows takes the points as they are now.
+func NewRows(c Set, team *parallel.Team) *Rows {
+	if c.Shape().Space == Euclidean {
+		return &Rows{flat: c.(*Floats)}
+	}
+	r := new(Rows)
+	for _, points := range InHTiles(c, team) {
+		r.factors = append(r.factors, newFactor(points, c.Shape().Dim/c.Shape().Factors(), team))
+	}
+	return r
+}
+
+func newFactor(points []manifold.HPoint, dim int, team *parallel.Team) factor {
+	count := len(points)
+	f, exact := factor{make([]float64, count*dim), 1e-50, make([]axis, dim-1), make([]wide, count), make([]wide, count)}, make([][]*big.Float, count)
+	team.Ranges(count, 256, func(from, to int) {
+		for a := from; a < to; a++ {
+			exact[a] = Coordinates(&points[a])
+			for i, coordinate := range exact[a] {
+				f.rough[a*dim+i], _ = coordinate.Float64()
+			}
+			height, exponent := split(exact[a][dim-1])
+			f.heights[a], f.weights[a] = wideOf(exact[a][dim-1]), wide{0.5 / height, -exponent}
+		}
+	})
+	if floats.Norm(f.rough, math.Inf(1)) > 1e30 {
+		f.untrusted = math.Inf(1)
+	}
+	team.For(dim-1, func(i int) {
+		f.axes[i] = newAxis(count, func(a int32) (float64, *big.Float) { return f.rough[int(a)*dim+i], exact[a][i] })
+	})
+	f.axes = slices.DeleteFunc(f.axes, func(x axis) bool { return !slices.ContainsFunc(x.gaps, func(gap wide) bool { return gap.value > 0 }) })
+	return f
+}
+
+func newAxis(count int, coordinate func(a int32) (rough float64, exact *big.Float)) axis {
+	x := axis{adjacency.Identity(count), make([]int32, count), make([]float64, count), make([]wide, 0, count)}
+	slices.SortFunc(x.order, func(a, b int32) int {
+		roughA, exactA := coordinate(a)
+		roughB, exactB := coordinate(b)
+		if roughA != roughB {
+			return cmp.Compare(roughA, roughB)
+		}
+		return exactA.Cmp(exactB)
+	})
+	var previous *big.Float
+	gap := new(big.Float).SetPrec(53)
+	for k, a := range x.order {
+		rough, exact := coordinate(a)
+		if k > 0 {
+			x.gaps = append(x.gaps, wideOf(gap.Sub(exact, previous)))
+		}
+		x.rank[a], x.rough[k], previous = int32(k), rough, exact
+	}
+	return x
+}
+
+// Reader returns a function, for one goroutine, that fills dst with the distances from a point.
+func (r *Rows) Reader() func(dst []float64, source int32) {
+	if r.flat != nil {
+		return func(dst []float64, source int32) {
+			x := r.flat.Point(source)
+			for b := range dst {
+				dst[b] = math.Sqrt(squaredGap(x, r.flat.Point(int32(b))))
+			}
+		}
+	}
+	squares := slices.Repeat([]wide{wideZero}, len(r.factors[0].weights))
+	return func(dst []float64, source int32) {
+		clear(dst)
+		for _, f := range r.factors {
+			f.addDistances(dst, squares, source)
+		}
+	}
+}
+
+// addDistances takes squares that are all zero, and leaves them so.
+func (f factor) addDistances(dst []float64, squares []wide, source int32) {
+	dim := len(f.rough) / len(f.weights)
+	x, own, below := f.rough[int(source)*dim:][:dim], f.weights[source], wide{-f.heights[source].value, f.heights[source].exponent}
+	// Beyond this, the floats give a difference to 11 digits.
+	trusted := 1e-5*floats.Norm(x, 2) + f.untrusted
+	windows := make([][]int32, len(f.axes))
+	for i, axis := range f.axes {
+		windows[i] = axis.addSquares(squares, source, 2*trusted)
+	}
+	rough, least := f.rough, trusted*trusted
+	for b, weight := range f.weights {
+		apart := wide{squaredGap(x, rough), 0}
+		if rough = rough[dim:]; !(apart.value > least) {
+			apart = squares[b].plus(f.heights[b].plus(below).squared())
+		}
+		// sinh²(d/2) is z·2^exponent.
+		z, exponent := apart.value*own.value*weight.value, apart.exponent+own.exponent+weight.exponent
+		if exponent > 500 {
+			dst[b] += quickLog(z) + float64(exponent+2)*math.Ln2
+			continue
+		}
+		switch z *= math.Float64frombits(uint64(1023+max(exponent, -1023)) << 52); {
+		case z > 0x1p20:
+			// cosh d + sinh d, to within 1/z.
+			dst[b] += quickLog(4*z + 2)
+		case z > 0.25:
+			dst[b] += quickLog(1 + 2*(z+math.Sqrt(z*(1+z))))
+		default:
+			dst[b] += 2 * math.Asinh(math.Sqrt(z))
+		}
+	}
+	for _, window := range windows {
+		for _, b := range window {
+			squares[b] = wideZero
+		}
+	}
+}
+
+// addSquares adds the squared differences from the source for the points that are within reach of it
+// along the axis, and returns those.
+func (x axis) addSquares(squares []wide, source int32, reach float64) []int32 {
+	from := int(x.rank[source])
+	first, last := from, from
+	for sum := wideZero; last+1 < len(x.order) && !(x.rough[last+1]-x.rough[from] > reach); last++ {
+		sum = sum.plus(x.gaps[last])
+		total := &squares[x.order[last+1]]
+		*total = total.plus(sum.squared())
+	}
+	for sum := wideZero; first > 0 && !(x.rough[from]-x.rough[first-1] > reach); first-- {
+		sum = sum.plus(x.gaps[first-1])
+		total := &squares[x.order[first-1]]
+		*total = total.plus(sum.squared())
+	}
+	return x.order[first : last+1]
+}

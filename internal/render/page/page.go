@@ -1,0 +1,48 @@
+// Package page writes HTML pages that need no other file and run no script.
+package page
+
+import (
+	_ "embed"
+	"html/template"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/hyptool/hyptool/internal/render/numerals"
+)
+
+//go:embed head.html
+var head string
+
+// Digits is how many significant digits a page shows.
+const Digits = 4
+
+var functions = template.FuncMap{
+	"number":  func(x float64) string { return numerals.Round(x, Digits) },
+	"bounds":  func(lower, upper float64) string { return numerals.Range(lower, upper, Digits) },
+	"percent": func(share float64) string { return numerals.Round(100*share, 3) + "%" },
+	"score":   func(x float64) string { return strconv.FormatFloat(x, 'f', 3, 64) },
+	"count":   numerals.Count[int],
+	"count64": numerals.Count[int64],
+	"known":   func(x float64) bool { return !math.IsNaN(x) },
+}
+
+// Legible replaces what XML forbids, or a terminal would act on.
+func Legible(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || r == 0xfffe || r == 0xffff {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// Write fills in a template. It starts with {{template "head"}}, which sets the common
+// style and leaves the head open for a title and more style.
+func Write(w io.Writer, text string, data any) error {
+	page := template.Must(template.New("page").Funcs(functions).Parse(text))
+	template.Must(page.New("head").Parse(head))
+	return page.Execute(w, data)
+}

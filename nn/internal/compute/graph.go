@@ -1,0 +1,159 @@
+// Package compute turns expressions over matrices into lists of kernel calls.
+//
+// The expressions are a gorgonia graph whose operations are the kernels of package
+// device. Gorgonia finds the operations that a result needs, and their order. Its
+// machines and its differentiation are not used: they keep values, and sum
+// gradients, on the host.
+package compute
+
+import (
+	"fmt"
+
+	"gorgonia.org/gorgonia"
+
+	"github.com/hyptool/hyptool/nn/internal/device"
+)
+
+// Graph holds expressions, and the buffers of their programs.
+type Graph struct {
+	device      device.Device
+	expressions *gorgonia.ExprGraph
+	// source is the one child of every leaf, since gorgonia has no operations without any.
+	source  *gorgonia.Node
+	steps   map[*gorgonia.Node]*step
+	updates []*step
+	owned   []interface{ Free() }
+	// calls are those of the compiled program.
+	calls []device.Call
+}
+
+// Shape is that of a row-major matrix.
+type Shape struct{ Rows, Columns int }
+
+// Size returns the number of elements.
+func (s Shape) Size() int { return s.Rows * s.Columns }
+
+func (s Shape) String() string { return fmt.Sprintf("%d×%d", s.Rows, s.Columns) }
+
+// Value is a matrix that a program can compute. The zero Value stands for none.
+type Value struct {
+	Shape
+	slot *slot
+}
+
+// slot is the memory of a value, which its reshaped views share.
+type slot struct {
+	graph    *Graph
+	producer *step
+	shape    Shape
+	buffer   device.Floats
+}
+
+// Exists reports whether v is not the zero Value.
+func (v Value) Exists() bool { return v.slot != nil }
+
+// Graph returns the graph that holds v.
+func (v Value) Graph() *Graph { return v.slot.graph }
+
+// Reshape views the same elements as another matrix.
+func (v Value) Reshape(rows, columns int) Value {
+	Require(rows*columns == v.Size(), "a %v matrix cannot be seen as %d×%d", v.Shape, rows, columns)
+	return Value{Shape{rows, columns}, v.slot}
+}
+
+// Op is a kernel call with its gradient.
+type Op struct {
+	Name    string
+	Inputs  []Value
+	Outputs []Shape
+	Call    func(in, out []device.Floats) device.Call
+	// Backward is given the gradients of the outputs, of which some may not exist, and
+	// returns those of the inputs, at least of the wanted ones. If it is nil, no
+	// gradient passes.
+	Backward func(outputs, gradients []Value, wanted []bool) []Value
+}
+
+// step is an Op in a graph. A leaf has no Call.
+type step struct {
+	Op
+	node    *gorgonia.Node
+	outputs []Value
+}
+
+// NewGraph returns an empty graph, which must be freed.
+func NewGraph(d device.Device) *Graph {
+	g := &Graph{device: d, steps: map[*gorgonia.Node]*step{}}
+	g.startExpressions()
+	return g
+}
+
+// Apply adds an operation, and returns its outputs.
+func (g *Graph) Apply(op Op) []Value {
+	s := &step{Op: op}
+	for _, input := range op.Inputs {
+		Require(input.Exists() && input.Graph() == g, "%s is given a value that is not of this pass", op.Name)
+	}
+	for _, shape := range op.Outputs {
+		Require(shape.Rows >= 0 && shape.Columns > 0, "%s would give a %v matrix", op.Name, shape)
+		if shape.Rows > maxElements/shape.Columns {
+			Check(device.ErrOutOfMemory)
+		}
+		s.outputs = append(s.outputs, Value{shape, &slot{graph: g, producer: s, shape: shape}})
+	}
+	g.addExpression(s)
+	return s.outputs
+}
+
+// maxElements keeps sizes from overflowing.
+const maxElements = int(^uint(0) >> 8)
+
+// Leaf returns a buffer of the caller's as a value.
+func (g *Graph) Leaf(buffer device.Floats, shape Shape) Value {
+	v := g.Apply(Op{Name: "leaf", Outputs: []Shape{shape}})[0]
+	v.slot.buffer = buffer
+	return v
+}
+
+// Constant copies values to the device.
+func (g *Graph) Constant(shape Shape, values []float32) Value {
+	return g.Leaf(g.NewFloats(values), shape)
+}
+
+// NewFloats returns a copy on the device, which is freed with the graph.
+func (g *Graph) NewFloats(values []float32) device.Floats {
+	buffer := g.allocate(len(values))
+	Check(buffer.Write(values))
+	return buffer
+}
+
+// NewInts returns a copy on the device, which is freed with the graph.
+func (g *Graph) NewInts(values []int32) device.Ints {
+	buffer, err := g.device.NewInts(len(values))
+	Check(err)
+	g.owned = append(g.owned, buffer)
+	Check(buffer.Write(values))
+	return buffer
+}
+
+// NewBytes returns constant data on the device, which is freed with the graph.
+func (g *Graph) NewBytes(values []byte) device.Bytes {
+	buffer, err := g.device.NewBytes(values)
+	Check(err)
+	g.owned = append(g.owned, buffer)
+	return buffer
+}
+
+func (g *Graph) allocate(n int) device.Floats {
+	buffer, err := g.device.NewFloats(n)
+	Check(err)
+	g.owned = append(g.owned, buffer)
+	return buffer
+}
+
+// Free gives back the graph's buffers.
+func (g *Graph) Free() {
+	for _, buffer := range g.owned {
+		buffer.Free()
+	}
+	g.owned = nil
+}

@@ -1,0 +1,59 @@
+package compute
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hyptool/hyptool/nn/internal/device"
+)
+
+// Buffer returns the memory of a leaf, or of an output once the graph is compiled.
+func (v Value) Buffer() device.Floats { return v.slot.buffer }
+
+// Work returns the device.Work of the compiled program, and its number of calls.
+func (g *Graph) Work() (work time.Duration, calls int) { return device.Work(g.calls), len(g.calls) }
+
+// Compile returns a program that computes the outputs, and then makes the graph's
+// updates. A graph is compiled once.
+func (g *Graph) Compile(outputs []Value) (run func() error) {
+	kept := slices.Clone(outputs)
+	for _, update := range g.updates {
+		kept = append(kept, update.Inputs...)
+	}
+	steps := append(g.stepsFor(kept), g.updates...)
+
+	// A buffer passes to a later value of its size once its last reader has run.
+	readers, free := map[*slot]int{}, map[int][]device.Floats{}
+	for _, s := range steps {
+		for _, v := range slices.Concat(s.Inputs, s.outputs) {
+			readers[v.slot]++
+		}
+	}
+	for _, v := range kept {
+		readers[v.slot]++
+	}
+	var calls []device.Call
+	for _, s := range steps {
+		if s.Call == nil {
+			continue
+		}
+		for _, v := range s.outputs {
+			if spare := free[v.Size()]; len(spare) > 0 {
+				v.slot.buffer, free[v.Size()] = spare[len(spare)-1], spare[:len(spare)-1]
+			} else {
+				v.slot.buffer = g.allocate(v.Size())
+			}
+		}
+		calls = append(calls, s.Call(each(s.Inputs, Value.Buffer), each(s.outputs, Value.Buffer)))
+		for _, v := range slices.Concat(s.Inputs, s.outputs) {
+			if readers[v.slot]--; readers[v.slot] == 0 && v.slot.producer.Call != nil {
+				free[v.Size()] = append(free[v.Size()], v.Buffer())
+			}
+		}
+	}
+	g.calls = calls
+	program, err := g.device.Record(calls)
+	Check(err)
+	g.owned = append(g.owned, program)
+	return program.Run
+}

@@ -1,0 +1,125 @@
+package compute
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hyptool/hyptool/nn/internal/device"
+)
+
+// Pattern places the entries of a sparse matrix, in compressed rows. Its transpose,
+// which gradients need, is made on first use.
+type Pattern struct {
+	Shape
+	graph            *Graph
+	offsets, indices []int32
+	stored           device.Pattern
+	transpose        *transpose
+}
+
+type transpose struct {
+	*Pattern
+	// origins has, for each entry, its position in the original.
+	origins       []int32
+	storedOrigins device.Ints
+}
+
+// NewPattern keeps the slices, which must be valid.
+func (g *Graph) NewPattern(columns int, offsets, indices []int32) *Pattern {
+	rows := len(offsets) - 1
+	stored := device.Pattern{Rows: rows, Entries: len(indices), Offsets: g.NewInts(offsets), Indices: g.NewInts(indices)}
+	return &Pattern{Shape: Shape{rows, columns}, graph: g, offsets: offsets, indices: indices, stored: stored}
+}
+
+// Refresh reads the indices again, after a change. It is for Select, whose entries are all alike.
+func (p *Pattern) Refresh() error {
+	err := p.stored.Indices.Write(p.indices)
+	if t := p.transpose; t != nil && err == nil {
+		p.sortByColumn(t.offsets, t.indices, t.origins)
+		err = cmp.Or(t.stored.Offsets.Write(t.offsets), t.stored.Indices.Write(t.indices))
+	}
+	return err
+}
+
+func (p *Pattern) transposed() *transpose {
+	if p.transpose == nil {
+		offsets, rows, origins := make([]int32, p.Columns+1), make([]int32, len(p.indices)), make([]int32, len(p.indices))
+		p.sortByColumn(offsets, rows, origins)
+		p.transpose = &transpose{p.graph.NewPattern(p.Rows, offsets, rows), origins, p.graph.NewInts(origins)}
+	}
+	return p.transpose
+}
+
+// sortByColumn is a counting sort that fills each column from its end.
+func (p *Pattern) sortByColumn(offsets, rows, origins []int32) {
+	clear(offsets)
+	for _, column := range p.indices {
+		offsets[column]++
+	}
+	for column := range p.Columns {
+		offsets[column+1] += offsets[column]
+	}
+	for row := int32(p.Rows - 1); row >= 0; row-- {
+		for entry := p.offsets[row+1] - 1; entry >= p.offsets[row]; entry-- {
+			next := &offsets[p.indices[entry]]
+			*next--
+			rows[*next], origins[*next] = row, entry
+		}
+	}
+}
+
+// Sparse is a matrix of mostly zeros. No gradient passes to its values.
+type Sparse struct {
+	*Pattern
+	// Values is a column with a row for each entry.
+	Values Value
+	// transposedValues returns Values in the order of the transpose.
+	transposedValues func() Value
+}
+
+// Constant returns the matrix with these values. They are transposed once, not in every step.
+func (p *Pattern) Constant(values []float32) Sparse {
+	column := Shape{len(values), 1}
+	var transposed Value
+	return Sparse{p, p.graph.Constant(column, values), func() Value {
+		if !transposed.Exists() {
+			transposed = p.graph.Constant(column, each(p.transposed().origins, func(at int32) float32 { return values[at] }))
+		}
+		return transposed
+	}}
+}
+
+// with returns the matrix with these values, for a product that needs no gradient.
+func (p *Pattern) with(values Value) Sparse { return Sparse{Pattern: p, Values: values} }
+
+// Dropout drops entries. Its transpose applies the mask anew, which is quicker than reordering the result.
+func (s Sparse) Dropout(rate float64, key device.Ints, salt uint32) Sparse {
+	return Sparse{s.Pattern, Dropout(s.Values, rate, key, salt), func() Value {
+		return dropout(s.transposedValues(), device.Dropout{Rate: rate, Key: key, Salt: salt, Positions: s.transposed().storedOrigins})
+	}}
+}
+
+// Times returns s·dense.
+func (s Sparse) Times(dense Value) Value {
+	Require(s.Columns == dense.Rows, "a sparse %v matrix cannot multiply a %v one", s.Shape, dense.Shape)
+	return s.graph.Apply(Op{
+		Name: "sparse product", Inputs: []Value{dense, s.Values}, Outputs: []Shape{{s.Rows, dense.Columns}},
+		Call: func(in, out []device.Floats) device.Call {
+			return device.SparseProduct{Pattern: s.stored, Width: dense.Columns, Dense: in[0], Values: in[1], Out: out[0]}
+		},
+		Backward: func(_, gradients []Value, _ []bool) []Value {
+			return []Value{s.transposed().with(s.transposedValues()).Times(gradients[0])}
+		},
+	})[0]
+}
+
+// Select returns the rows of x that a pattern with one entry a row names.
+func (p *Pattern) Select(x Value) Value {
+	gather := func(in []device.Floats, out device.Floats) device.Call {
+		return device.Gather{Rows: p.Rows, Width: x.Columns, Indices: p.stored.Indices, In: in[0], Out: out}
+	}
+	return kernel("gather", Shape{p.Rows, x.Columns}, gather, x).withGradient(func(g Value) []Value {
+		ones := p.graph.Constant(Shape{p.Rows, 1}, slices.Repeat([]float32{1}, p.Rows))
+		return []Value{p.transposed().with(ones).Times(g)}
+	})
+}

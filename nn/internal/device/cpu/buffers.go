@@ -1,0 +1,70 @@
+package cpu
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/hyptool/hyptool/nn/internal/device"
+	"github.com/hyptool/hyptool/nn/internal/vector"
+)
+
+var errOutOfMemory = fmt.Errorf("%w: the network needs more than half of what this process may use", device.ErrOutOfMemory)
+
+// memory is an array that counts against the device's allowance.
+type memory[T any] struct {
+	values []T
+	spare  *int64
+}
+
+func sizeOf[T any]() int64 { return int64(unsafe.Sizeof(*new(T))) }
+
+func allocate[T any](n int, spare *int64) (memory[T], error) {
+	if int64(n) > *spare/sizeOf[T]() {
+		return memory[T]{spare: spare}, errOutOfMemory
+	}
+	*spare -= int64(n) * sizeOf[T]()
+	return memory[T]{aligned[T](n), spare}, nil
+}
+
+func (m *memory[T]) Free() {
+	*m.spare += int64(len(m.values)) * sizeOf[T]()
+	m.values = nil
+}
+
+type floats[T vector.Float] struct{ memory[T] }
+
+func (f *floats[T]) Write(values []float32) error {
+	convert(f.values, values)
+	return nil
+}
+
+func (f *floats[T]) Read(values []float32) error {
+	convert(values, f.values)
+	return nil
+}
+
+func convert[To, From vector.Float](to []To, from []From) {
+	if same, isSame := any(&from).(*[]To); isSame {
+		copy(to, *same)
+		return
+	}
+	for i := range to {
+		to[i] = To(from[i])
+	}
+}
+
+// Values returns the memory of a buffer of a Device[T].
+func Values[T vector.Float](buffer device.Floats) []T { return buffer.(*floats[T]).values }
+
+type ints struct{ memory[int32] }
+
+func (i *ints) Write(values []int32) error {
+	copy(i.values, values)
+	return nil
+}
+
+func intValues(buffer device.Ints) []int32 { return buffer.(*ints).values }
+
+type borrowed []byte
+
+func (borrowed) Free() {}

@@ -1,0 +1,227 @@
+package cpu
+
+import (
+	"slices"
+
+	"github.com/hyptool/hyptool/internal/system/parallel"
+	"github.com/hyptool/hyptool/nn/internal/device"
+	"github.com/hyptool/hyptool/nn/internal/formula"
+	"github.com/hyptool/hyptool/nn/internal/vector"
+)
+
+// A formula runs on a block of rows at a time, each step as one vector kernel. The
+// block is small enough for its values to stay in cache, and long enough that the
+// scalars of its rows fill the vector registers.
+const (
+	blockElements = 4096
+	leastRows     = 16
+	mostRows      = 1024
+	blocksPerTask = 2
+)
+
+// place says where the values of a step lie.
+type place[T vector.Float] struct {
+	width int
+	// matrix has the values of all rows.
+	matrix []T
+	// block has those of one block, which are the same for every block.
+	block []T
+	// offset is into the member's scratch space, where there is neither.
+	offset int
+}
+
+// result is an output that its step does not write in place.
+type result[T vector.Float] struct {
+	step int
+	out  []T
+	// partial has a row for each task, if the output is a sum over the rows.
+	partial []T
+}
+
+// tiling is an input of one row, and the block of its copies.
+type tiling[T vector.Float] struct{ row, block []T }
+
+type rowMap[T vector.Float] struct {
+	*Device[T]
+	steps           []formula.Step
+	rows, blockRows int
+	places          []place[T]
+	tilings         []tiling[T]
+	results         []result[T]
+	// views has, for each member, the values of each step in its current block.
+	views [][][]T
+}
+
+func (d *Device[T]) planRowMap(c device.RowMap) func() {
+	m := &rowMap[T]{Device: d, steps: c.Formula.Steps, rows: c.Rows, places: make([]place[T], len(c.Formula.Steps))}
+	m.blockRows = max(1, min(c.Rows, max(leastRows, min(mostRows, blockElements/c.Width)&^(leastRows-1))))
+	tasks := parallel.Chunks(c.Rows, m.blockRows*blocksPerTask)
+	m.placeOperands(c, tasks)
+	m.placeTemporaries(c.Width)
+	for range d.crew.Size() {
+		m.views = append(m.views, make([][]T, len(m.steps)))
+	}
+	runTask := m.runTask
+	return func() {
+		for _, t := range m.tilings {
+			for filled := copy(t.block, t.row); filled < len(t.block); {
+				filled += copy(t.block[filled:], t.block[:filled])
+			}
+		}
+		d.crew.Run(tasks, runTask)
+		for _, r := range m.results {
+			if r.partial != nil {
+				clear(r.out)
+				m.addRows(r.out, r.partial, r.partial)
+			}
+		}
+	}
+}
+
+func (m *rowMap[T]) placeOperands(c device.RowMap, tasks int) {
+	for at, step := range m.steps {
+		p := &m.places[at]
+		if p.width = 1; step.IsVector {
+			p.width = c.Width
+		}
+		if step.Op == formula.Constant {
+			p.block = aligned[T](m.blockRows * p.width)
+			for i := range p.block {
+				p.block[i] = T(step.Value)
+			}
+		}
+	}
+	for i, input := range c.Inputs {
+		if p := &m.places[c.Formula.Inputs[i]]; input.OneRow {
+			p.block = aligned[T](m.blockRows * p.width)
+			m.tilings = append(m.tilings, tiling[T]{Values[T](input.Floats), p.block})
+		} else {
+			p.matrix = Values[T](input.Floats)
+		}
+	}
+	for i, output := range c.Outputs {
+		at, out := c.Formula.Outputs[i], Values[T](output.Floats)
+		switch p := &m.places[at]; {
+		case output.OneRow:
+			m.results = append(m.results, result[T]{at, out, make([]T, tasks*p.width)})
+		case c.InPlace || !p.isTemporary():
+			m.results = append(m.results, result[T]{step: at, out: out})
+		default:
+			p.matrix = out
+		}
+	}
+}
+
+func (p *place[T]) isTemporary() bool { return p.matrix == nil && p.block == nil }
+
+// placeTemporaries gives a step the space of one that is no longer read. The first
+// block of the scratch space is left for addRows.
+func (m *rowMap[T]) placeTemporaries(width int) {
+	lastRead := make([]int, len(m.steps))
+	for at := range m.steps {
+		for _, arg := range m.steps[at].Args() {
+			lastRead[arg] = at
+		}
+	}
+	for _, r := range m.results {
+		lastRead[r.step] = len(m.steps)
+	}
+	padded := func(width int) int { return parallel.Chunks(m.blockRows*width, leastRows) * leastRows }
+	end, free := padded(width), map[int][]int{}
+	for at := range m.steps {
+		if p := &m.places[at]; p.isTemporary() {
+			if spaces := free[p.width]; len(spaces) > 0 {
+				p.offset, free[p.width] = spaces[len(spaces)-1], spaces[:len(spaces)-1]
+			} else {
+				p.offset, end = end, end+padded(p.width)
+			}
+		}
+		for _, arg := range m.steps[at].Args() {
+			if p := &m.places[arg]; p.isTemporary() && lastRead[arg] == at && !slices.Contains(free[p.width], p.offset) {
+				free[p.width] = append(free[p.width], p.offset)
+			}
+		}
+	}
+	m.reserveScratch(end)
+}
+
+func (m *rowMap[T]) runTask(task, member int) {
+	views, scratch := m.views[member], m.scratch[member]
+	first := task * blocksPerTask * m.blockRows
+	for from := first; from < min(m.rows, first+blocksPerTask*m.blockRows); from += m.blockRows {
+		rows := min(m.blockRows, m.rows-from)
+		for at := range m.steps {
+			switch p := &m.places[at]; {
+			case p.matrix != nil:
+				views[at] = p.matrix[from*p.width:][:rows*p.width]
+			case p.block != nil:
+				views[at] = p.block[:rows*p.width]
+			default:
+				views[at] = scratch[p.offset:][:rows*p.width]
+			}
+			m.runStep(&m.steps[at], views[at], views, rows)
+		}
+		for _, r := range m.results {
+			width := m.places[r.step].width
+			if r.partial == nil {
+				copy(r.out[from*width:], views[r.step])
+				continue
+			}
+			sum := r.partial[task*width:][:width]
+			if from == first {
+				clear(sum)
+			}
+			m.addRows(sum, views[r.step], scratch)
+		}
+	}
+}
+
+func (m *rowMap[T]) runStep(step *formula.Step, dst []T, views [][]T, rows int) {
+	k, args := m.kernels, step.Args()
+	switch step.Op {
+	case formula.Add:
+		k.Add(dst, views[args[0]], views[args[1]])
+	case formula.Sub:
+		k.Sub(dst, views[args[0]], views[args[1]])
+	case formula.Mul:
+		k.Mul(dst, views[args[0]], views[args[1]])
+	case formula.Div:
+		k.Div(dst, views[args[0]], views[args[1]])
+	case formula.Min:
+		k.Min(dst, views[args[0]], views[args[1]])
+	case formula.Max:
+		k.Max(dst, views[args[0]], views[args[1]])
+	case formula.Sqrt:
+		k.Sqrt(dst, views[args[0]])
+	case formula.Exp:
+		k.Exp(dst, views[args[0]])
+	case formula.Expm1:
+		k.Expm1(dst, views[args[0]])
+	case formula.Log1p:
+		k.Log1p(dst, views[args[0]])
+	case formula.MulAdd:
+		k.MulAdd(dst, views[args[0]], views[args[1]], views[args[2]])
+	case formula.IfGreater:
+		k.IfGreater(dst, views[args[0]], views[args[1]], views[args[2]])
+	case formula.Scale:
+		k.ScaleRows(dst, views[args[0]], views[args[1]], len(dst)/rows)
+	case formula.AddScaled:
+		k.AddScaledRows(dst, views[args[0]], views[args[1]], views[args[2]], len(dst)/rows)
+	case formula.Dot:
+		k.RowDots(dst, views[args[0]], views[args[1]], len(views[args[0]])/rows)
+	}
+}
+
+// addRows adds the rows of x to sum. It folds x in half again and again, into spare,
+// which keeps the kernel's vectors full and the rounding error small.
+func (m *rowMap[T]) addRows(sum, x, spare []T) {
+	width := len(sum)
+	for rows := len(x) / width; rows > 0; rows /= 2 {
+		if rows%2 == 1 {
+			m.kernels.Add(sum, sum, x[(rows-1)*width:])
+		}
+		half := rows / 2 * width
+		m.kernels.Add(spare[:half], x, x[half:])
+		x = spare
+	}
+}

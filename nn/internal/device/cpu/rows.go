@@ -1,0 +1,72 @@
+package cpu
+
+import (
+	"math"
+	"slices"
+
+	"github.com/hyptool/hyptool/nn/internal/device"
+	"github.com/hyptool/hyptool/nn/internal/vector"
+)
+
+func (d *Device[T]) planSparseProduct(c device.SparseProduct) func() {
+	offsets, indices := intValues(c.Offsets), intValues(c.Indices)
+	values, dense, out := Values[T](c.Values), Values[T](c.Dense), Values[T](c.Out)
+	return d.overRanges(c.Rows, (1+c.Entries/max(1, c.Rows))*max(4, c.Width/4), func(from, to int) {
+		d.kernels.SparseProduct(out[from*c.Width:to*c.Width], offsets[from:to+1], indices, values, dense, c.Width)
+	})
+}
+
+func (d *Device[T]) planGather(c device.Gather) func() {
+	indices, in, out := intValues(c.Indices), Values[T](c.In), Values[T](c.Out)
+	return d.overRanges(c.Rows, c.Width, func(from, to int) {
+		for row := from; row < to; row++ {
+			copy(out[row*c.Width:][:c.Width], in[int(indices[row])*c.Width:])
+		}
+	})
+}
+
+func (d *Device[T]) planDropout(c device.Dropout) func() {
+	key, in, out := intValues(c.Key), Values[T](c.In), Values[T](c.Out)
+	return d.overRanges(c.Count, 1, func(from, to int) {
+		mask := vector.Mask{Key: [2]uint32{uint32(key[0]) + c.Salt, uint32(key[1]) + c.Salt}, Threshold: c.Threshold()}
+		if scale := T(1 / (1 - c.Rate)); c.Positions == nil {
+			d.kernels.Dropout(out[from:to], in[from:to], scale, uint32(from), mask)
+		} else {
+			d.kernels.DropoutAt(out[from:to], in[from:to], intValues(c.Positions)[from:to], scale, mask)
+		}
+	})
+}
+
+func (d *Device[T]) planCrossEntropy(c device.CrossEntropy) func() {
+	labels, logits := intValues(c.Labels), Values[T](c.Logits)
+	losses, counted, slopes := Values[T](c.Losses), Values[T](c.Counted), Values[T](c.Slopes)
+	row := func(matrix []T, r int) []T { return matrix[r*c.Classes:][:c.Classes] }
+	return d.overRanges(c.Rows, 8*c.Classes, func(from, to int) {
+		for r := from; r < to; r++ {
+			top, shifted := slices.Max(row(logits, r)), row(slopes, r)
+			for k, logit := range row(logits, r) {
+				shifted[k] = logit - top
+			}
+			losses[r] = -shifted[max(labels[r], 0)]
+		}
+		block := slopes[from*c.Classes : to*c.Classes]
+		d.kernels.Exp(block, block)
+		for r := from; r < to; r++ {
+			powers := row(slopes, r)
+			if labels[r] < 0 {
+				losses[r], counted[r] = 0, 0
+				clear(powers)
+				continue
+			}
+			var sum T
+			for _, power := range powers {
+				sum += power
+			}
+			for k := range powers {
+				powers[k] /= sum
+			}
+			powers[labels[r]]--
+			losses[r], counted[r] = losses[r]+T(math.Log(float64(sum))), 1
+		}
+	})
+}
