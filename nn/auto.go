@@ -79,7 +79,7 @@ func (m *Model) fallBack(variables snapshot, reason error) error {
 		reason = errors.New("the GPU has too little free memory for this network")
 	}
 	m.noteCPU(reason)
-	return m.moveTo(newCPU(m.threads), variables)
+	return m.moveTo(newCPU(m.options), variables)
 }
 
 // snapshot has the values of a model's variables on the host. Its error stands for all of them.

@@ -1,12 +1,13 @@
 package nn
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"runtime"
 	"strconv"
 	"strings"
 
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/system/sysmem"
 	"github.com/hyptool/hyptool/nn/internal/device"
 	"github.com/hyptool/hyptool/nn/internal/device/cpu"
@@ -15,23 +16,27 @@ import (
 )
 
 var (
-	// ErrOutOfMemory says that a network does not fit on the GPU or, on the CPU, in half of
-	// the memory that the process may use.
-	ErrOutOfMemory = device.ErrOutOfMemory
+	// ErrOutOfMemory says that a network does not fit on the GPU or, on the CPU, in Options.Memory.
+	ErrOutOfMemory = fault.ErrMemoryLimit
 	// ErrUnknownDevice says that Options.Device is none of its choices.
-	ErrUnknownDevice = errors.New("there is no such device")
+	ErrUnknownDevice = fault.Unusablef("there is no such device")
 )
 
 const cpuName = "cpu"
 
 func (o Options) isAuto() bool { return o.Device == "" || o.Device == "auto" }
 
-func newCPU(threads int) device.Device { return cpu.New[float32](threads, sysmem.DefaultLimit()) }
+func newCPU(options Options) device.Device {
+	return cpu.New[float32](options.Threads, cmp.Or(options.Memory, sysmem.DefaultLimit()))
+}
 
 func openDevice(options Options) (device.Device, error) {
+	if options.Memory < 0 {
+		return nil, fault.Unusablef("Options.Memory is %d, and must not be negative", options.Memory)
+	}
 	switch options.Device {
 	case "", "auto", cpuName:
-		return newCPU(options.Threads), nil
+		return newCPU(options), nil
 	case "cuda":
 		return cuda.Open(0)
 	}

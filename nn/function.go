@@ -49,7 +49,7 @@ func (m *Model) compile(training bool, describe func(p *Pass) []compute.Value) (
 // prepare is build, but leaves a GPU that "auto" chose if that is full.
 func (f *Function) prepare() error {
 	m, err := f.model, f.build()
-	if !errors.Is(err, ErrOutOfMemory) || !m.isAuto || m.Device() == cpuName {
+	if !errors.Is(err, ErrOutOfMemory) || !m.options.isAuto() || m.Device() == cpuName {
 		return err
 	}
 	if err := m.fallBack(m.snapshot(), err); err != nil {

@@ -24,6 +24,9 @@ type Options struct {
 	// gives the same there, and moves back if the card is full. Results differ between devices
 	// by their rounding.
 	Device string
+	// Memory is how many bytes the parameters and the passes may take on the CPU. Past that, the
+	// error is ErrOutOfMemory. 0 means half of what the process may use. A GPU has its own memory.
+	Memory int64
 }
 
 // Model holds named parameters on a device. It is for one goroutine at a time.
@@ -41,10 +44,10 @@ type Model struct {
 	functions map[*Function]bool
 
 	// These are for the device "auto", which has one try at a GPU.
-	isAuto, mayMove bool
-	threads         int
-	plannedSteps    float64
-	notices         []string
+	options      Options
+	mayMove      bool
+	plannedSteps float64
+	notices      []string
 }
 
 // role says how training treats a variable.
@@ -70,7 +73,8 @@ func NewModel(options Options) (*Model, error) {
 		return nil, err
 	}
 	m := newModel(d, options.Seed)
-	m.isAuto, m.mayMove, m.threads = options.isAuto(), options.isAuto(), options.Threads
+	m.options = options
+	m.mayMove = options.isAuto()
 	return m, nil
 }
 

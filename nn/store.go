@@ -13,6 +13,7 @@ import (
 
 	"github.com/nlpodyssey/safetensors"
 
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/nn/internal/compute"
 )
 
@@ -33,7 +34,7 @@ const (
 )
 
 // ErrNotAModel says that a file is not one that Save wrote, or is damaged.
-var ErrNotAModel = errors.New("not a whole hyptool model")
+var ErrNotAModel = fault.Unusablef("not a whole hyptool model")
 
 // Save writes the parameters as a safetensors file. The description, which must encode
 // as JSON, holds whatever else is needed to use them.
@@ -168,7 +169,8 @@ func readStored(r io.Reader) (metadata map[string]string, views map[string]safet
 		return nil, nil, fmt.Errorf("%w: another program wrote this safetensors file", ErrNotAModel)
 	}
 	if version := metadata[versionKey]; version != strconv.Itoa(formatVersion) {
-		return nil, nil, fmt.Errorf("the model has format version %.20q, and this release reads version %d: upgrade hyptool", version, formatVersion)
+		return nil, nil, fault.Unusablef(
+			"the model has format version %.20q, and this release reads version %d: upgrade hyptool", version, formatVersion)
 	}
 	tensors, err := safetensors.Deserialize(data)
 	if err != nil {

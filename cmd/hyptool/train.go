@@ -90,7 +90,7 @@ func explainStop(err error) status {
 		outcome = statusLimit
 	}
 	if err != nil {
-		fmt.Fprintf(os.Stderr, "hyptool: %s\n", harmlessText(reason))
+		fmt.Fprintf(os.Stderr, "hyptool: %s\n", harmlessText(withFlags(reason)))
 	}
 	return outcome
 }

@@ -11,6 +11,7 @@ import (
 
 	"gorgonia.org/gorgonia"
 
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/nn/internal/device"
 )
 
@@ -96,7 +97,7 @@ func (g *Graph) Apply(op Op) []Value {
 	for _, shape := range op.Outputs {
 		Require(shape.Rows >= 0 && shape.Columns > 0, "%s would give a %v matrix", op.Name, shape)
 		if shape.Rows > maxElements/shape.Columns {
-			Check(device.ErrOutOfMemory)
+			Check(fault.ErrMemoryLimit)
 		}
 		s.outputs = append(s.outputs, Value{shape, &slot{graph: g, producer: s, shape: shape}})
 	}

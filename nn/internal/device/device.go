@@ -5,18 +5,13 @@
 // model changes.
 package device
 
-import "errors"
-
-// ErrOutOfMemory says that a buffer does not fit.
-var ErrOutOfMemory = errors.New("not enough memory")
-
 // Device is used by one goroutine at a time.
 type Device interface {
 	// Name is "cpu" or names a card.
 	Name() string
 	// Kernels names the code that does the calls, which decides their rounding.
 	Kernels() string
-	// NewFloats and NewInts return zeros.
+	// NewFloats and NewInts return zeros. If they do not fit, the error is fault.ErrMemoryLimit.
 	NewFloats(n int) (Floats, error)
 	NewInts(n int) (Ints, error)
 	// NewBytes may keep the slice, which must not change.

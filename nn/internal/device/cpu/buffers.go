@@ -4,30 +4,35 @@ import (
 	"fmt"
 	"unsafe"
 
+	"github.com/dustin/go-humanize"
+
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/nn/internal/device"
 	"github.com/hyptool/hyptool/nn/internal/vector"
 )
 
-var errOutOfMemory = fmt.Errorf("%w: the network needs more than half of what this process may use", device.ErrOutOfMemory)
+// allowance is the memory of a device's buffers, in bytes.
+type allowance struct{ limit, used int64 }
 
-// memory is an array that counts against the device's allowance.
+// memory is an array that counts against an allowance.
 type memory[T any] struct {
-	values []T
-	spare  *int64
+	values    []T
+	allowance *allowance
 }
 
 func sizeOf[T any]() int64 { return int64(unsafe.Sizeof(*new(T))) }
 
-func allocate[T any](n int, spare *int64) (memory[T], error) {
-	if int64(n) > *spare/sizeOf[T]() {
-		return memory[T]{spare: spare}, errOutOfMemory
+func allocate[T any](n int, from *allowance) (memory[T], error) {
+	if int64(n) > (from.limit-from.used)/sizeOf[T]() {
+		return memory[T]{allowance: from}, fmt.Errorf("%w: the network needs more than the %s of Options.Memory",
+			fault.ErrMemoryLimit, humanize.IBytes(uint64(from.limit)))
 	}
-	*spare -= int64(n) * sizeOf[T]()
-	return memory[T]{aligned[T](n), spare}, nil
+	from.used += int64(n) * sizeOf[T]()
+	return memory[T]{values: aligned[T](n), allowance: from}, nil
 }
 
 func (m *memory[T]) Free() {
-	*m.spare += int64(len(m.values)) * sizeOf[T]()
+	m.allowance.used -= int64(len(m.values)) * sizeOf[T]()
 	m.values = nil
 }
 

@@ -18,8 +18,7 @@ import (
 type Device[T vector.Float] struct {
 	crew    *parallel.Crew
 	kernels *vector.Kernels[T]
-	// spare is the memory that buffers may still take, in bytes.
-	spare int64
+	memory  allowance
 	// scratch has space for each member of the crew, which all calls share so that it stays in cache.
 	scratch   [][]T
 	convolver *gemm.Convolver[T]
@@ -29,7 +28,7 @@ type Device[T vector.Float] struct {
 func New[T vector.Float](threads int, memory int64) *Device[T] {
 	crew := parallel.NewCrew(threads)
 	return &Device[T]{
-		crew: crew, kernels: vector.Fastest[T](), spare: memory,
+		crew: crew, kernels: vector.Fastest[T](), memory: allowance{limit: memory},
 		scratch: make([][]T, crew.Size()), convolver: gemm.NewConvolver[T](crew),
 	}
 }
@@ -45,13 +44,13 @@ func (d *Device[T]) Close() { d.crew.Close() }
 
 // NewFloats implements device.Device.
 func (d *Device[T]) NewFloats(n int) (device.Floats, error) {
-	memory, err := allocate[T](n, &d.spare)
+	memory, err := allocate[T](n, &d.memory)
 	return &floats[T]{memory}, err
 }
 
 // NewInts implements device.Device.
 func (d *Device[T]) NewInts(n int) (device.Ints, error) {
-	memory, err := allocate[int32](n, &d.spare)
+	memory, err := allocate[int32](n, &d.memory)
 	return &ints{memory}, err
 }
 

@@ -13,6 +13,7 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/nn/internal/device"
 )
 
@@ -141,7 +142,7 @@ func (c *Card) tryProduct() error {
 
 func (c *Card) check(doing string, code status) error {
 	if code == errorOutOfMemory {
-		return fmt.Errorf("%w on %v: use a smaller network, another GPU, or --device cpu", device.ErrOutOfMemory, c)
+		return fmt.Errorf("%w on %v: use a smaller network, another GPU, or Options.Device=cpu", fault.ErrMemoryLimit, c)
 	}
 	return c.driver.check(doing, code)
 }
