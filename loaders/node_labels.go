@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hyptool/hyptool/dataset"
+	"github.com/hyptool/hyptool/internal/render/spreadsheet"
 )
 
 func setLabels(f *nodeFile, nodes *dataset.Nodes) error {
@@ -45,7 +46,7 @@ func setLabels(f *nodeFile, nodes *dataset.Nodes) error {
 // Numbers and lone signs are safe.
 func needsApostrophe(class string) bool {
 	bare := strings.TrimLeft(class, "'")
-	return len(bare) > 1 && isFormula(bare) && !isNumber([]byte(bare))
+	return len(bare) > 1 && spreadsheet.IsFormula(bare) && !isNumber([]byte(bare))
 }
 
 // unguardLabels takes those apostrophes off. A file with a bare formula was not

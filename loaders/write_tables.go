@@ -8,6 +8,7 @@ import (
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/internal/blankline"
+	"github.com/hyptool/hyptool/internal/render/spreadsheet"
 )
 
 // quoteField quotes a name that has any of the special bytes, or starts like a comment,
@@ -82,10 +83,11 @@ func (w *graphWriter) writeEdgeList() error {
 func (w *graphWriter) writeCSV() error {
 	guarded := 0
 	err := w.spellNames(func(name string) (string, string) {
-		if isFormula(strings.TrimLeft(name, "'")) {
-			name, guarded = "'"+name, guarded+1
+		cell := spreadsheet.Guard(name)
+		if cell != name {
+			guarded++
 		}
-		spelled, fitsLine := quoteField(name, " \t\",;")
+		spelled, fitsLine := quoteField(cell, " \t\",;")
 		if !fitsLine {
 			return "", "it has a line break or NUL"
 		}
@@ -116,18 +118,5 @@ func (w *graphWriter) writeCSV() error {
 	return nil
 }
 
-// isFormula reports whether a spreadsheet would run a cell. Negative whole numbers are safe.
-func isFormula(cell string) bool {
-	_, isWhole := wholeNumber([]byte(strings.TrimPrefix(cell, "-")))
-	return cell != "" && strings.ContainsAny(cell[:1], "=+-@\t") && !isWhole
-}
-
 // unguardFormulas undoes what writeCSV does for spreadsheets.
-func unguardFormulas(g *csr.Graph) *csr.Graph {
-	return renamedIfDistinct(g, func(name string) string {
-		if isFormula(strings.TrimLeft(name, "'")) {
-			return strings.TrimPrefix(name, "'")
-		}
-		return name
-	})
-}
+func unguardFormulas(g *csr.Graph) *csr.Graph { return renamedIfDistinct(g, spreadsheet.Unguard) }

@@ -15,6 +15,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/hyptool/hyptool/embedding"
+	"github.com/hyptool/hyptool/internal/render/spreadsheet"
 	"github.com/hyptool/hyptool/internal/system/parallel"
 	"github.com/hyptool/hyptool/loaders"
 )
@@ -127,7 +128,7 @@ func printPairs(c *cli.Context, rows []pairRow, asCSV bool) error {
 		table := csv.NewWriter(out)
 		_ = table.Write([]string{"id1", "id2", "distance"})
 		for _, row := range rows {
-			_ = table.Write([]string{spreadsheetText(row.First), spreadsheetText(row.Second), row.Distance.full()})
+			_ = table.Write([]string{spreadsheet.Guard(row.First), spreadsheet.Guard(row.Second), row.Distance.full()})
 		}
 		table.Flush()
 	default:

@@ -13,6 +13,7 @@ import (
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/hgcn"
+	"github.com/hyptool/hyptool/internal/render/spreadsheet"
 	"github.com/hyptool/hyptool/loaders"
 )
 
@@ -84,7 +85,7 @@ func writeTable[F float32 | float64](w io.Writer, headings []string, rows int, r
 		words, values := row(i)
 		record = record[:0]
 		for _, word := range words {
-			record = append(record, spreadsheetText(word))
+			record = append(record, spreadsheet.Guard(word))
 		}
 		for _, value := range values {
 			record = append(record, strconv.FormatFloat(float64(value), 'g', -1, reflect.TypeFor[F]().Bits()))

@@ -9,6 +9,8 @@ import (
 	"text/tabwriter"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/hyptool/hyptool/internal/render/spreadsheet"
 )
 
 // result is the outcome for one file. As JSON it is itself.
@@ -94,7 +96,7 @@ func csvCell(value any) string {
 	case nil:
 		return ""
 	case string:
-		return spreadsheetText(value)
+		return spreadsheet.Guard(value)
 	case number:
 		return value.full()
 	}

@@ -47,13 +47,3 @@ func printableWord(text string) string {
 	}
 	return printable(text)
 }
-
-// spreadsheetText puts an apostrophe before text that a spreadsheet would run as a
-// formula. Negative whole numbers and a lone dash are safe as they are.
-func spreadsheetText(text string) string {
-	isSafe := strings.Trim(strings.TrimPrefix(text, "-"), "0123456789") == ""
-	if !isSafe && strings.ContainsAny(text[:1], "=+-@\t\r") {
-		return "'" + text
-	}
-	return text
-}

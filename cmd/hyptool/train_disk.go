@@ -10,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/hyptool/hyptool/hvgg"
+	"github.com/hyptool/hyptool/internal/render/spreadsheet"
 	"github.com/hyptool/hyptool/loaders"
 )
 
@@ -86,7 +87,7 @@ func pointsTable(disk *hvgg.Disk, data *loaders.ImageData) func(w io.Writer) err
 	records := [][]string{{"id", "label", "x", "y"}}
 	for i, image := range disk.Items {
 		name, class, at := data.Names[image], data.Classes[data.Labels[image]], disk.Points[i]
-		records = append(records, []string{spreadsheetText(name), spreadsheetText(class), number(at[0]).full(), number(at[1]).full()})
+		records = append(records, []string{spreadsheet.Guard(name), spreadsheet.Guard(class), number(at[0]).full(), number(at[1]).full()})
 	}
 	return func(w io.Writer) error { return csv.NewWriter(w).WriteAll(records) }
 }
