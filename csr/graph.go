@@ -22,6 +22,8 @@ type Graph struct {
 	names nameList
 	// lengths is nil, or parallel to rows.Targets.
 	lengths []float64
+	// isNumbered says that each name is known to be its node's ID.
+	isNumbered bool
 }
 
 var (
@@ -99,5 +101,5 @@ func (g *Graph) Renamed(name func(id int64) string) (*Graph, error) {
 			return nil, fmt.Errorf("csr: two nodes are named %.60q", text)
 		}
 	}
-	return &Graph{g.rows, names.nameList, g.lengths}, nil
+	return &Graph{rows: g.rows, names: names.nameList, lengths: g.lengths}, nil
 }

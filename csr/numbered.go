@@ -28,5 +28,9 @@ func Numbered(nodes int, edges [][2]int32) (*Graph, error) {
 	// Threads share the edges by pieces.
 	const pieceSize = 1 << 14
 	pieces := slices.Collect(slices.Chunk(edges, pieceSize))
-	return &Graph{rows: adjacency.FromEdgesInPlace(parallel.NewTeam(0), nodes, pieces...), names: names}, nil
+	rows := adjacency.FromEdgesInPlace(parallel.NewTeam(0), nodes, pieces...)
+	return &Graph{rows: rows, names: names, isNumbered: true}, nil
 }
+
+// IsNumbered reports whether the graph came from Numbered, so that each node's name is its ID.
+func (g *Graph) IsNumbered() bool { return g.isNumbered }

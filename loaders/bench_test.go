@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/hyptool/hyptool/loaders/internal/npy"
 )
 
 // benchFormats says how to write a random graph with a node for every five edges. The
@@ -15,8 +17,8 @@ var benchFormats = []struct {
 	options                              Options
 }{
 	{name: "edgelist", edge: "%d %d\n"},
-	{name: "csv-weighted", head: "source,target,weight\n", edge: "n%d,n%d,1.5\n", options: weighted},
-	{name: "mtx", head: patternBanner + "%[1]d %[1]d %[2]d\n", edge: "%d %d\n"},
+	{name: "csv-weighted", head: "source,target,weight\n", edge: "n%d,n%d,1.5\n", options: Options{Weighted: true}},
+	{name: "mtx", head: "%%%%MatrixMarket matrix coordinate pattern symmetric\n%[1]d %[1]d %[2]d\n", edge: "%d %d\n"},
 	{name: "dimacs", head: "p sp %d %d\n", edge: "a %d %d 1\n"},
 	{name: "pajek", head: "*Vertices %[1]d\n", node: "%[1]d \"n%[1]d\"\n", middle: "*Edges\n", edge: "%d %d\n"},
 	{name: "dot", head: "graph {\n", edge: "%d -- %d;\n", tail: "}"},
@@ -58,9 +60,9 @@ func BenchmarkReadEmbedding(b *testing.B) {
 		b.Run(fmt.Sprint("float", 8*itemBytes), func(b *testing.B) {
 			data := make([]byte, rows*columns*itemBytes)
 			_, _ = rand.NewChaCha8([32]byte{}).Read(data)
-			file := npyFile(fmt.Sprint("<f", itemBytes), false, fmt.Sprint(rows, ", ", columns), data)
+			file := string(npy.Header(fmt.Sprint("<f", itemBytes), false, rows, columns)) + string(data)
 			for b.Loop() {
-				if _, err := ReadMatrix(b.Context(), strings.NewReader(file), points); err != nil {
+				if _, err := ReadMatrix(b.Context(), strings.NewReader(file), Options{As: "points"}); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -21,8 +21,8 @@ func ExampleReadGraph() {
 	fmt.Println(strings.Join(loaded.Notices, "\n"))
 	// Output:
 	// csv 3 2
-	// took line 1 as headings (--header no reads it as an edge)
-	// read columns 2 and 3 of 3; every edge has length 1, unless --weighted takes weights as lengths
+	// took line 1 as headings (Options.Header=no reads it as an edge)
+	// read columns 2 and 3 of 3; every edge has length 1, unless Options.Weighted takes weights as lengths
 	// merged 1 repeated or reversed edge
 }
 

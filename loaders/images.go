@@ -2,13 +2,10 @@ package loaders
 
 import (
 	"context"
-	"os"
 
 	"github.com/hyptool/hyptool/dataset"
+	"github.com/hyptool/hyptool/loaders/internal/imagefile"
 )
-
-// Images are read at CIFAR-10's size.
-const imageSide, imageBytes = 32, 32 * 32 * 3
 
 // ImageOptions has a zero value that works.
 type ImageOptions struct {
@@ -37,33 +34,9 @@ type ImageData struct {
 // Bad content gives an *InputError inside an *fs.PathError that names the file. If ctx ends,
 // it returns ctx's error.
 func ReadImages(ctx context.Context, path string, options ImageOptions) (*ImageData, error) {
-	info, err := os.Stat(path)
+	data, err := imagefile.Read(ctx, path, options.Threads)
 	if err != nil {
-		return nil, err
+		return nil, exported(err)
 	}
-	r := &imageReader{ctx: ctx, options: options}
-	r.Height, r.Width = imageSide, imageSide
-	if info.IsDir() {
-		err = r.readFolder(path)
-	} else {
-		err = r.readOne(path)
-	}
-	if err != nil {
-		return nil, inFile(path, err)
-	}
-	r.Notices = r.notices
-	return &r.ImageData, nil
-}
-
-type imageReader struct {
-	ImageData
-	ctx     context.Context
-	options ImageOptions
-	notices
-}
-
-// addToSplit takes a position in splitParts.
-func (r *imageReader) addToSplit(part, image int) {
-	members := partsOf(&r.Split)[part]
-	*members = append(*members, int32(image))
+	return &ImageData{Images: data.Images, Split: data.Split, Notices: data.Notices}, nil
 }

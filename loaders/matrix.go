@@ -3,9 +3,11 @@ package loaders
 import (
 	"context"
 	"io"
-	"strconv"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/hyptool/hyptool/loaders/internal/arrays"
+	"github.com/hyptool/hyptool/loaders/internal/matrixfile"
 )
 
 // Matrix is points or distances, and an account of how they were read.
@@ -27,12 +29,14 @@ type Matrix struct {
 // Distances must be square, with the same names on rows and columns, and a missing one
 // is NaN. Whether they are a metric is not checked.
 func ReadMatrix(ctx context.Context, r io.Reader, options Options) (*Matrix, error) {
-	return readStream(ctx, r, options.forMatrix(), readMatrix)
+	result, err := readStream(ctx, r, options.forMatrix(), matrixfile.Read)
+	return (*Matrix)(result), err
 }
 
 // ReadMatrixFile is ReadMatrix for the named file.
 func ReadMatrixFile(ctx context.Context, path string, options Options) (*Matrix, error) {
-	return readFile(ctx, path, options.forMatrix(), readMatrix)
+	result, err := readFile(ctx, path, options.forMatrix(), matrixfile.Read)
+	return (*Matrix)(result), err
 }
 
 func (o Options) forMatrix() Options {
@@ -42,26 +46,12 @@ func (o Options) forMatrix() Options {
 	return o
 }
 
-func readMatrix(s source) (*Matrix, error) {
-	m := &Matrix{}
-	read := m.readTable
-	if s.holdsArrays() {
-		read = m.readArrays
-	}
-	if err := read(&s); err != nil {
-		return nil, err
-	}
-	rows, columns := m.Values.Dims()
-	if s.options.As == "distances" && rows != columns {
-		return nil, errorAt(0, "%s of %s are no square of distances: give --as points if each row is a point; or check --header and --columns, and that the file is whole",
-			count(rows, "row"), count(columns, "number"))
-	}
-	if m.Names == nil {
-		m.Names = make([]string, rows)
-		for i := range m.Names {
-			m.Names[i] = strconv.Itoa(i)
-		}
-	}
-	m.Notices = s.notices
-	return m, nil
+// WriteNPY writes a matrix, given row by row, as a float32 array that numpy.load reads.
+func WriteNPY(w io.Writer, values []float32, columns int) error {
+	return arrays.Write(w, "<f4", values, columns)
+}
+
+// WriteNPY64 is WriteNPY for a float64 array.
+func WriteNPY64(w io.Writer, values []float64, columns int) error {
+	return arrays.Write(w, "<f8", values, columns)
 }

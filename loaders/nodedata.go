@@ -2,12 +2,13 @@ package loaders
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 
 	"github.com/hyptool/hyptool/dataset"
+	"github.com/hyptool/hyptool/internal/fault"
+	"github.com/hyptool/hyptool/loaders/internal/lists"
+	"github.com/hyptool/hyptool/loaders/internal/nodefile"
+	"github.com/hyptool/hyptool/loaders/internal/stream"
 )
 
 // NodeOptions names files singly, and overrides what ReadNodeData would work out from
@@ -28,12 +29,12 @@ type NodeOptions struct {
 // Validate reports a value that no file could satisfy.
 func (o NodeOptions) Validate() error {
 	switch {
-	case !isAmong(o.Header, "", "yes", "no"):
-		return fmt.Errorf("node-header is %q: use yes or no", o.Header)
-	case !isAmong(o.Names, "", "yes", "no"):
-		return fmt.Errorf("node-names is %q: use yes or no", o.Names)
-	case !isAmong(o.Graph.As, "", "graph"):
-		return fmt.Errorf("as is %q: the edges must be a graph", o.Graph.As)
+	case !lists.IsAmong(o.Header, "", "yes", "no"):
+		return fault.Unusablef("node-header is %q: use yes or no", o.Header)
+	case !lists.IsAmong(o.Names, "", "yes", "no"):
+		return fault.Unusablef("node-names is %q: use yes or no", o.Names)
+	case !lists.IsAmong(o.Graph.As, "", "graph"):
+		return fault.Unusablef("as is %q: the edges must be a graph", o.Graph.As)
 	}
 	return o.Graph.Validate()
 }
@@ -62,107 +63,27 @@ func ReadNodeData(ctx context.Context, path string, options NodeOptions) (*NodeD
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	r := &nodeReader{ctx: ctx, options: options}
-	prefix, err := r.findFiles(path)
-	if err != nil {
-		return nil, inFile(path, err)
-	}
-	var nodes *dataset.Nodes
-	if prefix != "" {
-		nodes, err = r.readPlanetoid(prefix)
-	} else {
-		nodes, err = r.readFiles()
-	}
-	if err != nil {
-		return nil, err
-	}
-	return &NodeData{*nodes, r.notices, r.files}, nil
+	data, err := nodefile.Read(ctx, path, nodefile.Options{
+		Edges:    options.Edges,
+		Features: options.Features,
+		Labels:   options.Labels,
+		Split:    options.Split,
+		Graph:    stream.Options(options.Graph),
+		Header:   options.Header,
+		Names:    options.Names,
+		Stdin:    options.Stdin,
+	})
+	return (*NodeData)(data), exported(err)
 }
 
-// nodeReader reads the files of one data set.
-type nodeReader struct {
-	ctx     context.Context
-	options NodeOptions
-	nodes   *nodeSet
-	files   []string
-	notices
-}
-
-// inFile adds the file's name to an error about its content.
-func inFile(path string, err error) error {
-	if _, hasPath := errors.AsType[*fs.PathError](err); hasPath {
-		return err
-	}
-	if _, isContent := errors.AsType[*InputError](err); isContent {
-		return &fs.PathError{Op: "read", Path: path, Err: err}
-	}
-	return err
-}
-
-func (n *notices) noticeIn(path string, more notices) {
-	for _, notice := range more {
-		n.notice("%s: %s", path, notice)
-	}
-}
-
-func readPart[T any](r *nodeReader, path string, options Options, read contentReader[T]) (result *T, err error) {
-	if r.files = append(r.files, path); path == "-" && r.options.Stdin != nil {
-		result, err = readStream(r.ctx, r.options.Stdin, options, read)
-	} else {
-		result, err = readFile(r.ctx, path, options, read)
-	}
-	return result, inFile(path, err)
-}
-
-// readNodeFile reads a file with a row for each node, and finds the rows' nodes.
-func (r *nodeReader) readNodeFile(path string, read contentReader[nodeFile]) (*nodeFile, error) {
-	if path == "" {
-		return nil, nil
-	}
-	file, err := readPart(r, path, Options{Header: r.options.Header, Decimal: r.options.Graph.Decimal}, read)
-	if err != nil {
-		return nil, err
-	}
-	file.path = path
-	return file, inFile(path, r.nodes.join(file))
-}
-
-func (r *nodeReader) readFiles() (*dataset.Nodes, error) {
-	edges, err := readPart(r, r.options.Edges, r.options.Graph, readGraph)
-	if err != nil {
-		return nil, err
-	}
-	r.nodes = newNodeSet(r.options.Edges, edges)
-	features, err := r.readNodeFile(r.options.Features, r.readFeatures)
-	if err != nil {
-		return nil, err
-	}
-	labels, err := r.readNodeFile(r.options.Labels, r.cellReader(labelColumn))
-	if err != nil {
-		return nil, err
-	}
-	split, err := r.readNodeFile(r.options.Split, r.cellReader(splitColumn))
-	if err != nil {
-		return nil, err
-	}
-
-	graph, ids, err := r.nodes.sorted(r.ctx)
-	if err != nil {
-		return nil, inFile(r.options.Edges, err)
-	}
-	nodes := &dataset.Nodes{Graph: graph}
-	r.noticeIn(r.options.Edges, r.nodes.notices)
-	for i, file := range []*nodeFile{features, labels, split} {
-		if file == nil {
-			continue
-		}
-		for row, node := range file.nodes {
-			file.nodes[row] = ids[node]
-		}
-		if err := [...]func(*nodeFile, *dataset.Nodes) error{setFeatures, setLabels, setSplit}[i](file, nodes); err != nil {
-			return nil, inFile(file.path, err)
-		}
-		r.noticeIn(file.path, file.notices)
-	}
-	return nodes, nil
+// WriteNodeData writes a data set folder, whole or not at all: edges.csv, and those of
+// features.csv, labels.csv and split.csv for which there is data. The files are bare:
+// nodes go by their IDs, node i has line i+1, and there are no headings. So the names of
+// nodes and features, and the lengths of edges, are not kept.
+//
+// It replaces a data set that it wrote, which a hidden file of checksums shows. A folder that holds
+// anything else, or a file that was changed since, is refused with an *fs.PathError that is
+// fs.ErrExist. If ctx ends, it returns ctx's error.
+func WriteNodeData(ctx context.Context, folder string, nodes *dataset.Nodes) error {
+	return exported(nodefile.Write(ctx, folder, nodes))
 }

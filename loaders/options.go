@@ -1,10 +1,14 @@
 package loaders
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hyptool/hyptool/internal/fault"
+	"github.com/hyptool/hyptool/loaders/internal/graphfile"
+	"github.com/hyptool/hyptool/loaders/internal/lists"
+	"github.com/hyptool/hyptool/loaders/internal/matrixfile"
 )
 
 // Options overrides what a reader would work out from the content. The zero value
@@ -41,27 +45,28 @@ type Options struct {
 
 // Validate reports a value that no file could satisfy.
 func (o Options) Validate() error {
-	switch position, err := strconv.Atoi(o.Select); {
+	position, positionErr := strconv.Atoi(o.Select)
+	isGraph := lists.IsAmong(o.As, "", "graph")
+	switch {
 	case o.Format != "" && !slices.Contains(formatNames(), o.Format):
-		return fmt.Errorf("unknown format %q: use one of %s", o.Format, strings.Join(formatNames(), ", "))
-	case !isAmong(o.Header, "", "yes", "no"):
-		return fmt.Errorf("header is %q: use yes or no", o.Header)
-	case !isAmong(o.As, "", "graph", "distances", "points"):
-		return fmt.Errorf("as is %q: use graph, distances or points", o.As)
-	case !isAmong(o.Decimal, "", "point", "comma"):
-		return fmt.Errorf("decimal is %q: use point or comma", o.Decimal)
-	case err == nil && position < 1:
-		return fmt.Errorf("select is %d: graphs count from 1", position)
-	case len(o.Columns) > 0 && isAmong(o.As, "", "graph") && (len(o.Columns) != 2 || o.Columns[0] == o.Columns[1]):
-		return fmt.Errorf("columns is %q: name two different columns, as in 1,2 or source,target", o.Columns)
+		return fault.Unusablef("unknown format %q: use one of %s", o.Format, strings.Join(formatNames(), ", "))
+	case !lists.IsAmong(o.Header, "", "yes", "no"):
+		return fault.Unusablef("header is %q: use yes or no", o.Header)
+	case !lists.IsAmong(o.As, "", "graph", "distances", "points"):
+		return fault.Unusablef("as is %q: use graph, distances or points", o.As)
+	case !lists.IsAmong(o.Decimal, "", "point", "comma"):
+		return fault.Unusablef("decimal is %q: use point or comma", o.Decimal)
+	case positionErr == nil && position < 1:
+		return fault.Unusablef("select is %d: graphs count from 1", position)
+	case len(o.Columns) > 0 && isGraph && (len(o.Columns) != 2 || o.Columns[0] == o.Columns[1]):
+		return fault.Unusablef("columns is %q: name two different columns, as in 1,2 or source,target", o.Columns)
 	}
 	return nil
 }
 
-// selection splits Select into its two meanings.
-func (o Options) selection() (graph int, name string) {
-	if graph, err := strconv.Atoi(o.Select); err == nil {
-		return graph, ""
-	}
-	return 0, o.Select
+// formatNames returns what Options.Format may be, in order.
+func formatNames() []string {
+	names := slices.Concat(graphfile.FormatNames(), matrixfile.FormatNames())
+	slices.Sort(names)
+	return slices.Compact(names)
 }

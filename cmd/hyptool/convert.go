@@ -74,7 +74,7 @@ func runConvert(c *cli.Context) error {
 		return convertFailure(in, cause(err), statusBadInput)
 	}
 	tellAll(in, loaded.notices)
-	return output.putGraph(c.Context, loaders.WriteGraph, loaded.graph, format)
+	return output.putGraph(c.Context, loaded.graph, format)
 }
 
 // destination is a file that is written whole or not at all, or standard output for a dash.
@@ -96,11 +96,9 @@ func openDestination(c *cli.Context, path string) (*destination, error) {
 	return &destination{writerOf(file), path, file.Commit, file.Discard}, nil
 }
 
-type graphWriter func(ctx context.Context, w io.Writer, g *csr.Graph, format string) (notices []string, err error)
-
 // putGraph writes and commits, and tells the user how that went.
-func (d *destination) putGraph(ctx context.Context, write graphWriter, g *csr.Graph, format string) error {
-	notices, err := writeGraph(ctx, write, d, d.path, g, format)
+func (d *destination) putGraph(ctx context.Context, g *csr.Graph, format string) error {
+	notices, err := writeGraph(ctx, d, d.path, g, format)
 	if err == nil {
 		err = d.commit()
 	}
@@ -146,12 +144,12 @@ func outputFormat(file, asked string) (string, error) {
 }
 
 // writeGraph compresses what it writes if the file's name says so.
-func writeGraph(ctx context.Context, write graphWriter, w io.Writer, file string, g *csr.Graph, format string) ([]string, error) {
+func writeGraph(ctx context.Context, w io.Writer, file string, g *csr.Graph, format string) ([]string, error) {
 	if !strings.HasSuffix(strings.ToLower(file), ".gz") {
-		return write(ctx, w, g, format)
+		return loaders.WriteGraph(ctx, w, g, format)
 	}
 	packer := gzip.NewWriter(w)
-	notices, err := write(ctx, packer, g, format)
+	notices, err := loaders.WriteGraph(ctx, packer, g, format)
 	if err != nil {
 		return nil, err
 	}

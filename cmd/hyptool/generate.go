@@ -156,7 +156,7 @@ func (m graphModel) run(c *cli.Context) error {
 			return writeFailure(labelFile.path, err)
 		}
 	}
-	if err := graphFile.putGraph(c.Context, writeNumbered, made.graph, format); err != nil || labelFile == nil {
+	if err := graphFile.putGraph(c.Context, made.graph, format); err != nil || labelFile == nil {
 		return err
 	}
 	return writeFailure(labelFile.path, labelFile.commit())

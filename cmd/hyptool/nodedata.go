@@ -92,6 +92,6 @@ func readTelling[T any](ctx context.Context, name string, read func(context.Cont
 // tellNotices is for notices that name their files.
 func tellNotices(notices []string) {
 	for _, notice := range notices {
-		fmt.Fprintf(os.Stderr, "hyptool: %s\n", printable(notice))
+		fmt.Fprintf(os.Stderr, "hyptool: %s\n", printable(withFlags(notice)))
 	}
 }

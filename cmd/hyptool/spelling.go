@@ -1,20 +1,24 @@
 package main
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 )
 
-// goOption matches an option as the libraries name it, such as Options.Header=. It also
-// matches quoted text, which is the user's own and must stay as it is.
-var goOption = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\b\w*Options\.([A-Z]\w*)(=?)`)
+// goOption matches an option as the libraries name it, such as Options.Header=, and
+// the argument parentFirst of loaders.ReadHierarchy. It also matches quoted text, which is the user's
+// own and must stay as it is.
+var goOption = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\b(\w*Options\.[A-Z]\w*|parentFirst)(=?)`)
 
 // wordStart finds where the words of a Go name meet.
 var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
 
 // irregularFlags are not simply their option's words with dashes between.
 var irregularFlags = map[string]string{
-	"LearningRate": "lr",
+	"LearningRate":       "lr",
+	"NodeOptions.Header": "node-header",
+	"NodeOptions.Names":  "node-names",
 }
 
 // withFlags rewrites a library's message for the command line: Options.Header=yes becomes
@@ -34,8 +38,7 @@ func withFlags(message string) string {
 }
 
 func flagOf(option string) string {
-	if flag, isIrregular := irregularFlags[option]; isIrregular {
-		return flag
-	}
-	return strings.ToLower(wordStart.ReplaceAllString(option, "$1-$2"))
+	field := option[strings.LastIndex(option, ".")+1:]
+	regular := strings.ToLower(wordStart.ReplaceAllString(field, "$1-$2"))
+	return cmp.Or(irregularFlags[option], irregularFlags[field], regular)
 }

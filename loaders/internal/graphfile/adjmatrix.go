@@ -1,0 +1,108 @@
+package graphfile
+
+import (
+	"github.com/hyptool/hyptool/loaders/internal/lists"
+	"github.com/hyptool/hyptool/loaders/internal/problem"
+	"github.com/hyptool/hyptool/loaders/internal/stream"
+	"github.com/hyptool/hyptool/loaders/internal/table"
+)
+
+// findMatrix returns the table as a grid if it is an adjacency matrix, and nil if it
+// is an edge list. It fails if it is a matrix that could mean anything.
+func (r *edgeListReader) findMatrix() (*table.Grid, error) {
+	options := r.Options
+	if options.Format == "csv-matrix" {
+		options.Columns = nil
+		return table.FindGrid(&r.Table, options, true)
+	}
+	isWide := len(r.Sample[len(r.Sample)-1].Fields) >= 3
+	if r.IsNamed || !isWide || lists.IsAmong(r.collector.format, "konect", "snap") || r.size != nil || options.Format == "edgelist" && options.Header == "no" {
+		return nil, nil
+	}
+	g, err := table.FindGrid(&r.Table, options, true)
+	if err != nil {
+		return nil, nil
+	}
+	isLabelled := g.RepeatsHeadings(g.NameColumn) && (!g.IsWhole || len(g.Data) == len(g.Columns) || len(g.Columns) > 3)
+	switch {
+	case isLabelled && len(g.Columns) > 1 && (len(g.Ignored) == 0 || len(g.Columns) > 3):
+		return g, nil
+	case len(g.Ignored) > 0:
+		return nil, nil
+	case options.Bipartite && g.NameColumn == 0 && g.Headings.Fields != nil && r.Ends[0] == r.Ends[1]:
+		return g, nil
+	case !g.IsUnlikeEdges():
+		return nil, nil
+	case options.As == "graph" || options.Bipartite:
+		return g, nil
+	}
+	return nil, problem.At(g.Data[0].Number, "rows of %d numbers look like a matrix: give Options.As=graph if it is an adjacency matrix, Options.As=distances, "+
+		"or Options.As=points; or Options.Columns=1,2 if each row is an edge", len(g.Columns))
+}
+
+// readAdjacencyMatrix joins rows to columns by name if both have names, and otherwise
+// by position.
+func readAdjacencyMatrix(c *collector, g *table.Grid) error {
+	c.format, c.isMirrored = "csv-matrix", true
+	g.NoticeIgnored()
+	c.Notices = append(c.Notices, g.Notices...)
+	names, width := g.ColumnNames(), len(g.Columns)
+	find := table.Finder(names)
+	if len(lists.IndexOf(names)) != len(names) {
+		return problem.At(g.Headings.Number, "two columns have the same heading: give each node its own name")
+	}
+	nameOf := func(end, position int) []byte {
+		if names == nil {
+			return c.number(end, position)
+		}
+		c.endNames[end] = append(c.endNames[end][:0], names[position]...)
+		return c.endNames[end]
+	}
+	for column := range width {
+		if _, err := c.node(g.Headings.Number, c.onSide(1, nameOf(1, column))); err != nil {
+			return err
+		}
+	}
+
+	rows, joined, isTaken := 0, 0, make([]bool, width)
+	err := g.EachRow(&c.Numbers, 0, func(line int, name []byte, values []float64) (err error) {
+		position := find(stream.View(name))
+		switch rows++; {
+		case c.isBipartite && g.NameColumn < 0:
+			name = c.number(0, rows-1)
+		case c.isBipartite:
+		case rows > width:
+			return nil
+		case names == nil || g.NameColumn < 0:
+			label := string(name)
+			name = nameOf(0, rows-1)
+			err = c.labelledNode(line, name, label)
+		case position < 0 || isTaken[position]:
+			return problem.At(line, "the row %.60q has no column of its own: give Options.Bipartite if rows and columns are two kinds of node, or Options.As=points", name)
+		default:
+			name, isTaken[position] = nameOf(0, position), true
+		}
+		if err == nil {
+			_, err = c.node(line, c.onSide(0, name))
+		}
+		for column := 0; column < width && err == nil; column++ {
+			if values[column] != 0 {
+				err, joined = c.valuedEdge(line, name, nameOf(1, column), values[column]), joined+1
+			}
+		}
+		return err
+	})
+	switch isComplete := joined-c.loops == width*(width-1); {
+	case err != nil:
+		return err
+	case rows != width && !c.isBipartite:
+		return notSquare(0, rows, width)
+	case isComplete && width >= 4 && c.hasWeights && c.Options.As == "" && c.Options.Format == "" && !c.Options.Weighted && !c.isBipartite:
+		return problem.At(0, "the matrix joins every pair, and a complete graph has δ = 0: give Options.As=distances, Options.Weighted, or Options.As=graph if that is meant")
+	}
+	if !c.Options.Weighted {
+		// Only whether an entry is 0 has mattered.
+		c.Uses = [2]table.MarkUse{}
+	}
+	return nil
+}

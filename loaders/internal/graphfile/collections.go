@@ -1,0 +1,142 @@
+package graphfile
+
+import (
+	"bytes"
+	"path"
+	"strings"
+
+	"github.com/hyptool/hyptool/loaders/internal/lists"
+	"github.com/hyptool/hyptool/loaders/internal/problem"
+	"github.com/hyptool/hyptool/loaders/internal/stream"
+	"github.com/hyptool/hyptool/loaders/internal/table"
+)
+
+func (r *edgeListReader) recogniseCollection(t stream.Text) error {
+	c := r.collector
+	if lists.IsAmong(c.Options.Format, "snap", "konect") {
+		c.format = c.Options.Format
+	}
+	r.IsVerbatim = isVerbatimEdgeList(t) && lists.IsAmong(c.Options.Format, "", "edgelist")
+	if r.IsVerbatim || isOwnEdgeList(t) && c.Options.Format == "" {
+		c.Options.Format, c.Options.Header, c.Options.As = "edgelist", "no", "graph"
+	}
+	if c.Options.Format != "" && c.format == "" {
+		return r.readOGBCounts()
+	}
+	for mark, comment := range t.LeadingComments {
+		words := stream.AppendWords(nil, comment)
+		switch {
+		case mark == '%' && len(words) > 0 && len(words) <= 2 && lists.IsAmong(strings.ToLower(stream.View(words[0])), "sym", "asym", "bip"):
+			r.startKONECT(t, words)
+			return nil
+		case mark == '#' && (stream.HasPrefixFold(comment, "FromNodeId") || stream.HasPrefixFold(comment, "Nodes: ")):
+			c.format = "snap"
+		}
+	}
+	return r.readOGBCounts()
+}
+
+// startKONECT reads "% bip unweighted", and "% edges left right" if that follows.
+func (r *edgeListReader) startKONECT(t stream.Text, kind [][]byte) {
+	c := r.collector
+	c.format, c.Options.Header = "konect", "no"
+	c.isBipartite = c.isBipartite || stream.HasPrefixFold(kind[0], "bip")
+	c.isDirected = stream.HasPrefixFold(kind[0], "asym")
+	// The fourth column is a time. In an unweighted network the third only pads.
+	if c.Options.Weighted && c.Options.WeightColumn == "" && !stream.HasPrefixFold(kind[len(kind)-1], "unweighted") {
+		r.weight = 2
+	}
+	if line, counts := commentedCounts(t); counts != nil {
+		r.size = &sizeLine{numbering: numbering{line: line, first: 1, counts: [2]int(counts[1:])}, entries: counts[0], kind: konectSize}
+		if !c.isBipartite {
+			most := max(counts[1], counts[2])
+			r.size.counts = [2]int{most, most}
+		}
+	}
+}
+
+// commentedCounts returns the last of the leading comments that is three numbers.
+func commentedCounts(t stream.Text) (line int, counts []int) {
+	number := 0
+	for text := range t.HeadLines {
+		if number++; len(text) == 0 {
+			continue
+		} else if !stream.IsComment(text) {
+			break
+		}
+		if numbers, _ := table.WholeNumbers(stream.AppendWords(nil, bytes.TrimLeft(text, "%"))); len(numbers) == 3 {
+			line, counts = number, numbers
+		}
+	}
+	return line, counts
+}
+
+// readOGBCounts looks beside edge.csv.gz for the counts of each graph's nodes and edges.
+func (r *edgeListReader) readOGBCounts() error {
+	if r.Folder == nil || stream.PlainName(r.Name) != stream.OGBEdges {
+		return nil
+	}
+	nodes, err := r.readSibling("num-node-list.csv")
+	if err != nil {
+		return err
+	}
+	edges, err := r.readSibling("num-edge-list.csv")
+	if err != nil {
+		return err
+	}
+	wanted, _ := r.Options.Selection()
+	if r.graphs = max(len(nodes), len(edges)); r.graphs == 0 || wanted > r.graphs {
+		return nil
+	}
+	if r.graphs > 1 && (wanted == 0 || len(nodes) != len(edges)) {
+		return problem.At(0, "the counts beside this file say that it holds %d graphs, each numbered from 0: "+
+			"choose one, as in Options.Select=1, with both num-node-list and num-edge-list in place", r.graphs)
+	}
+	chosen := max(wanted, 1) - 1
+	r.size = &sizeLine{kind: ogbSize}
+	if len(nodes) > 0 {
+		r.size.counts = [2]int{nodes[chosen], nodes[chosen]}
+	}
+	if len(edges) > 0 {
+		r.size.entries = edges[chosen]
+	}
+	if r.graphs > 1 {
+		before := 0
+		for _, count := range edges[:chosen] {
+			before += count
+		}
+		r.only = &[2]int{before, before + edges[chosen]}
+	}
+	return nil
+}
+
+// readSibling reads a column of counts from a file beside the source, if it is there.
+func (r *edgeListReader) readSibling(name string) ([]int, error) {
+	name = path.Join(path.Dir(r.Name), name)
+	file, err := r.Folder.Open(name + ".gz")
+	if err != nil {
+		file, err = r.Folder.Open(name)
+	}
+	if err != nil {
+		return nil, nil
+	}
+	defer file.Close()
+	counts, err := stream.ReadMember(r.collector.Source, name, file, func(s stream.Source) (*[]int, error) {
+		var counts []int
+		t, err := s.Text()
+		if err != nil {
+			return nil, err
+		}
+		return &counts, stream.EachLine(t, func(line int, words [][]byte) error {
+			numbers, ok := table.WholeNumbers(words)
+			if counts = append(counts, numbers...); !ok || len(numbers) > 1 || len(counts) > stream.MaxImplied {
+				return problem.At(line, "this is no count of one graph: %s", problem.FetchAgain)
+			}
+			return nil
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	return *counts, nil
+}

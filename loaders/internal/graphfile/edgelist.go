@@ -1,0 +1,330 @@
+package graphfile
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/internal/render/spreadsheet"
+	"github.com/hyptool/hyptool/loaders/internal/blankline"
+	"github.com/hyptool/hyptool/loaders/internal/problem"
+	"github.com/hyptool/hyptool/loaders/internal/stream"
+	"github.com/hyptool/hyptool/loaders/internal/table"
+)
+
+const (
+	isolatedPrefix = "# isolated:"
+	// quotedEdgeList heads an edge list whose rows are all edges, and whose names may be quoted.
+	quotedEdgeList = "# hyptool edge list"
+)
+
+func isOwnEdgeList(t stream.Text) bool {
+	return isVerbatimEdgeList(t) || bytes.HasPrefix(t.Head, []byte(quotedEdgeList))
+}
+
+func isVerbatimEdgeList(t stream.Text) bool {
+	return bytes.HasPrefix(t.Head, []byte(blankline.Heading))
+}
+
+// edgeListReader reads a table that has an edge in each row.
+type edgeListReader struct {
+	*collector
+	table.Table
+	table.Layout
+	fields [][]byte
+	// weight is the column of lengths, or -1.
+	weight int
+	// Lines before this number hold titles and headings.
+	firstEdgeLine int
+	// size is what a size line says, while the edges agree with it.
+	size *sizeLine
+	// only is the range of rows to read, of the seen so far, if it is not all of them.
+	only *[2]int
+	seen int
+	// doubtful counts the comments that would also pass for edges.
+	doubtful, firstDoubtful       int
+	hasApostrophes, hasErrorCells bool
+	// blankNames has the nodes that blank lines name. They wait, to come after those of the edges.
+	blankNames [][]byte
+	blankLines blankline.Decoder
+}
+
+// readGraphTable reads an edge list or an adjacency matrix.
+func readGraphTable(c *collector, t stream.Text) error {
+	r := &edgeListReader{collector: c, weight: -1}
+	c.isBipartite = c.Options.Bipartite
+	r.OnLine = r.findBlankName
+	if err := r.recogniseCollection(t); err != nil {
+		return err
+	}
+	if err := r.Open(t, c.Options.Format, r.addComment); err != nil {
+		return err
+	}
+	c.PrefersCommas = r.Separator == ';'
+	if len(r.Sample) > 0 {
+		find := table.Row.UsualEnds
+		if c.lineage != nil {
+			find = table.Row.LineageEnds
+		}
+		var err error
+		if r.Layout, err = table.FindLayout(r.Sample, c.Options, find); err != nil {
+			return err
+		}
+		if matrix, err := r.findMatrix(); err != nil {
+			return err
+		} else if matrix != nil {
+			return readAdjacencyMatrix(c, matrix)
+		}
+		if err := r.settleColumns(t); err != nil {
+			return err
+		}
+	}
+	if c.format == "" {
+		c.format = r.Table.Format("edgelist")
+	}
+	if err := r.readRows(); err != nil {
+		return err
+	}
+	return r.finishRows()
+}
+
+func (r *edgeListReader) settleColumns(t stream.Text) (err error) {
+	if r.Ends[0] == r.Ends[1] {
+		return problem.At(r.Headings.Number, "the headings %.40q do not say which columns are the ends of an edge: give Options.Columns, as in Options.Columns=1,2, "+
+			"or Options.As=points if each row is a point", r.Headings.First())
+	}
+	if r.lineage != nil {
+		r.heedHeadings()
+	}
+	if r.Titles > 0 {
+		r.Notice("skipped %s above the edges", problem.Count(r.Titles, "row"))
+		r.Sample = r.Sample[r.Titles:]
+		r.firstEdgeLine = r.Sample[0].Number
+	}
+	if r.Skip > 0 {
+		r.firstEdgeLine = r.Headings.Number + 1
+		r.Notice("took line %d as headings (Options.Header=no reads it as an edge)", r.Headings.Number)
+	}
+	if r.Skip > 1 {
+		r.Notice("skipped %s above the headings", problem.Count(r.Skip-1, "row"))
+	}
+	if r.Skip > 0 && r.Skip < len(r.Sample) && r.Sample[r.Skip].IsRule() {
+		r.Notice("skipped the dashes on line %d", r.Sample[r.Skip].Number)
+		r.firstEdgeLine, r.Skip = r.Sample[r.Skip].Number+1, r.Skip+1
+	}
+	rows := r.Sample[r.Skip:]
+	if len(rows) == 0 {
+		return nil
+	}
+	if r.Skip == 0 && r.size == nil && r.Options.Format == "" && r.Options.Header == "" {
+		r.findSizeLine(t)
+	}
+	if err := r.doubtEnds(rows); err != nil {
+		return err
+	}
+	if r.Options.Weighted && r.weight < 0 && r.Width > 2 {
+		r.weight, err = r.WeightColumn(rows, r.Options.WeightColumn)
+	}
+	if r.Skip == 0 && r.Options.Header == "" && len(rows[0].Fields) > r.Ends[0] && isSavetxtNumber(string(rows[0].Fields[r.Ends[0]])) {
+		r.lastSteps = append(r.lastSteps, shortenSavetxtNames)
+	}
+	return err
+}
+
+func (r *edgeListReader) readRows() error {
+	isPairs := r.Width == 2 && max(r.Ends[0], r.Ends[1]) == 1 && !r.Options.Weighted && r.size == nil && r.only == nil &&
+		(r.lineage == nil || !r.lineage.isHeaded)
+	for source := r.Table.Lines; ; {
+		if isPairs && len(r.Opening) == 0 && r.Fault == nil {
+			if first, second := source.NextPlainPair(r.Separator); first != nil {
+				fields := [2][]byte{first, second}
+				if err := r.add(source.Number, fields[r.Ends[0]], fields[r.Ends[1]], 1); err != nil {
+					return err
+				}
+				continue
+			}
+		}
+		l, ok, err := r.Next()
+		if ok {
+			err = r.addLine(l)
+		}
+		if !ok || err != nil {
+			return err
+		}
+	}
+}
+
+func (r *edgeListReader) addLine(l table.Line) (err error) {
+	if trimmed := stream.SkipBlanks(l.Text); r.IsComment(trimmed) {
+		return r.addComment(table.Line{Number: l.Number, Text: trimmed})
+	}
+	if l.Number < r.firstEdgeLine {
+		return nil
+	}
+	var dictionary, weight []byte
+	if r.fields, dictionary, err = r.Split(r.fields[:0], l.Text); err != nil {
+		return problem.At(l.Number, "%v", err)
+	}
+	if table.AllEmpty(r.fields) {
+		return nil
+	}
+	if len(r.fields) != r.Width || len(r.fields) <= max(r.Ends[0], r.Ends[1]) {
+		if err := r.checkWidth(l.Number); err != nil {
+			return err
+		}
+	}
+	ends := [2][]byte{r.fields[r.Ends[0]], r.fields[r.Ends[1]]}
+	if r.lineage != nil {
+		if isRoot, err := r.settleLineage(l.Number, &ends); isRoot {
+			return err
+		}
+	}
+	from, to := ends[0], ends[1]
+	if len(from) == 0 || len(to) == 0 {
+		return problem.At(l.Number, "an end of the edge is empty: fill it in, or name the right columns with Options.Columns")
+	}
+	if from[0] == '#' || to[0] == '#' {
+		r.doubtErrorCells(l.Number, from, to)
+	}
+	r.hasApostrophes = r.hasApostrophes || from[0] == '\'' || to[0] == '\''
+	if r.seen++; r.only != nil && (r.seen <= r.only[0] || r.seen > r.only[1]) {
+		return nil
+	}
+	if r.size != nil {
+		r.size.observe(from, to)
+	}
+	if len(dictionary) > len("{}") {
+		var found attributes
+		table.EachItem(dictionary, func(key, value []byte) { found = r.with(found, stream.View(key), stream.View(value)) })
+		return r.attributedEdge(l.Number, from, to, found)
+	}
+	if r.weight >= 0 && r.weight < len(r.fields) {
+		weight = r.fields[r.weight]
+	}
+	return r.weightedEdge(l.Number, from, to, weight)
+}
+
+// checkWidth decides whether a row of unusual width can still be trusted.
+func (r *edgeListReader) checkWidth(number int) error {
+	have := len(r.fields)
+	switch {
+	case have == 1:
+		return problem.At(number, "%.60q is one name, and an edge needs two: mend the line, start it with # if it is a comment, "+
+			"write %q for a node without edges, or give Options.Format=adjlist for an adjacency list", r.fields[0], isolatedPrefix+" NAME")
+	case have <= max(r.Ends[0], r.Ends[1]):
+		return problem.At(number, "there is no column %d, only %d: mend the line, or check Options.Columns", max(r.Ends[0], r.Ends[1])+1, have)
+	case len(r.Options.Columns) > 0 || r.collector.format == "konect":
+	case r.Separator != table.Blanks && (have < r.Width && r.Skip > 0 || have > r.Width && table.AllEmpty(r.fields[r.Width:])):
+		// Spreadsheets drop and add empty cells at the end of a row.
+	default:
+		return problem.At(number, "the row has %d fields and the first has %d: if rows list neighbours, give Options.Format=adjlist or Options.Format=metis; "+
+			"if names hold the separator, quote them; if the other fields do not matter, give Options.Columns=%d,%d",
+			have, r.Width, r.Ends[0]+1, r.Ends[1]+1)
+	}
+	return nil
+}
+
+func (r *edgeListReader) addComment(l table.Line) error {
+	if name, ok := bytes.CutPrefix(l.Text, []byte(isolatedPrefix)); ok {
+		return r.addIsolated(l.Number, bytes.Trim(name, " \t"))
+	}
+	if text := l.Text; len(text) > 1 && !stream.IsBlank(text[1]) && !stream.IsComment(text[1:]) && r.Width >= 2 {
+		if fields, _, _ := table.Split(r.fields[:0], text, r.Separator); len(fields) == r.Width {
+			if r.doubtful++; r.doubtful == 1 {
+				r.firstDoubtful = l.Number
+			}
+		}
+	}
+	return nil
+}
+
+func (r *edgeListReader) addIsolated(number int, name []byte) error {
+	if len(name) == 0 {
+		return problem.At(number, "%q lacks the node's name", isolatedPrefix)
+	}
+	if name[0] == '"' {
+		unquoted, rest, closed := table.Unquote(name)
+		if !closed || len(rest) > 0 {
+			return problem.At(number, "%v", table.ErrQuote)
+		}
+		name = unquoted
+	}
+	r.mayLackEdges = true
+	_, err := r.node(number, name)
+	return err
+}
+
+func (r *edgeListReader) findBlankName(text []byte) error {
+	name, found := r.blankLines.Take(text)
+	if !found {
+		return nil
+	}
+	r.mayLackEdges = true
+	r.blankNames = append(r.blankNames, name)
+	return r.hold(len(name))
+}
+
+func (r *edgeListReader) finishRows() error {
+	for _, name := range r.blankNames {
+		if _, err := r.node(0, name); err != nil {
+			return err
+		}
+	}
+	r.NoticeJoined(&r.Notices)
+	if r.size != nil {
+		if err := r.applySizeLine(); err != nil {
+			return err
+		}
+	}
+	switch {
+	case r.weight >= 0:
+		r.Notice("read columns %d and %d of %d, with lengths from column %d", r.Ends[0]+1, r.Ends[1]+1, r.Width, r.weight+1)
+	case r.Width > 3 || r.Width == 3 && !slices.ContainsFunc(r.Headings.Fields, func(heading []byte) bool { return len(heading) == 0 }):
+		r.Notice("read columns %d and %d of %d; every edge has length 1, unless Options.Weighted takes weights as lengths", r.Ends[0]+1, r.Ends[1]+1, r.Width)
+	}
+	if r.doubtful > 0 {
+		r.Notice("skipped as comments %s that could be edges, from line %d on: quote a name that starts with # or %%", problem.Count(r.doubtful, "line"), r.firstDoubtful)
+	}
+	if r.Skip == 0 && r.Options.Header == "" && r.rows > 1 {
+		r.lastSteps = append(r.lastSteps, r.doubtFirstRow)
+	}
+	if r.Skip > 0 && r.Width > max(r.Ends[0], r.Ends[1]) {
+		r.lastSteps = append(r.lastSteps, r.doubtLaterHeadings)
+	}
+	if r.hasApostrophes && r.Separator == ',' && r.IsNamed {
+		r.lastSteps = append(r.lastSteps, unguardFormulas)
+	}
+	r.lastSteps = append(r.lastSteps, r.doubtSpellings)
+	return nil
+}
+
+// isSavetxtNumber recognises a whole number as numpy.savetxt spells it.
+func isSavetxtNumber(name string) bool {
+	if !strings.Contains(name, "e+") {
+		return false
+	}
+	value, err := strconv.ParseFloat(name, 64)
+	return err == nil && value == math.Trunc(value) && strconv.FormatFloat(value, 'e', 18, 64) == name
+}
+
+func shortenSavetxtNames(g *csr.Graph) *csr.Graph {
+	return RenamedIfDistinct(g, func(name string) string {
+		if value, _ := strconv.ParseFloat(name, 64); isSavetxtNumber(name) {
+			return strconv.FormatFloat(value, 'f', 0, 64)
+		}
+		return name
+	})
+}
+
+func RenamedIfDistinct(g *csr.Graph, rename func(string) string) *csr.Graph {
+	if renamed, err := g.Renamed(func(id int64) string { return rename(g.Name(id)) }); err == nil {
+		return renamed
+	}
+	return g
+}
+
+// unguardFormulas undoes what writeCSV does for spreadsheets.
+func unguardFormulas(g *csr.Graph) *csr.Graph { return RenamedIfDistinct(g, spreadsheet.Unguard) }

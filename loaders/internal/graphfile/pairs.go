@@ -1,0 +1,45 @@
+package graphfile
+
+import (
+	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/loaders/internal/problem"
+	"github.com/hyptool/hyptool/loaders/internal/stream"
+	"github.com/hyptool/hyptool/loaders/internal/table"
+)
+
+func PairsReader(g *csr.Graph) stream.ContentReader[[][2]int32] {
+	ids := make(map[string]int32, g.NodeCount())
+	for id := range g.NodeCount() {
+		ids[g.Name(int64(id))] = int32(id)
+	}
+	return func(s stream.Source) (*[][2]int32, error) {
+		var pairs [][2]int32
+		c := newCollector(s)
+		c.divert = func(line int, from, to []byte) error {
+			var pair [2]int32
+			for end, name := range [2][]byte{from, to} {
+				id, isKnown := ids[stream.View(name)]
+				if !isKnown {
+					id, isKnown = ids[table.WithoutZeroFraction(stream.View(name))]
+				}
+				if !isKnown && len(name) > 1 && name[0] == '\'' {
+					// Our own tables guard a name that a spreadsheet would run.
+					id, isKnown = ids[stream.View(name[1:])]
+				}
+				if !isKnown {
+					return problem.At(line, "the graph has no node %.60q", name)
+				}
+				pair[end] = id
+			}
+			pairs = append(pairs, pair)
+			return c.hold(0)
+		}
+		if err := c.read(); err != nil {
+			return nil, err
+		}
+		if len(pairs) == 0 {
+			return nil, problem.At(0, "there are no pairs: give two nodes on each line")
+		}
+		return &pairs, nil
+	}
+}

@@ -1,0 +1,125 @@
+package graphfile
+
+import (
+	"github.com/hyptool/hyptool/loaders/internal/lists"
+	"github.com/hyptool/hyptool/loaders/internal/problem"
+	"github.com/hyptool/hyptool/loaders/internal/stream"
+	"github.com/hyptool/hyptool/loaders/internal/table"
+)
+
+// sizeLine is a claim about an edge list's size, which is checked against the edges.
+type sizeLine struct {
+	numbering
+	entries int
+	kind    sizeKind
+
+	seen int
+	// highest has the largest number in each column.
+	highest           [2]int
+	hasZero, hasNames bool
+}
+
+type sizeKind int
+
+const (
+	// bareSize is a first row that can be nothing but Matrix Market's size line.
+	bareSize sizeKind = iota
+	// loopOrSize is a first row "n n m" that could also be a weighted loop.
+	loopOrSize
+	// edgeOrSize is a first row that could also be a weighted edge, and is read as one.
+	edgeOrSize
+	// commentedSize is a comment that may once have been a size line.
+	commentedSize
+	konectSize
+	ogbSize
+)
+
+// findSizeLine recognises what is left of a Matrix Market file without its banner.
+func (r *edgeListReader) findSizeLine(t stream.Text) {
+	if r.IsNamed {
+		return
+	}
+	line, kind := r.Sample[0].Number, edgeOrSize
+	counts, _ := table.WholeNumbers(r.Sample[0].First())
+	below := r.Sample[1:]
+	switch commentLine, commented := commentedCounts(t); {
+	case commented != nil && commented[0] == commented[1] && (len(counts) != 3 || counts[0] != counts[1] || counts[2] != commented[2]):
+		line, counts, kind = commentLine, commented, commentedSize
+	case len(counts) != 3 || len(below) == 0:
+		return
+	case lists.InAll(below, func(r table.Row) bool { return len(r.Fields) == 2 }):
+		if counts[0] != counts[1] && !r.isBipartite && !r.HasExtension(".mtx") {
+			return
+		}
+		kind, r.Width, r.firstEdgeLine = bareSize, 2, line+1
+	case counts[0] == counts[1] && !r.isBipartite:
+		kind, r.firstEdgeLine = loopOrSize, line+1
+	}
+	r.size = &sizeLine{numbering: numbering{line: line, first: 1, counts: [2]int(counts)}, entries: counts[2], kind: kind}
+}
+
+func (s *sizeLine) observe(from, to []byte) {
+	s.seen++
+	for end, name := range [2][]byte{from, to} {
+		n, ok := table.WholeNumber(name)
+		s.highest[end] = max(s.highest[end], n)
+		s.hasZero, s.hasNames = s.hasZero || n == 0, s.hasNames || !ok || len(name) > 1 && name[0] == '0'
+	}
+}
+
+// fits reports whether every node seen is one of those declared.
+func (s *sizeLine) fits() bool {
+	if s.hasZero {
+		s.first = 0
+	}
+	return !s.hasNames && s.highest[0] < s.first+s.counts[0] && s.highest[1] < s.first+s.counts[1]
+}
+
+func (r *edgeListReader) applySizeLine() error {
+	s := r.size
+	isExact := s.fits() && s.seen == s.entries
+	switch s.kind {
+	case edgeOrSize:
+		// Among very few edges, a match may be chance.
+		if s.fits() && s.seen-1 == s.entries && (s.entries >= 10 || r.HasExtension(".mtx")) {
+			return problem.At(s.line, "this line could be an edge, or the size of a matrix of %d by %d: give Options.Format=edgelist, or Options.Format=mtx Options.Bipartite", s.counts[0], s.counts[1])
+		}
+		return nil
+	case commentedSize:
+		if !isExact {
+			return nil
+		}
+	case loopOrSize:
+		if !isExact && (!s.fits() || !r.HasExtension(".mtx")) {
+			if s.fits() && s.seen < s.entries {
+				r.Notice("took line %d as a loop; if it is a size line, only %d of its %d entries follow", s.line, s.seen, s.entries)
+			}
+			return r.add(s.line, r.Sample[0].Fields[0], r.Sample[0].Fields[1], 1)
+		}
+	case bareSize:
+		if s.counts[0] != s.counts[1] && !r.isBipartite {
+			return notSquare(s.line, s.counts[0], s.counts[1])
+		}
+		if !s.fits() {
+			return problem.At(s.line, "this looks like a size line, but the nodes below are not numbered from 1 to %d: "+
+				"delete it, or give Options.Format=adjlist if rows list neighbours", s.counts[0])
+		}
+	case ogbSize:
+		if s.seen < s.entries {
+			return problem.At(0, "num-edge-list promises %d edges, and there are only %d: %s", s.entries, s.seen, problem.FetchAgain)
+		}
+		s.entries = s.seen
+	}
+	if err := r.checkCount(s.line, s.entries, s.seen); err != nil {
+		return err
+	}
+	if !s.fits() {
+		r.Notice("ignored the stated count of nodes, since some are numbered past it")
+		return nil
+	}
+	if s.kind == bareSize || s.kind == loopOrSize {
+		r.collector.format = "mtx"
+		r.Notice("took line %d as a size line, and no edge", s.line)
+	}
+	return r.declare(s.numbering)
+}

@@ -1,0 +1,314 @@
+package nodefile
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/loaders/internal/graphfile"
+	"github.com/hyptool/hyptool/loaders/internal/lists"
+	"github.com/hyptool/hyptool/loaders/internal/problem"
+	"github.com/hyptool/hyptool/loaders/internal/stream"
+	"github.com/hyptool/hyptool/loaders/internal/table"
+)
+
+// nodeFile is a file with a row for each node, or for some.
+type nodeFile struct {
+	path string
+	rows int
+	// names has each row's node, unless row i is node i. Only text has lines.
+	names    []string
+	lines    []int
+	isHeaded bool
+	// mayAddNodes lets the file name nodes that have no edge.
+	mayAddNodes bool
+	// The content is features, or else one cell a row.
+	features *featureRows
+	cells    []string
+	// nodes has each row's node, once the file is joined.
+	nodes []int32
+	problem.Notices
+}
+
+func (f *nodeFile) line(row int) int {
+	if row < len(f.lines) {
+		return f.lines[row]
+	}
+	return 0
+}
+
+// nodeSet is the nodes of a graph, then those that only other files name.
+type nodeSet struct {
+	edgesPath string
+	graph     *csr.Graph
+	names     []string
+	// ids is made when it is first needed, which for bare files is never.
+	ids map[string]int32
+	// first is 2 if the graph's first edge turned out to be headings.
+	first int
+	// listedIn is the file that has a row for every node, once one has.
+	listedIn string
+	problem.Notices
+}
+
+func newNodeSet(path string, edges *graphfile.Loaded) *nodeSet {
+	s := &nodeSet{edgesPath: path, graph: edges.Graph, names: make([]string, edges.Graph.NodeCount()), Notices: edges.Notices}
+	for id := range s.names {
+		s.names[id] = s.graph.Name(int64(id))
+	}
+	// pandas and NumPy write a column of whole numbers as floats at the least excuse.
+	if lists.InAll(s.names, func(name string) bool { return table.WithoutZeroFraction(name) != name }) {
+		s.graph = graphfile.RenamedIfDistinct(s.graph, table.WithoutZeroFraction)
+		for id := range s.names {
+			s.names[id] = s.graph.Name(int64(id))
+		}
+	}
+	return s
+}
+
+// find returns the node of a name, or -1.
+func (s *nodeSet) find(name string) int32 {
+	if s.ids == nil {
+		s.ids = make(map[string]int32, len(s.names))
+		for id, name := range s.names[s.first:] {
+			s.ids[name] = int32(s.first + id)
+		}
+	}
+	if id, found := s.ids[name]; found {
+		return id
+	} else if id, found := s.ids[table.WithoutZeroFraction(name)]; found {
+		return id
+	}
+	return -1
+}
+
+func (s *nodeSet) has(name []byte) bool { return s.find(stream.View(name)) >= 0 }
+
+func (s *nodeSet) add(name string) int32 {
+	id := int32(len(s.names))
+	if s.names = append(s.names, name); s.ids != nil {
+		s.ids[name] = id
+	}
+	return id
+}
+
+// couldBeNames reports whether some cells differ, and mostly name nodes.
+func (s *nodeSet) couldBeNames(cells [][]byte) bool {
+	return len(lists.IndexOf(cells)) == len(cells) && lists.InMost(cells, s.has)
+}
+
+// nameColumn chooses the column of names in a table that has one. It is the first,
+// unless a heading says otherwise, or pandas or R has put row numbers before it.
+func (s *nodeSet) nameColumn(headings table.Row, data []table.Row, columns []int) int {
+	if headings.Fields == nil {
+		return columns[0]
+	}
+	for _, column := range columns {
+		// A count of the word "name" is no name, and repeats.
+		if cells := table.CellsOf(data, column); table.IsNameHeading(headings.Fields[column]) && (s.couldBeNames(cells) || column == columns[0] && lists.InMost(cells, s.has)) {
+			return column
+		}
+	}
+	if len(columns) > 1 && table.IsIndexHeading(headings.Fields[columns[0]]) && table.IsCounting(table.CellsOf(data, columns[0]), "") {
+		next := table.CellsOf(data, columns[1])
+		if s.couldBeNames(next) && (len(next) >= table.TooManyForChance || !lists.InAll(next, table.IsNumber)) {
+			return columns[1]
+		}
+	}
+	return columns[0]
+}
+
+// numbers returns the least and the greatest name, or else a name that is no number.
+func (s *nodeSet) numbers() (least, greatest int, stray string) {
+	for i, name := range s.names[s.first:] {
+		number, ok := table.WholeNumber([]byte(name))
+		if !ok || name[0] == '0' && name != "0" {
+			return 0, 0, name
+		}
+		if greatest = max(greatest, number); i == 0 || number < least {
+			least = number
+		}
+	}
+	return least, greatest, ""
+}
+
+// fewestRows is how many a file without names needs, or 0 if the nodes are not numbered.
+func (s *nodeSet) fewestRows() int {
+	least, greatest, stray := s.numbers()
+	if stray != "" {
+		return 0
+	}
+	return greatest + 1 - min(least, 1)
+}
+
+// join finds the node of each row.
+func (s *nodeSet) join(f *nodeFile) error {
+	if f.nodes = make([]int32, f.rows); f.names == nil {
+		return s.joinByPosition(f)
+	}
+	s.dropHeadings(f)
+	return s.joinByName(f)
+}
+
+// dropHeadings settles the doubt whether a first row such as "citing,cited" is an edge.
+func (s *nodeSet) dropHeadings(f *nodeFile) {
+	doubt := slices.IndexFunc(s.Notices, func(notice string) bool { return strings.HasPrefix(notice, graphfile.FirstRowIsApart) })
+	if doubt >= 0 && f.isHeaded && s.listedIn == "" && !slices.Contains(f.names, s.names[0]) && !slices.Contains(f.names, s.names[1]) {
+		s.Notices[doubt] = fmt.Sprintf("took the first row as headings, since %s names neither %.60q nor %.60q (Options.Header=no reads it as an edge)", f.path, s.names[0], s.names[1])
+		s.first, s.ids = 2, nil
+	}
+}
+
+func (s *nodeSet) joinByName(f *nodeFile) error {
+	known := len(s.names)
+	// rowOf counts from 1.
+	rowOf := make([]int32, known, known+f.rows)
+	hint := ""
+	if f.features != nil {
+		hint = ", or give NodeOptions.Names=no if the column holds no names"
+	}
+	for row, name := range f.names {
+		id := s.find(name)
+		switch {
+		case name == "":
+			return problem.At(f.line(row), "the node's name is empty: give it one")
+		case id < 0 && (s.listedIn != "" || !f.mayAddNodes):
+			return problem.At(f.line(row), "there is no node %.60q in %s%s: mend the name, or remove the row", name, cmp.Or(s.listedIn, s.edgesPath), likeness(name, s.names))
+		case id < 0:
+			id, rowOf = s.add(table.WithoutZeroFraction(name)), append(rowOf, 0)
+		case rowOf[id] > 0:
+			return problem.At(f.line(row), "the node %.60q is on line %d already: keep one row for each node%s", name, f.line(int(rowOf[id]-1)), hint)
+		}
+		f.nodes[row], rowOf[id] = id, int32(row+1)
+	}
+	added, lacking := s.names[known:], slices.Index(rowOf[s.first:known], 0)
+	if lacking >= 0 && (f.features != nil || 2*len(added) > f.rows) {
+		name := s.names[s.first+lacking]
+		stray := ""
+		if row := slices.Index(f.nodes, int32(known)); row >= 0 {
+			stray = fmt.Sprintf(", while no edge names %.60q of line %d", f.names[row], f.line(row))
+		}
+		return problem.At(0, "there is no row for the node %.60q of %s%s; only %d of its %d nodes have one%s: add the rows, or name the nodes alike in both files%s",
+			name, s.edgesPath, likeness(name, added), f.rows-len(added), known-s.first, stray, hint)
+	}
+	if len(added) > 0 && table.IsSummary(added[len(added)-1]) {
+		f.Notice("took the row %q as a node: remove it if it sums up the others", added[len(added)-1])
+	}
+	if f.features != nil {
+		s.listedIn = f.path
+	}
+	s.noticeAdded(f, known)
+	return nil
+}
+
+// likeness points to a name that differs only in case, blanks, leading zeros or the way
+// that its accents are composed.
+func likeness(name string, others []string) string {
+	loose := func(name string) string { return strings.TrimLeft(strings.TrimSpace(norm.NFKC.String(name)), "0") }
+	if at := slices.IndexFunc(others, func(other string) bool { return strings.EqualFold(loose(name), loose(other)) }); at >= 0 {
+		return fmt.Sprintf(" (is %+.60q meant?)", others[at])
+	}
+	return ""
+}
+
+func (s *nodeSet) noticeAdded(f *nodeFile, known int) {
+	if added := s.names[known:]; len(added) > 0 {
+		f.Notice("added %s that no edge names, such as %.60q", problem.Count(len(added), "node"), added[0])
+	}
+}
+
+func (s *nodeSet) joinByPosition(f *nodeFile) error {
+	least, greatest, stray := s.numbers()
+	from, known := 0, len(s.names)
+	switch {
+	case stray != "":
+		return problem.At(0, "the rows have no names, so row i is node i, but there is a node %.60q: put each node's name in the first column of a CSV file, or number the nodes from 0", stray)
+	case s.listedIn != "" && f.rows != known-s.first:
+		return problem.At(0, "there are %s, and %s has %d: give a row for each node, or each row its node's name%s", problem.Count(f.rows, "row"), s.listedIn, known-s.first, f.headerHint(f.rows > known-s.first))
+	case least > 0 && greatest == f.rows:
+		from = 1
+		f.Notice("took the first row as node 1, since there is a node %d and no node 0", greatest)
+	case greatest >= f.rows:
+		return problem.At(0, "there are %s, for the nodes 0 to %d, but %s has a node %d: give a row for each node, or each row its node's name%s",
+			problem.Count(f.rows, "row"), f.rows-1, cmp.Or(s.listedIn, s.edgesPath), greatest, f.headerHint(false))
+	}
+	if f.isHeaded && f.features != nil {
+		f.Notice("took the rows to be in the order of the nodes, since the first column does not name them")
+	}
+	for row := range f.nodes {
+		f.nodes[row] = -1
+	}
+	for id := s.first; id < known; id++ {
+		number, _ := strconv.Atoi(s.names[id])
+		f.nodes[number-from] = int32(id)
+	}
+	for row, id := range f.nodes {
+		if id < 0 {
+			f.nodes[row] = s.add(strconv.Itoa(from + row))
+		}
+	}
+	s.listedIn = cmp.Or(s.listedIn, f.path)
+	s.noticeAdded(f, known)
+	return nil
+}
+
+func (f *nodeFile) headerHint(hasTooMany bool) string {
+	switch {
+	case hasTooMany && !f.isHeaded && f.lines != nil:
+		return fmt.Sprintf("; give NodeOptions.Header=yes if line %d is a heading", f.lines[0])
+	case !hasTooMany && f.isHeaded:
+		return "; the first row was taken as headings, so mend it or give NodeOptions.Header=no if it is a node's"
+	}
+	return ""
+}
+
+// sorted returns the graph of all the nodes in the order of their names, and their IDs in it.
+func (s *nodeSet) sorted(ctx context.Context) (_ *csr.Graph, ids []int32, err error) {
+	order := lists.NaturalOrder(s.names[s.first:])
+	ids = make([]int32, len(s.names))
+	for id, old := range order {
+		ids[s.first+int(old)] = int32(id)
+	}
+	if s.first == 0 && len(s.names) == s.graph.NodeCount() && slices.IsSorted(order) {
+		return s.graph, ids, nil
+	}
+	// A builder finds numbers far quicker than names, so those come last.
+	var (
+		builder csr.Builder
+		digits  [2][]byte
+	)
+	number := func(end int, id int32) string {
+		digits[end] = strconv.AppendInt(digits[end][:0], int64(id), 10)
+		return stream.View(digits[end])
+	}
+	for id := range int32(len(order)) {
+		if _, err := builder.AddNode(number(0, id)); err != nil {
+			return nil, nil, problem.At(0, "%v", err)
+		}
+	}
+	offsets, neighbors := s.graph.Adjacency()
+	lengths := s.graph.Lengths()
+	for from := s.first; from < s.graph.NodeCount() && err == nil; from++ {
+		for at := offsets[from]; at < offsets[from+1] && err == nil; at++ {
+			if to := int(neighbors[at]); from < to && lengths == nil {
+				err = builder.AddEdge(number(0, ids[from]), number(1, ids[to]))
+			} else if from < to {
+				err = builder.AddEdgeWithLength(number(0, ids[from]), number(1, ids[to]), lengths[at])
+			}
+		}
+		if from%1024 == 0 {
+			err = cmp.Or(err, ctx.Err())
+		}
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	graph, err := builder.Graph().Renamed(func(id int64) string { return s.names[s.first+int(order[id])] })
+	return graph, ids, err
+}

@@ -1,0 +1,90 @@
+// Package problem words what the readers tell the user: errors about content, and notices.
+package problem
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+)
+
+// Error says what is wrong with a file's content. It has the fields of loaders.InputError.
+type Error struct {
+	Line    int
+	Problem string
+}
+
+func (e *Error) Error() string {
+	if e.Line == 0 {
+		return e.Problem
+	}
+	return fmt.Sprintf("line %d: %s", e.Line, e.Problem)
+}
+
+func At(line int, format string, args ...any) error {
+	return &Error{line, fmt.Sprintf(format, args...)}
+}
+
+const FetchAgain = "fetch or save the file again"
+
+func CutShort(line int, missing string) error {
+	return At(line, "the file is cut short, before %s: %s", missing, FetchAgain)
+}
+
+// IsExplained reports whether an error is fit to return as it is.
+func IsExplained(err error) bool {
+	var (
+		input *Error
+		path  *fs.PathError
+	)
+	return errors.As(err, &input) || errors.As(err, &path) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
+}
+
+// Damaged explains an error from a decompressor or an archive.
+func Damaged(cause error) error {
+	if cause == nil || IsExplained(cause) {
+		return cause
+	}
+	return At(0, "the data is damaged or cut short (%v): %s", cause, FetchAgain)
+}
+
+type Notices []string
+
+func (n *Notices) Notice(format string, args ...any) { *n = append(*n, fmt.Sprintf(format, args...)) }
+
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// MostListed bounds the lists in messages.
+const MostListed = 8
+
+func AppendFew(list []string, name string) []string {
+	if len(list) >= MostListed {
+		return list
+	}
+	return append(list, name)
+}
+
+// Few returns the start of a list, for a message.
+func Few[T any](items []T) []T { return items[:min(len(items), MostListed)] }
+
+// InFile adds the file's name to an error about its content.
+func InFile(path string, err error) error {
+	if _, hasPath := errors.AsType[*fs.PathError](err); hasPath {
+		return err
+	}
+	if _, isContent := errors.AsType[*Error](err); isContent {
+		return &fs.PathError{Op: "read", Path: path, Err: err}
+	}
+	return err
+}
+
+func (n *Notices) NoticeIn(path string, more Notices) {
+	for _, notice := range more {
+		n.Notice("%s: %s", path, notice)
+	}
+}

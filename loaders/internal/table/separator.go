@@ -1,0 +1,87 @@
+package table
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/hyptool/hyptool/loaders/internal/lists"
+	"github.com/hyptool/hyptool/loaders/internal/problem"
+)
+
+// tableSeparators lists each table format's separators, the likelier to be meant first.
+func tableSeparators(format string) (separators string, isTable bool) {
+	switch format {
+	case "edgelist", "snap", "konect", "text":
+		return string(Blanks), true
+	case "tsv":
+		return "\t", true
+	case "csv":
+		return ";,", true
+	}
+	return "", format == "csv-matrix"
+}
+
+// chooseSeparator goes by most of the rows, so that a title does not sway it.
+func chooseSeparator(sample []Line, format string) (byte, error) {
+	candidates, _ := tableSeparators(format)
+	isFree, fallback := candidates == "", byte(Blanks)
+	if isFree {
+		candidates = "\t;,"
+	} else {
+		fallback = candidates[len(candidates)-1]
+	}
+	byBlanks := SplitAll(sample, Blanks)
+	// These are settled, whatever commas and tabs follow.
+	fromNetworkx := func(l Line) bool {
+		dictionary := bytes.Index(l.Text, []byte(" {"))
+		return dictionary > 0 && !strings.ContainsRune(",;", rune(l.Text[dictionary-1])) && isDictionary(l.Text[dictionary+1:]) ||
+			l.Text[0] == '(' && bytes.Contains(l.Text, []byte(") ("))
+	}
+	for _, separator := range []byte(candidates) {
+		if len(sample) > 0 && separator != '\t' && SplitAll(sample[:1], separator)[0].NamesEnds() {
+			return separator, nil
+		}
+	}
+	if isFree && (lists.InMost(byBlanks, Row.isNumbered) && !hasBlanksInCells(sample) || lists.InMost(sample, fromNetworkx)) {
+		return Blanks, nil
+	}
+	for _, separator := range []byte(candidates) {
+		if !lists.InMost(SplitAll(sample, separator), func(r Row) bool { return len(r.Fields) >= 2 }) {
+			continue
+		}
+		if isFree && lists.InMost(byBlanks, func(r Row) bool { return r.isTwoNamesWith(separator) }) {
+			return 0, problem.At(sample[0].Number, "both blanks and %q could separate the fields: give Options.Format=edgelist (or text, for numbers) or Options.Format=csv", separator)
+		}
+		return separator, nil
+	}
+	// Bars also occur inside names, so they are the last resort.
+	if (isFree || format == "csv") && lists.InMost(byBlanks, func(r Row) bool { return len(r.Fields) == 1 && bytes.Contains(r.Fields[0], []byte("|")) }) {
+		return '|', nil
+	}
+	return fallback, nil
+}
+
+// hasBlanksInCells recognises a table of tabs that blanks would split wrongly: one
+// whose rows are equally wide by tabs, with empty cells or spaces inside the cells.
+func hasBlanksInCells(sample []Line) bool {
+	if len(sample) == 0 || !bytes.Contains(sample[len(sample)-1].Text, []byte("\t")) {
+		return false
+	}
+	byTabs := SplitAll(sample, '\t')
+	last := byTabs[len(byTabs)-1]
+	isEven := lists.InMost(byTabs, func(r Row) bool { return len(r.Fields) == len(last.Fields) && r.isNumbered() })
+	return isEven && !slices.EqualFunc(byTabs, SplitAll(sample, Blanks), func(a, b Row) bool {
+		return len(a.Fields) != len(last.Fields) || len(a.Fields) == len(b.Fields)
+	})
+}
+
+// isTwoNamesWith recognises "Smith,J Doe,A".
+func (r Row) isTwoNamesWith(separator byte) bool {
+	inside := func(field []byte) bool {
+		first := bytes.IndexByte(field, separator)
+		return first > 0 && field[len(field)-1] != separator
+	}
+	return len(r.Fields) >= 2 && inside(r.Fields[0]) && inside(r.Fields[1]) &&
+		bytes.Count(r.Fields[0], []byte{separator}) == bytes.Count(r.Fields[1], []byte{separator})
+}
