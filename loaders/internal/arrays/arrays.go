@@ -59,7 +59,8 @@ func (a *File) Open(name string) (Array, error) {
 	if a.NPZ != nil {
 		position := slices.Index(a.names(), name)
 		if position < 0 {
-			return Array{}, problem.At(0, "there is no array %.60q, only %.40q: name one with Options.Select", name, problem.Few(a.names()))
+			return Array{}, problem.At(0, "there is no array %.60q, only %.40q: name one with Options.Select",
+				name, problem.Few(a.names()))
 		}
 		member, err := a.NPZ.File[position].Open()
 		if err != nil {
@@ -67,7 +68,8 @@ func (a *File) Open(name string) (Array, error) {
 		}
 		// The expansion is not limited: a sparse graph's matrix packs a thousandfold,
 		// and the header bounds its size.
-		r, size = &stream.Metered{R: member, Meter: a.Meter, Total: new(atomic.Int64)}, int64(min(a.NPZ.File[position].UncompressedSize64, math.MaxInt64))
+		r = &stream.Metered{R: member, Meter: a.Meter, Total: new(atomic.Int64)}
+		size = int64(min(a.NPZ.File[position].UncompressedSize64, math.MaxInt64))
 	} else if a.Whole != nil {
 		size = a.Whole.Size()
 	}
@@ -130,7 +132,8 @@ func (a *File) EachCell(opened Array, take func(row, column int, value float64) 
 			if err := take(at[0], at[1], value); err != nil {
 				return err
 			}
-			if at[fast]++; at[fast] == opened.Shape[fast] {
+			at[fast]++
+			if at[fast] == opened.Shape[fast] {
 				at[fast], at[1-fast] = 0, at[1-fast]+1
 			}
 		}
@@ -141,13 +144,17 @@ func (a *File) EachCell(opened Array, take func(row, column int, value float64) 
 // OpenTable opens the array of two dimensions that is meant: the one selected, the
 // one that is preferred, or the only one.
 func (a *File) OpenTable(preferred string) (opened Array, name string, err error) {
-	if _, name = a.Options.Selection(); name == "" && a.NPZ != nil {
-		if name, err = a.findTable(preferred); err != nil {
+	_, name = a.Options.Selection()
+	if name == "" && a.NPZ != nil {
+		name, err = a.findTable(preferred)
+		if err != nil {
 			return Array{}, "", err
 		}
 	}
-	if opened, err = a.Open(name); err == nil && (len(opened.Shape) != 2 || opened.Len == 0) {
-		err = problem.At(0, "the array has the shape %s: save one with rows and columns; scipy.spatial.distance.squareform makes one of condensed distances", shapeOf(opened.Array))
+	opened, err = a.Open(name)
+	if err == nil && (len(opened.Shape) != 2 || opened.Len == 0) {
+		err = problem.At(0, "the array has the shape %s: save one with rows and columns; "+
+			"scipy.spatial.distance.squareform makes one of condensed distances", shapeOf(opened.Array))
 	}
 	return opened, name, err
 }
@@ -164,7 +171,8 @@ func (a *File) findTable(preferred string) (string, error) {
 			return err != nil || len(opened.Shape) != 2 || opened.IsText()
 		})
 		if len(tables) != 1 || len(names) > mostArrays {
-			return "", problem.At(0, "the file holds the arrays %.40q: name one with Options.Select", problem.Few(a.names()))
+			return "", problem.At(0, "the file holds the arrays %.40q: name one with Options.Select",
+				problem.Few(a.names()))
 		}
 		preferred = tables[0]
 	}
@@ -179,7 +187,8 @@ func ReadOneHot(a *File, opened Array) ([]int32, error) {
 		if value == 1 && labels[row] < 0 {
 			labels[row] = int32(column)
 		} else if value != 0 {
-			return problem.At(0, "row %d of an array of the shape %s is not one-hot, and a node has one class: save a vector, as with array.argmax(1)", row, shapeOf(opened.Array))
+			return problem.At(0, "row %d of an array of the shape %s is not one-hot, and a node has one class: "+
+				"save a vector, as with array.argmax(1)", row, shapeOf(opened.Array))
 		}
 		return nil
 	})
@@ -194,7 +203,8 @@ func (a *File) OpenOneOf(wanted ...string) (Array, error) {
 	} else if at >= 0 {
 		name = wanted[at]
 	} else if a.NPZ != nil {
-		return Array{}, problem.At(0, "the file holds the arrays %.40q: name the one to read %q, or save it alone", problem.Few(names), wanted[0])
+		return Array{}, problem.At(0, "the file holds the arrays %.40q: name the one to read %q, or save it alone",
+			problem.Few(names), wanted[0])
 	}
 	opened, err := a.Open(name)
 	if err != nil {
@@ -204,7 +214,8 @@ func (a *File) OpenOneOf(wanted ...string) (Array, error) {
 		opened.Shape = append(opened.Shape, 1)
 	}
 	if len(opened.Shape) != 2 || opened.Len == 0 {
-		return Array{}, problem.At(0, "the array has the shape %s: save one with a row for each node", shapeOf(opened.Array))
+		return Array{}, problem.At(0, "the array has the shape %s: save one with a row for each node",
+			shapeOf(opened.Array))
 	}
 	return opened, nil
 }

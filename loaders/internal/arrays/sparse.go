@@ -85,10 +85,13 @@ func (a *File) LoadSparse(prefix string) (*Sparse, error) {
 		return nil, err
 	}
 	if len(shape) != 2 || slices.Min(shape) < 1 || slices.Max(shape) > npy.MaxLen {
-		return nil, problem.At(0, "the sparse matrix has the shape %v: save one with from 1 to %d rows and columns", problem.Few(shape), npy.MaxLen)
+		return nil, problem.At(0, "the sparse matrix has the shape %v: save one with from 1 to %d rows and columns",
+			problem.Few(shape), npy.MaxLen)
 	}
-	if m.Shape = [2]int{int(shape[0]), int(shape[1])}; !m.IsSound() {
-		return nil, problem.At(0, "the arrays of the sparse matrix do not fit together: save it again with scipy.sparse.save_npz")
+	m.Shape = [2]int{int(shape[0]), int(shape[1])}
+	if !m.IsSound() {
+		return nil, problem.At(0, "the arrays of the sparse matrix do not fit together: "+
+			"save it again with scipy.sparse.save_npz")
 	}
 	return &m, nil
 }
@@ -97,10 +100,12 @@ func (m *Sparse) IsSound() bool {
 	for axis, indices := range m.Indices {
 		size := int64(m.Shape[axis])
 		if indices == nil {
-			if int64(len(m.Starts)) != size+1 || m.Starts[0] != 0 || !slices.IsSorted(m.Starts) || m.Starts[size] != int64(len(m.Values)) {
+			if int64(len(m.Starts)) != size+1 || m.Starts[0] != 0 || !slices.IsSorted(m.Starts) ||
+				m.Starts[size] != int64(len(m.Values)) {
 				return false
 			}
-		} else if len(indices) != len(m.Values) || !lists.InAll(indices, func(index int64) bool { return 0 <= index && index < size }) {
+		} else if len(indices) != len(m.Values) ||
+			!lists.InAll(indices, func(index int64) bool { return 0 <= index && index < size }) {
 			return false
 		}
 	}

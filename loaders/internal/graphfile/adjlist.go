@@ -24,12 +24,17 @@ func isAdjacencyList(s stream.Source, t stream.Text) bool {
 		return false
 	}
 	// An edge list under this name has even rows, and nodes that start several.
-	starts, width, isRagged, repeats := map[string]bool{}, 0, false, false
+	starts := map[string]bool{}
+	width := 0
+	isRagged := false
+	repeats := false
 	for line := range t.DataLines {
 		words := bytes.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == '\t' || r == ',' })
 		if len(words) > 0 {
-			isRagged, repeats = isRagged || width > 0 && len(words) != width, repeats || starts[stream.View(words[0])]
-			starts[stream.View(words[0])], width = true, len(words)
+			isRagged = isRagged || width > 0 && len(words) != width
+			repeats = repeats || starts[stream.View(words[0])]
+			starts[stream.View(words[0])] = true
+			width = len(words)
 		}
 	}
 	return isRagged || !repeats
@@ -39,7 +44,8 @@ func isAdjacencyList(s stream.Source, t stream.Text) bool {
 func hasColons(t stream.Text) (found bool) {
 	for line := range t.DataLines {
 		node := line[:stream.WordEnd(line, 0)]
-		if found = bytes.HasSuffix(node, []byte(":")) && !bytes.ContainsAny(node, `,;{"`); !found {
+		found = bytes.HasSuffix(node, []byte(":")) && !bytes.ContainsAny(node, `,;{"`)
+		if !found {
 			break
 		}
 	}
@@ -48,33 +54,41 @@ func hasColons(t stream.Text) (found bool) {
 
 func readAdjacencyList(c *collector, t stream.Text) error {
 	c.isMirrored = true
-	separator, withColons := adjacencySeparator(t), hasColons(t)
+	separator := adjacencySeparator(t)
+	withColons := hasColons(t)
 	var (
 		fields   [][]byte
 		hasStart []bool
 	)
 	source := stream.NewLines(t)
 	for text, ok := source.Next(); ok; text, ok = source.Next() {
-		if text = stream.SkipBlanks(text); len(text) == 0 || stream.IsComment(text) || stream.IsFence(text) {
+		text = stream.SkipBlanks(text)
+		if len(text) == 0 || stream.IsComment(text) || stream.IsFence(text) {
 			continue
 		}
 		line := source.Number
 		if withColons {
 			end := stream.WordEnd(text, 0)
-			text = slices.Concat(bytes.TrimSuffix(text[:end], []byte(":")), bytes.ReplaceAll(text[end:], []byte(","), []byte(" ")))
+			node := bytes.TrimSuffix(text[:end], []byte(":"))
+			text = slices.Concat(node, bytes.ReplaceAll(text[end:], []byte(","), []byte(" ")))
 		}
 		var (
 			dictionary []byte
 			err        error
 		)
-		if fields, dictionary, err = table.Split(fields[:0], text, separator); err != nil {
+		fields, dictionary, err = table.Split(fields[:0], text, separator)
+		if err != nil {
 			return problem.At(line, "%v", err)
-		} else if table.AllEmpty(fields) {
+		}
+		if table.AllEmpty(fields) {
 			continue
-		} else if len(fields[0]) == 0 {
+		}
+		if len(fields[0]) == 0 {
 			return problem.At(line, "the row does not start with its node: mend the line")
-		} else if dictionary != nil || len(fields) > 1 && len(fields[1]) > 0 && fields[1][0] == '{' {
-			return problem.At(line, "an adjacency list has no attributes: save networkx's multiline kind with write_edgelist, or give Options.Format=edgelist")
+		}
+		if dictionary != nil || len(fields) > 1 && len(fields[1]) > 0 && fields[1][0] == '{' {
+			return problem.At(line, "an adjacency list has no attributes: "+
+				"save networkx's multiline kind with write_edgelist, or give Options.Format=edgelist")
 		}
 		id, err := c.node(line, fields[0])
 		if err != nil {
@@ -82,7 +96,8 @@ func readAdjacencyList(c *collector, t stream.Text) error {
 		}
 		hasStart = append(hasStart, make([]bool, max(int(id)+1-len(hasStart), 0))...)
 		if hasStart[id] && c.Options.Format == "" {
-			return problem.At(line, "%.60q starts a second line: if names hold spaces, save the graph as GraphML or CSV; if not, give Options.Format=adjlist", fields[0])
+			return problem.At(line, "%.60q starts a second line: "+
+				"if names hold spaces, save the graph as GraphML or CSV; if not, give Options.Format=adjlist", fields[0])
 		}
 		hasStart[id] = true
 		for _, neighbour := range fields[1:] {
@@ -106,7 +121,8 @@ func adjacencySeparator(t stream.Text) byte {
 	}
 	for _, separator := range []byte("\t;,") {
 		// A tuple has a comma of its own.
-		if fields, _, _ := table.Split(nil, first, separator); len(fields) > 1 && !hasColons(t) && !bytes.Contains(first, []byte(") (")) {
+		if fields, _, _ := table.Split(nil, first, separator); len(fields) > 1 && !hasColons(t) &&
+			!bytes.Contains(first, []byte(") (")) {
 			return separator
 		}
 	}

@@ -16,7 +16,8 @@ func (r *edgeListReader) findMatrix() (*table.Grid, error) {
 		return table.FindGrid(&r.Table, options, true)
 	}
 	isWide := len(r.Sample[len(r.Sample)-1].Fields) >= 3
-	if r.IsNamed || !isWide || lists.IsAmong(r.collector.format, "konect", "snap") || r.size != nil || options.Format == "edgelist" && options.Header == "no" {
+	if r.IsNamed || !isWide || lists.IsAmong(r.collector.format, "konect", "snap") || r.size != nil ||
+		options.Format == "edgelist" && options.Header == "no" {
 		return nil, nil
 	}
 	g, err := table.FindGrid(&r.Table, options, true)
@@ -36,17 +37,20 @@ func (r *edgeListReader) findMatrix() (*table.Grid, error) {
 	case options.As == "graph" || options.Bipartite:
 		return g, nil
 	}
-	return nil, problem.At(g.Data[0].Number, "rows of %d numbers look like a matrix: give Options.As=graph if it is an adjacency matrix, Options.As=distances, "+
+	return nil, problem.At(g.Data[0].Number, "rows of %d numbers look like a matrix: "+
+		"give Options.As=graph if it is an adjacency matrix, Options.As=distances, "+
 		"or Options.As=points; or Options.Columns=1,2 if each row is an edge", len(g.Columns))
 }
 
 // readAdjacencyMatrix joins rows to columns by name if both have names, and otherwise
 // by position.
 func readAdjacencyMatrix(c *collector, g *table.Grid) error {
-	c.format, c.isMirrored = "csv-matrix", true
+	c.format = "csv-matrix"
+	c.isMirrored = true
 	g.NoticeIgnored()
 	c.Notices = append(c.Notices, g.Notices...)
-	names, width := g.ColumnNames(), len(g.Columns)
+	names := g.ColumnNames()
+	width := len(g.Columns)
 	find := table.Finder(names)
 	if len(lists.IndexOf(names)) != len(names) {
 		return problem.At(g.Headings.Number, "two columns have the same heading: give each node its own name")
@@ -64,10 +68,13 @@ func readAdjacencyMatrix(c *collector, g *table.Grid) error {
 		}
 	}
 
-	rows, joined, isTaken := 0, 0, make([]bool, width)
+	rows := 0
+	joined := 0
+	isTaken := make([]bool, width)
 	err := g.EachRow(&c.Numbers, 0, func(line int, name []byte, values []float64) (err error) {
 		position := find(stream.View(name))
-		switch rows++; {
+		rows++
+		switch {
 		case c.isBipartite && g.NameColumn < 0:
 			name = c.number(0, rows-1)
 		case c.isBipartite:
@@ -78,16 +85,19 @@ func readAdjacencyMatrix(c *collector, g *table.Grid) error {
 			name = nameOf(0, rows-1)
 			err = c.labelledNode(line, name, label)
 		case position < 0 || isTaken[position]:
-			return problem.At(line, "the row %.60q has no column of its own: give Options.Bipartite if rows and columns are two kinds of node, or Options.As=points", name)
+			return problem.At(line, "the row %.60q has no column of its own: "+
+				"give Options.Bipartite if rows and columns are two kinds of node, or Options.As=points", name)
 		default:
-			name, isTaken[position] = nameOf(0, position), true
+			name = nameOf(0, position)
+			isTaken[position] = true
 		}
 		if err == nil {
 			_, err = c.node(line, c.onSide(0, name))
 		}
 		for column := 0; column < width && err == nil; column++ {
 			if values[column] != 0 {
-				err, joined = c.valuedEdge(line, name, nameOf(1, column), values[column]), joined+1
+				err = c.valuedEdge(line, name, nameOf(1, column), values[column])
+				joined = joined + 1
 			}
 		}
 		return err
@@ -97,8 +107,10 @@ func readAdjacencyMatrix(c *collector, g *table.Grid) error {
 		return err
 	case rows != width && !c.isBipartite:
 		return notSquare(0, rows, width)
-	case isComplete && width >= 4 && c.hasWeights && c.Options.As == "" && c.Options.Format == "" && !c.Options.Weighted && !c.isBipartite:
-		return problem.At(0, "the matrix joins every pair, and a complete graph has δ = 0: give Options.As=distances, Options.Weighted, or Options.As=graph if that is meant")
+	case isComplete && width >= 4 && c.hasWeights && c.Options.As == "" && c.Options.Format == "" &&
+		!c.Options.Weighted && !c.isBipartite:
+		return problem.At(0, "the matrix joins every pair, and a complete graph has δ = 0: "+
+			"give Options.As=distances, Options.Weighted, or Options.As=graph if that is meant")
 	}
 	if !c.Options.Weighted {
 		// Only whether an entry is 0 has mattered.

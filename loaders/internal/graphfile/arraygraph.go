@@ -13,7 +13,9 @@ import (
 // readGraphArrays reads an edge index, a list of edges, or an adjacency matrix.
 func readGraphArrays(c *collector) error {
 	a := &arrays.File{Source: &c.Source}
-	c.format, c.isBipartite, c.isMirrored = a.Format(), c.Options.Bipartite, true
+	c.format = a.Format()
+	c.isBipartite = c.Options.Bipartite
+	c.isMirrored = true
 	if prefix, isSparse := a.SparsePrefix("adj_", "adj_matrix.", ""); isSparse {
 		return readSparseGraph(c, a, prefix)
 	}
@@ -23,11 +25,13 @@ func readGraphArrays(c *collector) error {
 	}
 	rows, columns := opened.Shape[0], opened.Shape[1]
 	ends, isByColumns := table.Positions(c.Options.Columns)
-	isGraph, isWhole := c.Options.As == "graph", opened.Kind != 'f'
+	isGraph := c.Options.As == "graph"
+	isWhole := opened.Kind != 'f'
 	edges := edgeArray{Array: opened, ends: [2]int{0, 1}}
 	switch {
 	case len(c.Options.Columns) > 0 && (!isByColumns || max(ends[0], ends[1]) >= columns):
-		return problem.At(0, "the array has no headings, and %s: give Options.Columns two positions from 1", problem.Count(columns, "column"))
+		return problem.At(0, "the array has no headings, and %s: give Options.Columns two positions from 1",
+			problem.Count(columns, "column"))
 	case isByColumns:
 		edges.ends = ends
 	case rows == 2 && (columns != 2 || name == "edge_index"):
@@ -35,11 +39,14 @@ func readGraphArrays(c *collector) error {
 	case rows == columns && isGraph, c.isBipartite && columns > 3:
 		return readDenseGraph(c, a, opened)
 	case rows == 2:
-		return problem.At(0, "an array of 2 by 2 could be edges or a matrix: give Options.Columns=1,2 if each row is an edge, or Options.As=graph if it is an adjacency matrix")
+		return problem.At(0, "an array of 2 by 2 could be edges or a matrix: "+
+			"give Options.Columns=1,2 if each row is an edge, or Options.As=graph if it is an adjacency matrix")
 	case columns == 2 && (isWhole || isGraph), columns == 3 && isGraph:
 		c.Notice("took each of the %d rows as an edge (Options.As=points takes it as a point)", rows)
 	case rows == columns:
-		return problem.At(0, "the array is a matrix of %d by %d: give Options.As=graph if it is an adjacency matrix, Options.As=distances, or Options.As=points", rows, columns)
+		return problem.At(0, "the array is a matrix of %d by %d: "+
+			"give Options.As=graph if it is an adjacency matrix, Options.As=distances, or Options.As=points",
+			rows, columns)
 	default:
 		return notSquare(0, rows, columns)
 	}
@@ -83,7 +90,9 @@ func readEdgeArray[T float64 | int64](c *collector, a *arrays.File, e edgeArray)
 		}
 		return cells[column*edges+edge]
 	}
-	weight, err := findArrayWeights(c, a, e, edges, width, func(edge, column int) float64 { return float64(at(edge, column)) })
+	weight, err := findArrayWeights(c, a, e, edges, width, func(edge, column int) float64 {
+		return float64(at(edge, column))
+	})
 	if err != nil {
 		return err
 	}
@@ -93,7 +102,8 @@ func readEdgeArray[T float64 | int64](c *collector, a *arrays.File, e edgeArray)
 		for end, column := range e.ends {
 			id := at(edge, column)
 			if e.Kind == 'f' && (float64(id) != math.Trunc(float64(id)) || math.Abs(float64(id)) >= math.MaxInt64) {
-				return problem.At(0, "edge %d has the end %v, which is no whole number: give Options.As=points if the array holds points", edge, id)
+				return problem.At(0, "edge %d has the end %v, which is no whole number: "+
+					"give Options.As=points if the array holds points", edge, id)
 			}
 			names[end] = c.number(end, int(id))
 		}
@@ -106,7 +116,8 @@ func readEdgeArray[T float64 | int64](c *collector, a *arrays.File, e edgeArray)
 
 // findArrayWeights looks in a further column, or in a further array as PyTorch
 // Geometric names it.
-func findArrayWeights(c *collector, a *arrays.File, e edgeArray, edges, width int, at func(edge, column int) float64) (func(edge int) float64, error) {
+func findArrayWeights(c *collector, a *arrays.File, e edgeArray, edges, width int, at func(edge, column int) float64,
+) (func(edge int) float64, error) {
 	name := cmp.Or(c.Options.WeightColumn, "edge_weight")
 	if !c.Options.Weighted {
 		c.hasWeights = width > 2 || a.Has("edge_weight") || a.Has("edge_attr")
@@ -115,7 +126,8 @@ func findArrayWeights(c *collector, a *arrays.File, e edgeArray, edges, width in
 	if a.Has(name) {
 		opened, err := a.Open(name)
 		if err == nil && opened.Len != edges {
-			err = problem.At(0, "the array %q has %d numbers for %d edges: name another with Options.WeightColumn, or drop Options.Weighted", name, opened.Len, edges)
+			err = problem.At(0, "the array %q has %d numbers for %d edges: "+
+				"name another with Options.WeightColumn, or drop Options.Weighted", name, opened.Len, edges)
 		}
 		if err != nil {
 			return nil, err
@@ -128,7 +140,8 @@ func findArrayWeights(c *collector, a *arrays.File, e edgeArray, edges, width in
 		position = 4 - e.ends[0] - e.ends[1]
 	}
 	if column := position - 1; column < 0 || column >= width || column == e.ends[0] || column == e.ends[1] {
-		return nil, problem.At(0, "the edges have no weights that are sure to be meant: name their column or array with Options.WeightColumn, or drop Options.Weighted")
+		return nil, problem.At(0, "the edges have no weights that are sure to be meant: "+
+			"name their column or array with Options.WeightColumn, or drop Options.Weighted")
 	}
 	return func(edge int) float64 { return at(edge, position-1) }, nil
 }

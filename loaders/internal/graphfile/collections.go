@@ -18,7 +18,9 @@ func (r *edgeListReader) recogniseCollection(t stream.Text) error {
 	}
 	r.IsVerbatim = isVerbatimEdgeList(t) && lists.IsAmong(c.Options.Format, "", "edgelist")
 	if r.IsVerbatim || isOwnEdgeList(t) && c.Options.Format == "" {
-		c.Options.Format, c.Options.Header, c.Options.As = "edgelist", "no", "graph"
+		c.Options.Format = "edgelist"
+		c.Options.Header = "no"
+		c.Options.As = "graph"
 	}
 	if c.Options.Format != "" && c.format == "" {
 		return r.readOGBCounts()
@@ -26,7 +28,8 @@ func (r *edgeListReader) recogniseCollection(t stream.Text) error {
 	for mark, comment := range t.LeadingComments {
 		words := stream.AppendWords(nil, comment)
 		switch {
-		case mark == '%' && len(words) > 0 && len(words) <= 2 && lists.IsAmong(strings.ToLower(stream.View(words[0])), "sym", "asym", "bip"):
+		case mark == '%' && len(words) > 0 && len(words) <= 2 &&
+			lists.IsAmong(strings.ToLower(stream.View(words[0])), "sym", "asym", "bip"):
 			r.startKONECT(t, words)
 			return nil
 		case mark == '#' && (stream.HasPrefixFold(comment, "FromNodeId") || stream.HasPrefixFold(comment, "Nodes: ")):
@@ -47,7 +50,11 @@ func (r *edgeListReader) startKONECT(t stream.Text, kind [][]byte) {
 		r.weight = 2
 	}
 	if line, counts := commentedCounts(t); counts != nil {
-		r.size = &sizeLine{numbering: numbering{line: line, first: 1, counts: [2]int(counts[1:])}, entries: counts[0], kind: konectSize}
+		r.size = &sizeLine{
+			numbering: numbering{line: line, first: 1, counts: [2]int(counts[1:])},
+			entries:   counts[0],
+			kind:      konectSize,
+		}
 		if !c.isBipartite {
 			most := max(counts[1], counts[2])
 			r.size.counts = [2]int{most, most}
@@ -59,13 +66,16 @@ func (r *edgeListReader) startKONECT(t stream.Text, kind [][]byte) {
 func commentedCounts(t stream.Text) (line int, counts []int) {
 	number := 0
 	for text := range t.HeadLines {
-		if number++; len(text) == 0 {
+		number++
+		if len(text) == 0 {
 			continue
-		} else if !stream.IsComment(text) {
+		}
+		if !stream.IsComment(text) {
 			break
 		}
 		if numbers, _ := table.WholeNumbers(stream.AppendWords(nil, bytes.TrimLeft(text, "%"))); len(numbers) == 3 {
-			line, counts = number, numbers
+			line = number
+			counts = numbers
 		}
 	}
 	return line, counts
@@ -85,7 +95,8 @@ func (r *edgeListReader) readOGBCounts() error {
 		return err
 	}
 	wanted, _ := r.Options.Selection()
-	if r.graphs = max(len(nodes), len(edges)); r.graphs == 0 || wanted > r.graphs {
+	r.graphs = max(len(nodes), len(edges))
+	if r.graphs == 0 || wanted > r.graphs {
 		return nil
 	}
 	if r.graphs > 1 && (wanted == 0 || len(nodes) != len(edges)) {
@@ -129,7 +140,8 @@ func (r *edgeListReader) readSibling(name string) ([]int, error) {
 		}
 		return &counts, stream.EachLine(t, func(line int, words [][]byte) error {
 			numbers, ok := table.WholeNumbers(words)
-			if counts = append(counts, numbers...); !ok || len(numbers) > 1 || len(counts) > stream.MaxImplied {
+			counts = append(counts, numbers...)
+			if !ok || len(numbers) > 1 || len(counts) > stream.MaxImplied {
 				return problem.At(line, "this is no count of one graph: %s", problem.FetchAgain)
 			}
 			return nil

@@ -67,7 +67,8 @@ func newCollector(s stream.Source) *collector {
 // startGraph is for formats that can hold several graphs.
 func (c *collector) startGraph(line int) error {
 	wanted, _ := c.Options.Selection()
-	if c.graphs++; c.graphs > 1 && wanted == 0 {
+	c.graphs++
+	if c.graphs > 1 && wanted == 0 {
 		return problem.At(line, "the file holds several graphs: choose one by its position, as in Options.Select=1")
 	}
 	c.isSkipping = c.graphs != max(wanted, 1)
@@ -102,7 +103,8 @@ func (c *collector) labelledNode(line int, name []byte, label string) error {
 		return problem.At(line, "the nodes %.60q and %.60q both have the id %.60q: give each its own", old, label, name)
 	}
 	_, isSerial := table.WholeNumber(bytes.TrimPrefix(name, []byte("n")))
-	c.labels[id], c.hidesIDs = label, c.hidesIDs || !isSerial && stream.View(name) != label
+	c.labels[id] = label
+	c.hidesIDs = c.hidesIDs || !isSerial && stream.View(name) != label
 	return c.hold(3 * len(label))
 }
 
@@ -130,7 +132,8 @@ func (c *collector) declare(nodes numbering) error {
 	case c.isSkipping:
 		return nil
 	case total > adjacency.MaxEdges:
-		return problem.At(nodes.line, "%d nodes are declared, and the limit is %d: mend the count", total, adjacency.MaxEdges)
+		return problem.At(nodes.line, "%d nodes are declared, and the limit is %d: mend the count",
+			total, adjacency.MaxEdges)
 	case total > stream.MaxImplied/4:
 		c.declared = nodes
 		return nil
@@ -141,7 +144,8 @@ func (c *collector) declare(nodes numbering) error {
 func (c *collector) addNumbered(nodes numbering) error {
 	total := nodes.counts[0] + nodes.counts[1]
 	if total > stream.MaxImplied+2*c.rows {
-		return problem.At(nodes.line, "%d nodes are declared for %s, which is past the limit of %d nodes without edges: mend the count, or %s",
+		return problem.At(nodes.line, "%d nodes are declared for %s, "+
+			"which is past the limit of %d nodes without edges: mend the count, or %s",
 			total, problem.Count(c.rows, "edge"), stream.MaxImplied, problem.FetchAgain)
 	}
 	for end, count := range nodes.counts {
@@ -165,7 +169,8 @@ func (c *collector) add(line int, from, to []byte, length float64) (err error) {
 	if c.isBipartite {
 		from, to = c.onSide(0, from), c.onSide(1, to)
 	}
-	if c.rows++; c.divert != nil {
+	c.rows++
+	if c.divert != nil {
 		return c.divert(line, from, to)
 	}
 	if err := c.checkGrowth(); err != nil {
@@ -216,10 +221,12 @@ func (c *collector) entry(line, row, column int, value float64) error {
 
 func (c *collector) finish() (*Loaded, error) {
 	if wanted, _ := c.Options.Selection(); wanted > max(c.graphs, 1) {
-		return nil, problem.At(0, "the file holds only %s: lower Options.Select", problem.Count(max(c.graphs, 1), "graph"))
+		return nil, problem.At(0, "the file holds only %s: lower Options.Select",
+			problem.Count(max(c.graphs, 1), "graph"))
 	}
 	if c.rows == c.loops && !c.mayLackEdges {
-		return nil, problem.At(0, "there are no edges between different nodes: check that this is the right file, and all of it")
+		return nil, problem.At(0, "there are no edges between different nodes: "+
+			"check that this is the right file, and all of it")
 	}
 	c.isSkipping = false
 	if err := c.addNumbered(c.declared); err != nil {
@@ -283,7 +290,8 @@ func (c *collector) showLabels(g *csr.Graph) *csr.Graph {
 // checkCount compares the entries that a file has with those that it promised.
 func (c *collector) checkCount(line, promised, found int) error {
 	if found < promised {
-		return problem.At(line, "this line promises %d entries, and only %d follow: %s, or correct the line if some were removed on purpose", promised, found, problem.FetchAgain)
+		return problem.At(line, "this line promises %d entries, and only %d follow: "+
+			"%s, or correct the line if some were removed on purpose", promised, found, problem.FetchAgain)
 	}
 	if found > promised {
 		c.Notice("line %d promises %d entries, but %d follow: read them all", line, promised, found)
@@ -305,7 +313,8 @@ func (c *collector) listedNode(line int, id, label string) error {
 const lacksEnd = "the edge lacks its source or its target: fill it in"
 
 func notSquare(line, rows, columns int) error {
-	return problem.At(line, "a matrix of %d by %d is no adjacency matrix: give Options.Bipartite if its rows and columns are two kinds of node, "+
+	return problem.At(line, "a matrix of %d by %d is no adjacency matrix: "+
+		"give Options.Bipartite if its rows and columns are two kinds of node, "+
 		"Options.As=points if each row is a point, or Options.Columns=1,2 if each is an edge", rows, columns)
 }
 
@@ -313,7 +322,8 @@ func notSquare(line, rows, columns int) error {
 func nodeNumber(line int, field []byte, last int) (int, error) {
 	n, ok := table.WholeNumber(field)
 	if !ok || n < 1 || n > last {
-		return 0, problem.At(line, "%.40q is no node number from 1 to %d: mend the line, or the count of nodes above", field, last)
+		return 0, problem.At(line, "%.40q is no node number from 1 to %d: mend the line, or the count of nodes above",
+			field, last)
 	}
 	return n, nil
 }

@@ -13,7 +13,8 @@ func isDIMACSComment(word []byte) bool {
 
 // dimacsProblem reads "p sp n m".
 func dimacsProblem(words [][]byte) (counts []int) {
-	if len(words) == 4 && lists.IsAmong(stream.View(words[0]), "p", "P") && !table.IsDigit(words[1][0]) && stream.View(words[1]) != "cnf" {
+	if len(words) == 4 && lists.IsAmong(stream.View(words[0]), "p", "P") && !table.IsDigit(words[1][0]) &&
+		stream.View(words[1]) != "cnf" {
 		counts, _ = table.WholeNumbers(words[2:])
 	}
 	return counts
@@ -42,8 +43,11 @@ func readDIMACS(c *collector, t stream.Text) error {
 			return nil
 		}
 		if counts == nil {
-			if counts, problemLine = dimacsProblem(words), line; counts == nil {
-				return problem.At(line, `a DIMACS file starts with a line such as "p sp NODES ARCS": mend the line, or give another Options.Format`)
+			counts = dimacsProblem(words)
+			problemLine = line
+			if counts == nil {
+				return problem.At(line, `a DIMACS file starts with a line such as "p sp NODES ARCS": `+
+					`mend the line, or give another Options.Format`)
 			}
 			return c.declare(numbering{line: line, first: 1, counts: [2]int{counts[0]}})
 		}
@@ -51,7 +55,8 @@ func readDIMACS(c *collector, t stream.Text) error {
 		case "n", "v", "d", "x":
 			return nil
 		case "e", "E":
-			words, isEdges = words[1:], true
+			words = words[1:]
+			isEdges = true
 		case "a", "A":
 			words = words[1:]
 		}
@@ -67,7 +72,8 @@ func readDIMACS(c *collector, t stream.Text) error {
 			return err
 		}
 		weight, err := dimacsWeight(c.Options, line, words)
-		if entries++; err != nil {
+		entries++
+		if err != nil {
 			return err
 		}
 		return c.weightedEdge(line, c.number(0, from), c.number(1, to), weight)
@@ -90,5 +96,6 @@ func dimacsWeight(options stream.Options, line int, words [][]byte) ([]byte, err
 	case position > 2 && position <= len(words):
 		return words[position-1], nil
 	}
-	return nil, problem.At(line, "the arc has several numbers: choose one by its position after the letter, as in Options.WeightColumn=%d", len(words))
+	return nil, problem.At(line, "the arc has several numbers: "+
+		"choose one by its position after the letter, as in Options.WeightColumn=%d", len(words))
 }

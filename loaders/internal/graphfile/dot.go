@@ -29,7 +29,8 @@ type span struct{ start, end int }
 // acceptHeader moves past "strict digraph name {".
 func (l *dotLexer) acceptHeader() (isDirected, ok bool) {
 	l.acceptKeyword("strict")
-	if isDirected = l.acceptKeyword("digraph"); !isDirected && !l.acceptKeyword("graph") {
+	isDirected = l.acceptKeyword("digraph")
+	if !isDirected && !l.acceptKeyword("graph") {
 		return false, false
 	}
 	if l.isName() {
@@ -73,7 +74,8 @@ func (r *dotReader) expected(what string) {
 	if r.in.kind == stream.AtEnd {
 		r.check(problem.CutShort(r.in.Line, what))
 	} else {
-		r.check(problem.At(r.in.start, "%.40q stands where DOT needs %s: mend the line, and quote names that are not plain words", r.in.Token, what))
+		r.check(problem.At(r.in.start, "%.40q stands where DOT needs %s: "+
+			"mend the line, and quote names that are not plain words", r.in.Token, what))
 	}
 }
 
@@ -94,9 +96,11 @@ func (r *dotReader) statements(depth int, defaults attributes) {
 		case r.in.acceptKeyword("node") || r.in.acceptKeyword("graph"):
 			r.attributeLists(nil, false, false)
 		default:
-			line, before := r.in.start, len(r.mentions)
+			line := r.in.start
+			before := len(r.mentions)
 			for groups = append(groups[:0], r.group(depth, defaults)); r.in.accept(stream.EdgeToken); {
-				if groups = append(groups, r.group(depth, defaults)); len(groups) > 2 {
+				groups = append(groups, r.group(depth, defaults))
+				if len(groups) > 2 {
 					r.check(r.hold(0))
 				}
 			}
@@ -129,7 +133,8 @@ func (r *dotReader) group(depth int, defaults attributes) []span {
 		return r.subgraphs[name]
 	}
 	for more := true; more; more = r.in.accept(',') {
-		line, name := r.in.start, r.name()
+		line := r.in.start
+		name := r.name()
 		if r.in.accept('=') {
 			r.name()
 			return nil
@@ -156,7 +161,8 @@ func (r *dotReader) name() []byte {
 
 func (r *dotReader) mention(line int, name []byte) {
 	id, err := r.node(line, name)
-	if r.check(err); err != nil || r.isSkipping {
+	r.check(err)
+	if err != nil || r.isSkipping {
 		return
 	}
 	if id == int64(len(r.names)) {
@@ -164,7 +170,8 @@ func (r *dotReader) mention(line int, name []byte) {
 		r.check(r.hold(len(name)))
 	}
 	const bytesPerMention = 12
-	r.mentions, r.held = append(r.mentions, int32(id)), r.held+bytesPerMention
+	r.mentions = append(r.mentions, int32(id))
+	r.held = r.held + bytesPerMention
 }
 
 // attributeLists adds to found those of edges. A node is the one last mentioned.
@@ -176,7 +183,8 @@ func (r *dotReader) attributeLists(found attributes, areOfEdges, isOfNode bool) 
 				if value := r.name(); areOfEdges {
 					found = r.with(found, stream.View(r.endNames[1]), stream.View(value))
 				} else if stream.View(r.endNames[1]) == "label" && isOfNode {
-					r.hidesLabels = r.hidesLabels || !lists.IsAmong(stream.View(value), "", `\N`, stream.View(r.names[r.mentions[len(r.mentions)-1]]))
+					r.hidesLabels = r.hidesLabels ||
+						!lists.IsAmong(stream.View(value), "", `\N`, stream.View(r.names[r.mentions[len(r.mentions)-1]]))
 				}
 			}
 			_ = r.in.accept(',') || r.in.accept(';')
@@ -206,8 +214,10 @@ func (r *dotReader) join(line int, fromGroup, toGroup []span, found attributes) 
 		return nil
 	}
 	from, to := r.members(fromGroup), r.members(toGroup)
-	if r.implied += len(from) * len(to); r.implied > stream.MaxImplied+4*len(r.mentions) {
-		return problem.At(line, "groups in braces imply more edges than the limit of %d: write the edges out", stream.MaxImplied)
+	r.implied += len(from) * len(to)
+	if r.implied > stream.MaxImplied+4*len(r.mentions) {
+		return problem.At(line, "groups in braces imply more edges than the limit of %d: write the edges out",
+			stream.MaxImplied)
 	}
 	for _, u := range from {
 		for _, v := range to {

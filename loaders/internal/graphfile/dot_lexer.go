@@ -38,7 +38,9 @@ func (l *dotLexer) acceptKeyword(keyword string) bool {
 func (l *dotLexer) advance() {
 	l.Token = l.Token[:0]
 	c := l.skipSpace()
-	switch l.start, l.kind = l.Line, c; {
+	l.start = l.Line
+	l.kind = c
+	switch {
 	case c == stream.AtEnd:
 	case c == '"':
 		l.readQuoted()
@@ -46,9 +48,13 @@ func (l *dotLexer) advance() {
 		l.readHTML()
 	case c == '-':
 		isInWord := isDOTWordByte(int(l.Previous))
-		if l.Keep(); l.SkipIf('-') || l.SkipIf('>') {
+		l.Keep()
+		if l.SkipIf('-') || l.SkipIf('>') {
 			l.kind = stream.EdgeToken
-		} else if l.readWord(); isInWord || !table.IsNumber(l.Token) {
+			break
+		}
+		l.readWord()
+		if isInWord || !table.IsNumber(l.Token) {
 			l.Fail(problem.At(l.Line, `a name with "-" in it must be quoted: mend the line`))
 		}
 	case isDOTWordByte(c):
@@ -83,7 +89,8 @@ func (l *dotLexer) skipSpace() int {
 		case c != '/':
 			return c
 		default:
-			if l.Skip(); l.SkipIf('/') {
+			l.Skip()
+			if l.SkipIf('/') {
 				l.SkipLine()
 			} else if l.SkipIf('*') {
 				l.skipBlockComment()
@@ -123,11 +130,15 @@ func (l *dotLexer) readQuoted() {
 				l.SkipIf('\n')
 			} else if c := l.Peek(); c == '"' {
 				l.Keep()
-			} else if l.Token = append(l.Token, '\\'); c == '\\' {
-				l.Keep()
+			} else {
+				l.Token = append(l.Token, '\\')
+				if c == '\\' {
+					l.Keep()
+				}
 			}
 		}
-		if l.skipSpace(); !l.SkipIf('+') {
+		l.skipSpace()
+		if !l.SkipIf('+') {
 			return
 		}
 	}
@@ -144,7 +155,8 @@ func (l *dotLexer) readHTML() {
 		case '<':
 			depth++
 		case '>':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				l.Skip()
 				return
 			}

@@ -70,7 +70,8 @@ func readGraphTable(c *collector, t stream.Text) error {
 			find = table.Row.LineageEnds
 		}
 		var err error
-		if r.Layout, err = table.FindLayout(r.Sample, c.Options, find); err != nil {
+		r.Layout, err = table.FindLayout(r.Sample, c.Options, find)
+		if err != nil {
 			return err
 		}
 		if matrix, err := r.findMatrix(); err != nil {
@@ -93,7 +94,8 @@ func readGraphTable(c *collector, t stream.Text) error {
 
 func (r *edgeListReader) settleColumns(t stream.Text) (err error) {
 	if r.Ends[0] == r.Ends[1] {
-		return problem.At(r.Headings.Number, "the headings %.40q do not say which columns are the ends of an edge: give Options.Columns, as in Options.Columns=1,2, "+
+		return problem.At(r.Headings.Number, "the headings %.40q do not say which columns are the ends of an edge: "+
+			"give Options.Columns, as in Options.Columns=1,2, "+
 			"or Options.As=points if each row is a point", r.Headings.First())
 	}
 	if r.lineage != nil {
@@ -113,7 +115,8 @@ func (r *edgeListReader) settleColumns(t stream.Text) (err error) {
 	}
 	if r.Skip > 0 && r.Skip < len(r.Sample) && r.Sample[r.Skip].IsRule() {
 		r.Notice("skipped the dashes on line %d", r.Sample[r.Skip].Number)
-		r.firstEdgeLine, r.Skip = r.Sample[r.Skip].Number+1, r.Skip+1
+		r.firstEdgeLine = r.Sample[r.Skip].Number + 1
+		r.Skip = r.Skip + 1
 	}
 	rows := r.Sample[r.Skip:]
 	if len(rows) == 0 {
@@ -128,7 +131,8 @@ func (r *edgeListReader) settleColumns(t stream.Text) (err error) {
 	if r.Options.Weighted && r.weight < 0 && r.Width > 2 {
 		r.weight, err = r.WeightColumn(rows, r.Options.WeightColumn)
 	}
-	if r.Skip == 0 && r.Options.Header == "" && len(rows[0].Fields) > r.Ends[0] && isSavetxtNumber(string(rows[0].Fields[r.Ends[0]])) {
+	if r.Skip == 0 && r.Options.Header == "" && len(rows[0].Fields) > r.Ends[0] &&
+		isSavetxtNumber(string(rows[0].Fields[r.Ends[0]])) {
 		r.lastSteps = append(r.lastSteps, shortenSavetxtNames)
 	}
 	return err
@@ -165,7 +169,8 @@ func (r *edgeListReader) addLine(l table.Line) (err error) {
 		return nil
 	}
 	var dictionary, weight []byte
-	if r.fields, dictionary, err = r.Split(r.fields[:0], l.Text); err != nil {
+	r.fields, dictionary, err = r.Split(r.fields[:0], l.Text)
+	if err != nil {
 		return problem.At(l.Number, "%v", err)
 	}
 	if table.AllEmpty(r.fields) {
@@ -184,13 +189,15 @@ func (r *edgeListReader) addLine(l table.Line) (err error) {
 	}
 	from, to := ends[0], ends[1]
 	if len(from) == 0 || len(to) == 0 {
-		return problem.At(l.Number, "an end of the edge is empty: fill it in, or name the right columns with Options.Columns")
+		return problem.At(l.Number, "an end of the edge is empty: "+
+			"fill it in, or name the right columns with Options.Columns")
 	}
 	if from[0] == '#' || to[0] == '#' {
 		r.doubtErrorCells(l.Number, from, to)
 	}
 	r.hasApostrophes = r.hasApostrophes || from[0] == '\'' || to[0] == '\''
-	if r.seen++; r.only != nil && (r.seen <= r.only[0] || r.seen > r.only[1]) {
+	r.seen++
+	if r.only != nil && (r.seen <= r.only[0] || r.seen > r.only[1]) {
 		return nil
 	}
 	if r.size != nil {
@@ -198,7 +205,9 @@ func (r *edgeListReader) addLine(l table.Line) (err error) {
 	}
 	if len(dictionary) > len("{}") {
 		var found attributes
-		table.EachItem(dictionary, func(key, value []byte) { found = r.with(found, stream.View(key), stream.View(value)) })
+		table.EachItem(dictionary, func(key, value []byte) {
+			found = r.with(found, stream.View(key), stream.View(value))
+		})
 		return r.attributedEdge(l.Number, from, to, found)
 	}
 	if r.weight >= 0 && r.weight < len(r.fields) {
@@ -212,15 +221,20 @@ func (r *edgeListReader) checkWidth(number int) error {
 	have := len(r.fields)
 	switch {
 	case have == 1:
-		return problem.At(number, "%.60q is one name, and an edge needs two: mend the line, start it with # if it is a comment, "+
-			"write %q for a node without edges, or give Options.Format=adjlist for an adjacency list", r.fields[0], isolatedPrefix+" NAME")
+		return problem.At(number, "%.60q is one name, and an edge needs two: "+
+			"mend the line, start it with # if it is a comment, "+
+			"write %q for a node without edges, or give Options.Format=adjlist for an adjacency list",
+			r.fields[0], isolatedPrefix+" NAME")
 	case have <= max(r.Ends[0], r.Ends[1]):
-		return problem.At(number, "there is no column %d, only %d: mend the line, or check Options.Columns", max(r.Ends[0], r.Ends[1])+1, have)
+		return problem.At(number, "there is no column %d, only %d: mend the line, or check Options.Columns",
+			max(r.Ends[0], r.Ends[1])+1, have)
 	case len(r.Options.Columns) > 0 || r.collector.format == "konect":
-	case r.Separator != table.Blanks && (have < r.Width && r.Skip > 0 || have > r.Width && table.AllEmpty(r.fields[r.Width:])):
+	case r.Separator != table.Blanks &&
+		(have < r.Width && r.Skip > 0 || have > r.Width && table.AllEmpty(r.fields[r.Width:])):
 		// Spreadsheets drop and add empty cells at the end of a row.
 	default:
-		return problem.At(number, "the row has %d fields and the first has %d: if rows list neighbours, give Options.Format=adjlist or Options.Format=metis; "+
+		return problem.At(number, "the row has %d fields and the first has %d: "+
+			"if rows list neighbours, give Options.Format=adjlist or Options.Format=metis; "+
 			"if names hold the separator, quote them; if the other fields do not matter, give Options.Columns=%d,%d",
 			have, r.Width, r.Ends[0]+1, r.Ends[1]+1)
 	}
@@ -233,7 +247,8 @@ func (r *edgeListReader) addComment(l table.Line) error {
 	}
 	if text := l.Text; len(text) > 1 && !stream.IsBlank(text[1]) && !stream.IsComment(text[1:]) && r.Width >= 2 {
 		if fields, _, _ := table.Split(r.fields[:0], text, r.Separator); len(fields) == r.Width {
-			if r.doubtful++; r.doubtful == 1 {
+			r.doubtful++
+			if r.doubtful == 1 {
 				r.firstDoubtful = l.Number
 			}
 		}
@@ -281,12 +296,17 @@ func (r *edgeListReader) finishRows() error {
 	}
 	switch {
 	case r.weight >= 0:
-		r.Notice("read columns %d and %d of %d, with lengths from column %d", r.Ends[0]+1, r.Ends[1]+1, r.Width, r.weight+1)
-	case r.Width > 3 || r.Width == 3 && !slices.ContainsFunc(r.Headings.Fields, func(heading []byte) bool { return len(heading) == 0 }):
-		r.Notice("read columns %d and %d of %d; every edge has length 1, unless Options.Weighted takes weights as lengths", r.Ends[0]+1, r.Ends[1]+1, r.Width)
+		r.Notice("read columns %d and %d of %d, with lengths from column %d",
+			r.Ends[0]+1, r.Ends[1]+1, r.Width, r.weight+1)
+	case r.Width > 3 || r.Width == 3 &&
+		!slices.ContainsFunc(r.Headings.Fields, func(heading []byte) bool { return len(heading) == 0 }):
+		r.Notice("read columns %d and %d of %d; "+
+			"every edge has length 1, unless Options.Weighted takes weights as lengths",
+			r.Ends[0]+1, r.Ends[1]+1, r.Width)
 	}
 	if r.doubtful > 0 {
-		r.Notice("skipped as comments %s that could be edges, from line %d on: quote a name that starts with # or %%", problem.Count(r.doubtful, "line"), r.firstDoubtful)
+		r.Notice("skipped as comments %s that could be edges, from line %d on: quote a name that starts with # or %%",
+			problem.Count(r.doubtful, "line"), r.firstDoubtful)
 	}
 	if r.Skip == 0 && r.Options.Header == "" && r.rows > 1 {
 		r.lastSteps = append(r.lastSteps, r.doubtFirstRow)

@@ -16,16 +16,20 @@ func (r *edgeListReader) doubtEnds(rows []table.Row) error {
 		return nil
 	}
 	if r.Options.As == "" && lists.InMost(rows, r.hasFractions) {
-		return problem.At(rows[0].Number, "fractions, as in %.40q, make unlikely names: give Options.As=points if each row is a point, "+
-			"Options.As=graph if they are names, or Options.Columns if the ends of an edge are elsewhere", rows[0].First())
+		return problem.At(rows[0].Number, "fractions, as in %.40q, make unlikely names: "+
+			"give Options.As=points if each row is a point, "+
+			"Options.As=graph if they are names, or Options.Columns if the ends of an edge are elsewhere",
+			rows[0].First())
 	}
-	if r.Skip > 0 || r.Width < 3 || !lists.InAll(rows, func(other table.Row) bool { return len(other.Fields) == r.Width }) {
+	if r.Skip > 0 || r.Width < 3 ||
+		!lists.InAll(rows, func(other table.Row) bool { return len(other.Fields) == r.Width }) {
 		return nil
 	}
 	if err := doubtThirdColumn(rows); err != nil {
 		return err
 	}
-	if len(rows) >= table.TooManyForChance && table.IsCounting(table.CellsOf(rows, 0), "") && !slices.ContainsFunc(table.CellsOf(rows, 2), table.IsFraction) {
+	if len(rows) >= table.TooManyForChance && table.IsCounting(table.CellsOf(rows, 0), "") &&
+		!slices.ContainsFunc(table.CellsOf(rows, 2), table.IsFraction) {
 		r.Notice("took column 1 as nodes, though it counts up like an index: Options.Columns=2,3 leaves it out")
 	}
 	return nil
@@ -43,9 +47,11 @@ func doubtThirdColumn(rows []table.Row) error {
 			return found && !table.IsValue(cell)
 		}
 		isBesideMark := len(rows) > 1 && len(lists.IndexOf(others)) == 1 && !table.IsNumber(others[0]) &&
-			lists.InAll(cells, table.IsNumber) == lists.InAll(third, table.IsNumber) && 2*len(lists.IndexOf(third)) > len(names)
+			lists.InAll(cells, table.IsNumber) == lists.InAll(third, table.IsNumber) &&
+			2*len(lists.IndexOf(third)) > len(names)
 		if isBesideMark || slices.ContainsFunc(third, isName) {
-			return problem.At(rows[0].Number, "in rows such as %.40q, column 3 could be an end of the edge: give Options.Columns=%d,3 or Options.Columns=1,2; "+
+			return problem.At(rows[0].Number, "in rows such as %.40q, column 3 could be an end of the edge: "+
+				"give Options.Columns=%d,3 or Options.Columns=1,2; "+
 				"if names hold the separator, quote them", rows[0].First(), end+1)
 		}
 	}
@@ -64,7 +70,8 @@ func (r *edgeListReader) hasFractions(candidate table.Row) bool {
 func (r *edgeListReader) doubtErrorCells(line int, ends ...[]byte) {
 	if end := slices.IndexFunc(ends, stream.IsErrorCell); end >= 0 && !r.hasErrorCells {
 		r.hasErrorCells = true
-		r.Notice("took %.20q on line %d as a node, though it is a spreadsheet's error and may stand for several", ends[end], line)
+		r.Notice("took %.20q on line %d as a node, though it is a spreadsheet's error and may stand for several",
+			ends[end], line)
 	}
 }
 
@@ -96,7 +103,8 @@ func (r *edgeListReader) doubtFirstRow(g *csr.Graph) *csr.Graph {
 	areCounts := len(counts) == 2 && r.rows > 4 && counts[1] == r.rows-1 && counts[0] >= g.NodeCount()-2
 	switch first, second := g.Name(0), g.Name(1); {
 	case areCounts:
-		r.Notice("took the first row as an edge, though it could count the nodes and edges: give Options.Header=yes if it does")
+		r.Notice("took the first row as an edge, though it could count the nodes and edges: " +
+			"give Options.Header=yes if it does")
 	case g.HasEdgeBetween(0, 1) && g.From(0).Len() == 1 && g.From(1).Len() == 1 && !table.IsNumber([]byte(first)):
 		r.Notice(FirstRowIsApart+" %.60q nor %.60q recurs: give Options.Header=yes if they are headings", first, second)
 	}

@@ -92,7 +92,8 @@ func suggestFormat(s stream.Source, err error) error {
 	bad, isBad := errors.AsType[*problem.Error](err)
 	for _, format := range formats {
 		if isBad && s.Options.Format == "" && format.extension != "" && s.HasExtension(format.extension) {
-			return problem.At(bad.Line, "the file does not start as its name suggests (Options.Format=%s shows why), and as a table: %s", format.name, bad.Problem)
+			return problem.At(bad.Line, "the file does not start as its name suggests (Options.Format=%s shows why), "+
+				"and as a table: %s", format.name, bad.Problem)
 		}
 	}
 	return err

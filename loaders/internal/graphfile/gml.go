@@ -20,7 +20,8 @@ func nextGMLToken(s *stream.Scanner) int {
 	s.Token = s.Token[:0]
 	c := s.Peek()
 	for ; stream.IsSpace(c) || c == '#' || c == '`'; c = s.Peek() {
-		if s.Skip(); !stream.IsSpace(c) {
+		s.Skip()
+		if !stream.IsSpace(c) {
 			s.SkipLine()
 		}
 	}
@@ -147,7 +148,8 @@ func (r *gmlReader) readNode() error {
 }
 
 func (r *gmlReader) readEdge() error {
-	line, ends := r.in.Line, &r.endNames
+	line := r.in.Line
+	ends := &r.endNames
 	ends[0], ends[1] = ends[0][:0], ends[1][:0]
 	var found attributes
 	r.list(2, func(key string, value []byte) {
@@ -177,7 +179,8 @@ func unescapeEntities(text string) string {
 	for i, part := range parts[1:] {
 		entity, rest, isClosed := strings.Cut(part, ";")
 		// Browsers would also read "&copy" in "&copy=1;".
-		if plain := html.UnescapeString("&" + entity + ";"); isClosed && (plain == ";" || !strings.HasSuffix(plain, ";")) {
+		if plain := html.UnescapeString("&" + entity + ";"); isClosed &&
+			(plain == ";" || !strings.HasSuffix(plain, ";")) {
 			parts[i+1] = plain + rest
 		} else {
 			parts[i+1] = "&" + part

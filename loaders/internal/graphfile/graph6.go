@@ -58,10 +58,12 @@ func (s *sixBits) read(width int) (value int, ok bool) {
 			return 0, false
 		}
 		s.Skip()
-		s.pending, s.count = s.pending<<6|(c-'?'), s.count+6
+		s.pending = s.pending<<6 | (c - '?')
+		s.count = s.count + 6
 	}
 	s.count -= width
-	value, s.pending = s.pending>>s.count, s.pending&(1<<s.count-1)
+	value = s.pending >> s.count
+	s.pending = s.pending & (1<<s.count - 1)
 	return value, true
 }
 
@@ -89,7 +91,8 @@ func readGraph6(c *collector, t stream.Text) error {
 			}
 			s.SkipIf('<')
 		default:
-			if s.Fail(c.startGraph(s.Line)); c.isSkipping {
+			s.Fail(c.startGraph(s.Line))
+			if c.isSkipping {
 				s.SkipLine()
 			} else {
 				s.Fail(readSixBitLine(c, &sixBits{Scanner: s}))
@@ -101,8 +104,10 @@ func readGraph6(c *collector, t stream.Text) error {
 
 func readSixBitLine(c *collector, s *sixBits) error {
 	read := readDenseBits
-	if c.format = "graph6"; s.SkipIf(':') {
-		read, c.format = readSparseBits, "sparse6"
+	c.format = "graph6"
+	if s.SkipIf(':') {
+		read = readSparseBits
+		c.format = "sparse6"
 	}
 	n, ok := s.nodeCount()
 	if ok {
@@ -110,12 +115,14 @@ func readSixBitLine(c *collector, s *sixBits) error {
 			return err
 		}
 		var err error
-		if ok, err = read(c, s, n); err != nil {
+		ok, err = read(c, s, n)
+		if err != nil {
 			return err
 		}
 	}
 	if next := s.Peek(); !ok || next != stream.AtEnd && !stream.IsSpace(next) {
-		return problem.At(s.Line, "the line is no whole graph in %s: %s, or give another Options.Format", c.format, problem.FetchAgain)
+		return problem.At(s.Line, "the line is no whole graph in %s: %s, or give another Options.Format",
+			c.format, problem.FetchAgain)
 	}
 	return nil
 }
@@ -153,9 +160,11 @@ func readSparseBits(c *collector, s *sixBits, n int) (isWhole bool, err error) {
 			return s.count < 6 && (s.pending == padding || s.pending == padding>>1), nil
 		}
 		other := pair & (1<<width - 1)
-		if node += pair >> width; other >= n || node >= n {
+		node += pair >> width
+		if other >= n || node >= n {
 			return true, nil
-		} else if other > node {
+		}
+		if other > node {
 			node = other
 		} else {
 			err = c.edge(s.Line, c.number(0, other), c.number(1, node))

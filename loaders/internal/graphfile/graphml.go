@@ -43,7 +43,8 @@ func (r *xmlReader) readGraphMLGraph(graph element) error {
 					name = strings.Clone(value)
 				}
 			})
-			if label = cmp.Or(label, name); err != nil || label == "" {
+			label = cmp.Or(label, name)
+			if err != nil || label == "" {
 				return err
 			}
 			return r.labelledNode(item.line, []byte(item.attribute("id")), label)
@@ -53,7 +54,8 @@ func (r *xmlReader) readGraphMLGraph(graph element) error {
 			}
 			return r.addEdge(item, found)
 		case "hyperedge":
-			return problem.At(item.line, "a hyperedge joins any number of nodes: replace it by edges, or by a node of its own")
+			return problem.At(item.line, "a hyperedge joins any number of nodes: "+
+				"replace it by edges, or by a node of its own")
 		}
 		return nil
 	})

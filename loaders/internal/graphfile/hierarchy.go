@@ -30,7 +30,8 @@ const isName = -1
 func HierarchyReader(parentFirst bool) func(stream.Source) (*Hierarchy, error) {
 	return func(s stream.Source) (*Hierarchy, error) {
 		c := newCollector(s)
-		if c.lineage = (&lineage{ancestorEnd: 1, gaps: map[string]int{}}); parentFirst {
+		c.lineage = (&lineage{ancestorEnd: 1, gaps: map[string]int{}})
+		if parentFirst {
 			c.lineage.ancestorEnd = 0
 		}
 		if err := c.read(); err != nil {
@@ -47,13 +48,15 @@ func HierarchyReader(parentFirst bool) func(stream.Source) (*Hierarchy, error) {
 // heedHeadings lets the headings of the ends say which is the ancestor.
 func (r *edgeListReader) heedHeadings() {
 	for end, column := range r.Ends {
-		if column >= len(r.Headings.Fields) || !lists.IsAmong(table.Simplify(stream.View(r.Headings.Fields[column])), table.AncestorHeadings...) {
+		if column >= len(r.Headings.Fields) ||
+			!lists.IsAmong(table.Simplify(stream.View(r.Headings.Fields[column])), table.AncestorHeadings...) {
 			continue
 		}
 		if r.lineage.ancestorEnd == 0 && len(r.Options.Columns) == 0 && column > r.Ends[1-end] {
 			r.Notice("ignored parentFirst, since the heading %.40q says where the parents are", r.Headings.Fields[column])
 		}
-		r.lineage.ancestorEnd, r.lineage.isHeaded = end, true
+		r.lineage.ancestorEnd = end
+		r.lineage.isHeaded = true
 		if len(r.Options.Columns) == 0 {
 			r.Ends[1-end] = r.childColumn(column, r.Ends[1-end])
 		}
@@ -63,7 +66,9 @@ func (r *edgeListReader) heedHeadings() {
 
 // childColumn chooses among columns such as "id" and "name" the one in whose terms the parents are given.
 func (r *edgeListReader) childColumn(ancestors, usual int) int {
-	rows := slices.DeleteFunc(slices.Clone(r.Sample[r.Skip:]), func(row table.Row) bool { return len(row.Fields) != r.Width })
+	rows := slices.DeleteFunc(slices.Clone(r.Sample[r.Skip:]), func(row table.Row) bool {
+		return len(row.Fields) != r.Width
+	})
 	parents := map[string]bool{}
 	for _, row := range rows {
 		if !meansNoParent(row.Fields[ancestors]) {
@@ -98,10 +103,13 @@ func meansNoParent(field []byte) bool {
 
 // settleLineage adds the root if a row names only that, and else mends the spelling of its ancestor.
 func (r *edgeListReader) settleLineage(line int, ends *[2][]byte) (isRoot bool, err error) {
-	child, ancestor, gaps := ends[1-r.lineage.ancestorEnd], &ends[r.lineage.ancestorEnd], r.lineage.gaps
+	child := ends[1-r.lineage.ancestorEnd]
+	ancestor := &ends[r.lineage.ancestorEnd]
+	gaps := r.lineage.gaps
 	if r.lineage.isHeaded && len(child) > 0 && meansNoParent(child) {
 		if first := gaps[stream.View(child)]; first > 0 {
-			return true, problem.At(line, "%q is a node here, but could mean on line %d that there is no parent: move this row above that one, "+
+			return true, problem.At(line, "%q is a node here, but could mean on line %d that there is no parent: "+
+				"move this row above that one, "+
 				"and leave the parent of a root empty", child, first)
 		}
 		gaps[string(child)] = isName

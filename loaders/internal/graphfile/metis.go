@@ -23,7 +23,12 @@ func parseMETISHeader(words [][]byte) (h metisHeader, ok bool) {
 	}
 	numbers = append(numbers, 0, 0)
 	code := numbers[2]
-	h = metisHeader{nodes: numbers[0], edges: numbers[1], skip: code/100 + code/10%10*max(numbers[3], 1), step: 1 + code%10}
+	h = metisHeader{
+		nodes: numbers[0],
+		edges: numbers[1],
+		skip:  code/100 + code/10%10*max(numbers[3], 1),
+		step:  1 + code%10,
+	}
 	return h, slices.Contains([]int{0, 1, 10, 11, 100, 101, 110, 111}, code)
 }
 
@@ -47,7 +52,8 @@ func isMETIS(s stream.Source, t stream.Text) bool {
 		return false
 	}
 	var rows [][][]byte
-	isNamed, isRagged := s.HasExtension(".graph", ".metis"), false
+	isNamed := s.HasExtension(".graph", ".metis")
+	isRagged := false
 	for line := range t.HeadLines {
 		if len(line) == 0 && rows == nil || len(line) > 0 && stream.IsComment(line) {
 			continue
@@ -62,7 +68,9 @@ func isMETIS(s stream.Source, t stream.Text) bool {
 }
 
 func (h metisHeader) agreesWith(rows [][][]byte, isWhole, isNamed bool) bool {
-	awaited, mutual, entries := map[[2]int]bool{}, 0, 0
+	awaited := map[[2]int]bool{}
+	mutual := 0
+	entries := 0
 	for i, words := range rows {
 		neighbours, ok := h.neighbours(words)
 		if !ok || i >= h.nodes && len(words) > 0 {
@@ -70,7 +78,8 @@ func (h metisHeader) agreesWith(rows [][][]byte, isWhole, isNamed bool) bool {
 		}
 		for j := 0; j < len(neighbours); j += h.step {
 			other, err := nodeNumber(0, neighbours[j], h.nodes)
-			switch entries++; {
+			entries++
+			switch {
 			case err != nil || other <= i+1 && !awaited[[2]int{i + 1, other}]:
 				return false
 			case other <= i:
@@ -101,26 +110,34 @@ func readMETIS(c *collector, t stream.Text) error {
 		}
 		if headerLine == 0 {
 			var ok bool
-			if h, ok = parseMETISHeader(words); !ok {
-				return problem.At(line, "a METIS file starts with the counts of nodes and edges: mend the line, or give another Options.Format")
+			h, ok = parseMETISHeader(words)
+			if !ok {
+				return problem.At(line, "a METIS file starts with the counts of nodes and edges: "+
+					"mend the line, or give another Options.Format")
 			}
 			headerLine = line
 			return c.declare(numbering{line: line, first: 1, counts: [2]int{h.nodes}})
 		}
 		neighbours, ok := h.neighbours(words)
-		if node++; node > h.nodes {
-			return problem.At(line, "there are more lines than the %d nodes declared, and each empty line is a node: remove stray ones, or give another Options.Format", h.nodes)
-		} else if !ok {
-			return problem.At(line, "a weight that line %d promises is missing: mend the line, or %s", headerLine, problem.FetchAgain)
+		node++
+		if node > h.nodes {
+			return problem.At(line, "there are more lines than the %d nodes declared, and each empty line is a node: "+
+				"remove stray ones, or give another Options.Format", h.nodes)
+		}
+		if !ok {
+			return problem.At(line, "a weight that line %d promises is missing: mend the line, or %s",
+				headerLine, problem.FetchAgain)
 		}
 		for i := 0; i < len(neighbours) && err == nil; i += h.step {
 			var other int
-			if other, err = nodeNumber(line, neighbours[i], h.nodes); err == nil {
+			other, err = nodeNumber(line, neighbours[i], h.nodes)
+			if err == nil {
 				var weight []byte
 				if h.step == 2 {
 					weight = neighbours[i+1]
 				}
-				entries, balance = entries+1, balance+scramble(node, other)-scramble(other, node)
+				entries = entries + 1
+				balance = balance + scramble(node, other) - scramble(other, node)
 				err = c.weightedEdge(line, c.number(0, node), c.number(1, other), weight)
 			}
 		}
@@ -132,7 +149,8 @@ func readMETIS(c *collector, t stream.Text) error {
 	case entries < 2*h.edges && (node < h.nodes || balance != 0):
 		return c.checkCount(headerLine, 2*h.edges, entries)
 	case balance != 0:
-		return problem.At(0, "some edges are listed from one end only: put back any empty lines, which are nodes, or give Options.Format=adjlist if each line starts with its node")
+		return problem.At(0, "some edges are listed from one end only: "+
+			"put back any empty lines, which are nodes, or give Options.Format=adjlist if each line starts with its node")
 	case entries != 2*h.edges:
 		c.Notice("line %d promises %d edges, but %d are listed", headerLine, h.edges, entries/2)
 	}

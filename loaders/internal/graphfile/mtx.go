@@ -40,7 +40,8 @@ type matrixMarketReader struct {
 
 func readMatrixMarket(c *collector, t stream.Text) error {
 	r := &matrixMarketReader{collector: c, banner: matrixMarketBanner(t)}
-	c.isBipartite, c.isMirrored = c.Options.Bipartite, true
+	c.isBipartite = c.Options.Bipartite
+	c.isMirrored = true
 	if r.says("complex") && c.Options.Weighted {
 		return problem.At(0, "complex numbers are no lengths: drop Options.Weighted")
 	}
@@ -51,9 +52,11 @@ func readMatrixMarket(c *collector, t stream.Text) error {
 	var words [][]byte
 	for text, ok := source.Next(); ok; text, ok = source.Next() {
 		var err error
-		if words = stream.AppendWords(words[:0], text); len(words) == 0 {
+		words = stream.AppendWords(words[:0], text)
+		if len(words) == 0 {
 			continue
-		} else if stream.IsComment(words[0]) {
+		}
+		if stream.IsComment(words[0]) {
 			err = r.takeName(text)
 		} else {
 			err = r.takeRow(source.Number, words)
@@ -99,7 +102,8 @@ func (r *matrixMarketReader) takeRow(line int, words [][]byte) error {
 		return r.takeDenseEntry(line, words)
 	}
 	if len(words) < 2 || len(words) == 2 && r.hasValues {
-		return problem.At(line, "an entry has a row, a column and, unless the banner says pattern, a value: mend the line, or %s", problem.FetchAgain)
+		return problem.At(line, "an entry has a row, a column and, unless the banner says pattern, a value: "+
+			"mend the line, or %s", problem.FetchAgain)
 	}
 	r.hasValues = len(words) > 2
 	var at [2]int
@@ -109,12 +113,15 @@ func (r *matrixMarketReader) takeRow(line int, words [][]byte) error {
 			last = r.size.counts[axis]
 		}
 		var err error
-		if at[axis], err = nodeNumber(line, words[axis], last); err != nil {
+		at[axis], err = nodeNumber(line, words[axis], last)
+		if err != nil {
 			return err
 		}
 	}
 	if len(words) == 2 {
-		return r.addBoth(at[0], at[1], func(row, column int) error { return r.edge(line, r.number(0, row), r.number(1, column)) })
+		return r.addBoth(at[0], at[1], func(row, column int) error {
+			return r.edge(line, r.number(0, row), r.number(1, column))
+		})
 	}
 	value, err := r.value(line, words[2:])
 	if err != nil {
@@ -145,7 +152,8 @@ func (r *matrixMarketReader) value(line int, words [][]byte) (float64, error) {
 
 // takeSize reads the first row, which is an entry if the size line is gone.
 func (r *matrixMarketReader) takeSize(line int, words [][]byte) (isEntry bool, err error) {
-	r.isDense, r.isTriangle = r.says(" array"), r.says("symmetric") || r.says("hermitian")
+	r.isDense = r.says(" array")
+	r.isTriangle = r.says("symmetric") || r.says("hermitian")
 	counts, _ := table.WholeNumbers(words)
 	if r.isDense {
 		if len(counts) != 2 || max(counts[0], counts[1]) > math.MaxInt32 {
@@ -158,15 +166,19 @@ func (r *matrixMarketReader) takeSize(line int, words [][]byte) (isEntry bool, e
 	}
 	// An entry with a whole value looks just like a size line.
 	old := r.commented
-	if isEntry = r.size == nil || old != nil && !r.isDense && old.counts[0] == old.counts[1] && r.size.counts != old.counts &&
-		max(counts[0], counts[1]) <= old.counts[0]; isEntry {
-		if r.size = old; old == nil {
+	isEntry = r.size == nil || old != nil && !r.isDense && old.counts[0] == old.counts[1] &&
+		r.size.counts != old.counts &&
+		max(counts[0], counts[1]) <= old.counts[0]
+	if isEntry {
+		r.size = old
+		if old == nil {
 			r.Notice("found no size line, so nodes without edges are not counted")
 			return true, nil
 		}
 	}
 	if r.size.counts[0] != r.size.counts[1] && !r.isBipartite {
-		return false, problem.At(r.size.line, "a matrix of %d by %d is no adjacency matrix: give Options.Bipartite if its rows and columns are two kinds of node, "+
+		return false, problem.At(r.size.line, "a matrix of %d by %d is no adjacency matrix: "+
+			"give Options.Bipartite if its rows and columns are two kinds of node, "+
 			"or Options.Format=edgelist if the size line was removed", r.size.counts[0], r.size.counts[1])
 	}
 	return isEntry, r.declare(r.size.numbering)
@@ -175,7 +187,8 @@ func (r *matrixMarketReader) takeSize(line int, words [][]byte) (isEntry bool, e
 // startDense returns the number of entries. They come column by column, and in a
 // triangle from the diagonal down, or from just below it if that is all zeros.
 func (r *matrixMarketReader) startDense(rows, columns int) int {
-	r.row, r.column = r.firstRow(1), 1
+	r.row = r.firstRow(1)
+	r.column = 1
 	if !r.isTriangle {
 		return rows * columns
 	}
@@ -195,13 +208,15 @@ func (r *matrixMarketReader) firstRow(column int) int {
 
 func (r *matrixMarketReader) takeDenseEntry(line int, words [][]byte) error {
 	if r.entries > r.size.entries || len(words) > 1 && !r.says("complex") {
-		return problem.At(line, "the matrix has room for %d values, one on each line: mend the size line, or this one", r.size.entries)
+		return problem.At(line, "the matrix has room for %d values, one on each line: mend the size line, or this one",
+			r.size.entries)
 	}
 	value, err := r.value(line, words)
 	if err == nil && value != 0 {
 		err = r.addBoth(r.row, r.column, func(row, column int) error { return r.entry(line, row, column, value) })
 	}
-	if r.row++; r.row > r.size.counts[0] {
+	r.row++
+	if r.row > r.size.counts[0] {
 		r.column++
 		r.row = r.firstRow(r.column)
 	}

@@ -22,7 +22,8 @@ func IsJSON(_ stream.Source, t stream.Text) bool {
 		return false
 	}
 	inside := bytes.TrimSpace(start[1:])
-	return len(inside) == 0 || start[0] == '{' && (inside[0] == '"' || inside[0] == '}') || start[0] == '[' && bytes.ContainsAny(inside[:1], "{[]")
+	return len(inside) == 0 || start[0] == '{' && (inside[0] == '"' || inside[0] == '}') ||
+		start[0] == '[' && bytes.ContainsAny(inside[:1], "{[]")
 }
 
 // nodeLinkReader reads the JSON of networkx and D3. It uses jsontext because
@@ -104,7 +105,8 @@ func (r *nodeLinkReader) readNode() (err error) {
 		value, err := r.value()
 		switch key {
 		case "id":
-			node.id, node.isText = string(value), isText
+			node.id = string(value)
+			node.isText = isText
 		case "label":
 			label = string(value)
 		default:
@@ -289,5 +291,6 @@ func (r *nodeLinkReader) explain(err error) error {
 	case r.decoder.StackDepth() >= stream.MaxNesting:
 		return stream.TooDeep(r.input.lineAt(syntax.ByteOffset))
 	}
-	return problem.At(r.input.lineAt(syntax.ByteOffset), "the JSON is not well formed (%.100v): mend the line, or save the file again in UTF-8", syntax.Err)
+	return problem.At(r.input.lineAt(syntax.ByteOffset), "the JSON is not well formed (%.100v): "+
+		"mend the line, or save the file again in UTF-8", syntax.Err)
 }

@@ -50,9 +50,11 @@ func readPajek(c *collector, t stream.Text) error {
 	source := stream.NewLines(t)
 	for text, ok := source.Next(); ok; text, ok = source.Next() {
 		var err error
-		if text = stream.SkipBlanks(text); len(text) == 0 || stream.IsComment(text) || stream.IsFence(text) {
+		text = stream.SkipBlanks(text)
+		if len(text) == 0 || stream.IsComment(text) || stream.IsFence(text) {
 			continue
-		} else if keyword, words := pajekKeyword(text); keyword != "" {
+		}
+		if keyword, words := pajekKeyword(text); keyword != "" {
 			err = r.startSection(source.Number, keyword, words)
 		} else if !c.isSkipping {
 			err = r.takeLine(source.Number, text)
@@ -87,7 +89,8 @@ func (r *pajekReader) startSection(line int, keyword string, words [][]byte) err
 		return err
 	}
 	previous := r.section
-	switch r.section = keyword; keyword {
+	r.section = keyword
+	switch keyword {
 	case "vertices":
 		// In a project file, partitions and vectors count their vertices too.
 		if lists.IsAmong(previous, "partition", "vector", "permutation", "cluster", "hierarchy") {
@@ -96,7 +99,9 @@ func (r *pajekReader) startSection(line int, keyword string, words [][]byte) err
 		}
 		return r.startVertices(line, words)
 	case "arcs", "arcslist", "edges", "edgeslist", "links", "matrix":
-		if r.cells, r.matrixLine = 0, line; r.graphs == 0 {
+		r.cells = 0
+		r.matrixLine = line
+		if r.graphs == 0 {
 			return problem.At(line, "edges come before *Vertices: put a line such as *Vertices 10 above them")
 		}
 	case "network", "partition", "vector", "permutation", "cluster", "hierarchy", "description":
@@ -110,7 +115,8 @@ func (r *pajekReader) startSection(line int, keyword string, words [][]byte) err
 
 func (r *pajekReader) startVertices(line int, words [][]byte) error {
 	var ok bool
-	if r.nodes, r.left = 0, 0; len(words) > 0 {
+	r.nodes, r.left = 0, 0
+	if len(words) > 0 {
 		r.nodes, ok = table.WholeNumber(words[0])
 	}
 	if len(words) > 1 {
@@ -126,7 +132,8 @@ func (r *pajekReader) startVertices(line int, words [][]byte) error {
 }
 
 func (r *pajekReader) takeLine(line int, text []byte) error {
-	if r.words = stream.AppendWords(r.words[:0], text); len(r.words) > stream.MaxFields {
+	r.words = stream.AppendWords(r.words[:0], text)
+	if len(r.words) > stream.MaxFields {
 		return problem.At(line, "%v", stream.ErrFields)
 	}
 	switch r.section {
@@ -177,7 +184,8 @@ func (r *pajekReader) join(line int, from []byte, others [][]byte, weight []byte
 	u, err := nodeNumber(line, from, r.nodes)
 	for i := 0; i < len(others) && err == nil; i++ {
 		var v int
-		if v, err = nodeNumber(line, others[i], r.nodes); err == nil {
+		v, err = nodeNumber(line, others[i], r.nodes)
+		if err == nil {
 			err = r.weightedEdge(line, r.number(0, u), r.number(1, v), weight)
 		}
 	}
@@ -189,7 +197,8 @@ func (r *pajekReader) takeCells(line int) error {
 	for _, word := range r.words {
 		value, ok := r.Parse(line, word)
 		if !ok || r.cells >= rows*columns {
-			return problem.At(line, "%.40q is none of the %d by %d numbers of the matrix: mend the line, or *Vertices", word, rows, columns)
+			return problem.At(line, "%.40q is none of the %d by %d numbers of the matrix: mend the line, or *Vertices",
+				word, rows, columns)
 		}
 		if value != 0 {
 			if err := r.entry(line, 1+r.cells/columns, 1+r.left+r.cells%columns, value); err != nil {

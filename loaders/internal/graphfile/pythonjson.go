@@ -23,7 +23,8 @@ func (p *pythonJSON) Read(data []byte) (int, error) {
 		case p.isEscaped:
 			p.isEscaped = false
 		case p.inString:
-			p.inString, p.isEscaped = c != '"', c == '\\'
+			p.inString = c != '"'
+			p.isEscaped = c == '\\'
 		case p.replacement != "":
 		case c == '"':
 			p.inString = true
@@ -35,7 +36,8 @@ func (p *pythonJSON) Read(data []byte) (int, error) {
 			p.lineEnds = append(p.lineEnds, p.offset+int64(i))
 		}
 		if p.replacement != "" {
-			data[i], p.replacement = p.replacement[0], p.replacement[1:]
+			data[i] = p.replacement[0]
+			p.replacement = p.replacement[1:]
 		}
 	}
 	p.offset += int64(n)
@@ -45,7 +47,8 @@ func (p *pythonJSON) Read(data []byte) (int, error) {
 // lineAt returns the line at an offset, or at the highest that it has been given.
 func (p *pythonJSON) lineAt(offset int64) int {
 	for len(p.lineEnds) > 0 && p.lineEnds[0] < offset {
-		p.lineEnds, p.passed = p.lineEnds[1:], p.passed+1
+		p.lineEnds = p.lineEnds[1:]
+		p.passed = p.passed + 1
 	}
 	return p.passed + 1
 }

@@ -39,21 +39,28 @@ func (r *edgeListReader) findSizeLine(t stream.Text) {
 	if r.IsNamed {
 		return
 	}
-	line, kind := r.Sample[0].Number, edgeOrSize
+	line := r.Sample[0].Number
+	kind := edgeOrSize
 	counts, _ := table.WholeNumbers(r.Sample[0].First())
 	below := r.Sample[1:]
 	switch commentLine, commented := commentedCounts(t); {
-	case commented != nil && commented[0] == commented[1] && (len(counts) != 3 || counts[0] != counts[1] || counts[2] != commented[2]):
-		line, counts, kind = commentLine, commented, commentedSize
+	case commented != nil && commented[0] == commented[1] &&
+		(len(counts) != 3 || counts[0] != counts[1] || counts[2] != commented[2]):
+		line = commentLine
+		counts = commented
+		kind = commentedSize
 	case len(counts) != 3 || len(below) == 0:
 		return
 	case lists.InAll(below, func(r table.Row) bool { return len(r.Fields) == 2 }):
 		if counts[0] != counts[1] && !r.isBipartite && !r.HasExtension(".mtx") {
 			return
 		}
-		kind, r.Width, r.firstEdgeLine = bareSize, 2, line+1
+		kind = bareSize
+		r.Width = 2
+		r.firstEdgeLine = line + 1
 	case counts[0] == counts[1] && !r.isBipartite:
-		kind, r.firstEdgeLine = loopOrSize, line+1
+		kind = loopOrSize
+		r.firstEdgeLine = line + 1
 	}
 	r.size = &sizeLine{numbering: numbering{line: line, first: 1, counts: [2]int(counts)}, entries: counts[2], kind: kind}
 }
@@ -63,7 +70,8 @@ func (s *sizeLine) observe(from, to []byte) {
 	for end, name := range [2][]byte{from, to} {
 		n, ok := table.WholeNumber(name)
 		s.highest[end] = max(s.highest[end], n)
-		s.hasZero, s.hasNames = s.hasZero || n == 0, s.hasNames || !ok || len(name) > 1 && name[0] == '0'
+		s.hasZero = s.hasZero || n == 0
+		s.hasNames = s.hasNames || !ok || len(name) > 1 && name[0] == '0'
 	}
 }
 
@@ -82,7 +90,8 @@ func (r *edgeListReader) applySizeLine() error {
 	case edgeOrSize:
 		// Among very few edges, a match may be chance.
 		if s.fits() && s.seen-1 == s.entries && (s.entries >= 10 || r.HasExtension(".mtx")) {
-			return problem.At(s.line, "this line could be an edge, or the size of a matrix of %d by %d: give Options.Format=edgelist, or Options.Format=mtx Options.Bipartite", s.counts[0], s.counts[1])
+			return problem.At(s.line, "this line could be an edge, or the size of a matrix of %d by %d: "+
+				"give Options.Format=edgelist, or Options.Format=mtx Options.Bipartite", s.counts[0], s.counts[1])
 		}
 		return nil
 	case commentedSize:
@@ -92,7 +101,8 @@ func (r *edgeListReader) applySizeLine() error {
 	case loopOrSize:
 		if !isExact && (!s.fits() || !r.HasExtension(".mtx")) {
 			if s.fits() && s.seen < s.entries {
-				r.Notice("took line %d as a loop; if it is a size line, only %d of its %d entries follow", s.line, s.seen, s.entries)
+				r.Notice("took line %d as a loop; if it is a size line, only %d of its %d entries follow",
+					s.line, s.seen, s.entries)
 			}
 			return r.add(s.line, r.Sample[0].Fields[0], r.Sample[0].Fields[1], 1)
 		}
@@ -106,7 +116,8 @@ func (r *edgeListReader) applySizeLine() error {
 		}
 	case ogbSize:
 		if s.seen < s.entries {
-			return problem.At(0, "num-edge-list promises %d edges, and there are only %d: %s", s.entries, s.seen, problem.FetchAgain)
+			return problem.At(0, "num-edge-list promises %d edges, and there are only %d: %s",
+				s.entries, s.seen, problem.FetchAgain)
 		}
 		s.entries = s.seen
 	}

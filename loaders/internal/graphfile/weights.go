@@ -43,11 +43,13 @@ type attribute struct{ name, value string }
 // with returns a with an attribute set, if it could be the weight. It does not
 // change a, so defaults can be shared.
 func (c *collector) with(a attributes, name, value string) attributes {
-	if len(c.numeric) < problem.MostListed && !slices.Contains(c.numeric, name) && !lists.IsAmong(name, "id", "key") && table.IsNumber([]byte(value)) {
+	if len(c.numeric) < problem.MostListed && !slices.Contains(c.numeric, name) && !lists.IsAmong(name, "id", "key") &&
+		table.IsNumber([]byte(value)) {
 		c.numeric = append(c.numeric, strings.Clone(name))
 	}
 	wanted := c.Options.WeightColumn
-	if !c.Options.Weighted || wanted == "" && !table.IsUsualWeightName(name) || wanted != "" && !strings.EqualFold(name, wanted) {
+	if !c.Options.Weighted || wanted == "" && !table.IsUsualWeightName(name) ||
+		wanted != "" && !strings.EqualFold(name, wanted) {
 		return a
 	}
 	changed := slices.DeleteFunc(slices.Clone(a), func(old attribute) bool { return strings.EqualFold(old.name, name) })
@@ -61,7 +63,8 @@ func (c *collector) attributedEdge(line int, from, to []byte, a attributes) erro
 	}
 	for _, candidate := range a {
 		if c.attribute != "" && !strings.EqualFold(c.attribute, candidate.name) {
-			return problem.At(line, "both %.60q and %.60q could be the lengths: choose one with Options.WeightColumn", c.attribute, candidate.name)
+			return problem.At(line, "both %.60q and %.60q could be the lengths: choose one with Options.WeightColumn",
+				c.attribute, candidate.name)
 		}
 		c.attribute = candidate.name
 	}
@@ -83,7 +86,8 @@ func (c *collector) weightedEdge(line int, from, to, weight []byte) error {
 	}
 	length, ok := c.Parse(line, weight)
 	if !ok {
-		return problem.At(line, "the weight %.40q is no number: mend it, choose other lengths with Options.WeightColumn, or drop Options.Weighted", string(weight))
+		return problem.At(line, "the weight %.40q is no number: "+
+			"mend it, choose other lengths with Options.WeightColumn, or drop Options.Weighted", string(weight))
 	}
 	return c.add(line, from, to, length)
 }
@@ -91,9 +95,11 @@ func (c *collector) weightedEdge(line int, from, to, weight []byte) error {
 func (c *collector) lacksWeight(line int, subject string) error {
 	switch {
 	case len(c.numeric) > 0:
-		return problem.At(line, "%s no weight: choose one of the attributes %.40q with Options.WeightColumn, or drop Options.Weighted", subject, c.numeric)
+		return problem.At(line, "%s no weight: choose one of the attributes %.40q with Options.WeightColumn, "+
+			"or drop Options.Weighted", subject, c.numeric)
 	case c.Options.WeightColumn != "":
-		return problem.At(line, "%s no weight %q: fill it in, or drop Options.WeightColumn and Options.Weighted", subject, c.Options.WeightColumn)
+		return problem.At(line, "%s no weight %q: fill it in, or drop Options.WeightColumn and Options.Weighted",
+			subject, c.Options.WeightColumn)
 	}
 	return problem.At(line, "%s no weight: fill it in, or drop Options.Weighted", subject)
 }
@@ -129,7 +135,8 @@ func (c *collector) addWithLength(line int, from, to []byte, length float64) err
 func (c *collector) finishWeights(g *csr.Graph) error {
 	switch {
 	case !c.Options.Weighted && len(c.numeric) > 0:
-		c.Notice("ignored the edge attributes %.40q: Options.Weighted or Options.WeightColumn takes weights as lengths", c.numeric)
+		c.Notice("ignored the edge attributes %.40q: Options.Weighted or Options.WeightColumn takes weights as lengths",
+			c.numeric)
 	case !c.Options.Weighted && c.hasWeights:
 		c.Notice("ignored the weights: Options.Weighted takes them as lengths")
 	case c.defaults > 0 && c.defaults == c.rows-c.loops:
@@ -145,7 +152,8 @@ func (c *collector) finishWeights(g *csr.Graph) error {
 	for _, piece := range c.given {
 		for _, e := range piece {
 			if shortest, _ := g.Weight(int64(e.from), int64(e.to)); e.length-shortest > rounding*shortest {
-				return problem.At(e.line, "the edge from %.60q to %.60q has weight %v, and elsewhere %v: give Options.KeepShortest, or drop Options.Weighted",
+				return problem.At(e.line, "the edge from %.60q to %.60q has weight %v, and elsewhere %v: "+
+					"give Options.KeepShortest, or drop Options.Weighted",
 					g.Name(int64(e.from)), g.Name(int64(e.to)), e.length, shortest)
 			}
 		}

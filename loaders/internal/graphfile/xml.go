@@ -17,7 +17,9 @@ import (
 // isXML leaves out the likes of "<http://a> <http://b>", which is an edge.
 func isXML(_ stream.Source, t stream.Text) bool {
 	start := bytes.TrimSpace(t.Head)
-	return slices.ContainsFunc([]string{"<?xml", "<!", "<graphml", "<gexf"}, func(prefix string) bool { return stream.HasPrefixFold(start, prefix) })
+	return slices.ContainsFunc([]string{"<?xml", "<!", "<graphml", "<gexf"}, func(prefix string) bool {
+		return stream.HasPrefixFold(start, prefix)
+	})
 }
 
 // decodeCharset honours the encoding that a document declares.
@@ -79,7 +81,8 @@ func readXML(c *collector, t stream.Text) error {
 	r.decoder = xml.NewDecoder(&r.guard)
 	r.decoder.CharsetReader = decodeCharset
 	return r.children(func(root element) error {
-		switch c.format = strings.ToLower(root.Name.Local); c.format {
+		c.format = strings.ToLower(root.Name.Local)
+		switch c.format {
 		case "graphml":
 			return r.readGraphML()
 		case "gexf":
@@ -87,7 +90,8 @@ func readXML(c *collector, t stream.Text) error {
 		case "html":
 			return problem.At(0, stream.WebPage)
 		}
-		return problem.At(root.line, "this XML starts with <%.40s>, and is neither GraphML nor GEXF: save the graph as one of those", root.Name.Local)
+		return problem.At(root.line, "this XML starts with <%.40s>, and is neither GraphML nor GEXF: "+
+			"save the graph as one of those", root.Name.Local)
 	})
 }
 
@@ -107,7 +111,8 @@ func (r *xmlReader) children(visit func(element) error) error {
 		r.guard.Gathered = r.open[len(r.open)-1]
 		switch token := token.(type) {
 		case xml.StartElement:
-			if r.open = append(r.open, r.guard.Gathered+tagBytes(token)); len(r.open) > stream.MaxNesting {
+			r.open = append(r.open, r.guard.Gathered+tagBytes(token))
+			if len(r.open) > stream.MaxNesting {
 				return stream.TooDeep(r.line())
 			}
 			if len(r.open) == depth+1 && visit != nil {
@@ -119,7 +124,8 @@ func (r *xmlReader) children(visit func(element) error) error {
 			r.open = r.open[:len(r.open)-1]
 		case xml.CharData:
 			if len(r.open) == depth && visit == nil {
-				if r.content = append(r.content, token...); len(r.content) > stream.MaxTokenBytes {
+				r.content = append(r.content, token...)
+				if len(r.content) > stream.MaxTokenBytes {
 					return stream.TokenTooLong(r.line())
 				}
 			}
@@ -147,7 +153,8 @@ func (r *xmlReader) explain(err error) error {
 	case isSyntax && strings.HasPrefix(syntax.Msg, "unexpected EOF"):
 		return problem.CutShort(syntax.Line, "its last closing tag")
 	case isSyntax:
-		return problem.At(syntax.Line, "the XML is not well formed (%.100q): mend the line, or save the file again in UTF-8", syntax.Msg)
+		return problem.At(syntax.Line, "the XML is not well formed (%.100q): "+
+			"mend the line, or save the file again in UTF-8", syntax.Msg)
 	}
 	return problem.Damaged(err)
 }

@@ -12,7 +12,9 @@ import (
 
 // fitsXML goes by the production Char of XML 1.0.
 func fitsXML(name string) bool {
-	isForbidden := func(r rune) bool { return r < ' ' && !strings.ContainsRune("\t\n\r", r) || r == 0xfffe || r == 0xffff }
+	isForbidden := func(r rune) bool {
+		return r < ' ' && !strings.ContainsRune("\t\n\r", r) || r == 0xfffe || r == 0xffff
+	}
 	return utf8.ValidString(name) && !strings.ContainsFunc(name, isForbidden)
 }
 
@@ -48,7 +50,8 @@ func (w *writer) writeGraphML() error {
 		}
 	}
 	err = w.eachEdge(func(from, to int, length string) {
-		if w.put(`    <edge source="`, w.names[from], `" target="`, w.names[to]); length == "" {
+		w.put(`    <edge source="`, w.names[from], `" target="`, w.names[to])
+		if length == "" {
 			w.put("\"/>\n")
 		} else {
 			w.put(`"><data key="weight">`, length, "</data></edge>\n")

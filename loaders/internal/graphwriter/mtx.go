@@ -38,7 +38,8 @@ func (w *writer) writeMatrixMarket() error {
 		if rows[from] < rows[to] {
 			from, to = to, from
 		}
-		if w.put(w.names[from], " ", w.names[to]); length != "" {
+		w.put(w.names[from], " ", w.names[to])
+		if length != "" {
 			w.put(" ", length)
 		}
 		w.put("\n")
@@ -48,7 +49,8 @@ func (w *writer) writeMatrixMarket() error {
 // rowsOf gives each node a row from 1. If the names are the numbers from 0 or from 1,
 // the rows follow them, and first is that start; otherwise it is -1.
 func rowsOf(names []string) (rows []int, first int) {
-	rows, first = make([]int, len(names)), 1
+	rows = make([]int, len(names))
+	first = 1
 	for _, name := range names {
 		if name == "0" {
 			first = 0
@@ -56,7 +58,8 @@ func rowsOf(names []string) (rows []int, first int) {
 	}
 	for id, name := range names {
 		n, ok := table.WholeNumber([]byte(name))
-		if rows[id] = n + 1 - first; !ok || rows[id] > len(names) || strconv.Itoa(n) != name {
+		rows[id] = n + 1 - first
+		if !ok || rows[id] > len(names) || strconv.Itoa(n) != name {
 			for id := range rows {
 				rows[id] = id + 1
 			}

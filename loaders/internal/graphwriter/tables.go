@@ -28,7 +28,8 @@ func (w *writer) writeRows(separator byte) error {
 
 	var texts [piecesHeld][]byte
 	spell := func(piece int) []byte {
-		text, first := &texts[piece%piecesHeld], piece*arcsInPiece
+		text := &texts[piece%piecesHeld]
+		first := piece * arcsInPiece
 		*text = w.appendRows((*text)[:0], first, min(first+arcsInPiece, len(neighbors)), separator)
 		return *text
 	}
@@ -141,7 +142,8 @@ func (w *writer) writeCSV() error {
 		return err
 	}
 	if guarded > 0 {
-		w.Notice("put an apostrophe before %s that a spreadsheet would run as a formula; hyptool takes it off again", problem.Count(guarded, "name"))
+		w.Notice("put an apostrophe before %s that a spreadsheet would run as a formula; hyptool takes it off again",
+			problem.Count(guarded, "name"))
 	}
 	heading, noLength := "source,target", ""
 	if w.hasLengths() {

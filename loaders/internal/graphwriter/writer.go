@@ -42,7 +42,8 @@ func Write(ctx context.Context, w io.Writer, g *csr.Graph, format string) (notic
 		return out.Notices, out.Flush()
 	}
 	last := len(names) - 1
-	return nil, fault.Unusablef("cannot write the format %q: use %s or %s", format, strings.Join(names[:last], ", "), names[last])
+	return nil, fault.Unusablef("cannot write the format %q: use %s or %s",
+		format, strings.Join(names[:last], ", "), names[last])
 }
 
 // writer writes one graph. An error of its buffer lasts, so it is enough to check now and then.
@@ -83,7 +84,8 @@ func (w *writer) refuse(name, obstacle string) error {
 			holder = "mtx"
 		}
 	}
-	return problem.At(0, "%s cannot hold the name %.60q, since %s: write %s, which holds every name of this graph", w.format, name, obstacle, holder)
+	return problem.At(0, "%s cannot hold the name %.60q, since %s: write %s, which holds every name of this graph",
+		w.format, name, obstacle, holder)
 }
 
 func (w *writer) put(parts ...string) {

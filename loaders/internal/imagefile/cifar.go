@@ -39,9 +39,11 @@ func (r *imageReader) readBatches(folder string, names []string) error {
 			return err
 		}
 		if info.Size() == 0 || info.Size()%recordBytes != 0 {
-			return problem.InFile(filepath.Join(folder, name), problem.At(0, "%d bytes are not one or more of CIFAR-10's records of %d: %s", info.Size(), recordBytes, problem.FetchAgain))
+			return problem.InFile(filepath.Join(folder, name), problem.At(0, "%d bytes are not one or more of "+
+				"CIFAR-10's records of %d: %s", info.Size(), recordBytes, problem.FetchAgain))
 		}
-		records[i], total = int(info.Size()/recordBytes), total+info.Size()
+		records[i] = int(info.Size() / recordBytes)
+		total = total + info.Size()
 	}
 	if err := stream.CheckMemory(total); err != nil {
 		return err
@@ -62,20 +64,24 @@ func (r *imageReader) readBatch(path string, records int) error {
 	}
 	defer file.Close()
 	const plane = imageSide * imageSide
-	name, in, record := filepath.Base(path), bufio.NewReaderSize(file, 1<<18), make([]byte, recordBytes)
+	name := filepath.Base(path)
+	in := bufio.NewReaderSize(file, 1<<18)
+	record := make([]byte, recordBytes)
 	for i := range records {
 		if _, err := io.ReadFull(in, record); err != nil || r.ctx.Err() != nil {
 			return cmp.Or(r.ctx.Err(), problem.Damaged(err))
 		}
 		if int(record[0]) >= len(r.Classes) {
-			return problem.At(0, "record %d has the label %d, and the classes run from 0 to %d: %s, or name each class in %s", i, record[0], len(r.Classes)-1, problem.FetchAgain, classNames)
+			return problem.At(0, "record %d has the label %d, and the classes run from 0 to %d: "+
+				"%s, or name each class in %s", i, record[0], len(r.Classes)-1, problem.FetchAgain, classNames)
 		}
 		if strings.HasPrefix(name, trainingBatch) {
 			r.addToSplit(partition.Training, len(r.Labels))
 		} else if strings.HasPrefix(name, testBatch) {
 			r.addToSplit(partition.TestPart, len(r.Labels))
 		}
-		r.Labels, r.Names = append(r.Labels, int32(record[0])), append(r.Names, name+":"+strconv.Itoa(i))
+		r.Labels = append(r.Labels, int32(record[0]))
+		r.Names = append(r.Names, name+":"+strconv.Itoa(i))
 		for at := 1; at <= plane; at++ {
 			r.Pixels = append(r.Pixels, record[at], record[at+plane], record[at+2*plane])
 		}
@@ -97,8 +103,10 @@ func (r *imageReader) readClassNames(path string) error {
 		}
 		return &classes, stream.EachLine(t, func(line int, words [][]byte) error {
 			const mostClasses = 256
-			if class := string(bytes.Join(words, []byte(" "))); slices.Contains(classes, class) || len(classes) == mostClasses && class != "" {
-				return problem.At(line, "%.60q names a class again, or is past the limit of %d classes: remove the line", class, mostClasses)
+			if class := string(bytes.Join(words, []byte(" "))); slices.Contains(classes, class) ||
+				len(classes) == mostClasses && class != "" {
+				return problem.At(line, "%.60q names a class again, or is past the limit of %d classes: remove the line",
+					class, mostClasses)
 			} else if class != "" {
 				classes = append(classes, class)
 			}

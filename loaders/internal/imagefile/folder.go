@@ -24,11 +24,13 @@ type folderTree struct {
 
 // isClutter recognises what operating systems and archivers leave in folders.
 func isClutter(name string) bool {
-	return stream.IsHidden(name) || lists.IsAmong(strings.ToLower(name), "__macosx", "thumbs.db", "desktop.ini", "@eadir", "__pycache__", "icon\r")
+	return stream.IsHidden(name) ||
+		lists.IsAmong(strings.ToLower(name), "__macosx", "thumbs.db", "desktop.ini", "@eadir", "__pycache__", "icon\r")
 }
 
 func isPictureName(name string) bool {
-	return lists.IsAmong(strings.ToLower(path.Ext(name)), ".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".gif", ".bmp", ".webp", ".tif", ".tiff", ".heic", ".heif", ".avif", ".ppm", ".pgm")
+	return lists.IsAmong(strings.ToLower(path.Ext(name)),
+		".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".gif", ".bmp", ".webp", ".tif", ".tiff", ".heic", ".heif", ".avif", ".ppm", ".pgm")
 }
 
 func (t *folderTree) hasPictures() bool { return slices.ContainsFunc(t.files, isPictureName) }
@@ -57,7 +59,8 @@ func (r *imageReader) listFolder(folder string, seen map[string]bool) (*folderTr
 		names[i] = entry.Name()
 	}
 	for _, at := range lists.NaturalOrder(names) {
-		name, isFolder := names[at], entries[at].IsDir()
+		name := names[at]
+		isFolder := entries[at].IsDir()
 		if entries[at].Type()&fs.ModeSymlink != 0 {
 			target, err := os.Stat(filepath.Join(folder, name))
 			isFolder = err == nil && target.IsDir()
@@ -91,7 +94,11 @@ func (t *folderTree) appendAll(files []pictureFile, like pictureFile) []pictureF
 		files = append(files, pictureFile{name: path.Join(like.name, name), class: like.class, part: like.part})
 	}
 	for _, inner := range t.folders {
-		files = inner.appendAll(files, pictureFile{name: path.Join(like.name, inner.name), class: like.class, part: like.part})
+		files = inner.appendAll(files, pictureFile{
+			name:  path.Join(like.name, inner.name),
+			class: like.class,
+			part:  like.part,
+		})
 	}
 	return files
 }
@@ -109,14 +116,17 @@ func (t *folderTree) appendByClass(files []pictureFile, name string, part int) [
 func (t *folderTree) isDivided() bool {
 	isPart := func(inner *folderTree) bool { return partition.Named(inner.name) >= 0 }
 	return len(t.folders) > 0 && lists.InAll(t.folders, isPart) ||
-		slices.ContainsFunc(t.folders, func(inner *folderTree) bool { return isPart(inner) && len(inner.folders) > 0 && !inner.hasPictures() })
+		slices.ContainsFunc(t.folders, func(inner *folderTree) bool {
+			return isPart(inner) && len(inner.folders) > 0 && !inner.hasPictures()
+		})
 }
 
 // repeatsSubfolders says that the would-be classes hold only folders, of the same several names.
 func (t *folderTree) repeatsSubfolders() bool {
 	sameName := func(a, b *folderTree) bool { return a.name == b.name }
 	return len(t.folders) > 1 && lists.InAll(t.folders, func(inner *folderTree) bool {
-		return len(inner.folders) > 1 && !inner.hasPictures() && slices.EqualFunc(inner.folders, t.folders[0].folders, sameName)
+		return len(inner.folders) > 1 && !inner.hasPictures() &&
+			slices.EqualFunc(inner.folders, t.folders[0].folders, sameName)
 	})
 }
 
@@ -139,21 +149,28 @@ func (r *imageReader) readFolder(folder string) error {
 	}
 	// Unpacking an archive leaves a folder around the data.
 	within := ""
-	for len(tree.folders) == 1 && !tree.hasPictures() && !slices.ContainsFunc(tree.files, isBatch) && !tree.isDivided() && !tree.folders[0].hasPictures() {
+	for len(tree.folders) == 1 && !tree.hasPictures() && !slices.ContainsFunc(tree.files, isBatch) &&
+		!tree.isDivided() && !tree.folders[0].hasPictures() {
 		tree, within = tree.folders[0], path.Join(within, tree.folders[0].name)
 	}
-	if batches := slices.DeleteFunc(slices.Clone(tree.files), func(name string) bool { return !isBatch(name) }); len(batches) > 0 {
+	if batches := slices.DeleteFunc(slices.Clone(tree.files), func(name string) bool {
+		return !isBatch(name)
+	}); len(batches) > 0 {
 		return r.readBatches(filepath.Join(folder, within), batches)
 	}
 	if slices.Contains(tree.files, pickledClassNames) {
-		return problem.At(0, "this is the Python version of CIFAR-10, whose pickles are not read: fetch the binary version, as hyptool datasets get cifar10 does")
+		return problem.At(0, "this is the Python version of CIFAR-10, whose pickles are not read: "+
+			"fetch the binary version, as hyptool datasets get cifar10 does")
 	}
 	if !tree.isDivided() {
 		if tree.repeatsSubfolders() {
-			if names := [2]string{tree.folders[0].name, tree.folders[1].name}; slices.ContainsFunc(tree.folders, soundsLikeTraining) {
-				return problem.At(0, "folders such as %.40q and %.40q look like parts of a split, not classes: name them train, val and test", names[0], names[1])
+			names := [2]string{tree.folders[0].name, tree.folders[1].name}
+			if slices.ContainsFunc(tree.folders, soundsLikeTraining) {
+				return problem.At(0, "folders such as %.40q and %.40q look like parts of a split, not classes: "+
+					"name them train, val and test", names[0], names[1])
 			}
-			r.notice("took folders such as %.40q as the classes, though they share subfolders such as %.40q", tree.folders[0].name, tree.folders[0].folders[0].name)
+			r.notice("took folders such as %.40q as the classes, though they share subfolders such as %.40q",
+				tree.folders[0].name, tree.folders[0].folders[0].name)
 		}
 		return r.readPictures(folder, tree.appendByClass(nil, within, -1))
 	}
@@ -162,7 +179,8 @@ func (r *imageReader) readFolder(folder string) error {
 		if part := partition.Named(inner.name); part >= 0 {
 			files = inner.appendByClass(files, path.Join(within, inner.name), part)
 		} else {
-			r.notice("%s: skipped the folder, which is none of train, val and test", filepath.Join(folder, within, inner.name))
+			r.notice("%s: skipped the folder, which is none of train, val and test",
+				filepath.Join(folder, within, inner.name))
 		}
 	}
 	if tree.hasPictures() {

@@ -19,7 +19,9 @@ func (r *imageReader) readPictures(folder string, files []pictureFile) error {
 	if err := stream.CheckMemory(int64(len(files)) * imageBytes); err != nil {
 		return err
 	}
-	pixels, originals, errs := make([]uint8, len(files)*imageBytes), make([]picture.Original, len(files)), make([]error, len(files))
+	pixels := make([]uint8, len(files)*imageBytes)
+	originals := make([]picture.Original, len(files))
+	errs := make([]error, len(files))
 	decoder := &picture.Decoder{Side: imageSide, CheckMemory: stream.CheckMemory}
 	parallel.NewTeam(r.threads).For(len(files), func(i int) {
 		if r.ctx.Err() == nil {
@@ -39,7 +41,8 @@ func (r *imageReader) readPictures(folder string, files []pictureFile) error {
 		switch {
 		case errs[i] == nil:
 			copy(pixels[len(kept)*imageBytes:], pixels[i*imageBytes:][:imageBytes])
-			kept, r.Names = append(kept, file), append(r.Names, file.name)
+			kept = append(kept, file)
+			r.Names = append(r.Names, file.name)
 			changes.add(originals[i])
 		case errors.Is(errs[i], picture.ErrFormat) && !isPictureName(file.name) && len(files) > 1:
 			others = append(others, file.name)
@@ -48,15 +51,20 @@ func (r *imageReader) readPictures(folder string, files []pictureFile) error {
 		}
 	}
 	if len(kept) == 0 && len(unread) > 0 {
-		return problem.InFile(filepath.Join(folder, files[unread[0]].name), problem.At(0, "%v; there is no picture that can be read", errs[unread[0]]))
-	} else if len(kept) == 0 {
-		return problem.At(0, "there are no images: give a folder with PNG or JPEG pictures in a subfolder for each class, or with CIFAR-10's %s_1.bin", trainingBatch)
+		return problem.InFile(filepath.Join(folder, files[unread[0]].name), problem.At(0, "%v; there is no picture "+
+			"that can be read", errs[unread[0]]))
+	}
+	if len(kept) == 0 {
+		return problem.At(0, "there are no images: "+
+			"give a folder with PNG or JPEG pictures in a subfolder for each class, or with CIFAR-10's %s_1.bin",
+			trainingBatch)
 	}
 	for _, i := range unread {
 		r.notice("%s: left the picture out: %v", filepath.Join(folder, files[i].name), errs[i])
 	}
 	if len(others) > 0 {
-		r.notice("%s: skipped %s other than PNG or JPEG, such as %.80q", folder, problem.Count(len(others), "file"), others[0])
+		r.notice("%s: skipped %s other than PNG or JPEG, such as %.80q",
+			folder, problem.Count(len(others), "file"), others[0])
 	}
 	r.Pixels = pixels[:len(kept)*imageBytes]
 	r.Notices.NoticeIn(folder, append(changes.notices(), r.labelPictures(kept)...))
@@ -79,7 +87,8 @@ func (c *pictureChanges) add(original picture.Original) {
 
 func (c *pictureChanges) notices() (n problem.Notices) {
 	if c.resized > 0 {
-		n.Notice("brought %s to %d by %[2]d pixels, by averaging over areas", problem.Count(c.resized, "picture"), imageSide)
+		n.Notice("brought %s to %d by %[2]d pixels, by averaging over areas",
+			problem.Count(c.resized, "picture"), imageSide)
 	}
 	if c.stretched > 0 {
 		n.Notice("stretched %s to a square", problem.Count(c.stretched, "picture"))
@@ -91,7 +100,8 @@ func (c *pictureChanges) notices() (n problem.Notices) {
 }
 
 func (r *imageReader) labelPictures(files []pictureFile) (n problem.Notices) {
-	isTrained, unlabelled := map[string]bool{}, 0
+	isTrained := map[string]bool{}
+	unlabelled := 0
 	for _, file := range files {
 		if file.class == "" {
 			unlabelled++
@@ -101,7 +111,8 @@ func (r *imageReader) labelPictures(files []pictureFile) (n problem.Notices) {
 	}
 	if unlabelled == len(files) {
 		return nil
-	} else if unlabelled > 0 {
+	}
+	if unlabelled > 0 {
 		n.Notice("gave no label to %s outside the folders of classes", problem.Count(unlabelled, "picture"))
 	}
 	classes := slices.Collect(maps.Keys(isTrained))
@@ -109,12 +120,16 @@ func (r *imageReader) labelPictures(files []pictureFile) (n problem.Notices) {
 	labelOf := lists.IndexOf(r.Classes)
 	labelOf[""] = -1
 	for i, file := range files {
-		if r.Labels = append(r.Labels, int32(labelOf[file.class])); file.part >= 0 {
+		r.Labels = append(r.Labels, int32(labelOf[file.class]))
+		if file.part >= 0 {
 			r.addToSplit(file.part, i)
 		}
 	}
-	if untrained := slices.DeleteFunc(slices.Clone(r.Classes), func(class string) bool { return isTrained[class] }); len(untrained) > 0 && len(r.Split.Train) > 0 {
-		n.Notice("there is no training picture for the classes %.60q: check the names of their folders", problem.Few(untrained))
+	if untrained := slices.DeleteFunc(slices.Clone(r.Classes), func(class string) bool {
+		return isTrained[class]
+	}); len(untrained) > 0 && len(r.Split.Train) > 0 {
+		n.Notice("there is no training picture for the classes %.60q: check the names of their folders",
+			problem.Few(untrained))
 	}
 	return n
 }

@@ -48,7 +48,8 @@ func (m *Matrix) readSparse(a *arrays.File, prefix string) error {
 	}
 	rows, columns := stored.Shape[0], stored.Shape[1]
 	if rows > npy.MaxLen/columns || rows > stream.MaxImplied+len(stored.Values) {
-		return problem.At(0, "a matrix of %d by %d is past the limit of %d numbers, or of %d empty rows: save a part of it", rows, columns, npy.MaxLen, stream.MaxImplied)
+		return problem.At(0, "a matrix of %d by %d is past the limit of %d numbers, or of %d empty rows: "+
+			"save a part of it", rows, columns, npy.MaxLen, stream.MaxImplied)
 	}
 	if err := a.Reserve(rows * (columns + 4)); err != nil {
 		return err

@@ -63,7 +63,9 @@ func Read(s stream.Source) (*Matrix, error) {
 	}
 	rows, columns := m.Values.Dims()
 	if s.Options.As == "distances" && rows != columns {
-		return nil, problem.At(0, "%s of %s are no square of distances: give Options.As=points if each row is a point; or check Options.Header and Options.Columns, and that the file is whole",
+		return nil, problem.At(0, "%s of %s are no square of distances: "+
+			"give Options.As=points if each row is a point; "+
+			"or check Options.Header and Options.Columns, and that the file is whole",
 			problem.Count(rows, "row"), problem.Count(columns, "number"))
 	}
 	if m.Names == nil {

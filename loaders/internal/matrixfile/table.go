@@ -25,8 +25,10 @@ func (m *Matrix) readTable(s *stream.Source, t stream.Text) error {
 		parser = table.Numbers{Mark: s.Options.Decimal}
 	)
 	err = g.EachRow(&parser, math.NaN(), func(line int, name []byte, values []float64) error {
-		if gap := slices.IndexFunc(values, math.IsNaN); gap >= 0 && !isDistances && table.IsMissing(g.Fields[g.Columns[gap]]) {
-			return problem.At(line, "column %d has no value: fill it in, remove the row, or choose other columns with Options.Columns", g.Columns[gap]+1)
+		if gap := slices.IndexFunc(values, math.IsNaN); gap >= 0 && !isDistances &&
+			table.IsMissing(g.Fields[g.Columns[gap]]) {
+			return problem.At(line, "column %d has no value: "+
+				"fill it in, remove the row, or choose other columns with Options.Columns", g.Columns[gap]+1)
 		}
 		if g.NameColumn >= 0 {
 			m.Names = append(m.Names, string(name))
@@ -45,10 +47,13 @@ func (m *Matrix) readTable(s *stream.Source, t stream.Text) error {
 		return err
 	}
 	if promised, line := g.PromisedRows(); rows < promised {
-		return problem.At(line, "this line promises %d rows, and only %d follow: %s, or delete the line", promised, rows, problem.FetchAgain)
+		return problem.At(line, "this line promises %d rows, and only %d follow: %s, or delete the line",
+			promised, rows, problem.FetchAgain)
 	}
-	m.Format, m.Values = g.Format("text"), mat.NewDense(rows, len(g.Columns), slices.Concat(pieces...))
-	if g.NoticeIgnored(); isDistances {
+	m.Format = g.Format("text")
+	m.Values = mat.NewDense(rows, len(g.Columns), slices.Concat(pieces...))
+	g.NoticeIgnored()
+	if isDistances {
 		err = m.matchLabels(g)
 	} else {
 		m.doubtPoints(g)
@@ -64,7 +69,8 @@ func openGrid(s *stream.Source, t stream.Text) (*table.Grid, error) {
 	}
 	// Rows of whole numbers can pass for either of these.
 	if format != "" && (s.Options.Format != "" || !lists.IsAmong(format, "metis", "adjlist")) {
-		return nil, problem.At(0, "this is a format of graphs: drop Options.As=%s, or give a table of numbers", s.Options.As)
+		return nil, problem.At(0, "this is a format of graphs: drop Options.As=%s, or give a table of numbers",
+			s.Options.As)
 	}
 	opened := &table.Table{OnlyLines: true}
 	if err := opened.Open(t, s.Options.Format, func(table.Line) error { return nil }); err != nil {
@@ -73,8 +79,10 @@ func openGrid(s *stream.Source, t stream.Text) (*table.Grid, error) {
 	if len(opened.Sample) == 0 {
 		return nil, problem.At(0, "there are no numbers: check that this is the right file, and all of it")
 	}
-	if first := opened.Sample[0]; first.NamesEnds() && len(first.Fields) <= 4 && len(s.Options.Columns) == 0 && s.Options.Header == "" {
-		return nil, problem.At(first.Number, "the headings %.40q are those of an edge list: drop Options.As=%s, or give Options.Header=yes", first.First(), s.Options.As)
+	if first := opened.Sample[0]; first.NamesEnds() && len(first.Fields) <= 4 && len(s.Options.Columns) == 0 &&
+		s.Options.Header == "" {
+		return nil, problem.At(first.Number, "the headings %.40q are those of an edge list: "+
+			"drop Options.As=%s, or give Options.Header=yes", first.First(), s.Options.As)
 	}
 	g, err := table.FindGrid(opened, s.Options, s.Options.As == "distances")
 	if err == nil && len(g.Columns) == 0 {
@@ -90,8 +98,10 @@ func (m *Matrix) doubtPoints(g *table.Grid) {
 	if last := len(m.Names) - 1; last > 0 && table.IsSummary(m.Names[last]) {
 		g.Notice("took the last row as a point, though it is named %q: remove it if it sums up the others", m.Names[last])
 	}
-	if cells := table.CellsOf(g.Data, 0); g.Columns[0] == 0 && len(g.Columns) > 1 && len(cells) >= 4 && table.IsCounting(cells, "") {
-		g.Notice("took column 1 as a coordinate, though it counts up like an index: Options.Columns=2-%d leaves it out", g.Width)
+	if cells := table.CellsOf(g.Data, 0); g.Columns[0] == 0 && len(g.Columns) > 1 && len(cells) >= 4 &&
+		table.IsCounting(cells, "") {
+		g.Notice("took column 1 as a coordinate, though it counts up like an index: Options.Columns=2-%d leaves it out",
+			g.Width)
 	}
 	if len(lists.IndexOf(m.Names)) != len(m.Names) {
 		g.Notice("numbered the rows from 0, since the names in column %d repeat", g.NameColumn+1)
@@ -104,9 +114,12 @@ func (m *Matrix) doubtPoints(g *table.Grid) {
 func (m *Matrix) matchLabels(g *table.Grid) error {
 	headings := g.ColumnNames()
 	rows, columns := m.Values.Dims()
-	if first := g.Data[0]; rows == columns+1 && headings == nil && g.NameColumn < 0 && len(lists.IndexOf(first.Fields)) == columns && m.Values.At(1, 0) == 0 {
+	if first := g.Data[0]; rows == columns+1 && headings == nil && g.NameColumn < 0 &&
+		len(lists.IndexOf(first.Fields)) == columns && m.Values.At(1, 0) == 0 {
 		// Headings that are numbers show only by the row too many.
-		g.Headings, m.Values, rows = first, mat.NewDense(columns, columns, m.Values.RawMatrix().Data[columns:]), columns
+		g.Headings = first
+		m.Values = mat.NewDense(columns, columns, m.Values.RawMatrix().Data[columns:])
+		rows = columns
 		g.Notice("took line %d as headings", first.Number)
 		headings = g.ColumnNames()
 	}
@@ -127,7 +140,8 @@ func (m *Matrix) matchLabels(g *table.Grid) error {
 	case m.Names == nil || stray >= 0 && !isDefault(headings) && isDefault(m.Names):
 		m.Names = headings
 	case stray >= 0 && !isDefault(headings):
-		return problem.At(g.Headings.Number, "the row %.60q has no column of that name: give rows and columns the same names, or delete the headings", m.Names[stray])
+		return problem.At(g.Headings.Number, "the row %.60q has no column of that name: "+
+			"give rows and columns the same names, or delete the headings", m.Names[stray])
 	case stray < 0 && !slices.Equal(m.Names, headings):
 		g.Notice("put the columns in the order of the rows")
 		for i := range rows {

@@ -23,8 +23,16 @@ type cellColumn struct {
 }
 
 var (
-	labelColumn = cellColumn{headings: []string{"label", "class", "target", "cluster"}, loneHeadings: []string{"labels", "classes", "category", "y"}, mayAddNodes: true}
-	splitColumn = cellColumn{headings: []string{"split", "set", "subset", "part", "partition"}, loneHeadings: []string{"splits", "role"}, mayAddNodes: false}
+	labelColumn = cellColumn{
+		headings:     []string{"label", "class", "target", "cluster"},
+		loneHeadings: []string{"labels", "classes", "category", "y"},
+		mayAddNodes:  true,
+	}
+	splitColumn = cellColumn{
+		headings:     []string{"split", "set", "subset", "part", "partition"},
+		loneHeadings: []string{"splits", "role"},
+		mayAddNodes:  false,
+	}
 )
 
 func (c cellColumn) isHeading(cell []byte) bool {
@@ -44,7 +52,8 @@ func (r *nodeReader) cellReader(kind cellColumn) stream.ContentReader[nodeFile] 
 		} else {
 			err = (&cellTable{file: f, nodes: r.nodes, kind: kind, header: s.Options.Header}).read(s)
 		}
-		f.rows, f.Notices = len(f.cells), append(s.Notices, f.Notices...)
+		f.rows = len(f.cells)
+		f.Notices = append(s.Notices, f.Notices...)
 		return f, err
 	}
 }
@@ -70,7 +79,8 @@ func readCellArray(a *arrays.File, kind cellColumn) ([]string, error) {
 		return cells, err
 	case opened.IsText():
 		for row := range cells {
-			if cells[row], err = opened.Word(); err != nil {
+			cells[row], err = opened.Word()
+			if err != nil {
 				return nil, arrays.Explain(err)
 			}
 		}
@@ -97,10 +107,12 @@ type cellTable struct {
 }
 
 func (t *cellTable) read(s stream.Source) (err error) {
-	if t.Table, err = openNodeTable(s); err != nil {
+	t.Table, err = openNodeTable(s)
+	if err != nil {
 		return err
 	}
-	if t.settleSeparator(); len(t.Sample) == 0 && t.IsWhole {
+	t.settleSeparator()
+	if len(t.Sample) == 0 && t.IsWhole {
 		return problem.At(0, "the file is empty: fill it, or remove it")
 	}
 	if err := t.findLayout(); err != nil {
@@ -112,7 +124,8 @@ func (t *cellTable) read(s stream.Source) (err error) {
 	if len(t.file.cells) == 0 {
 		return problem.At(t.lastSkipped, "there are no rows below the headings: fill the file, or remove it")
 	}
-	if t.NoticeJoined(&t.file.Notices); t.nameColumn < 0 {
+	t.NoticeJoined(&t.file.Notices)
+	if t.nameColumn < 0 {
 		t.settleRows()
 	}
 	return nil
@@ -123,11 +136,16 @@ func (t *cellTable) settleSeparator() {
 	if t.Separator != table.Blanks {
 		return
 	}
-	rows := slices.DeleteFunc(slices.Clone(t.Opening), func(l table.Line) bool { return stream.IsComment(stream.SkipBlanks(l.Text)) })
+	rows := slices.DeleteFunc(slices.Clone(t.Opening), func(l table.Line) bool {
+		return stream.IsComment(stream.SkipBlanks(l.Text))
+	})
 	pairs := slices.DeleteFunc(slices.Clone(t.Sample), func(r table.Row) bool { return len(r.Fields) < 2 })
 	names := table.CellsOf(pairs, 0)
-	areNamed := 2*len(pairs) > len(t.Sample) && 2*len(lists.IndexOf(names)) > len(names) && slices.ContainsFunc(names, t.nodes.has)
-	if !areNamed || lists.InMost(rows, func(l table.Line) bool { return bytes.Contains(bytes.TrimSpace(l.Text), []byte("\t")) }) {
+	areNamed := 2*len(pairs) > len(t.Sample) && 2*len(lists.IndexOf(names)) > len(names) &&
+		slices.ContainsFunc(names, t.nodes.has)
+	if !areNamed || lists.InMost(rows, func(l table.Line) bool {
+		return bytes.Contains(bytes.TrimSpace(l.Text), []byte("\t"))
+	}) {
 		t.Separator = '\t'
 		t.Sample = slices.DeleteFunc(table.SplitAll(rows, t.Separator), table.Row.IsEmpty)
 	}
@@ -137,10 +155,12 @@ func (t *cellTable) findLayout() error {
 	t.width = max(table.UsualWidth(t.Sample), 1)
 	start := t.findHeadings()
 	data := t.Sample[start:]
-	if noticeAbove(t.file, start, t.headings); start > 0 {
+	noticeAbove(t.file, start, t.headings)
+	if start > 0 {
 		t.lastSkipped = t.Sample[start-1].Number
 	}
-	if t.file.isHeaded = t.headings.Fields != nil; t.file.isHeaded {
+	t.file.isHeaded = t.headings.Fields != nil
+	if t.file.isHeaded {
 		fields := slices.Clone(t.headings.Fields)
 		if table.LacksCorner(t.headings, data) {
 			fields = slices.Insert(fields, 0, nil)
@@ -149,29 +169,37 @@ func (t *cellTable) findLayout() error {
 		t.headings.Fields = append(fields, make([][]byte, t.width-len(fields))...)
 	}
 	columns := table.FilledColumns(t.headings, data, t.width)
-	switch t.nameColumn = -1; {
+	t.nameColumn = -1
+	switch {
 	case len(columns) == 0:
 		return nil
 	case len(columns) == 1 && columns[0]+1 < t.width && t.nodes.couldBeNames(table.CellsOf(data, columns[0])):
 		// The first rows all lack their value.
-		t.nameColumn, t.cellColumn = columns[0], columns[0]+1
+		t.nameColumn = columns[0]
+		t.cellColumn = columns[0] + 1
 		return nil
 	case len(columns) == 1:
 		t.cellColumn = columns[0]
 		return nil
 	}
-	if t.cellColumn = slices.IndexFunc(t.headings.Fields, t.kind.isHeading); t.cellColumn >= 0 {
-		t.nameColumn = t.nodes.nameColumn(t.headings, data, slices.DeleteFunc(columns, func(column int) bool { return column == t.cellColumn }))
+	t.cellColumn = slices.IndexFunc(t.headings.Fields, t.kind.isHeading)
+	if t.cellColumn >= 0 {
+		t.nameColumn = t.nodes.nameColumn(t.headings, data, slices.DeleteFunc(columns, func(column int) bool {
+			return column == t.cellColumn
+		}))
 		return nil
 	}
-	if t.nameColumn = columns[0]; len(columns) > 2 || t.file.isHeaded && table.IsNameHeading(t.headings.Fields[columns[1]]) {
+	t.nameColumn = columns[0]
+	if len(columns) > 2 || t.file.isHeaded && table.IsNameHeading(t.headings.Fields[columns[1]]) {
 		t.nameColumn = t.nodes.nameColumn(t.headings, data, columns)
 	}
 	columns = slices.DeleteFunc(columns, func(column int) bool {
-		return column == t.nameColumn || len(columns) > 2 && t.file.isHeaded && table.IsIndexHeading(t.headings.Fields[column])
+		return column == t.nameColumn ||
+			len(columns) > 2 && t.file.isHeaded && table.IsIndexHeading(t.headings.Fields[column])
 	})
 	if len(columns) != 1 {
-		return problem.At(t.Sample[0].Number, "rows such as %.40q have more than a node's name and its %s: keep those two columns, or head the one to read %[2]q",
+		return problem.At(t.Sample[0].Number, "rows such as %.40q have more than a node's name and its %s: "+
+			"keep those two columns, or head the one to read %[2]q",
 			t.Sample[0].First(), t.kind.headings[0])
 	}
 	t.cellColumn = columns[0]
@@ -184,23 +212,27 @@ func (t *cellTable) findHeadings() int {
 	if t.header == "no" || len(filled) == 0 {
 		return 0
 	}
-	isLone, last := len(filled) == 1, filled[len(filled)-1]
+	isLone := len(filled) == 1
+	last := filled[len(filled)-1]
 	at, isKnown := t.skipTitles(isLone, last)
-	first, below := t.Sample[at], t.Sample[at+1:]
+	first := t.Sample[at]
+	below := t.Sample[at+1:]
 	name, value := first.Cell(filled[0]), first.Cell(last)
 	switch {
 	case isKnown || t.header == "yes":
 	case first.Fields == nil || !isLone && t.nodes.has(name):
 		return at
 	case !isLone && (table.IsIndexHeading(name) || table.IsNameHeading(name) || table.LacksCorner(first, below)):
-	case !isLone && !table.IsNumber(name) && len(below) > 0 && lists.InAll(table.CellsOf(below, filled[0]), table.IsNumber):
+	case !isLone && !table.IsNumber(name) && len(below) > 0 &&
+		lists.InAll(table.CellsOf(below, filled[0]), table.IsNumber):
 	case t.recurs(at, last) || table.IsValue(value) || !isLone && table.IsNumber(name):
 		return at
 	case isLone && !lists.InAll(table.CellsOf(below, last), table.IsValue) && !t.kind.isAnyHeading(value):
 		// settleRows decides by the count.
 		return at
 	}
-	if t.headings = first; len(below) > 0 && below[0].IsRule() && !isLone {
+	t.headings = first
+	if len(below) > 0 && below[0].IsRule() && !isLone {
 		return at + 2
 	}
 	return at + 1
@@ -210,7 +242,8 @@ func (t *cellTable) findHeadings() int {
 func (t *cellTable) skipTitles(isLone bool, last int) (at int, isKnown bool) {
 	rows := t.Sample[:min(len(t.Sample), table.MaxTitleRows+1)]
 	isNode := func(r table.Row) bool { return !isLone && t.nodes.has(r.Cell(0)) }
-	for !isLone && at+1 < len(rows) && !isNode(rows[at]) && table.IsTitle(rows[at], table.Row{Fields: make([][]byte, t.width)}) && !table.LacksCorner(rows[at], rows[at+1:]) {
+	for !isLone && at+1 < len(rows) && !isNode(rows[at]) &&
+		table.IsTitle(rows[at], table.Row{Fields: make([][]byte, t.width)}) && !table.LacksCorner(rows[at], rows[at+1:]) {
 		at++
 	}
 	// Above a lone column, only headings tell a title from a value.
@@ -225,11 +258,14 @@ func (t *cellTable) skipTitles(isLone bool, last int) (at int, isKnown bool) {
 // recurs reports whether a cell is repeated below it, which a heading is not.
 func (t *cellTable) recurs(at, column int) bool {
 	cell := t.Sample[at].Cell(column)
-	return len(cell) > 0 && slices.ContainsFunc(table.CellsOf(t.Sample[at+1:], column), func(other []byte) bool { return bytes.Equal(other, cell) })
+	return len(cell) > 0 && slices.ContainsFunc(table.CellsOf(t.Sample[at+1:], column), func(other []byte) bool {
+		return bytes.Equal(other, cell)
+	})
 }
 
 func (t *cellTable) readRows() error {
-	f, spellings := t.file, map[string]string{}
+	f := t.file
+	spellings := map[string]string{}
 	var fields [][]byte
 	for held := 0; ; {
 		l, ok, err := t.Next()
@@ -243,17 +279,20 @@ func (t *cellTable) readRows() error {
 			t.hasComments = true
 			continue
 		}
-		if fields, _, err = table.Split(fields[:0], l.Text, t.Separator); err != nil {
+		fields, _, err = table.Split(fields[:0], l.Text, t.Separator)
+		if err != nil {
 			return problem.At(l.Number, "%v", err)
 		}
 		if len(fields) > t.width && !table.AllEmpty(fields[t.width:]) {
-			return problem.At(l.Number, "the row has %d fields and the others have %d: mend the line, or quote a value that holds the separator", len(fields), t.width)
+			return problem.At(l.Number, "the row has %d fields and the others have %d: "+
+				"mend the line, or quote a value that holds the separator", len(fields), t.width)
 		}
 		// In a lone column, "" is a node without a value.
 		if table.AllEmpty(fields) && (t.nameColumn >= 0 || !bytes.Contains(l.Text, []byte(`""`))) {
 			continue
 		}
-		if fields = append(fields, make([][]byte, max(t.width-len(fields), 0))...); t.nameColumn >= 0 {
+		fields = append(fields, make([][]byte, max(t.width-len(fields), 0))...)
+		if t.nameColumn >= 0 {
 			f.names = append(f.names, string(fields[t.nameColumn]))
 		}
 		cell, isSeen := spellings[stream.View(fields[t.cellColumn])]
@@ -261,9 +300,11 @@ func (t *cellTable) readRows() error {
 			cell = string(fields[t.cellColumn])
 			spellings[cell] = cell
 		}
-		f.cells, f.lines = append(f.cells, cell), append(f.lines, l.Number)
+		f.cells = append(f.cells, cell)
+		f.lines = append(f.lines, l.Number)
 		const bytesPerRow = 256
-		if held += bytesPerRow + len(l.Text); len(f.cells)%1024 == 0 || len(l.Text) > 1024 {
+		held += bytesPerRow + len(l.Text)
+		if len(f.cells)%1024 == 0 || len(l.Text) > 1024 {
 			if err := stream.CheckMemory(int64(held)); err != nil {
 				return err
 			}
@@ -273,24 +314,33 @@ func (t *cellTable) readRows() error {
 
 // settleRows goes by the number of nodes, where a lone column leaves a doubt.
 func (t *cellTable) settleRows() {
-	f, wanted := t.file, t.nodes.fewestRows()
+	f := t.file
+	wanted := t.nodes.fewestRows()
 	isText := func(cell string) bool {
 		return !table.IsValue([]byte(cell)) && !slices.Contains(f.cells[len(f.cells)-wanted:], cell)
 	}
-	if extra := len(f.cells) - wanted; t.header == "" && !f.isHeaded && wanted > 0 && extra > 0 && extra <= table.MaxTitleRows+1 && lists.InAll(f.cells[:extra], isText) &&
+	if extra := len(f.cells) - wanted; t.header == "" && !f.isHeaded && wanted > 0 && extra > 0 &&
+		extra <= table.MaxTitleRows+1 && lists.InAll(f.cells[:extra], isText) &&
 		(extra == 1 || t.nodes.listedIn != "") {
-		t.lastSkipped, f.isHeaded, f.cells, f.lines = f.lines[extra-1], true, f.cells[extra:], f.lines[extra:]
+		t.lastSkipped = f.lines[extra-1]
+		f.isHeaded = true
+		f.cells = f.cells[extra:]
+		f.lines = f.lines[extra:]
 		noticeAbove(f, extra, table.Row{Number: t.lastSkipped, Fields: [][]byte{nil}})
 	}
 	// A spreadsheet saves an empty cell of a lone column as an empty line.
-	lastRow, lastLine := f.lines[len(f.lines)-1]-t.lastSkipped, t.Lines.Number-t.lastSkipped
+	lastRow := f.lines[len(f.lines)-1] - t.lastSkipped
+	lastLine := t.Lines.Number - t.lastSkipped
 	if len(f.cells) >= wanted || t.hasComments || lastRow > wanted || lastLine < wanted {
 		return
 	}
 	f.Notice("took %s as nodes without a %s", problem.Count(wanted-len(f.cells), "empty line"), t.kind.headings[0])
-	cells, lines := make([]string, wanted), make([]int, wanted)
+	cells := make([]string, wanted)
+	lines := make([]int, wanted)
 	for row, line := range f.lines {
-		cells[line-t.lastSkipped-1], lines[line-t.lastSkipped-1] = f.cells[row], line
+		cells[line-t.lastSkipped-1] = f.cells[row]
+		lines[line-t.lastSkipped-1] = line
 	}
-	f.cells, f.lines = cells, lines
+	f.cells = cells
+	f.lines = lines
 }

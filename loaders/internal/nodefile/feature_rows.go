@@ -54,7 +54,8 @@ func carve[T any](spare *[]T, n int) (piece []T) {
 	if len(*spare) < n {
 		*spare = make([]T, max(8*n, 1<<14))
 	}
-	piece, *spare = (*spare)[:0:n], (*spare)[n:]
+	piece = (*spare)[:0:n]
+	*spare = (*spare)[n:]
 	return piece
 }
 
@@ -66,14 +67,16 @@ func (f *featureRows) add(values []float32) error {
 	} else {
 		row = featureRow{carve(&f.spareValues, n), carve(&f.spareIndices, n)}
 		featureRow{values: values}.each(func(column int32, value float32) {
-			row.values, row.indices = append(row.values, value), append(row.indices, column)
+			row.values = append(row.values, value)
+			row.indices = append(row.indices, column)
 		})
 	}
 	f.rows = append(f.rows, row)
 	// The values are copied once more, and each row has a node.
 	const bytesPerValue, bytesPerRow, step = 2 * 4, 256, 1 << 20
 	before := f.held
-	if f.held += int64(bytesPerRow + bytesPerValue*(len(row.values)+len(row.indices))); f.held/step == before/step {
+	f.held += int64(bytesPerRow + bytesPerValue*(len(row.values)+len(row.indices)))
+	if f.held/step == before/step {
 		return nil
 	}
 	return stream.CheckMemory(f.held)
@@ -81,7 +84,8 @@ func (f *featureRows) add(values []float32) error {
 
 // dropFirstColumn is for a column that turned out to hold names.
 func (f *featureRows) dropFirstColumn() {
-	if f.columns--; f.headings != nil {
+	f.columns--
+	if f.headings != nil {
 		f.headings = f.headings[1:]
 	}
 	for i := range f.rows {
@@ -89,7 +93,8 @@ func (f *featureRows) dropFirstColumn() {
 		if len(row.values) > len(row.indices) {
 			row.values = row.values[1:]
 		} else if len(row.indices) > 0 && row.indices[0] == 0 {
-			row.values, row.indices = row.values[1:], row.indices[1:]
+			row.values = row.values[1:]
+			row.indices = row.indices[1:]
 		}
 		for at := range row.indices {
 			row.indices[at]--
@@ -101,13 +106,15 @@ func (f *featureRows) dropFirstColumn() {
 func isFeature(value float64) bool { return math.Abs(float64(float32(value))) <= math.MaxFloat32 }
 
 func badArrayFeature(row, column int, value float64) error {
-	return problem.At(0, "the feature at [%d, %d] is %v: give a finite number of at most %.2g in size", row, column, value, math.MaxFloat32)
+	return problem.At(0, "the feature at [%d, %d] is %v: give a finite number of at most %.2g in size",
+		row, column, value, math.MaxFloat32)
 }
 
 // compressedRows sorts a sparse matrix's entries, and adds up those stored twice, as SciPy does.
 func compressedRows(m *arrays.Sparse) (*featureRows, error) {
 	if limit := stream.MaxImplied + len(m.Values); max(m.Shape[0], m.Shape[1]) > limit {
-		return nil, problem.At(0, "a matrix of %d by %d with %s is past the limit of %d empty rows or columns: save a part of it", m.Shape[0], m.Shape[1], problem.Count(len(m.Values), "number"), stream.MaxImplied)
+		return nil, problem.At(0, "a matrix of %d by %d with %s is past the limit of %d empty rows or columns: "+
+			"save a part of it", m.Shape[0], m.Shape[1], problem.Count(len(m.Values), "number"), stream.MaxImplied)
 	}
 	if err := stream.CheckMemory(256*int64(m.Shape[0]) + 56*int64(len(m.Values))); err != nil {
 		return nil, err
@@ -121,9 +128,12 @@ func compressedRows(m *arrays.Sparse) (*featureRows, error) {
 		entries = append(entries, entry{row: int32(row), column: int32(column), value: value})
 		return nil
 	})
-	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(cmp.Compare(a.row, b.row), cmp.Compare(a.column, b.column)) })
+	slices.SortFunc(entries, func(a, b entry) int {
+		return cmp.Or(cmp.Compare(a.row, b.row), cmp.Compare(a.column, b.column))
+	})
 	f := &featureRows{columns: m.Shape[1], rows: make([]featureRow, m.Shape[0])}
-	values, indices := make([]float32, 0, len(entries)), make([]int32, 0, len(entries))
+	values := make([]float32, 0, len(entries))
+	indices := make([]int32, 0, len(entries))
 	for i, e := range entries {
 		if i+1 < len(entries) && entries[i+1].row == e.row && entries[i+1].column == e.column {
 			entries[i+1].value += e.value
@@ -133,7 +143,8 @@ func compressedRows(m *arrays.Sparse) (*featureRows, error) {
 			return nil, badArrayFeature(int(e.row), int(e.column), e.value)
 		}
 		start := len(values) - len(f.rows[e.row].values)
-		values, indices = append(values, float32(e.value)), append(indices, e.column)
+		values = append(values, float32(e.value))
+		indices = append(indices, e.column)
 		f.rows[e.row] = featureRow{values[start:], indices[start:]}
 	}
 	return f, nil
@@ -142,12 +153,15 @@ func compressedRows(m *arrays.Sparse) (*featureRows, error) {
 // setFeatures puts the rows in the order of their nodes.
 func setFeatures(file *nodeFile, nodes *dataset.Nodes) error {
 	f := file.features
-	byNode, stored := make([]*featureRow, nodes.Graph.NodeCount()), 0
+	byNode := make([]*featureRow, nodes.Graph.NodeCount())
+	stored := 0
 	for row, node := range file.nodes {
-		byNode[node], stored = &f.rows[row], stored+nonzeros(f.rows[row].values)
+		byNode[node] = &f.rows[row]
+		stored = stored + nonzeros(f.rows[row].values)
 	}
 	out := &dataset.Features{Columns: f.columns, Names: f.headings}
-	if nodes.Features = out; stored == 0 {
+	nodes.Features = out
+	if stored == 0 {
 		file.Notice("every feature is 0")
 	}
 	if 2*stored >= len(byNode)*f.columns {
@@ -162,11 +176,14 @@ func setFeatures(file *nodeFile, nodes *dataset.Nodes) error {
 	if stored > npy.MaxLen {
 		return problem.At(0, "%d features are not 0, and the limit is %d: use a part of them", stored, npy.MaxLen)
 	}
-	out.Values, out.Indices, out.Offsets = make([]float32, 0, stored), make([]int32, 0, stored), make([]int32, len(byNode)+1)
+	out.Values = make([]float32, 0, stored)
+	out.Indices = make([]int32, 0, stored)
+	out.Offsets = make([]int32, len(byNode)+1)
 	for node, row := range byNode {
 		if row != nil {
 			row.each(func(column int32, value float32) {
-				out.Values, out.Indices = append(out.Values, value), append(out.Indices, column)
+				out.Values = append(out.Values, value)
+				out.Indices = append(out.Indices, column)
 			})
 		}
 		out.Offsets[node+1] = int32(len(out.Values))

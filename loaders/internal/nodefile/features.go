@@ -27,7 +27,8 @@ func (r *nodeReader) readFeatures(s stream.Source) (*nodeFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.rows, f.Notices = len(f.features.rows), append(s.Notices, f.Notices...)
+	f.rows = len(f.features.rows)
+	f.Notices = append(s.Notices, f.Notices...)
 	return f, nil
 }
 
@@ -46,12 +47,14 @@ func readFeatureArrays(a *arrays.File) (*featureRows, error) {
 	if err := a.Reserve(opened.Len + 32*opened.Shape[0]); err != nil {
 		return nil, err
 	}
-	f, values := &featureRows{columns: opened.Shape[1]}, make([]float32, opened.Len)
+	f := &featureRows{columns: opened.Shape[1]}
+	values := make([]float32, opened.Len)
 	for row := range slices.Chunk(values, f.columns) {
 		f.rows = append(f.rows, featureRow{values: row})
 	}
 	return f, a.EachCell(opened, func(row, column int, value float64) error {
-		if values[row*f.columns+column] = float32(value); !isFeature(value) {
+		values[row*f.columns+column] = float32(value)
+		if !isFeature(value) {
 			return badArrayFeature(row, column, value)
 		}
 		return nil
@@ -65,7 +68,8 @@ func openNodeTable(s stream.Source) (*table.Table, error) {
 		return nil, err
 	}
 	if graphfile.IsJSON(s, text) || bytes.HasPrefix(text.Head, []byte("%%MatrixMarket")) {
-		return nil, problem.At(0, "this is no table with a row for each node: save it as CSV, or with numpy.save or scipy.sparse.save_npz")
+		return nil, problem.At(0, "this is no table with a row for each node: "+
+			"save it as CSV, or with numpy.save or scipy.sparse.save_npz")
 	}
 	t := &table.Table{}
 	if err := t.Open(text, "", func(table.Line) error { return nil }); err != nil {
@@ -92,20 +96,24 @@ func (t *featureTable) read(s stream.Source) error {
 	if err := t.findLayout(s); err != nil {
 		return err
 	}
-	f, parser := t.file, table.Numbers{Mark: s.Options.Decimal, PrefersCommas: t.Separator == ';'}
+	f := t.file
+	parser := table.Numbers{Mark: s.Options.Decimal, PrefersCommas: t.Separator == ';'}
 	f.features = &featureRows{columns: len(t.Columns), headings: t.ColumnNames()}
 	values := make([]float32, len(t.Columns))
 	err := t.EachSplitRow(func(line int, fields [][]byte) error {
 		for i, column := range t.Columns {
 			value, ok := parseFeature(&parser, line, fields[column])
-			if values[i] = float32(value); !ok || !isFeature(value) {
+			values[i] = float32(value)
+			if !ok || !isFeature(value) {
 				return t.badCell(line, column, fields[column], ok && !math.IsNaN(value))
 			}
 		}
 		if late := slices.IndexFunc(t.empty, func(column int) bool { return len(fields[column]) > 0 }); late >= 0 {
-			return problem.At(line, "column %d has a value here, and none in the rows above: fill those in, or remove the column", t.empty[late]+1)
+			return problem.At(line, "column %d has a value here, and none in the rows above: "+
+				"fill those in, or remove the column", t.empty[late]+1)
 		}
-		if f.lines = append(f.lines, line); t.NameColumn >= 0 {
+		f.lines = append(f.lines, line)
+		if t.NameColumn >= 0 {
 			f.names = append(f.names, string(fields[t.NameColumn]))
 		}
 		return f.features.add(values)
@@ -151,9 +159,11 @@ func parseFeature(parser *table.Numbers, line int, cell []byte) (float64, bool) 
 func (t *featureTable) badCell(line, column int, cell []byte, isNumber bool) error {
 	switch {
 	case isNumber:
-		return problem.At(line, "%.40q in column %s is too large: give a finite number of at most %.2g in size", cell, t.describe(column), math.MaxFloat32)
+		return problem.At(line, "%.40q in column %s is too large: give a finite number of at most %.2g in size",
+			cell, t.describe(column), math.MaxFloat32)
 	case table.IsValue(cell):
-		return problem.At(line, "column %s has no value (%q): fill it in, as with 0 or the column's mean, or remove the column", t.describe(column), cell)
+		return problem.At(line, "column %s has no value (%q): "+
+			"fill it in, as with 0 or the column's mean, or remove the column", t.describe(column), cell)
 	}
 	return problem.At(line, "%.40q in column %s is no number: mend it, or remove the column", cell, t.describe(column))
 }
@@ -181,8 +191,10 @@ func (t *featureTable) findLayout(s stream.Source) error {
 		}
 	}
 	first := opened.Sample[0]
-	if t.Grid, err = table.FindGrid(opened, s.Options, false); err != nil {
-		return problem.At(first.Number, "there are no rows of numbers, only rows such as %.40q: give a row of numbers for each node", first.First())
+	t.Grid, err = table.FindGrid(opened, s.Options, false)
+	if err != nil {
+		return problem.At(first.Number, "there are no rows of numbers, only rows such as %.40q: "+
+			"give a row of numbers for each node", first.First())
 	}
 	t.file.isHeaded = t.Headings.Fields != nil
 	noticeAbove(t.file, len(t.Sample)-len(t.Data), t.Headings)
@@ -222,13 +234,16 @@ func (t *featureTable) sortFeatureColumns() error {
 			t.empty = append(t.empty, column)
 		}
 	}
-	t.Columns, t.NameColumn = nil, t.nodes.nameColumn(t.Headings, t.Data, filled)
-	cells, heading := table.CellsOf(t.Data, t.NameColumn), t.Heading(t.NameColumn)
+	t.Columns = nil
+	t.NameColumn = t.nodes.nameColumn(t.Headings, t.Data, filled)
+	cells := table.CellsOf(t.Data, t.NameColumn)
+	heading := t.Heading(t.NameColumn)
 	isWord := func(cell []byte) bool { return !table.IsValue(cell) }
 	switch {
 	case t.hasNames == "no":
 		t.NameColumn = -1
-	case t.hasNames == "yes", t.NameColumn != filled[0], t.file.isHeaded && (table.IsNameHeading(heading) || table.IsIndexHeading(heading)),
+	case t.hasNames == "yes", t.NameColumn != filled[0],
+		t.file.isHeaded && (table.IsNameHeading(heading) || table.IsIndexHeading(heading)),
 		lists.InMost(cells, isWord), len(filled) > 1 && t.nodes.fewestRows() == 0 && lists.InMost(cells, t.nodes.has):
 	case len(filled) > 1 && !slices.ContainsFunc(cells, table.IsFraction):
 		t.isFirstInDoubt = true
@@ -238,18 +253,23 @@ func (t *featureTable) sortFeatureColumns() error {
 	var left []string
 	for _, column := range filled {
 		switch heading := t.Heading(column); {
-		case column == t.NameColumn && !t.isFirstInDoubt, t.file.isHeaded && column == filled[0] && table.IsIndexHeading(heading):
-		case column != t.NameColumn && (t.file.isHeaded && len(heading) > 0 && table.IsLabelHeading(heading) || lists.InMost(table.CellsOf(t.Data, column), isProse)):
+		case column == t.NameColumn && !t.isFirstInDoubt,
+			t.file.isHeaded && column == filled[0] && table.IsIndexHeading(heading):
+		case column != t.NameColumn &&
+			(t.file.isHeaded && len(heading) > 0 && table.IsLabelHeading(heading) ||
+				lists.InMost(table.CellsOf(t.Data, column), isProse)):
 			left = append(left, t.describe(column))
 		default:
 			t.Columns = append(t.Columns, column)
 		}
 	}
 	if len(t.Columns) == 0 {
-		return problem.At(t.Data[0].Number, "no column holds features, only names, labels or text: add columns of numbers, or remove the file")
+		return problem.At(t.Data[0].Number, "no column holds features, only names, labels or text: "+
+			"add columns of numbers, or remove the file")
 	}
 	if t.isFirstInDoubt && len(t.Columns) == 1 {
-		t.NameColumn, t.isFirstInDoubt = -1, false
+		t.NameColumn = -1
+		t.isFirstInDoubt = false
 	}
 	if len(left) > 0 {
 		t.file.Notice("left out %s of text, ids or labels: %s", problem.Count(len(left), "column"), problem.Few(left))
@@ -259,33 +279,46 @@ func (t *featureTable) sortFeatureColumns() error {
 
 // dropNumberedHeadings knows pandas's 0,1,2 above whole numbers by the row too many.
 func (t *featureTable) dropNumberedHeadings() {
-	f, first := t.file, t.Data[0]
-	if !f.isHeaded && len(first.Fields) > 2 && stream.View(first.Fields[0]) == "0" && table.IsCounting(first.Fields, "") && len(f.lines) > max(t.nodes.fewestRows(), 1) {
+	f := t.file
+	first := t.Data[0]
+	if !f.isHeaded && len(first.Fields) > 2 && stream.View(first.Fields[0]) == "0" &&
+		table.IsCounting(first.Fields, "") && len(f.lines) > max(t.nodes.fewestRows(), 1) {
 		noticeAbove(f, 1, first)
-		f.lines, f.features.rows, f.names, t.isFirstInDoubt = f.lines[1:], f.features.rows[1:], nil, false
+		f.lines = f.lines[1:]
+		f.features.rows = f.features.rows[1:]
+		f.names = nil
+		t.isFirstInDoubt = false
 	}
 }
 
 // settleFirstColumn takes whole numbers as names if they are those of the graph's nodes.
 func (t *featureTable) settleFirstColumn() error {
-	f, isNamed, named := t.file, make([]bool, len(t.nodes.names)), 0
+	f := t.file
+	isNamed := make([]bool, len(t.nodes.names))
+	named := 0
 	for _, name := range f.names {
 		if id := t.nodes.find(name); id >= 0 && !isNamed[id] {
-			isNamed[id], named = true, named+1
+			isNamed[id] = true
+			named = named + 1
 		}
 	}
 	fewest := t.nodes.fewestRows()
 	isNames := 2*named > len(isNamed)
 	if isBare := !f.isHeaded && fewest > 0 && len(f.names) >= fewest; isBare {
 		// Row i could be node i, so nothing short of a whole list of the nodes will do.
-		isNames = named == len(isNamed) && len(f.names) >= table.TooManyForChance && len(lists.IndexOf(f.names)) == len(f.names)
+		isNames = named == len(isNamed) && len(f.names) >= table.TooManyForChance &&
+			len(lists.IndexOf(f.names)) == len(f.names)
 		if isNames && !table.IsCounting(f.names, "") {
-			return problem.At(f.lines[0], "column %d could name the nodes, or be a feature of nodes that are in order: give NodeOptions.Names=yes or no", t.NameColumn+1)
+			return problem.At(f.lines[0], "column %d could name the nodes, "+
+				"or be a feature of nodes that are in order: give NodeOptions.Names=yes or no", t.NameColumn+1)
 		}
 	}
 	if !isNames {
 		f.names = nil
-	} else if f.features.dropFirstColumn(); !f.isHeaded {
+		return nil
+	}
+	f.features.dropFirstColumn()
+	if !f.isHeaded {
 		f.Notice("took column %d as the names of the nodes (NodeOptions.Names=no reads it as a feature)", t.NameColumn+1)
 	}
 	return nil

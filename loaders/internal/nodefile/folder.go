@@ -43,7 +43,8 @@ func (r *nodeReader) findFiles(name string) (planetoid string, err error) {
 		o.Edges = name
 	}
 	if planetoid != "" && o.Edges+o.Features+o.Labels+o.Split != "" {
-		return "", problem.At(0, "Planetoid files are a whole data set: drop NodeOptions.Edges, NodeOptions.Features, NodeOptions.Labels and NodeOptions.Split")
+		return "", problem.At(0, "Planetoid files are a whole data set: "+
+			"drop NodeOptions.Edges, NodeOptions.Features, NodeOptions.Labels and NodeOptions.Split")
 	}
 	return planetoid, err
 }
@@ -57,12 +58,14 @@ func (r *nodeReader) lookInFolder(folder string, paths [4]*string) (planetoid st
 	for _, entry := range entries {
 		// Office keeps a lock beside an open file.
 		if name := entry.Name(); !entry.IsDir() && !stream.IsHidden(name) && !strings.HasPrefix(name, "~$") {
-			if names = append(names, name); strings.HasSuffix(name, ".allx") {
+			names = append(names, name)
+			if strings.HasSuffix(name, ".allx") {
 				prefixes = append(prefixes, strings.TrimSuffix(name, ".allx"))
 			}
 		}
 	}
-	unused, isPartial := slices.Clone(names), false
+	unused := slices.Clone(names)
+	isPartial := false
 	for part, path := range paths {
 		switch found := likeliestFiles(names, part); {
 		case *path != "" || len(found) == 0:
@@ -77,15 +80,20 @@ func (r *nodeReader) lookInFolder(folder string, paths [4]*string) (planetoid st
 			return filepath.Join(folder, name) == filepath.Clean(*path) || rankInFolder(name, part) > 0
 		})
 	}
-	switch unused = slices.DeleteFunc(unused, func(name string) bool { return stream.Rank(name, "") == 0 }); {
+	unused = slices.DeleteFunc(unused, func(name string) bool { return stream.Rank(name, "") == 0 })
+	switch {
 	case r.options.Edges == "" && len(prefixes) == 1:
 		return filepath.Join(folder, prefixes[0]), nil
 	case r.options.Edges == "" && len(prefixes) > 1:
-		return "", problem.At(0, "the folder holds the Planetoid sets %.60q: name one, as in %.200q", problem.Few(prefixes), filepath.Join(folder, prefixes[0]))
+		return "", problem.At(0, "the folder holds the Planetoid sets %.60q: name one, as in %.200q",
+			problem.Few(prefixes), filepath.Join(folder, prefixes[0]))
 	case r.options.Edges == "":
-		return "", problem.At(0, "the folder has no edges.csv among its files %.60q: add one, or name the file with NodeOptions.Edges", problem.Few(names))
+		return "", problem.At(0, "the folder has no edges.csv among its files %.60q: "+
+			"add one, or name the file with NodeOptions.Edges", problem.Few(names))
 	case isPartial && len(unused) > 0:
-		r.Notice("%s: did not read %.60q: name a file of features or labels with NodeOptions.Features or NodeOptions.Labels", folder, problem.Few(unused))
+		r.Notice("%s: did not read %.60q: "+
+			"name a file of features or labels with NodeOptions.Features or NodeOptions.Labels",
+			folder, problem.Few(unused))
 	}
 	return "", nil
 }
@@ -94,7 +102,8 @@ func likeliestFiles(names []string, part int) (found []string) {
 	best := 1
 	for _, name := range names {
 		if rank := rankInFolder(name, part); rank > best {
-			best, found = rank, []string{name}
+			best = rank
+			found = []string{name}
 		} else if rank == best {
 			found = append(found, name)
 		}
@@ -115,7 +124,8 @@ func rankInFolder(name string, part int) int {
 		return 0
 	case slices.Contains(folderStems[part], stem):
 		return 2
-	case slices.Contains(folderStems[part], stem[strings.LastIndexAny(stem, "._-")+1:]) && (part == 0 || !strings.Contains(stem, "edge")):
+	case slices.Contains(folderStems[part], stem[strings.LastIndexAny(stem, "._-")+1:]) &&
+		(part == 0 || !strings.Contains(stem, "edge")):
 		// Such as disease.feats.npz, but not edge_labels.csv.
 		return 1
 	}

@@ -30,11 +30,13 @@ func setLabels(f *nodeFile, nodes *dataset.Nodes) error {
 		if labelOf[cell] >= 0 {
 			continue
 		}
-		if labelled -= counts[cell]; cell != "" {
+		labelled -= counts[cell]
+		if cell != "" {
 			f.Notice("took %q, on %s, as no label: rename it if it is a class", cell, problem.Count(counts[cell], "row"))
 		}
 	}
-	nodes.Classes, nodes.Labels = classes, slices.Repeat([]int32{-1}, nodes.Graph.NodeCount())
+	nodes.Classes = classes
+	nodes.Labels = slices.Repeat([]int32{-1}, nodes.Graph.NodeCount())
 	for row, node := range f.nodes {
 		nodes.Labels[node] = labelOf[f.cells[row]]
 	}
@@ -88,7 +90,8 @@ func findClasses(spellings []string) (classes []string, labelOf map[string]int32
 		classes = append(classes, className(cell))
 	}
 	slices.Sort(classes)
-	if classes = slices.Compact(classes); areNumbers {
+	classes = slices.Compact(classes)
+	if areNumbers {
 		classes = inOrderOfValue(classes)
 	} else {
 		classes = lists.Permuted(classes, lists.NaturalOrder(classes))
@@ -112,7 +115,8 @@ func inOrderOfValue(classes []string) []string {
 		values[class], _ = new(table.Numbers).Parse(0, []byte(class))
 	}
 	slices.SortStableFunc(classes, func(a, b string) int { return cmp.Compare(values[a], values[b]) })
-	if len(classes) > 0 && classes[0] == "-1" && (len(classes) == 1 || values[classes[1]] >= 0 && (len(classes) > 2 || values[classes[1]] != 1)) {
+	if len(classes) > 0 && classes[0] == "-1" &&
+		(len(classes) == 1 || values[classes[1]] >= 0 && (len(classes) > 2 || values[classes[1]] != 1)) {
 		return classes[1:]
 	}
 	return classes
@@ -122,9 +126,12 @@ func doubtClasses(f *nodeFile, classes []string, labelled int) {
 	if len(classes) > 2*table.TooManyForChance && 2*len(classes) > labelled {
 		f.Notice("found %d classes among %d labels: check that they are no names or measurements", len(classes), labelled)
 	}
-	if isWord := func(class string) bool { return !table.IsNumber([]byte(class)) }; !lists.InMost(classes, isWord) && len(classes) > 2 {
+	if isWord := func(class string) bool {
+		return !table.IsNumber([]byte(class))
+	}; !lists.InMost(classes, isWord) && len(classes) > 2 {
 		if word := slices.IndexFunc(classes, isWord); word >= 0 {
-			f.Notice("took %.60q as a class, though most are numbers: empty the cell if the node has no label", classes[word])
+			f.Notice("took %.60q as a class, though most are numbers: empty the cell if the node has no label",
+				classes[word])
 		}
 	}
 	seen := map[string]string{}
@@ -139,7 +146,8 @@ func doubtClasses(f *nodeFile, classes []string, labelled int) {
 }
 
 func setSplit(f *nodeFile, nodes *dataset.Nodes) error {
-	parts, unlabelled := partition.Members(&nodes.Split), 0
+	parts := partition.Members(&nodes.Split)
+	unlabelled := 0
 	for row, node := range f.nodes {
 		word := strings.ToLower(strings.TrimSpace(f.cells[row]))
 		switch part := partition.Named(word); {
@@ -147,7 +155,8 @@ func setSplit(f *nodeFile, nodes *dataset.Nodes) error {
 			unlabelled++
 		case part >= 0:
 			*parts[part] = append(*parts[part], node)
-		case !table.IsMissing([]byte(f.cells[row])) && !lists.IsAmong(word, "", "none", "nan", "unused", "unlabeled", "unlabelled", "-"):
+		case !table.IsMissing([]byte(f.cells[row])) &&
+			!lists.IsAmong(word, "", "none", "nan", "unused", "unlabeled", "unlabelled", "-"):
 			return problem.At(f.line(row), "%.40q is no part of a split: write train, val, test or none", f.cells[row])
 		}
 	}

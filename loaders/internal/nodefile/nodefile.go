@@ -55,8 +55,10 @@ type nodeReader struct {
 	problem.Notices
 }
 
-func readPart[T any](r *nodeReader, path string, options stream.Options, read stream.ContentReader[T]) (result *T, err error) {
-	if r.files = append(r.files, path); path == "-" && r.options.Stdin != nil {
+func readPart[T any](r *nodeReader, path string, options stream.Options, read stream.ContentReader[T],
+) (result *T, err error) {
+	r.files = append(r.files, path)
+	if path == "-" && r.options.Stdin != nil {
 		result, err = stream.Read(r.ctx, r.options.Stdin, options, read)
 	} else {
 		result, err = stream.ReadFile(r.ctx, path, options, read)

@@ -58,7 +58,12 @@ type nodeSet struct {
 }
 
 func newNodeSet(path string, edges *graphfile.Loaded) *nodeSet {
-	s := &nodeSet{edgesPath: path, graph: edges.Graph, names: make([]string, edges.Graph.NodeCount()), Notices: edges.Notices}
+	s := &nodeSet{
+		edgesPath: path,
+		graph:     edges.Graph,
+		names:     make([]string, edges.Graph.NodeCount()),
+		Notices:   edges.Notices,
+	}
 	for id := range s.names {
 		s.names[id] = s.graph.Name(int64(id))
 	}
@@ -92,7 +97,8 @@ func (s *nodeSet) has(name []byte) bool { return s.find(stream.View(name)) >= 0 
 
 func (s *nodeSet) add(name string) int32 {
 	id := int32(len(s.names))
-	if s.names = append(s.names, name); s.ids != nil {
+	s.names = append(s.names, name)
+	if s.ids != nil {
 		s.ids[name] = id
 	}
 	return id
@@ -111,11 +117,13 @@ func (s *nodeSet) nameColumn(headings table.Row, data []table.Row, columns []int
 	}
 	for _, column := range columns {
 		// A count of the word "name" is no name, and repeats.
-		if cells := table.CellsOf(data, column); table.IsNameHeading(headings.Fields[column]) && (s.couldBeNames(cells) || column == columns[0] && lists.InMost(cells, s.has)) {
+		if cells := table.CellsOf(data, column); table.IsNameHeading(headings.Fields[column]) &&
+			(s.couldBeNames(cells) || column == columns[0] && lists.InMost(cells, s.has)) {
 			return column
 		}
 	}
-	if len(columns) > 1 && table.IsIndexHeading(headings.Fields[columns[0]]) && table.IsCounting(table.CellsOf(data, columns[0]), "") {
+	if len(columns) > 1 && table.IsIndexHeading(headings.Fields[columns[0]]) &&
+		table.IsCounting(table.CellsOf(data, columns[0]), "") {
 		next := table.CellsOf(data, columns[1])
 		if s.couldBeNames(next) && (len(next) >= table.TooManyForChance || !lists.InAll(next, table.IsNumber)) {
 			return columns[1]
@@ -131,7 +139,8 @@ func (s *nodeSet) numbers() (least, greatest int, stray string) {
 		if !ok || name[0] == '0' && name != "0" {
 			return 0, 0, name
 		}
-		if greatest = max(greatest, number); i == 0 || number < least {
+		greatest = max(greatest, number)
+		if i == 0 || number < least {
 			least = number
 		}
 	}
@@ -149,7 +158,8 @@ func (s *nodeSet) fewestRows() int {
 
 // join finds the node of each row.
 func (s *nodeSet) join(f *nodeFile) error {
-	if f.nodes = make([]int32, f.rows); f.names == nil {
+	f.nodes = make([]int32, f.rows)
+	if f.names == nil {
 		return s.joinByPosition(f)
 	}
 	s.dropHeadings(f)
@@ -158,10 +168,16 @@ func (s *nodeSet) join(f *nodeFile) error {
 
 // dropHeadings settles the doubt whether a first row such as "citing,cited" is an edge.
 func (s *nodeSet) dropHeadings(f *nodeFile) {
-	doubt := slices.IndexFunc(s.Notices, func(notice string) bool { return strings.HasPrefix(notice, graphfile.FirstRowIsApart) })
-	if doubt >= 0 && f.isHeaded && s.listedIn == "" && !slices.Contains(f.names, s.names[0]) && !slices.Contains(f.names, s.names[1]) {
-		s.Notices[doubt] = fmt.Sprintf("took the first row as headings, since %s names neither %.60q nor %.60q (Options.Header=no reads it as an edge)", f.path, s.names[0], s.names[1])
-		s.first, s.ids = 2, nil
+	doubt := slices.IndexFunc(s.Notices, func(notice string) bool {
+		return strings.HasPrefix(notice, graphfile.FirstRowIsApart)
+	})
+	if doubt >= 0 && f.isHeaded && s.listedIn == "" && !slices.Contains(f.names, s.names[0]) &&
+		!slices.Contains(f.names, s.names[1]) {
+		s.Notices[doubt] = fmt.Sprintf("took the first row as headings, "+
+			"since %s names neither %.60q nor %.60q (Options.Header=no reads it as an edge)",
+			f.path, s.names[0], s.names[1])
+		s.first = 2
+		s.ids = nil
 	}
 }
 
@@ -179,22 +195,28 @@ func (s *nodeSet) joinByName(f *nodeFile) error {
 		case name == "":
 			return problem.At(f.line(row), "the node's name is empty: give it one")
 		case id < 0 && (s.listedIn != "" || !f.mayAddNodes):
-			return problem.At(f.line(row), "there is no node %.60q in %s%s: mend the name, or remove the row", name, cmp.Or(s.listedIn, s.edgesPath), likeness(name, s.names))
+			return problem.At(f.line(row), "there is no node %.60q in %s%s: mend the name, or remove the row",
+				name, cmp.Or(s.listedIn, s.edgesPath), likeness(name, s.names))
 		case id < 0:
-			id, rowOf = s.add(table.WithoutZeroFraction(name)), append(rowOf, 0)
+			id = s.add(table.WithoutZeroFraction(name))
+			rowOf = append(rowOf, 0)
 		case rowOf[id] > 0:
-			return problem.At(f.line(row), "the node %.60q is on line %d already: keep one row for each node%s", name, f.line(int(rowOf[id]-1)), hint)
+			return problem.At(f.line(row), "the node %.60q is on line %d already: keep one row for each node%s",
+				name, f.line(int(rowOf[id]-1)), hint)
 		}
-		f.nodes[row], rowOf[id] = id, int32(row+1)
+		f.nodes[row] = id
+		rowOf[id] = int32(row + 1)
 	}
-	added, lacking := s.names[known:], slices.Index(rowOf[s.first:known], 0)
+	added := s.names[known:]
+	lacking := slices.Index(rowOf[s.first:known], 0)
 	if lacking >= 0 && (f.features != nil || 2*len(added) > f.rows) {
 		name := s.names[s.first+lacking]
 		stray := ""
 		if row := slices.Index(f.nodes, int32(known)); row >= 0 {
 			stray = fmt.Sprintf(", while no edge names %.60q of line %d", f.names[row], f.line(row))
 		}
-		return problem.At(0, "there is no row for the node %.60q of %s%s; only %d of its %d nodes have one%s: add the rows, or name the nodes alike in both files%s",
+		return problem.At(0, "there is no row for the node %.60q of %s%s; only %d of its %d nodes have one%s: "+
+			"add the rows, or name the nodes alike in both files%s",
 			name, s.edgesPath, likeness(name, added), f.rows-len(added), known-s.first, stray, hint)
 	}
 	if len(added) > 0 && table.IsSummary(added[len(added)-1]) {
@@ -211,7 +233,9 @@ func (s *nodeSet) joinByName(f *nodeFile) error {
 // that its accents are composed.
 func likeness(name string, others []string) string {
 	loose := func(name string) string { return strings.TrimLeft(strings.TrimSpace(norm.NFKC.String(name)), "0") }
-	if at := slices.IndexFunc(others, func(other string) bool { return strings.EqualFold(loose(name), loose(other)) }); at >= 0 {
+	if at := slices.IndexFunc(others, func(other string) bool {
+		return strings.EqualFold(loose(name), loose(other))
+	}); at >= 0 {
 		return fmt.Sprintf(" (is %+.60q meant?)", others[at])
 	}
 	return ""
@@ -225,17 +249,21 @@ func (s *nodeSet) noticeAdded(f *nodeFile, known int) {
 
 func (s *nodeSet) joinByPosition(f *nodeFile) error {
 	least, greatest, stray := s.numbers()
-	from, known := 0, len(s.names)
+	from := 0
+	known := len(s.names)
 	switch {
 	case stray != "":
-		return problem.At(0, "the rows have no names, so row i is node i, but there is a node %.60q: put each node's name in the first column of a CSV file, or number the nodes from 0", stray)
+		return problem.At(0, "the rows have no names, so row i is node i, but there is a node %.60q: "+
+			"put each node's name in the first column of a CSV file, or number the nodes from 0", stray)
 	case s.listedIn != "" && f.rows != known-s.first:
-		return problem.At(0, "there are %s, and %s has %d: give a row for each node, or each row its node's name%s", problem.Count(f.rows, "row"), s.listedIn, known-s.first, f.headerHint(f.rows > known-s.first))
+		return problem.At(0, "there are %s, and %s has %d: give a row for each node, or each row its node's name%s",
+			problem.Count(f.rows, "row"), s.listedIn, known-s.first, f.headerHint(f.rows > known-s.first))
 	case least > 0 && greatest == f.rows:
 		from = 1
 		f.Notice("took the first row as node 1, since there is a node %d and no node 0", greatest)
 	case greatest >= f.rows:
-		return problem.At(0, "there are %s, for the nodes 0 to %d, but %s has a node %d: give a row for each node, or each row its node's name%s",
+		return problem.At(0, "there are %s, for the nodes 0 to %d, but %s has a node %d: "+
+			"give a row for each node, or each row its node's name%s",
 			problem.Count(f.rows, "row"), f.rows-1, cmp.Or(s.listedIn, s.edgesPath), greatest, f.headerHint(false))
 	}
 	if f.isHeaded && f.features != nil {

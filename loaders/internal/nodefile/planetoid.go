@@ -70,7 +70,8 @@ func (r *nodeReader) readPlanetoid(prefix string) (*dataset.Nodes, error) {
 		return nil, problem.InFile(prefix, err)
 	}
 	if lacking := nodes.Graph.NodeCount() - len(p.allx.rows) - len(p.tx.rows); lacking > 0 {
-		r.Notice("%s: gave features of 0, and no label, to %s that only the graph has", prefix, problem.Count(lacking, "node"))
+		r.Notice("%s: gave features of 0, and no label, to %s that only the graph has",
+			prefix, problem.Count(lacking, "node"))
 	}
 	return nodes, nil
 }
@@ -94,13 +95,18 @@ func readTestIndex(s stream.Source) (*nodeFile, error) {
 }
 
 func (p *planetoid) assemble() (*dataset.Nodes, error) {
-	known, train, test := len(p.allx.rows), len(p.y.labels), slices.Sorted(slices.Values(p.test.nodes))
+	known := len(p.allx.rows)
+	train := len(p.y.labels)
+	test := slices.Sorted(slices.Values(p.test.nodes))
 	switch {
 	case known != len(p.ally.labels) || len(p.tx.rows) != len(p.ty.labels) || len(p.tx.rows) != len(test):
-		return nil, problem.At(0, "allx and ally have %d and %d rows, and tx, ty and test.index %d, %d and %d, which must agree: fetch the files again",
+		return nil, problem.At(0, "allx and ally have %d and %d rows, and tx, ty and test.index %d, %d and %d, "+
+			"which must agree: fetch the files again",
 			known, len(p.ally.labels), len(p.tx.rows), len(p.ty.labels), len(test))
-	case p.allx.columns != p.tx.columns || p.ally.classes != p.ty.classes || train > known || !slices.Equal(p.y.labels, p.ally.labels[:train]):
-		return nil, problem.At(0, "the files differ in their features or classes, as those of different data sets would: fetch them again")
+	case p.allx.columns != p.tx.columns || p.ally.classes != p.ty.classes || train > known ||
+		!slices.Equal(p.y.labels, p.ally.labels[:train]):
+		return nil, problem.At(0, "the files differ in their features or classes, "+
+			"as those of different data sets would: fetch them again")
 	case int(test[0]) < known || len(slices.Compact(slices.Clone(test))) != len(test):
 		return nil, problem.At(0, "test.index lists a node twice, or one that allx describes: fetch the files again")
 	}

@@ -20,11 +20,13 @@ import (
 // planetoidClasses are spelled as Python 2 did, and as later versions of the libraries do.
 var planetoidClasses = []pickle.Class{
 	"numpy.ndarray", "numpy.dtype", "numpy.core.multiarray._reconstruct", "numpy._core.multiarray._reconstruct",
-	"scipy.sparse.csr.csr_matrix", "scipy.sparse._csr.csr_matrix", "collections.defaultdict", "__builtin__.list", "builtins.list",
+	"scipy.sparse.csr.csr_matrix", "scipy.sparse._csr.csr_matrix",
+	"collections.defaultdict", "__builtin__.list", "builtins.list",
 }
 
 // readPickle passes a file's object to convert, with the size of the file.
-func readPickle[T any](ctx context.Context, path string, convert func(object *pickle.Object, size int) (T, error)) (result T, err error) {
+func readPickle[T any](ctx context.Context, path string, convert func(object *pickle.Object, size int) (T, error),
+) (result T, err error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return result, err
@@ -44,7 +46,8 @@ func readPickle[T any](ctx context.Context, path string, convert func(object *pi
 	return result, problem.InFile(path, err)
 }
 
-func convertPickle[T any](ctx context.Context, data []byte, convert func(*pickle.Object, int) (T, error)) (result T, err error) {
+func convertPickle[T any](ctx context.Context, data []byte, convert func(*pickle.Object, int) (T, error),
+) (result T, err error) {
 	if err := stream.RefuseForeignText(stream.Text{Head: data}); err != nil {
 		return result, err
 	}
@@ -91,7 +94,8 @@ func naturalsOf(items []any) (numbers []int, ok bool) {
 }
 
 func notPlanetoid(expected string) error {
-	return problem.At(0, "the pickle is not the %s that a Planetoid file of this name holds: %s", expected, problem.FetchAgain)
+	return problem.At(0, "the pickle is not the %s that a Planetoid file of this name holds: %s",
+		expected, problem.FetchAgain)
 }
 
 // pickledArray opens an ndarray, whose state is a version, the shape, the type, whether
@@ -102,7 +106,8 @@ func pickledArray(value any, dimensions int) (*arrays.File, arrays.Array, error)
 		return nil, arrays.Array{}, notPlanetoid("array")
 	}
 	shape, ok := naturalsOf(objectOf(state[1]).Items)
-	dtype, raw := objectOf(state[2]), textAt(state, 4)
+	dtype := objectOf(state[2])
+	raw := textAt(state, 4)
 	descr := slices.Concat(textAt(objectOf(dtype.State).Items, 1), textAt(dtype.Args, 0))
 	if !ok || len(shape) != dimensions || !regexp.MustCompile(`^[<>|][fiub]\d$`).Match(descr) {
 		return nil, arrays.Array{}, notPlanetoid("array")
@@ -112,7 +117,8 @@ func pickledArray(value any, dimensions int) (*arrays.File, arrays.Array, error)
 	if err != nil || opened.Len*opened.ItemBytes != len(raw) || dimensions == 2 && opened.Len == 0 {
 		return nil, arrays.Array{}, notPlanetoid("array")
 	}
-	return &arrays.File{Source: &stream.Source{Meter: &stream.Meter{Ctx: context.Background()}}}, arrays.Array{Array: opened, Rest: content}, nil
+	source := &stream.Source{Meter: &stream.Meter{Ctx: context.Background()}}
+	return &arrays.File{Source: source}, arrays.Array{Array: opened, Rest: content}, nil
 }
 
 func pickledVector[T float64 | int64](value any) ([]T, error) {

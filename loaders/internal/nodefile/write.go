@@ -38,11 +38,14 @@ func Write(ctx context.Context, folder string, nodes *dataset.Nodes) error {
 		return err
 	}
 	var written []string
-	for i, appendNode := range []nodeWriter{edgeLines(nodes), featureLines(nodes.Features), labelLines(nodes.Labels, labels), splitLines(nodes)} {
+	for i, appendNode := range []nodeWriter{
+		edgeLines(nodes), featureLines(nodes.Features), labelLines(nodes.Labels, labels), splitLines(nodes),
+	} {
 		if appendNode == nil {
 			continue
 		}
-		if err := writeNodeFile(ctx, filepath.Join(out.Draft, folderFiles[i]), nodes.Graph.NodeCount(), appendNode); err != nil {
+		path := filepath.Join(out.Draft, folderFiles[i])
+		if err := writeNodeFile(ctx, path, nodes.Graph.NodeCount(), appendNode); err != nil {
 			return err
 		}
 		written = append(written, folderFiles[i])
@@ -76,7 +79,8 @@ func refuseUsersFiles(folder, draft string) error {
 		isAllowed := atomicfile.Receipt(filepath.Join(folder, receiptName)).Allows(name, replacement)
 		replacement.Close()
 		if !isAllowed {
-			return occupied(folder, "the folder is not empty, and its %s is not as hyptool wrote it: choose a new or empty one", name)
+			return occupied(folder, "the folder is not empty, and its %s is not as hyptool wrote it: "+
+				"choose a new or empty one", name)
 		}
 	}
 	return nil
@@ -87,7 +91,8 @@ func refuseOtherContent(folder string) error {
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		if name := entry.Name(); !strings.HasPrefix(name, ".") && (entry.IsDir() || !slices.Contains(folderFiles, name)) {
-			return occupied(folder, "the folder holds %q, which is no part of a data set: choose a new or empty one", name)
+			return occupied(folder, "the folder holds %q, which is no part of a data set: choose a new or empty one",
+				name)
 		}
 	}
 	return nil

@@ -68,20 +68,25 @@ func Open(r io.Reader) (*Array, error) {
 		return nil, err
 	}
 	patterns := headerPatterns()
-	descr, order, shape := patterns[0].FindStringSubmatch(header), patterns[1].FindStringSubmatch(header), patterns[2].FindStringSubmatch(header)
+	descr := patterns[0].FindStringSubmatch(header)
+	order := patterns[1].FindStringSubmatch(header)
+	shape := patterns[2].FindStringSubmatch(header)
 	if descr == nil || order == nil || shape == nil {
 		return nil, errHeader
 	}
-	a.IsFortran, a.isBigEndian = order[1] == "True", descr[1] == ">"
+	a.IsFortran = order[1] == "True"
+	a.isBigEndian = descr[1] == ">"
 	if err := a.setType(descr[2], descr[3]); err != nil {
 		return nil, err
 	}
 	for _, digits := range strings.FieldsFunc(shape[1], func(r rune) bool { return r < '0' || r > '9' }) {
 		size, err := strconv.ParseInt(digits, 10, 32)
 		if err != nil || size*int64(a.Len) > MaxLen {
-			return nil, FormatError(fmt.Sprintf("the array declares the shape (%.60s), past the limit of %d numbers: save a part of it", shape[1], MaxLen))
+			return nil, FormatError(fmt.Sprintf("the array declares the shape (%.60s), past the limit of %d numbers: "+
+				"save a part of it", shape[1], MaxLen))
 		}
-		a.Shape, a.Len = append(a.Shape, int(size)), a.Len*int(size)
+		a.Shape = append(a.Shape, int(size))
+		a.Len = a.Len * int(size)
 	}
 	return a, nil
 }
@@ -128,13 +133,15 @@ func (a *Array) setType(kind, size string) error {
 	switch kind + size {
 	case "f2", "f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "b1":
 	case "O":
-		return FormatError("the array holds pickled Python objects, which are never loaded: save plain numbers, as with array.astype(float), or use scipy.sparse.save_npz")
+		return FormatError("the array holds pickled Python objects, which are never loaded: " +
+			"save plain numbers, as with array.astype(float), or use scipy.sparse.save_npz")
 	default:
 		if kind != "S" && kind != "U" || a.ItemBytes == 0 {
 			return FormatError("the array holds neither integers nor floats of up to 64 bits: save array.astype(float)")
 		}
 	}
-	if a.Kind = kind[0]; a.Kind == 'U' {
+	a.Kind = kind[0]
+	if a.Kind == 'U' {
 		a.ItemBytes *= 4
 	}
 	return nil
@@ -222,7 +229,8 @@ func decodeIntegers[T float64 | int64](values []T, raw []byte, size int, isSigne
 
 // halfToFloat widens IEEE 754 binary16: a sign, 5 bits of exponent and 10 of fraction.
 func halfToFloat(bits uint16) float64 {
-	sign, rest := uint64(bits>>15)<<63, uint64(bits&0x7fff)
+	sign := uint64(bits>>15) << 63
+	rest := uint64(bits & 0x7fff)
 	switch rest >> 10 {
 	case 0:
 		return math.Float64frombits(sign | math.Float64bits(float64(rest)*0x1p-24))

@@ -72,7 +72,8 @@ func (m *machine) take(n int) (taken []byte) {
 		m.fail(errDamaged)
 		return nil
 	}
-	taken, m.data = m.data[:n], m.data[n:]
+	taken = m.data[:n]
+	m.data = m.data[n:]
 	return taken
 }
 
@@ -103,7 +104,8 @@ func (m *machine) popFrom(start int) (items []any) {
 		m.fail(errDamaged)
 		return []any{nil}
 	}
-	items, m.stack = m.stack[start:], m.stack[:start]
+	items = m.stack[start:]
+	m.stack = m.stack[:start]
 	return items
 }
 
@@ -112,7 +114,8 @@ func (m *machine) pop() any { return m.popFrom(len(m.stack) - 1)[0] }
 func (m *machine) popToMark() []any {
 	start := -1
 	if last := len(m.marks) - 1; last >= 0 {
-		start, m.marks = m.marks[last], m.marks[:last]
+		start = m.marks[last]
+		m.marks = m.marks[:last]
 	}
 	return m.popFrom(start)
 }

@@ -65,7 +65,8 @@ func turnUpright(pixels []uint8, side, orientation int) {
 	}
 	stored := slices.Clone(pixels)
 	for at := range side * side {
-		x, y := at%side, at/side
+		x := at % side
+		y := at / side
 		if orientation >= 5 {
 			x, y = y, x
 		}

@@ -62,7 +62,8 @@ func unreadKind(r *bufio.Reader, err error) string {
 		case unreadCodings[marker] != "":
 			return "a JPEG with " + unreadCodings[marker]
 		case baselineFrame <= marker && marker <= progressiveFrame:
-			frame, isProgressive = body, marker == progressiveFrame
+			frame = body
+			isProgressive = marker == progressiveFrame
 		}
 		hasRestarts = hasRestarts || marker == restartInterval
 		hasTables = hasTables || marker == huffmanTables

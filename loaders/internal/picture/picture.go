@@ -55,10 +55,14 @@ func (d *Decoder) Read(path string, pixels []uint8) (Original, error) {
 
 func (d *Decoder) decode(file io.ReaderAt, pixels []uint8) (Original, error) {
 	fromStart := func() *bufio.Reader { return bufio.NewReader(io.NewSectionReader(file, 0, math.MaxInt64)) }
-	decodeConfig, decode, findExif := png.DecodeConfig, png.Decode, pngExif
+	decodeConfig := png.DecodeConfig
+	decode := png.Decode
+	findExif := pngExif
 	why := explain
 	if start, _ := fromStart().Peek(len(pngMagic)); bytes.HasPrefix(start, []byte(jpegMagic)) {
-		decodeConfig, decode, findExif = jpeg.DecodeConfig, jpeg.Decode, jpegExif
+		decodeConfig = jpeg.DecodeConfig
+		decode = jpeg.Decode
+		findExif = jpegExif
 		why = func(err error) error { return explainJPEG(fromStart(), err) }
 	} else if string(start) != pngMagic {
 		return Original{}, ErrFormat
@@ -69,7 +73,8 @@ func (d *Decoder) decode(file io.ReaderAt, pixels []uint8) (Original, error) {
 	}
 	count := int64(size.Width) * int64(size.Height)
 	if count < 1 || count > maxPixels || max(size.Width, size.Height) > maxSide {
-		return Original{}, fmt.Errorf("it declares %d by %d pixels, and the limits are 1 to %d in all and %d a side", size.Width, size.Height, maxPixels, maxSide)
+		return Original{}, fmt.Errorf("it declares %d by %d pixels, and the limits are 1 to %d in all and %d a side",
+			size.Width, size.Height, maxPixels, maxSide)
 	}
 	// A progressive JPEG holds four bytes for each of up to four channels, beside the picture.
 	const bytesPerPixel, largePixels = 24, 1 << 24
@@ -81,7 +86,8 @@ func (d *Decoder) decode(file io.ReaderAt, pixels []uint8) (Original, error) {
 		defer d.large.Unlock()
 	}
 	var decoded image.Image
-	if decoded, err = decode(fromStart()); err != nil {
+	decoded, err = decode(fromStart())
+	if err != nil {
 		return Original{}, why(err)
 	}
 	isTransparent := averageAreas(decoded, d.Side, pixels)

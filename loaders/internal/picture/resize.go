@@ -8,7 +8,8 @@ import (
 // eachOverlap passes on the new pixels that an old one overlaps along an axis, and by how
 // much. In its units an old pixel is side long and a new one size, so the sums are exact.
 func eachOverlap(old, size, side int, take func(next int, length int64)) {
-	start, end := old*side, (old+1)*side
+	start := old * side
+	end := (old + 1) * side
 	for next := start / size; next*size < end; next++ {
 		take(next, int64(min(end, (next+1)*size)-max(start, next*size)))
 	}
@@ -21,18 +22,24 @@ func averageAreas(source image.Image, side int, pixels []uint8) (isTransparent b
 		length    int64
 	}
 	bounds := source.Bounds()
-	width, height := bounds.Dx(), bounds.Dy()
+	width := bounds.Dx()
+	height := bounds.Dy()
 	overlaps := make([]overlap, 0, width+side)
 	for x := range width {
-		eachOverlap(x, width, side, func(next int, length int64) { overlaps = append(overlaps, overlap{x, next, length}) })
+		eachOverlap(x, width, side, func(next int, length int64) {
+			overlaps = append(overlaps, overlap{x, next, length})
+		})
 	}
-	row, rowSums, sums := image.NewRGBA(image.Rect(0, 0, width, 1)), make([]int64, 3*side), make([]int64, len(pixels))
+	row := image.NewRGBA(image.Rect(0, 0, width, 1))
+	rowSums := make([]int64, 3*side)
+	sums := make([]int64, len(pixels))
 	for y := range height {
 		draw.Draw(row, row.Rect, source, bounds.Min.Add(image.Pt(0, y)), draw.Src)
 		clear(rowSums)
 		for _, o := range overlaps {
 			// The colours are already multiplied by their opacity.
-			pixel, sum := row.Pix[4*o.old:][:4], rowSums[3*o.next:][:3]
+			pixel := row.Pix[4*o.old:][:4]
+			sum := rowSums[3*o.next:][:3]
 			white := 255 - int64(pixel[3])
 			isTransparent = isTransparent || white > 0
 			for channel := range sum {

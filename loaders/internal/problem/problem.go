@@ -37,7 +37,8 @@ func IsExplained(err error) bool {
 		input *Error
 		path  *fs.PathError
 	)
-	return errors.As(err, &input) || errors.As(err, &path) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
+	return errors.As(err, &input) || errors.As(err, &path) || errors.Is(err, context.Canceled) ||
+		errors.Is(err, context.DeadlineExceeded)
 }
 
 // Damaged explains an error from a decompressor or an archive.

@@ -27,12 +27,14 @@ func Rank(name, selected string) int {
 		return 0
 	case firstWord == "out" || base == OGBEdges:
 		return 4
-	case lists.IsAmong(firstWord, "", "readme", "license", "licence", "meta", "ent", "rel") || lists.IsAmong(extension, ".html", ".md", ".pdf", ".png", ".jpg"):
+	case lists.IsAmong(firstWord, "", "readme", "license", "licence", "meta", "ent", "rel") ||
+		lists.IsAmong(extension, ".html", ".md", ".pdf", ".png", ".jpg"):
 		return 0
 	case extension == ".mtx" && stem == strings.ToLower(path.Base(path.Dir(name))):
 		// SuiteSparse keeps coordinates and right-hand sides beside the matrix.
 		return 3
-	case lists.IsAmong(extension, ".mtx", ".edges", ".edgelist", ".adjlist", ".gml", ".graphml", ".gexf", ".net", ".dot", ".gv", ".graph", ".gr"):
+	case lists.IsAmong(extension, ".mtx", ".edges", ".edgelist", ".adjlist", ".gml", ".graphml", ".gexf",
+		".net", ".dot", ".gv", ".graph", ".gr"):
 		return 2
 	}
 	return 1
@@ -51,7 +53,8 @@ func (c *choice) consider(name string) bool {
 	c.all = problem.AppendFew(c.all, name)
 	switch rank := Rank(name, c.selected); {
 	case rank > c.rank:
-		c.rank, c.best = rank, []string{name}
+		c.rank = rank
+		c.best = []string{name}
 		return true
 	case rank == c.rank && rank > 0:
 		c.best = problem.AppendFew(c.best, name)
@@ -62,18 +65,21 @@ func (c *choice) consider(name string) bool {
 func (c *choice) err() error {
 	switch len(c.best) {
 	case 0:
-		return problem.At(0, "no file in the archive is the one to read, among %.80q: name one with Options.Select", c.all)
+		return problem.At(0, "no file in the archive is the one to read, among %.80q: name one with Options.Select",
+			c.all)
 	case 1:
 		return nil
 	}
-	return problem.At(0, "the archive holds several files that could be meant, such as %.80q: name one with Options.Select", c.best)
+	return problem.At(0, "the archive holds several files that could be meant, such as %.80q: "+
+		"name one with Options.Select", c.best)
 }
 
 func ReadMember[T any](s Source, name string, r io.Reader, read ContentReader[T]) (*T, error) {
 	if _, selected := s.Options.Selection(); selected != "" {
 		s.Options.Select = ""
 	}
-	s.Name, s.Notices = name, slices.Clip(s.Notices)
+	s.Name = name
+	s.Notices = slices.Clip(s.Notices)
 	s.Notice("read %.200q from the archive", name)
 	result, err := unpackLayer(s, r, read)
 	if bad, ok := errors.AsType[*problem.Error](err); ok {
@@ -115,8 +121,10 @@ func readZip[T any](s Source, read ContentReader[T]) (*T, error) {
 	for _, file := range archive.File {
 		if lists.IsAmong(path.Base(file.Name), "[Content_Types].xml", "mimetype") {
 			return nil, problem.At(0, "this is a spreadsheet or another office document: save the sheet as CSV")
-		} else if path.Base(file.Name) == "data.pkl" {
-			return nil, problem.At(0, "this is a PyTorch file, and pickles are never loaded: save the tensor with numpy.save")
+		}
+		if path.Base(file.Name) == "data.pkl" {
+			return nil, problem.At(0, "this is a PyTorch file, and pickles are never loaded: "+
+				"save the tensor with numpy.save")
 		}
 		isArrays = isArrays && path.Ext(file.Name) == ".npy"
 		if file.Mode().IsRegular() && choice.consider(file.Name) {
@@ -145,7 +153,8 @@ func openZip(s Source) (*zip.Reader, error) {
 		var held bytes.Buffer
 		for more := true; more; {
 			_, err := io.CopyN(&held, s.Bytes, 1<<20)
-			if more = err == nil; more {
+			more = err == nil
+			if more {
 				err = CheckMemory(4 * int64(held.Len()))
 			}
 			if err != nil && !errors.Is(err, io.EOF) {

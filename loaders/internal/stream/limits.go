@@ -41,16 +41,19 @@ func CheckMemory(bytes int64) error {
 	if bytes <= surelyFits || bytes <= MemoryLimit() {
 		return nil
 	}
-	return problem.At(0, "the data takes %s of memory or more, and %s is available: use a part of it, or a larger machine",
+	return problem.At(0, "the data takes %s of memory or more, and %s is available: "+
+		"use a part of it, or a larger machine",
 		humanize.IBytes(uint64(bytes)), humanize.IBytes(uint64(MemoryLimit())))
 }
 
 func TooDeep(line int) error {
-	return problem.At(line, "the nesting is deeper than the limit of %d levels: check that this is the right file", MaxNesting)
+	return problem.At(line, "the nesting is deeper than the limit of %d levels: check that this is the right file",
+		MaxNesting)
 }
 
 func TokenTooLong(line int) error {
-	return problem.At(line, "a name, tag or value is longer than the limit of %d MiB: look for a missing closing quote or bracket", MaxTokenBytes>>20)
+	return problem.At(line, "a name, tag or value is longer than the limit of %d MiB: "+
+		"look for a missing closing quote or bracket", MaxTokenBytes>>20)
 }
 
 // Meter counts the bytes that come from the file, and those that they unpack to.
@@ -62,7 +65,8 @@ type Meter struct {
 
 func (m *Meter) check() error {
 	if m.unpacked.Load() > max(freeUnpackedBytes, maxExpansion*m.packed.Load()) {
-		return problem.At(0, "the data unpacks to over %d MiB and %d times its size, which is the limit: if that is right, unpack it first",
+		return problem.At(0, "the data unpacks to over %d MiB and %d times its size, which is the limit: "+
+			"if that is right, unpack it first",
 			freeUnpackedBytes>>20, maxExpansion)
 	}
 	return m.Ctx.Err()
@@ -82,7 +86,8 @@ func (m *Metered) Read(data []byte) (n int, err error) {
 	}
 	if m.err == nil {
 		n, m.err = m.R.Read(data)
-		if m.Total.Add(int64(n)); !errors.Is(m.err, io.EOF) {
+		m.Total.Add(int64(n))
+		if !errors.Is(m.err, io.EOF) {
 			m.err = problem.Damaged(m.err)
 		}
 	}

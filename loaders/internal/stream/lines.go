@@ -41,7 +41,8 @@ func (l *Lines) wholeLines(data []byte, atEOF bool) (advance int, lines []byte, 
 		}
 		advance = l.searched + last + 1
 	}
-	if l.searched = 0; advance == 0 {
+	l.searched = 0
+	if advance == 0 {
 		return 0, nil, nil
 	}
 	return advance, data[:advance], nil
@@ -59,7 +60,8 @@ func (l *Lines) Next() (line []byte, ok bool) {
 	end := slices.IndexFunc(l.unread, func(c byte) bool { return c <= '\r' && (c == '\n' || c == '\r' || c == 0) })
 	if end < 0 {
 		end = len(l.unread)
-	} else if l.hasNUL = l.unread[end] == 0; l.hasNUL {
+	} else if l.unread[end] == 0 {
+		l.hasNUL = true
 		return nil, false
 	}
 	line = l.unread[:end]
@@ -88,7 +90,8 @@ var isPlain = func() (plain [256]bool) {
 // names with the separator between them, it moves past it and returns them. A space as
 // the separator also stands for a tab.
 func (l *Lines) NextPlainPair(separator byte) (from, to []byte) {
-	text, middle := l.unread, 0
+	text := l.unread
+	middle := 0
 	for middle < len(text) && isPlain[text[middle]] {
 		middle++
 	}
@@ -108,7 +111,8 @@ func (l *Lines) NextPlainPair(separator byte) (from, to []byte) {
 func (l *Lines) Err() error {
 	switch err := l.scanner.Err(); {
 	case errors.Is(err, bufio.ErrTooLong):
-		return problem.At(l.Number+1, "the line is longer than the limit of %d MiB: check that this is the right file", maxLineBytes>>20)
+		return problem.At(l.Number+1, "the line is longer than the limit of %d MiB: check that this is the right file",
+			maxLineBytes>>20)
 	case l.hasNUL:
 		return problem.At(l.Number+1, "this is not text: check that it is the right file, or save it in UTF-8")
 	case err != nil:
@@ -122,7 +126,8 @@ func EachLine(r io.Reader, take func(number int, words [][]byte) error) error {
 	var words [][]byte
 	source := NewLines(r)
 	for text, ok := source.Next(); ok; text, ok = source.Next() {
-		if words = AppendWords(words[:0], text); len(words) > MaxFields {
+		words = AppendWords(words[:0], text)
+		if len(words) > MaxFields {
 			return problem.At(source.Number, "%v", ErrFields)
 		}
 		if err := take(source.Number, words); err != nil {

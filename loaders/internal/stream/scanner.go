@@ -52,7 +52,9 @@ func (s *Scanner) fill() int {
 	}
 	for s.err == nil {
 		n, err := s.r.Read(s.buffer)
-		if s.Unread, s.err = s.buffer[:n], err; n > 0 {
+		s.Unread = s.buffer[:n]
+		s.err = err
+		if n > 0 {
 			return int(s.Unread[0])
 		}
 	}
@@ -65,7 +67,8 @@ func (s *Scanner) Skip() {
 	if c == '\r' || c == '\n' && s.Previous != '\r' {
 		s.Line++
 	}
-	s.Previous, s.Unread = c, s.Unread[1:]
+	s.Previous = c
+	s.Unread = s.Unread[1:]
 }
 
 // Keep is skip that adds the byte to the token.
@@ -94,7 +97,8 @@ func IsSpace(c int) bool { return c == ' ' || '\t' <= c && c <= '\r' }
 // Fail ends the text. The first error stands, since later ones follow from it.
 func (s *Scanner) Fail(err error) {
 	if s.Failure() == nil && err != nil {
-		s.err, s.Unread = err, nil
+		s.err = err
+		s.Unread = nil
 	}
 }
 

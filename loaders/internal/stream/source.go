@@ -73,7 +73,8 @@ func unpack[T any](s Source, r io.Reader, read ContentReader[T]) (*T, error) {
 	}
 	s.start = bytes.Clone(start)
 	if s.layers > maxLayers {
-		return nil, problem.At(0, "the data is packed more than %d times over, which is the limit: unpack it first", maxLayers)
+		return nil, problem.At(0, "the data is packed more than %d times over, which is the limit: unpack it first",
+			maxLayers)
 	}
 	for _, packing := range compressions {
 		if packing.matches(s) {
@@ -93,7 +94,9 @@ func unpack[T any](s Source, r io.Reader, read ContentReader[T]) (*T, error) {
 }
 
 func unpackLayer[T any](s Source, r io.Reader, read ContentReader[T]) (*T, error) {
-	s.Whole, s.layers, r = nil, s.layers+1, s.Unpacked(r)
+	s.Whole = nil
+	s.layers = s.layers + 1
+	r = s.Unpacked(r)
 	result, err := unpack(s, r, read)
 	if err == nil {
 		// The checksum comes last.

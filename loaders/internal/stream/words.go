@@ -23,7 +23,8 @@ func SkipBlanks(text []byte) []byte {
 func AppendWords(words [][]byte, line []byte) [][]byte {
 	for line = SkipBlanks(line); len(line) > 0 && len(words) <= MaxFields; line = SkipBlanks(line) {
 		end := WordEnd(line, 0)
-		words, line = append(words, line[:end]), line[end:]
+		words = append(words, line[:end])
+		line = line[end:]
 	}
 	return words
 }

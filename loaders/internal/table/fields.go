@@ -40,7 +40,8 @@ func Split(fields [][]byte, line []byte, separator byte) (_ [][]byte, dictionary
 			return fields, text, nil
 		case text[0] == '(':
 			end := tupleEnd(text)
-			if field, line, more = cut(text[end:], separator); end > 0 && len(field) == 1 {
+			field, line, more = cut(text[end:], separator)
+			if end > 0 && len(field) == 1 {
 				field = text[:end+1]
 			} else {
 				field, line, more = cut(text, separator)
@@ -72,7 +73,8 @@ func splitAtBlanks(fields [][]byte, line []byte) (_ [][]byte, dictionary []byte,
 			if !closed || len(rest) > 0 && !stream.IsBlank(rest[0]) {
 				return nil, nil, ErrQuote
 			}
-			fields, line = append(fields, name), rest
+			fields = append(fields, name)
+			line = rest
 			continue
 		case '#':
 			if len(fields) >= 2 || len(fields) == 1 && isLoneHash(line) {
@@ -86,7 +88,8 @@ func splitAtBlanks(fields [][]byte, line []byte) (_ [][]byte, dictionary []byte,
 			end = tupleEnd(line)
 		}
 		end = stream.WordEnd(line, end)
-		fields, line = append(fields, line[:end]), line[end:]
+		fields = append(fields, line[:end])
+		line = line[end:]
 	}
 	return fields, nil, nil
 }
@@ -105,7 +108,8 @@ func Unquote(text []byte) (name, rest []byte, closed bool) {
 		if last && name == nil {
 			return part, rest, closed
 		}
-		if name = append(name, part...); last {
+		name = append(name, part...)
+		if last {
 			return name, rest, closed
 		}
 		name = append(name, '"')

@@ -43,11 +43,13 @@ func FindGrid(t *Table, options stream.Options, isSquare bool) (*Grid, error) {
 	}
 	start := slices.IndexFunc(t.Sample, func(r Row) bool { return g.isData(r, numeric) })
 	if start < 0 || start > MaxTitleRows+1 {
-		return nil, problem.At(t.Sample[0].Number, "there are no rows of numbers, only rows such as %.40q: give a row for each point, or drop Options.As", t.Sample[0].First())
+		return nil, problem.At(t.Sample[0].Number, "there are no rows of numbers, only rows such as %.40q: "+
+			"give a row for each point, or drop Options.As", t.Sample[0].First())
 	}
 	g.findHeadings(g.firstBelowHeadings(start, numeric), options.Header, isSquare)
 	if len(g.Data) == 0 {
-		return nil, problem.At(g.Headings.Number, "there are no numbers below the headings: give Options.Header=no if they are a row of numbers")
+		return nil, problem.At(g.Headings.Number, "there are no numbers below the headings: "+
+			"give Options.Header=no if they are a row of numbers")
 	}
 	g.sortColumns(numeric, isSquare)
 	if len(options.Columns) > 0 {
@@ -60,7 +62,8 @@ func FindGrid(t *Table, options stream.Options, isSquare bool) (*Grid, error) {
 func UsualWidth(rows []Row) (width int) {
 	counts := map[int]int{}
 	for _, r := range rows {
-		if counts[len(r.Fields)]++; counts[len(r.Fields)] >= counts[width] {
+		counts[len(r.Fields)]++
+		if counts[len(r.Fields)] >= counts[width] {
 			width = len(r.Fields)
 		}
 	}
@@ -87,7 +90,9 @@ func (g *Grid) isData(r Row, numeric []int) bool {
 // with none stands above them. Those are then points with bad cells, and no headings.
 func (g *Grid) firstBelowHeadings(start int, numeric []int) int {
 	for above := start - 1; above >= 0 && len(g.Sample[above].Fields) == g.Width; above-- {
-		if r := g.Sample[above]; !slices.ContainsFunc(numeric, func(column int) bool { return IsNumber(r.Fields[column]) }) {
+		if r := g.Sample[above]; !slices.ContainsFunc(numeric, func(column int) bool {
+			return IsNumber(r.Fields[column])
+		}) {
 			if IsTitle(r, g.Sample[start]) {
 				break
 			}
@@ -111,7 +116,8 @@ func (g *Grid) findHeadings(start int, header string, isSquare bool) {
 	case isTextAbove:
 		g.Headings = rows[above]
 	case header == "yes" || start+1 < len(rows) && g.areNumberedHeadings(rows[start], rows[start+1:], isSquare):
-		g.Headings, start = rows[start], start+1
+		g.Headings = rows[start]
+		start = start + 1
 	}
 	g.Data = rows[start:]
 	if titles := start - min(len(g.Headings.Fields), 1); titles > 0 {
@@ -141,9 +147,12 @@ func (g *Grid) areNumberedHeadings(first Row, below []Row, isSquare bool) bool {
 	if LacksCorner(first, below) {
 		return true
 	}
-	corner, hasFirst := first.Fields[0], func(r Row) bool { return len(r.Fields) > 0 && len(r.Fields[0]) > 0 }
+	corner := first.Fields[0]
+	hasFirst := func(r Row) bool { return len(r.Fields) > 0 && len(r.Fields[0]) > 0 }
 	// A gap or a word above fractions is a bad cell of the first point, and no corner.
-	if lists.InAll(below, hasFirst) && (len(first.Fields) > 2 && IsCounting(first.Fields[1:], "") || !slices.ContainsFunc(CellsOf(below, 0), IsFraction)) &&
+	if lists.InAll(below, hasFirst) &&
+		(len(first.Fields) > 2 && IsCounting(first.Fields[1:], "") ||
+			!slices.ContainsFunc(CellsOf(below, 0), IsFraction)) &&
 		(len(corner) == 0 || !IsValue(corner) && lists.InAll(below, func(r Row) bool { return IsNumber(r.Fields[0]) })) {
 		return true
 	}
@@ -156,13 +165,15 @@ func (g *Grid) areNumberedHeadings(first Row, below []Row, isSquare bool) bool {
 		return false
 	}
 	hasFloats := func(r Row) bool {
-		return len(r.Fields) > skip && lists.InAll(r.Fields[skip:], func(cell []byte) bool { return bytes.ContainsAny(cell, ".,e") })
+		return len(r.Fields) > skip &&
+			lists.InAll(r.Fields[skip:], func(cell []byte) bool { return bytes.ContainsAny(cell, ".,e") })
 	}
 	if lists.InAll(below, hasFloats) {
 		return true
 	}
 	if !isSquare {
-		g.Notice("took line %d as a point, though it counts up like headings: give Options.Header=yes if it is", first.Number)
+		g.Notice("took line %d as a point, though it counts up like headings: give Options.Header=yes if it is",
+			first.Number)
 	}
 	return false
 }
@@ -199,7 +210,8 @@ func (g *Grid) IsUnlikeEdges() bool {
 // PromisedRows reads word2vec's first line, which counts the rows and the columns.
 func (g *Grid) PromisedRows() (rows, line int) {
 	first := g.Sample[0]
-	if counts, _ := WholeNumbers(first.First()); len(counts) == 2 && counts[1] == len(g.Columns) && first.Number < g.Data[0].Number && g.Width > 2 {
+	if counts, _ := WholeNumbers(first.First()); len(counts) == 2 && counts[1] == len(g.Columns) &&
+		first.Number < g.Data[0].Number && g.Width > 2 {
 		return counts[0], first.Number
 	}
 	return 0, 0

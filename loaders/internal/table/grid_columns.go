@@ -27,9 +27,12 @@ func (g *Grid) sortColumns(numeric []int, isSquare bool) {
 		case len(heading) == 0 && (!isSquare || column == g.Width-1) && AllEmpty(CellsOf(g.Data, column)):
 		case !isNumeric && column == 0,
 			isHeaded && column == 0 && g.Width > 1 && (IsIndexHeading(heading) || isSquare && g.RepeatsHeadings(0)),
-			isHeaded && !isSquare && lists.IsAmong(Simplify(stream.View(heading)), "id", "name", "node", "nodeid") && g.NameColumn < 0:
+			isHeaded && !isSquare && lists.IsAmong(Simplify(stream.View(heading)), "id", "name", "node", "nodeid") &&
+				g.NameColumn < 0:
 			g.NameColumn = column
-		case !isNumeric, isHeaded && !isSquare && IsLabelHeading(heading) && (len(heading) > 0 || !slices.ContainsFunc(CellsOf(g.Data, column), IsFraction)):
+		case !isNumeric,
+			isHeaded && !isSquare && IsLabelHeading(heading) &&
+				(len(heading) > 0 || !slices.ContainsFunc(CellsOf(g.Data, column), IsFraction)):
 			g.Ignored = append(g.Ignored, column)
 		default:
 			g.Columns = append(g.Columns, column)
@@ -62,10 +65,12 @@ func (g *Grid) chooseColumns(wanted []string) error {
 			last = first
 		}
 		if first < 1 || last < first || last > g.Width || slices.Contains(isChosen[first-1:last], true) {
-			return problem.At(g.Data[0].Number, "%q is no further column: give Options.Columns headings, positions from 1 to %d, or ranges such as 1-%d", item, g.Width, g.Width)
+			return problem.At(g.Data[0].Number, "%q is no further column: "+
+				"give Options.Columns headings, positions from 1 to %d, or ranges such as 1-%d", item, g.Width, g.Width)
 		}
 		for column := first - 1; column < last; column++ {
-			g.Columns, isChosen[column] = append(g.Columns, column), true
+			g.Columns = append(g.Columns, column)
+			isChosen[column] = true
 		}
 	}
 	if g.NameColumn < 0 {
@@ -92,8 +97,10 @@ func (g *Grid) RepeatsHeadings(column int) bool {
 	if g.Headings.Fields == nil || column < 0 {
 		return false
 	}
-	find, names := Finder(slices.Delete(slices.Clone(g.Headings.Fields), column, column+1)), CellsOf(g.Data, column)
-	return len(lists.IndexOf(names)) == len(names) && lists.InAll(names, func(name []byte) bool { return find(stream.View(name)) >= 0 })
+	find := Finder(slices.Delete(slices.Clone(g.Headings.Fields), column, column+1))
+	names := CellsOf(g.Data, column)
+	return len(lists.IndexOf(names)) == len(names) &&
+		lists.InAll(names, func(name []byte) bool { return find(stream.View(name)) >= 0 })
 }
 
 // Finder returns a function that gives the position of a row's name among headings,
@@ -103,9 +110,11 @@ func Finder[Text string | []byte](headings []Text) func(name string) int {
 	for i, heading := range headings {
 		folded[i] = LowerCase(string(heading))
 	}
-	index, key := lists.IndexOf(folded), LowerCase
+	index := lists.IndexOf(folded)
+	key := LowerCase
 	if len(index) < len(headings) {
-		index, key = lists.IndexOf(headings), func(name string) string { return name }
+		index = lists.IndexOf(headings)
+		key = func(name string) string { return name }
 	}
 	return func(name string) int {
 		if position, found := index[key(name)]; found {
@@ -125,6 +134,7 @@ func LowerCase(name string) string {
 
 func (g *Grid) NoticeIgnored() {
 	if len(g.Ignored) > 0 {
-		g.Notice("left out %s of text or labels, from column %d on", problem.Count(len(g.Ignored), "column"), g.Ignored[0]+1)
+		g.Notice("left out %s of text or labels, from column %d on",
+			problem.Count(len(g.Ignored), "column"), g.Ignored[0]+1)
 	}
 }

@@ -15,13 +15,18 @@ func (g *Grid) EachRow(parser *Numbers, empty float64, take func(line int, name 
 	parser.PrefersCommas = g.Separator == ';'
 	return g.EachSplitRow(func(line int, fields [][]byte) error {
 		for i, column := range g.Columns {
-			cell, ok := fields[column], false
-			if len(cell) == 0 {
+			cell := fields[column]
+			value, ok := parser.Parse(line, cell)
+			switch {
+			case ok:
+				values[i] = value
+			case len(cell) == 0:
 				values[i] = empty
-			} else if values[i], ok = parser.Parse(line, cell); !ok && IsMissing(cell) {
+			case IsMissing(cell):
 				values[i] = math.NaN()
-			} else if !ok {
-				return problem.At(line, "%.40q in column %d is no number: mend it, or choose the columns with Options.Columns", cell, column+1)
+			default:
+				return problem.At(line, "%.40q in column %d is no number: "+
+					"mend it, or choose the columns with Options.Columns", cell, column+1)
 			}
 		}
 		var name []byte
@@ -39,7 +44,8 @@ func (g *Grid) EachSplitRow(take func(line int, fields [][]byte) error) error {
 		if !ok {
 			return err
 		}
-		if g.Fields, err = g.splitRow(g.Fields[:0], l); err == nil && !AllEmpty(g.Fields) {
+		g.Fields, err = g.splitRow(g.Fields[:0], l)
+		if err == nil && !AllEmpty(g.Fields) {
 			err = take(l.Number, g.Fields)
 		}
 		if err != nil {
@@ -56,22 +62,26 @@ func (g *Grid) splitRow(room [][]byte, l Line) ([][]byte, error) {
 	fields, _, err := Split(room, l.Text, g.Separator)
 	if g.Separator == Blanks && len(fields) != g.Width && g.NameColumn == 0 {
 		// The words of an embedding include lone quotes and brackets.
-		fields, err = stream.AppendWords(room, l.Text), nil
+		fields = stream.AppendWords(room, l.Text)
+		err = nil
 	}
 	if stream.IsComment(stream.SkipBlanks(l.Text)) {
 		// They also include "#" and "##ing", so a comment that is a whole row is one.
-		if g.NameColumn == 0 && len(fields) == g.Width && lists.InAll(g.Columns, func(column int) bool { return IsNumber(fields[column]) }) {
+		if g.NameColumn == 0 && len(fields) == g.Width &&
+			lists.InAll(g.Columns, func(column int) bool { return IsNumber(fields[column]) }) {
 			return fields, nil
 		}
 		return room, nil
 	}
 	switch {
-	case l.Number < g.Data[0].Number && len(fields) != g.Width, l.Number < g.Data[0].Number && !g.isData(Row{Fields: fields}, g.Columns):
+	case l.Number < g.Data[0].Number && len(fields) != g.Width,
+		l.Number < g.Data[0].Number && !g.isData(Row{Fields: fields}, g.Columns):
 		return room, nil
 	case err != nil:
 		return nil, problem.At(l.Number, "%v", err)
 	case len(fields) < g.Width && !AllEmpty(fields), len(fields) > g.Width && !AllEmpty(fields[g.Width:]):
-		return nil, problem.At(l.Number, "the row has %d fields and the others have %d: mend the line, or %s", len(fields), g.Width, problem.FetchAgain)
+		return nil, problem.At(l.Number, "the row has %d fields and the others have %d: mend the line, or %s",
+			len(fields), g.Width, problem.FetchAgain)
 	}
 	return fields, nil
 }

@@ -50,7 +50,8 @@ func (r Row) UsualEnds() (ends [2]int, found bool) {
 		headings[i] = Simplify(stream.View(field))
 	}
 	for _, pair := range endHeadings {
-		if ends = [2]int{slices.Index(headings, pair[0]), slices.Index(headings, pair[1])}; ends[0] >= 0 && ends[1] >= 0 {
+		ends = [2]int{slices.Index(headings, pair[0]), slices.Index(headings, pair[1])}
+		if ends[0] >= 0 && ends[1] >= 0 {
 			return ends, true
 		}
 	}
@@ -64,7 +65,8 @@ func (r Row) NamesEnds() bool {
 
 // isNoLength recognises the headings of numbers that are neither nodes nor lengths.
 func isNoLength(heading []byte) bool {
-	return IsIndexHeading(heading) || lists.IsAmong(Simplify(stream.View(heading)), "id", "key", "time", "timestamp", "date", "year")
+	return IsIndexHeading(heading) ||
+		lists.IsAmong(Simplify(stream.View(heading)), "id", "key", "time", "timestamp", "date", "year")
 }
 
 // LacksCorner recognises R's write.table, which puts no heading above the row names.
@@ -79,7 +81,8 @@ func countsUp(rows []Row) bool {
 	previous := -1
 	return lists.InAll(rows, func(r Row) bool {
 		n, ok := WholeNumber(r.Fields[0])
-		ok, previous = ok && n > previous, n
+		ok = ok && n > previous
+		previous = n
 		return ok
 	})
 }
@@ -90,7 +93,8 @@ func areTitles(above []Row, headings Row) bool {
 	last := above[len(above)-1]
 	return headings.Number > last.Number+1 ||
 		slices.ContainsFunc(above, func(r Row) bool {
-			return len(r.Fields) != len(headings.Fields) || slices.ContainsFunc(r.Fields, func(f []byte) bool { return len(f) == 0 })
+			return len(r.Fields) != len(headings.Fields) ||
+				slices.ContainsFunc(r.Fields, func(f []byte) bool { return len(f) == 0 })
 		})
 }
 
@@ -108,7 +112,8 @@ func textAboveNumbers(rows []Row) int {
 
 func areHeadings(headings Row, below []Row) bool {
 	isNumeric := func(column int) bool {
-		return column < len(below[0].Fields) && lists.InAll(below, func(r Row) bool { return column >= len(r.Fields) || IsNumber(r.Fields[column]) })
+		return column < len(below[0].Fields) &&
+			lists.InAll(below, func(r Row) bool { return column >= len(r.Fields) || IsNumber(r.Fields[column]) })
 	}
 	fields := headings.Fields
 	switch {
@@ -137,9 +142,12 @@ func titlesAboveNumbers(rows []Row) int {
 	if count < 1 || count > MaxTitleRows {
 		return 0
 	}
-	last, below := rows[count-1], rows[count:]
+	last := rows[count-1]
+	below := rows[count:]
 	width := len(below[0].Fields)
-	isEven := lists.InAll(below[1:], func(r Row) bool { return r.isNumbered() && len(r.Fields) == len(below[len(below)-1].Fields) })
+	isEven := lists.InAll(below[1:], func(r Row) bool {
+		return r.isNumbered() && len(r.Fields) == len(below[len(below)-1].Fields)
+	})
 	isText := lists.InAll(rows[:count], func(r Row) bool { return len(r.Fields) > 0 && !IsNumber(r.Fields[0]) })
 	couldHead := len(last.Fields) == width || width > 2 && len(last.Fields) == width-1
 	if !isEven || !isText || couldHead && !IsTitle(last, below[0]) {
@@ -150,13 +158,20 @@ func titlesAboveNumbers(rows []Row) int {
 
 // IsLabelHeading recognises the headings of numbers that are no coordinates.
 func IsLabelHeading(heading []byte) bool {
-	return IsIndexHeading(heading) || lists.IsAmong(Simplify(stream.View(heading)), "id", "label", "class", "target", "cluster")
+	return IsIndexHeading(heading) ||
+		lists.IsAmong(Simplify(stream.View(heading)), "id", "label", "class", "target", "cluster")
 }
 
 // These headings are as simplify gives them, the surest first.
 var (
-	AncestorHeadings = []string{"parent", "parentid", "parentname", "parentnode", "parenttaxid", "ancestor", "ancestorid", "hypernym", "superclass", "broader"}
-	ChildHeadings    = []string{"child", "childid", "childname", "childnode", "descendant", "descendantid", "hyponym", "subclass", "narrower", "taxid", "id", "nodeid", "node", "name"}
+	AncestorHeadings = []string{
+		"parent", "parentid", "parentname", "parentnode", "parenttaxid", "ancestor", "ancestorid", "hypernym",
+		"superclass", "broader",
+	}
+	ChildHeadings = []string{
+		"child", "childid", "childname", "childnode", "descendant", "descendantid", "hyponym", "subclass",
+		"narrower", "taxid", "id", "nodeid", "node", "name",
+	}
 )
 
 // LineageEnds finds the columns of the child and of its ancestor, and else the usual ends of an edge.
@@ -184,5 +199,7 @@ func IsNameHeading(heading []byte) bool {
 var usualWeightNames = [...]string{"weight", "weights", "value", "length", "len", "distance", "dist", "cost", "w"}
 
 func IsUsualWeightName(name string) bool {
-	return slices.ContainsFunc(usualWeightNames[:], func(usual string) bool { return len(name) == len(usual) && strings.EqualFold(name, usual) })
+	return slices.ContainsFunc(usualWeightNames[:], func(usual string) bool {
+		return len(name) == len(usual) && strings.EqualFold(name, usual)
+	})
 }

@@ -51,13 +51,16 @@ func FindLayout(rows []Row, options stream.Options, find func(Row) ([2]int, bool
 	}
 	for i := 0; i < min(len(rows), MaxTitleRows+1) && !l.IsNamed && options.Header != "no"; i++ {
 		if ends, found := find(rows[i]); found && (i == 0 || byHeading || areTitles(rows[:i], rows[i])) {
-			l.Skip, l.Ends, l.IsNamed = i+1, ends, true
+			l.Skip = i + 1
+			l.Ends = ends
+			l.IsNamed = true
 		}
 	}
 	switch {
 	case l.IsNamed:
 	case byHeading:
-		return l, problem.At(rows[0].Number, "no headings %q and %q among %.40q: give Options.Columns two headings, or two positions from 1",
+		return l, problem.At(rows[0].Number, "no headings %q and %q among %.40q: "+
+			"give Options.Columns two headings, or two positions from 1",
 			options.Columns[0], options.Columns[1], rows[0].First())
 	case options.Header == "yes":
 		l.Skip = max(1, textAboveNumbers(rows))
@@ -69,13 +72,16 @@ func FindLayout(rows []Row, options stream.Options, find func(Row) ([2]int, bool
 		l.Titles = titlesAboveNumbers(rows)
 	}
 	if l.Titles > 0 {
-		rows, l.Skip = rows[l.Titles:], 0
+		rows = rows[l.Titles:]
+		l.Skip = 0
 	}
-	if l.Width = len(rows[0].Fields); l.Skip > 0 {
+	l.Width = len(rows[0].Fields)
+	if l.Skip > 0 {
 		l.takeHeadings(rows[l.Skip-1], rows[l.Skip:])
 	}
 	if byPosition {
-		l.Ends, l.IsNamed = given, true
+		l.Ends = given
+		l.IsNamed = true
 	} else if !l.IsNamed && l.Skip > 0 && l.Width > 2 {
 		l.Ends = l.endsByElimination()
 	}
@@ -89,7 +95,8 @@ func (l *Layout) takeHeadings(headings Row, below []Row) {
 			l.Ends = [2]int{l.Ends[0] + 1, l.Ends[1] + 1}
 		}
 	}
-	l.Headings, l.Width = headings, len(headings.Fields)
+	l.Headings = headings
+	l.Width = len(headings.Fields)
 }
 
 // endsByElimination returns the two columns that are nothing else, if there are two.
@@ -97,7 +104,8 @@ func (l *Layout) endsByElimination() [2]int {
 	var left []int
 	for i, heading := range l.Headings.Fields {
 		// Gephi's Type says whether an edge is directed.
-		if !isNoLength(heading) && !IsUsualWeightName(stream.View(heading)) && !strings.EqualFold(stream.View(heading), "type") {
+		if !isNoLength(heading) && !IsUsualWeightName(stream.View(heading)) &&
+			!strings.EqualFold(stream.View(heading), "type") {
 			left = append(left, i)
 		}
 	}
@@ -115,7 +123,8 @@ func (l *Layout) WeightColumn(rows []Row, wanted string) (int, error) {
 			column = position - 1
 		}
 		if column < 0 || column >= l.Width || slices.Contains(l.Ends[:], column) {
-			return 0, problem.At(rows[0].Number, "%q is none of the columns beside the ends of an edge: give Options.WeightColumn a heading, or a position from 1 to %d", wanted, l.Width)
+			return 0, problem.At(rows[0].Number, "%q is none of the columns beside the ends of an edge: "+
+				"give Options.WeightColumn a heading, or a position from 1 to %d", wanted, l.Width)
 		}
 		return column, nil
 	}
@@ -126,7 +135,9 @@ func (l *Layout) WeightColumn(rows []Row, wanted string) (int, error) {
 		case l.Skip > 0 && IsUsualWeightName(stream.View(l.Headings.Fields[column])):
 			usual = append(usual, column+1)
 		case l.Skip > 0 && isNoLength(l.Headings.Fields[column]):
-		case l.Width == 3 || lists.InMost(rows, func(r Row) bool { return column < len(r.Fields) && IsNumber(r.Fields[column]) }):
+		case l.Width == 3 || lists.InMost(rows, func(r Row) bool {
+			return column < len(r.Fields) && IsNumber(r.Fields[column])
+		}):
 			numeric = append(numeric, column+1)
 		}
 	}
@@ -139,5 +150,6 @@ func (l *Layout) WeightColumn(rows []Row, wanted string) (int, error) {
 	case 1:
 		return numeric[0] - 1, nil
 	}
-	return 0, problem.At(rows[0].Number, "each of the columns %v could hold the lengths: choose one, as in Options.WeightColumn=%d", problem.Few(numeric), numeric[0])
+	return 0, problem.At(rows[0].Number, "each of the columns %v could hold the lengths: "+
+		"choose one, as in Options.WeightColumn=%d", problem.Few(numeric), numeric[0])
 }

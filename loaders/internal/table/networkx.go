@@ -7,7 +7,8 @@ import (
 // This file knows the Python that networkx leaves in an edge list.
 
 func isDictionary(text []byte) bool {
-	return text[0] == '{' && len(text) > 1 && (text[1] == '}' || text[1] == '\'') && bytes.HasSuffix(bytes.TrimRight(text, " \t"), []byte("}"))
+	return text[0] == '{' && len(text) > 1 && (text[1] == '}' || text[1] == '\'') &&
+		bytes.HasSuffix(bytes.TrimRight(text, " \t"), []byte("}"))
 }
 
 // tupleEnd returns the position of the bracket that closes the first, or 0.
@@ -19,7 +20,8 @@ func tupleEnd(text []byte) int {
 		case '(':
 			depth++
 		case ')':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i
 			}
 		}
@@ -45,14 +47,17 @@ func EachItem(dictionary []byte, take func(key, value []byte)) {
 		case c == '\'' || c == '"':
 			quote = c
 		case c == '{' || c == '[' || c == '(':
-			if depth++; depth == 1 {
+			depth++
+			if depth == 1 {
 				start = i + 1
 			}
 		case depth == 1 && c == ':':
-			key, start = bare(dictionary[start:i]), i+1
+			key = bare(dictionary[start:i])
+			start = i + 1
 		case depth == 1 && (c == ',' || c == '}') && key != nil:
 			take(key, bare(dictionary[start:i]))
-			key, start = nil, i+1
+			key = nil
+			start = i + 1
 		case c == '}' || c == ']' || c == ')':
 			depth--
 		}

@@ -45,7 +45,8 @@ func ParseFloat(field []byte) (float64, bool) {
 
 // IsNumber takes either decimal mark, but not the words "nan" and "inf".
 func IsNumber(field []byte) bool {
-	if field = bytes.Trim(field, " "); len(field) == 0 || field[0] > '9' || !slices.ContainsFunc(field, IsDigit) {
+	field = bytes.Trim(field, " ")
+	if len(field) == 0 || field[0] > '9' || !slices.ContainsFunc(field, IsDigit) {
 		return false
 	}
 	_, ok := new(Numbers).Parse(0, field)
@@ -78,7 +79,8 @@ func (n *Numbers) Parse(line int, field []byte) (float64, bool) {
 			return value, true
 		}
 	}
-	if field = bytes.Trim(field, " "); !bytes.ContainsAny(field, decimalMarks) {
+	field = bytes.Trim(field, " ")
+	if !bytes.ContainsAny(field, decimalMarks) {
 		return ParseFloat(field)
 	}
 	// The last mark is the decimal one, if it can be.
@@ -133,7 +135,8 @@ func (n *Numbers) CheckMarks() error {
 	}
 	switch {
 	case other.text != "" && usual.text != "":
-		return problem.At(other.line, "%.40q and %.40q on line %d differ in their marks: if one groups thousands, %s", other.text, usual.text, usual.line, remedy)
+		return problem.At(other.line, "%.40q and %.40q on line %d differ in their marks: if one groups thousands, %s",
+			other.text, usual.text, usual.line, remedy)
 	case other.text != "" && !other.isSure:
 		return problem.At(other.line, "the mark in %.40q could be decimal or group thousands: %s", other.text, remedy)
 	}
@@ -146,7 +149,8 @@ func IsMissing(field []byte) bool {
 
 // IsValue also takes what stands for a number that is missing or infinite.
 func IsValue(field []byte) bool {
-	return IsNumber(field) || IsMissing(field) || lists.IsAmong(strings.ToLower(strings.TrimLeft(stream.View(field), "+-")), "nan", "inf", "infinity")
+	return IsNumber(field) || IsMissing(field) ||
+		lists.IsAmong(strings.ToLower(strings.TrimLeft(stream.View(field), "+-")), "nan", "inf", "infinity")
 }
 
 // IsCounting reports whether names are a prefix and the numbers from 0 or from 1.

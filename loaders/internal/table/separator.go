@@ -25,7 +25,8 @@ func tableSeparators(format string) (separators string, isTable bool) {
 // chooseSeparator goes by most of the rows, so that a title does not sway it.
 func chooseSeparator(sample []Line, format string) (byte, error) {
 	candidates, _ := tableSeparators(format)
-	isFree, fallback := candidates == "", byte(Blanks)
+	isFree := candidates == ""
+	fallback := byte(Blanks)
 	if isFree {
 		candidates = "\t;,"
 	} else {
@@ -35,7 +36,8 @@ func chooseSeparator(sample []Line, format string) (byte, error) {
 	// These are settled, whatever commas and tabs follow.
 	fromNetworkx := func(l Line) bool {
 		dictionary := bytes.Index(l.Text, []byte(" {"))
-		return dictionary > 0 && !strings.ContainsRune(",;", rune(l.Text[dictionary-1])) && isDictionary(l.Text[dictionary+1:]) ||
+		return dictionary > 0 && !strings.ContainsRune(",;", rune(l.Text[dictionary-1])) &&
+			isDictionary(l.Text[dictionary+1:]) ||
 			l.Text[0] == '(' && bytes.Contains(l.Text, []byte(") ("))
 	}
 	for _, separator := range []byte(candidates) {
@@ -43,7 +45,8 @@ func chooseSeparator(sample []Line, format string) (byte, error) {
 			return separator, nil
 		}
 	}
-	if isFree && (lists.InMost(byBlanks, Row.isNumbered) && !hasBlanksInCells(sample) || lists.InMost(sample, fromNetworkx)) {
+	if isFree && (lists.InMost(byBlanks, Row.isNumbered) && !hasBlanksInCells(sample) ||
+		lists.InMost(sample, fromNetworkx)) {
 		return Blanks, nil
 	}
 	for _, separator := range []byte(candidates) {
@@ -51,12 +54,16 @@ func chooseSeparator(sample []Line, format string) (byte, error) {
 			continue
 		}
 		if isFree && lists.InMost(byBlanks, func(r Row) bool { return r.isTwoNamesWith(separator) }) {
-			return 0, problem.At(sample[0].Number, "both blanks and %q could separate the fields: give Options.Format=edgelist (or text, for numbers) or Options.Format=csv", separator)
+			return 0, problem.At(sample[0].Number, "both blanks and %q could separate the fields: "+
+				"give Options.Format=edgelist (or text, for numbers) or Options.Format=csv", separator)
 		}
 		return separator, nil
 	}
 	// Bars also occur inside names, so they are the last resort.
-	if (isFree || format == "csv") && lists.InMost(byBlanks, func(r Row) bool { return len(r.Fields) == 1 && bytes.Contains(r.Fields[0], []byte("|")) }) {
+	if (isFree || format == "csv") &&
+		lists.InMost(byBlanks, func(r Row) bool {
+			return len(r.Fields) == 1 && bytes.Contains(r.Fields[0], []byte("|"))
+		}) {
 		return '|', nil
 	}
 	return fallback, nil

@@ -84,10 +84,12 @@ func (t *Table) Open(r stream.Text, format string, onComment func(Line) error) e
 		if err != nil && t.Lines.Err() == nil && len(rows) > 0 {
 			t.Fault = err
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
-		if t.IsWhole = !ok; t.IsWhole {
+		t.IsWhole = !ok
+		if t.IsWhole {
 			break
 		}
 		trimmed := stream.SkipBlanks(l.Text)
@@ -100,14 +102,17 @@ func (t *Table) Open(r stream.Text, format string, onComment func(Line) error) e
 			}
 			continue
 		}
-		if len(l.Text) >= stream.MaxFields && bytes.Count(l.Text, []byte(","))+bytes.Count(l.Text, []byte(";")) >= stream.MaxFields {
+		if len(l.Text) >= stream.MaxFields &&
+			bytes.Count(l.Text, []byte(","))+bytes.Count(l.Text, []byte(";")) >= stream.MaxFields {
 			return problem.At(l.Number, "%v", stream.ErrFields)
 		}
 		const bytesPerLine = 100
 		l.Text, size = bytes.Clone(l.Text), size+bytesPerLine+len(l.Text)
-		if t.Opening = append(t.Opening, l); !t.IsComment(trimmed) {
+		t.Opening = append(t.Opening, l)
+		if !t.IsComment(trimmed) {
 			// A spreadsheet's empty rows still have their separators.
-			rows, filled = append(rows, l), filled+min(len(bytes.Trim(trimmed, "\",; \t")), 1)
+			rows = append(rows, l)
+			filled = filled + min(len(bytes.Trim(trimmed, "\",; \t")), 1)
 		}
 	}
 	return t.takeSample(rows, format)
@@ -122,7 +127,8 @@ func (t *Table) takeSample(rows []Line, format string) (err error) {
 		return nil
 	}
 	if format == "" && lists.InMost(rows, Line.isList) {
-		return problem.At(rows[0].Number, "the rows are lists in square brackets: remove those, or give Options.Format=csv if they belong to the names")
+		return problem.At(rows[0].Number, "the rows are lists in square brackets: "+
+			"remove those, or give Options.Format=csv if they belong to the names")
 	}
 	t.Separator, err = chooseSeparator(rows, format)
 	t.Sample = slices.DeleteFunc(SplitAll(rows, t.Separator), Row.IsEmpty)
@@ -135,7 +141,8 @@ func (t *Table) takeSample(rows []Line, format string) (err error) {
 // Next returns the next line that is not blank, valid until the following call.
 func (t *Table) Next() (l Line, ok bool, err error) {
 	if len(t.Opening) > 0 {
-		l, t.Opening = t.Opening[0], t.Opening[1:]
+		l = t.Opening[0]
+		t.Opening = t.Opening[1:]
 		return l, true, nil
 	}
 	if t.Fault != nil {
@@ -151,7 +158,8 @@ func (t *Table) Next() (l Line, ok bool, err error) {
 
 // nextRecord joins the lines that a quoted field spans.
 func (t *Table) nextRecord() (l Line, ok bool, err error) {
-	if l.Text, ok = t.Lines.Next(); !ok {
+	l.Text, ok = t.Lines.Next()
+	if !ok {
 		return Line{}, false, t.Lines.Err()
 	}
 	l.Number = t.Lines.Number
@@ -160,7 +168,8 @@ func (t *Table) nextRecord() (l Line, ok bool, err error) {
 			return Line{}, false, err
 		}
 	}
-	if t.OnlyLines || t.IsVerbatim || bytes.IndexByte(l.Text, '"') < 0 || stream.IsComment(stream.SkipBlanks(l.Text)) || !endsInQuotes(l.Text, false) {
+	if t.OnlyLines || t.IsVerbatim || bytes.IndexByte(l.Text, '"') < 0 || stream.IsComment(stream.SkipBlanks(l.Text)) ||
+		!endsInQuotes(l.Text, false) {
 		return l, true, nil
 	}
 	t.joined = append(t.joined[:0], l.Text...)
@@ -169,10 +178,12 @@ func (t *Table) nextRecord() (l Line, ok bool, err error) {
 		more, ok := t.Lines.Next()
 		if !ok && t.Lines.Err() != nil {
 			return Line{}, false, t.Lines.Err()
-		} else if !ok || len(t.joined) > longestRecord {
+		}
+		if !ok || len(t.joined) > longestRecord {
 			return Line{}, false, problem.At(l.Number, "%v", ErrQuote)
 		}
-		t.joined, isOpen = append(append(t.joined, '\n'), more...), endsInQuotes(more, true)
+		t.joined = append(append(t.joined, '\n'), more...)
+		isOpen = endsInQuotes(more, true)
 	}
 	if t.firstJoined == 0 {
 		t.firstJoined = l.Number
@@ -184,7 +195,8 @@ func (t *Table) nextRecord() (l Line, ok bool, err error) {
 // works before the separator is known. A quote after a mere blank may be part of a
 // name, so it never carries on to the next line.
 func endsInQuotes(text []byte, isOpen bool) bool {
-	text, opensField := bytes.TrimRight(text, " \t"), true
+	text = bytes.TrimRight(text, " \t")
+	opensField := true
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case isOpen && c == '"' && i+1 < len(text) && text[i+1] == '"':
