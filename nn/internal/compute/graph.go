@@ -1,27 +1,23 @@
 // Package compute turns expressions over matrices into lists of kernel calls.
 //
-// The expressions are a gorgonia graph whose operations are the kernels of package
-// device. Gorgonia finds the operations that a result needs, and their order. Its
-// machines and its differentiation are not used: they keep values, and sum
-// gradients, on the host.
+// A Graph records operations, each a call of package device, in the order in which they are
+// applied. Gradients adds those of the backward pass. Compile drops the ones that no result
+// needs, gives the rest their buffers, and has the device record the calls.
 package compute
 
 import (
 	"fmt"
-
-	"gorgonia.org/gorgonia"
+	"slices"
 
 	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/nn/internal/device"
 )
 
-// Graph holds expressions, and the buffers of their programs.
+// Graph holds expressions, and the buffers of their program.
 type Graph struct {
-	device      device.Device
-	expressions *gorgonia.ExprGraph
-	// source is the one child of every leaf, since gorgonia has no operations without any.
-	source  *gorgonia.Node
-	steps   map[*gorgonia.Node]*step
+	device device.Device
+	// steps are in the order of their making, so each comes after those that it reads.
+	steps   []*step
 	updates []*step
 	owned   []interface{ Free() }
 	// calls are those of the compiled program.
@@ -77,16 +73,11 @@ type Op struct {
 // step is an Op in a graph. A leaf has no Call.
 type step struct {
 	Op
-	node    *gorgonia.Node
 	outputs []Value
 }
 
 // NewGraph returns an empty graph, which must be freed.
-func NewGraph(d device.Device) *Graph {
-	g := &Graph{device: d, steps: map[*gorgonia.Node]*step{}}
-	g.startExpressions()
-	return g
-}
+func NewGraph(d device.Device) *Graph { return &Graph{device: d} }
 
 // Apply adds an operation, and returns its outputs.
 func (g *Graph) Apply(op Op) []Value {
@@ -101,8 +92,29 @@ func (g *Graph) Apply(op Op) []Value {
 		}
 		s.outputs = append(s.outputs, Value{shape, &slot{graph: g, producer: s, shape: shape}})
 	}
-	g.addExpression(s)
+	g.steps = append(g.steps, s)
 	return s.outputs
+}
+
+// stepsFor returns the steps that the values need, in the order of their making. That order
+// also fixes the one in which gradients are summed, and so their rounding.
+func (g *Graph) stepsFor(values []Value) []*step {
+	isNeeded := map[*step]bool{}
+	for _, v := range values {
+		isNeeded[v.slot.producer] = true
+	}
+	var needed []*step
+	for _, s := range slices.Backward(g.steps) {
+		if !isNeeded[s] {
+			continue
+		}
+		needed = append(needed, s)
+		for _, input := range s.Inputs {
+			isNeeded[input.slot.producer] = true
+		}
+	}
+	slices.Reverse(needed)
+	return needed
 }
 
 // maxElements keeps sizes from overflowing.
