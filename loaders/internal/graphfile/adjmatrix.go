@@ -30,7 +30,7 @@ func (r *edgeListReader) findMatrix() (*table.Grid, error) {
 		return g, nil
 	case len(g.Ignored) > 0:
 		return nil, nil
-	case options.Bipartite && g.NameColumn == 0 && g.Headings.Fields != nil && r.Ends[0] == r.Ends[1]:
+	case options.Bipartite && g.NameColumn == 0 && g.IsHeaded() && r.Ends[0] == r.Ends[1]:
 		return g, nil
 	case !g.IsUnlikeEdges():
 		return nil, nil
@@ -97,7 +97,7 @@ func readAdjacencyMatrix(c *collector, g *table.Grid) error {
 		for column := 0; column < width && err == nil; column++ {
 			if values[column] != 0 {
 				err = c.valuedEdge(line, name, nameOf(1, column), values[column])
-				joined = joined + 1
+				joined++
 			}
 		}
 		return err

@@ -171,7 +171,7 @@ func (r *dotReader) mention(line int, name []byte) {
 	}
 	const bytesPerMention = 12
 	r.mentions = append(r.mentions, int32(id))
-	r.held = r.held + bytesPerMention
+	r.held += bytesPerMention
 }
 
 // attributeLists adds to found those of edges. A node is the one last mentioned.

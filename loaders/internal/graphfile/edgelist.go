@@ -101,28 +101,16 @@ func (r *edgeListReader) settleColumns(t stream.Text) (err error) {
 	if r.lineage != nil {
 		r.heedHeadings()
 	}
-	if r.Titles > 0 {
-		r.Notice("skipped %s above the edges", problem.Count(r.Titles, "row"))
-		r.Sample = r.Sample[r.Titles:]
-		r.firstEdgeLine = r.Sample[0].Number
+	r.Tell(&r.Notices, "the edges", "an edge", "Options.Header")
+	if r.Start > 0 {
+		r.firstEdgeLine = r.Sample[r.Start-1].Number + 1
 	}
-	if r.Skip > 0 {
-		r.firstEdgeLine = r.Headings.Number + 1
-		r.Notice("took line %d as headings (Options.Header=no reads it as an edge)", r.Headings.Number)
-	}
-	if r.Skip > 1 {
-		r.Notice("skipped %s above the headings", problem.Count(r.Skip-1, "row"))
-	}
-	if r.Skip > 0 && r.Skip < len(r.Sample) && r.Sample[r.Skip].IsRule() {
-		r.Notice("skipped the dashes on line %d", r.Sample[r.Skip].Number)
-		r.firstEdgeLine = r.Sample[r.Skip].Number + 1
-		r.Skip = r.Skip + 1
-	}
-	rows := r.Sample[r.Skip:]
+	r.Sample = r.Sample[r.Start:]
+	rows := r.Sample
 	if len(rows) == 0 {
 		return nil
 	}
-	if r.Skip == 0 && r.size == nil && r.Options.Format == "" && r.Options.Header == "" {
+	if !r.IsHeaded() && r.size == nil && r.Options.Format == "" && r.Options.Header == "" {
 		r.findSizeLine(t)
 	}
 	if err := r.doubtEnds(rows); err != nil {
@@ -131,7 +119,7 @@ func (r *edgeListReader) settleColumns(t stream.Text) (err error) {
 	if r.Options.Weighted && r.weight < 0 && r.Width > 2 {
 		r.weight, err = r.WeightColumn(rows, r.Options.WeightColumn)
 	}
-	if r.Skip == 0 && r.Options.Header == "" && len(rows[0].Fields) > r.Ends[0] &&
+	if !r.IsHeaded() && r.Options.Header == "" && len(rows[0].Fields) > r.Ends[0] &&
 		isSavetxtNumber(string(rows[0].Fields[r.Ends[0]])) {
 		r.lastSteps = append(r.lastSteps, shortenSavetxtNames)
 	}
@@ -230,7 +218,7 @@ func (r *edgeListReader) checkWidth(number int) error {
 			max(r.Ends[0], r.Ends[1])+1, have)
 	case len(r.Options.Columns) > 0 || r.collector.format == "konect":
 	case r.Separator != table.Blanks &&
-		(have < r.Width && r.Skip > 0 || have > r.Width && table.AllEmpty(r.fields[r.Width:])):
+		(have < r.Width && r.IsHeaded() || have > r.Width && table.AllEmpty(r.fields[r.Width:])):
 		// Spreadsheets drop and add empty cells at the end of a row.
 	default:
 		return problem.At(number, "the row has %d fields and the first has %d: "+
@@ -308,10 +296,10 @@ func (r *edgeListReader) finishRows() error {
 		r.Notice("skipped as comments %s that could be edges, from line %d on: quote a name that starts with # or %%",
 			problem.Count(r.doubtful, "line"), r.firstDoubtful)
 	}
-	if r.Skip == 0 && r.Options.Header == "" && r.rows > 1 {
+	if !r.IsHeaded() && r.Options.Header == "" && r.rows > 1 {
 		r.lastSteps = append(r.lastSteps, r.doubtFirstRow)
 	}
-	if r.Skip > 0 && r.Width > max(r.Ends[0], r.Ends[1]) {
+	if r.IsHeaded() && r.Width > max(r.Ends[0], r.Ends[1]) {
 		r.lastSteps = append(r.lastSteps, r.doubtLaterHeadings)
 	}
 	if r.hasApostrophes && r.Separator == ',' && r.IsNamed {

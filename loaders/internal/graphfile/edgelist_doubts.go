@@ -21,7 +21,7 @@ func (r *edgeListReader) doubtEnds(rows []table.Row) error {
 			"Options.As=graph if they are names, or Options.Columns if the ends of an edge are elsewhere",
 			rows[0].First())
 	}
-	if r.Skip > 0 || r.Width < 3 ||
+	if r.IsHeaded() || r.Width < 3 ||
 		!lists.InAll(rows, func(other table.Row) bool { return len(other.Fields) == r.Width }) {
 		return nil
 	}

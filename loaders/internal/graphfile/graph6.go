@@ -59,7 +59,7 @@ func (s *sixBits) read(width int) (value int, ok bool) {
 		}
 		s.Skip()
 		s.pending = s.pending<<6 | (c - '?')
-		s.count = s.count + 6
+		s.count += 6
 	}
 	s.count -= width
 	value = s.pending >> s.count

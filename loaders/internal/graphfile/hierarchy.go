@@ -66,7 +66,7 @@ func (r *edgeListReader) heedHeadings() {
 
 // childColumn chooses among columns such as "id" and "name" the one in whose terms the parents are given.
 func (r *edgeListReader) childColumn(ancestors, usual int) int {
-	rows := slices.DeleteFunc(slices.Clone(r.Sample[r.Skip:]), func(row table.Row) bool {
+	rows := slices.DeleteFunc(slices.Clone(r.Sample[r.Start:]), func(row table.Row) bool {
 		return len(row.Fields) != r.Width
 	})
 	parents := map[string]bool{}

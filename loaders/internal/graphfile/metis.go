@@ -136,7 +136,7 @@ func readMETIS(c *collector, t stream.Text) error {
 				if h.step == 2 {
 					weight = neighbours[i+1]
 				}
-				entries = entries + 1
+				entries++
 				balance = balance + scramble(node, other) - scramble(other, node)
 				err = c.weightedEdge(line, c.number(0, node), c.number(1, other), weight)
 			}

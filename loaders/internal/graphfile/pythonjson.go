@@ -48,7 +48,7 @@ func (p *pythonJSON) Read(data []byte) (int, error) {
 func (p *pythonJSON) lineAt(offset int64) int {
 	for len(p.lineEnds) > 0 && p.lineEnds[0] < offset {
 		p.lineEnds = p.lineEnds[1:]
-		p.passed = p.passed + 1
+		p.passed++
 	}
 	return p.passed + 1
 }

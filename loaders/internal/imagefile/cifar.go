@@ -43,7 +43,7 @@ func (r *imageReader) readBatches(folder string, names []string) error {
 				"CIFAR-10's records of %d: %s", info.Size(), recordBytes, problem.FetchAgain))
 		}
 		records[i] = int(info.Size() / recordBytes)
-		total = total + info.Size()
+		total += info.Size()
 	}
 	if err := stream.CheckMemory(total); err != nil {
 		return err

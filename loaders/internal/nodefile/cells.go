@@ -39,10 +39,6 @@ func (c cellColumn) isHeading(cell []byte) bool {
 	return lists.IsAmong(table.Simplify(stream.View(cell)), c.headings...)
 }
 
-func (c cellColumn) isAnyHeading(cell []byte) bool {
-	return c.isHeading(cell) || lists.IsAmong(table.Simplify(stream.View(cell)), c.loneHeadings...)
-}
-
 func (r *nodeReader) cellReader(kind cellColumn) stream.ContentReader[nodeFile] {
 	return func(s stream.Source) (*nodeFile, error) {
 		f := &nodeFile{mayAddNodes: kind.mayAddNodes}
@@ -152,22 +148,16 @@ func (t *cellTable) settleSeparator() {
 }
 
 func (t *cellTable) findLayout() error {
-	t.width = max(table.UsualWidth(t.Sample), 1)
-	start := t.findHeadings()
-	data := t.Sample[start:]
-	noticeAbove(t.file, start, t.headings)
-	if start > 0 {
-		t.lastSkipped = t.Sample[start-1].Number
+	top := table.FindTop(t.Sample, table.Expected{
+		Content: table.NodeValues, Header: t.header, IsKnown: t.hasKnownHeading, IsNode: t.nodes.has,
+	})
+	t.file.takeTop(top)
+	t.headings = top.Headings
+	t.width = max(table.UsualWidth(t.Sample), len(t.headings.Fields), 1)
+	if top.Start > 0 {
+		t.lastSkipped = t.Sample[top.Start-1].Number
 	}
-	t.file.isHeaded = t.headings.Fields != nil
-	if t.file.isHeaded {
-		fields := slices.Clone(t.headings.Fields)
-		if table.LacksCorner(t.headings, data) {
-			fields = slices.Insert(fields, 0, nil)
-		}
-		t.width = max(t.width, len(fields))
-		t.headings.Fields = append(fields, make([][]byte, t.width-len(fields))...)
-	}
+	data := t.Sample[top.Start:]
 	columns := table.FilledColumns(t.headings, data, t.width)
 	t.nameColumn = -1
 	switch {
@@ -206,60 +196,11 @@ func (t *cellTable) findLayout() error {
 	return nil
 }
 
-// findHeadings returns the number of rows above the first node's.
-func (t *cellTable) findHeadings() int {
-	filled := table.FilledColumns(table.Row{}, t.Sample, t.width)
-	if t.header == "no" || len(filled) == 0 {
-		return 0
-	}
-	isLone := len(filled) == 1
-	last := filled[len(filled)-1]
-	at, isKnown := t.skipTitles(isLone, last)
-	first := t.Sample[at]
-	below := t.Sample[at+1:]
-	name, value := first.Cell(filled[0]), first.Cell(last)
-	switch {
-	case isKnown || t.header == "yes":
-	case first.Fields == nil || !isLone && t.nodes.has(name):
-		return at
-	case !isLone && (table.IsIndexHeading(name) || table.IsNameHeading(name) || table.LacksCorner(first, below)):
-	case !isLone && !table.IsNumber(name) && len(below) > 0 &&
-		lists.InAll(table.CellsOf(below, filled[0]), table.IsNumber):
-	case t.recurs(at, last) || table.IsValue(value) || !isLone && table.IsNumber(name):
-		return at
-	case isLone && !lists.InAll(table.CellsOf(below, last), table.IsValue) && !t.kind.isAnyHeading(value):
-		// settleRows decides by the count.
-		return at
-	}
-	t.headings = first
-	if len(below) > 0 && below[0].IsRule() && !isLone {
-		return at + 2
-	}
-	return at + 1
-}
-
-// skipTitles returns the first row that is no title, and whether it has a known heading.
-func (t *cellTable) skipTitles(isLone bool, last int) (at int, isKnown bool) {
-	rows := t.Sample[:min(len(t.Sample), table.MaxTitleRows+1)]
-	isNode := func(r table.Row) bool { return !isLone && t.nodes.has(r.Cell(0)) }
-	for !isLone && at+1 < len(rows) && !isNode(rows[at]) &&
-		table.IsTitle(rows[at], table.Row{Fields: make([][]byte, t.width)}) && !table.LacksCorner(rows[at], rows[at+1:]) {
-		at++
-	}
-	// Above a lone column, only headings tell a title from a value.
-	for known := at; known < len(rows) && !isNode(rows[known]) && !t.recurs(known, last); known++ {
-		if slices.ContainsFunc(rows[known].Fields, t.kind.isHeading) {
-			return known, true
-		}
-	}
-	return at, false
-}
-
-// recurs reports whether a cell is repeated below it, which a heading is not.
-func (t *cellTable) recurs(at, column int) bool {
-	cell := t.Sample[at].Cell(column)
-	return len(cell) > 0 && slices.ContainsFunc(table.CellsOf(t.Sample[at+1:], column), func(other []byte) bool {
-		return bytes.Equal(other, cell)
+// hasKnownHeading takes the vaguer headings only from a first row that has nothing else.
+func (t *cellTable) hasKnownHeading(r table.Row) bool {
+	isLone := len(table.FilledColumns(table.Row{}, t.Sample, len(r.Fields)+1)) == 1 && r.Number == t.Sample[0].Number
+	return slices.ContainsFunc(r.Fields, func(cell []byte) bool {
+		return t.kind.isHeading(cell) || isLone && slices.Contains(t.kind.loneHeadings, table.Simplify(stream.View(cell)))
 	})
 }
 
@@ -323,10 +264,9 @@ func (t *cellTable) settleRows() {
 		extra <= table.MaxTitleRows+1 && lists.InAll(f.cells[:extra], isText) &&
 		(extra == 1 || t.nodes.listedIn != "") {
 		t.lastSkipped = f.lines[extra-1]
-		f.isHeaded = true
 		f.cells = f.cells[extra:]
 		f.lines = f.lines[extra:]
-		noticeAbove(f, extra, table.Row{Number: t.lastSkipped, Fields: [][]byte{nil}})
+		f.takeTop(table.Top{Headings: table.Row{Number: t.lastSkipped, Fields: [][]byte{nil}}, Titles: extra - 1})
 	}
 	// A spreadsheet saves an empty cell of a lone column as an empty line.
 	lastRow := f.lines[len(f.lines)-1] - t.lastSkipped

@@ -196,20 +196,14 @@ func (t *featureTable) findLayout(s stream.Source) error {
 		return problem.At(first.Number, "there are no rows of numbers, only rows such as %.40q: "+
 			"give a row of numbers for each node", first.First())
 	}
-	t.file.isHeaded = t.Headings.Fields != nil
-	noticeAbove(t.file, len(t.Sample)-len(t.Data), t.Headings)
+	t.file.takeTop(t.Top)
 	return t.sortFeatureColumns()
 }
 
-// noticeAbove tells of the rows above the first node's.
-func noticeAbove(f *nodeFile, rows int, headings table.Row) {
-	if headings.Fields != nil {
-		rows--
-		f.Notice("took line %d as headings (NodeOptions.Header=no reads it as a node)", headings.Number)
-	}
-	if rows > 0 {
-		f.Notice("skipped %s above the nodes", problem.Count(rows, "row"))
-	}
+// takeTop tells of the rows above the first node's.
+func (f *nodeFile) takeTop(top table.Top) {
+	f.isHeaded = top.IsHeaded()
+	top.Tell(&f.Notices, "the nodes", "a node", "NodeOptions.Header")
 }
 
 // isProse tells text from a number with a unit or with blanks in it, which is an error
@@ -283,7 +277,7 @@ func (t *featureTable) dropNumberedHeadings() {
 	first := t.Data[0]
 	if !f.isHeaded && len(first.Fields) > 2 && stream.View(first.Fields[0]) == "0" &&
 		table.IsCounting(first.Fields, "") && len(f.lines) > max(t.nodes.fewestRows(), 1) {
-		noticeAbove(f, 1, first)
+		f.takeTop(table.Top{Headings: first})
 		f.lines = f.lines[1:]
 		f.features.rows = f.features.rows[1:]
 		f.names = nil
@@ -299,7 +293,7 @@ func (t *featureTable) settleFirstColumn() error {
 	for _, name := range f.names {
 		if id := t.nodes.find(name); id >= 0 && !isNamed[id] {
 			isNamed[id] = true
-			named = named + 1
+			named++
 		}
 	}
 	fewest := t.nodes.fewestRows()

@@ -95,7 +95,7 @@ func unpack[T any](s Source, r io.Reader, read ContentReader[T]) (*T, error) {
 
 func unpackLayer[T any](s Source, r io.Reader, read ContentReader[T]) (*T, error) {
 	s.Whole = nil
-	s.layers = s.layers + 1
+	s.layers++
 	r = s.Unpacked(r)
 	result, err := unpack(s, r, read)
 	if err == nil {

@@ -11,7 +11,7 @@ import (
 )
 
 func (g *Grid) Heading(column int) []byte {
-	if g.Headings.Fields == nil {
+	if !g.IsHeaded() {
 		return nil
 	}
 	return g.Headings.Fields[column]
@@ -19,7 +19,7 @@ func (g *Grid) Heading(column int) []byte {
 
 // sortColumns decides which columns hold numbers, which names, and which neither.
 func (g *Grid) sortColumns(numeric []int, isSquare bool) {
-	isHeaded := g.Headings.Fields != nil
+	isHeaded := g.IsHeaded()
 	for column := range g.Width {
 		_, isNumeric := slices.BinarySearch(numeric, column)
 		heading := g.Heading(column)
@@ -84,7 +84,7 @@ func (g *Grid) chooseColumns(wanted []string) error {
 
 // ColumnNames returns the headings of the numbers, or nil.
 func (g *Grid) ColumnNames() (names []string) {
-	if g.Headings.Fields != nil {
+	if g.IsHeaded() {
 		for _, column := range g.Columns {
 			names = append(names, string(g.Heading(column)))
 		}
@@ -94,7 +94,7 @@ func (g *Grid) ColumnNames() (names []string) {
 
 // RepeatsHeadings reports whether a column has the other columns' headings, each once.
 func (g *Grid) RepeatsHeadings(column int) bool {
-	if g.Headings.Fields == nil || column < 0 {
+	if !g.IsHeaded() || column < 0 {
 		return false
 	}
 	find := Finder(slices.Delete(slices.Clone(g.Headings.Fields), column, column+1))

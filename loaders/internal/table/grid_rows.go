@@ -75,7 +75,7 @@ func (g *Grid) splitRow(room [][]byte, l Line) ([][]byte, error) {
 	}
 	switch {
 	case l.Number < g.Data[0].Number && len(fields) != g.Width,
-		l.Number < g.Data[0].Number && !g.isData(Row{Fields: fields}, g.Columns):
+		l.Number < g.Data[0].Number && !hasNumbers(Row{Fields: fields}, g.Columns, g.Width):
 		return room, nil
 	case err != nil:
 		return nil, problem.At(l.Number, "%v", err)

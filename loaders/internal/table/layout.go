@@ -12,13 +12,8 @@ import (
 
 // Layout says where the edges are in a table.
 type Layout struct {
-	// Titles counts the rows above a table that has no headings.
-	Titles int
-	// Skip counts the rows above the first edge of one that has: titles, then headings.
-	Skip int
-	// Headings has one for each column, or is empty.
-	Headings Row
-	Ends     [2]int
+	Top
+	Ends [2]int
 	// IsNamed says that headings or options, and no guess, gave the ends.
 	IsNamed bool
 	// Width is the number of columns.
@@ -49,54 +44,30 @@ func FindLayout(rows []Row, options stream.Options, find func(Row) ([2]int, bool
 			return ends, min(ends[0], ends[1]) >= 0 && ends[0] != ends[1]
 		}
 	}
-	for i := 0; i < min(len(rows), MaxTitleRows+1) && !l.IsNamed && options.Header != "no"; i++ {
-		if ends, found := find(rows[i]); found && (i == 0 || byHeading || areTitles(rows[:i], rows[i])) {
-			l.Skip = i + 1
-			l.Ends = ends
-			l.IsNamed = true
-		}
+	isKnown := func(r Row) bool {
+		_, found := find(r)
+		return found
 	}
-	switch {
-	case l.IsNamed:
-	case byHeading:
+	l.Top = FindTop(rows, Expected{Content: Edges, Header: options.Header, IsKnown: isKnown, IsAsked: byHeading})
+	if ends, found := find(l.Headings); found {
+		l.Ends = ends
+		l.IsNamed = true
+	} else if byHeading {
 		return l, problem.At(rows[0].Number, "no headings %q and %q among %.40q: "+
 			"give Options.Columns two headings, or two positions from 1",
 			options.Columns[0], options.Columns[1], rows[0].First())
-	case options.Header == "yes":
-		l.Skip = max(1, textAboveNumbers(rows))
-	case options.Header == "":
-		l.Skip = textAboveNumbers(rows)
 	}
-
-	if !l.IsNamed && options.Header == "" {
-		l.Titles = titlesAboveNumbers(rows)
-	}
-	if l.Titles > 0 {
-		rows = rows[l.Titles:]
-		l.Skip = 0
-	}
-	l.Width = len(rows[0].Fields)
-	if l.Skip > 0 {
-		l.takeHeadings(rows[l.Skip-1], rows[l.Skip:])
+	l.Width = len(l.Headings.Fields)
+	if !l.IsHeaded() {
+		l.Width = len(rows[l.Start].Fields)
 	}
 	if byPosition {
 		l.Ends = given
 		l.IsNamed = true
-	} else if !l.IsNamed && l.Skip > 0 && l.Width > 2 {
+	} else if !l.IsNamed && l.IsHeaded() && l.Width > 2 {
 		l.Ends = l.endsByElimination()
 	}
 	return l, nil
-}
-
-func (l *Layout) takeHeadings(headings Row, below []Row) {
-	if LacksCorner(headings, below) && countsUp(below) {
-		headings.Fields = slices.Insert(slices.Clone(headings.Fields), 0, nil)
-		if l.IsNamed {
-			l.Ends = [2]int{l.Ends[0] + 1, l.Ends[1] + 1}
-		}
-	}
-	l.Headings = headings
-	l.Width = len(headings.Fields)
 }
 
 // endsByElimination returns the two columns that are nothing else, if there are two.
@@ -132,9 +103,9 @@ func (l *Layout) WeightColumn(rows []Row, wanted string) (int, error) {
 	for column := range l.Width {
 		switch {
 		case slices.Contains(l.Ends[:], column):
-		case l.Skip > 0 && IsUsualWeightName(stream.View(l.Headings.Fields[column])):
+		case l.IsHeaded() && IsUsualWeightName(stream.View(l.Headings.Fields[column])):
 			usual = append(usual, column+1)
-		case l.Skip > 0 && isNoLength(l.Headings.Fields[column]):
+		case l.IsHeaded() && isNoLength(l.Headings.Fields[column]):
 		case l.Width == 3 || lists.InMost(rows, func(r Row) bool {
 			return column < len(r.Fields) && IsNumber(r.Fields[column])
 		}):

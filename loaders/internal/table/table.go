@@ -252,12 +252,11 @@ func (r Row) IsEmpty() bool { return r.Fields != nil && AllEmpty(r.Fields) }
 // First returns a few fields, for a message.
 func (r Row) First() [][]byte { return problem.Few(r.Fields) }
 
-func AllEmpty(fields [][]byte) bool {
-	return !slices.ContainsFunc(fields, func(field []byte) bool { return len(field) > 0 })
-}
+// AllEmpty reports whether no field has anything in it.
+func AllEmpty(fields [][]byte) bool { return lists.InAll(fields, isEmpty) }
 
-// IsRule recognises the dashes that databases and spreadsheets put below headings.
-func (r Row) IsRule() bool {
+// isRule recognises the dashes that databases and spreadsheets put below headings.
+func (r Row) isRule() bool {
 	return len(r.Fields) > 0 && lists.InAll(r.Fields, func(field []byte) bool { return len(bytes.Trim(field, "-")) == 0 })
 }
 
@@ -292,4 +291,34 @@ func FilledColumns(headings Row, data []Row, width int) (columns []int) {
 		}
 	}
 	return columns
+}
+
+// countsUp reports whether the first column rises, as row numbers do.
+func countsUp(rows []Row) bool {
+	previous := -1
+	return lists.InAll(rows, func(r Row) bool {
+		n, ok := WholeNumber(r.Fields[0])
+		ok = ok && n > previous
+		previous = n
+		return ok
+	})
+}
+
+func isEmpty(cell []byte) bool { return len(cell) == 0 }
+
+// hasCell reports whether a cell that is not empty occurs in a column.
+func hasCell(rows []Row, column int, cell []byte) bool {
+	return len(cell) > 0 && slices.ContainsFunc(rows, func(r Row) bool { return bytes.Equal(r.Cell(column), cell) })
+}
+
+// UsualWidth is the commonest, and of equals the one that comes last.
+func UsualWidth(rows []Row) (width int) {
+	counts := map[int]int{}
+	for _, r := range rows {
+		counts[len(r.Fields)]++
+		if counts[len(r.Fields)] >= counts[width] {
+			width = len(r.Fields)
+		}
+	}
+	return width
 }
