@@ -16,7 +16,7 @@ func (r *edgeListReader) findMatrix() (*table.Grid, error) {
 		return table.FindGrid(&r.Table, options, true)
 	}
 	isWide := len(r.Sample[len(r.Sample)-1].Fields) >= 3
-	if r.IsNamed || !isWide || lists.IsAmong(r.collector.format, "konect", "snap") || r.size != nil ||
+	if r.IsNamed || !isWide || lists.IsAmong(r.format, "konect", "snap") || r.size != nil ||
 		options.Format == "edgelist" && options.Header == "no" {
 		return nil, nil
 	}

@@ -132,7 +132,7 @@ func (r *edgeListReader) readSibling(name string) ([]int, error) {
 		return nil, nil
 	}
 	defer file.Close()
-	counts, err := stream.ReadMember(r.collector.Source, name, file, func(s stream.Source) (*[]int, error) {
+	counts, err := stream.ReadMember(r.Source, name, file, func(s stream.Source) (*[]int, error) {
 		var counts []int
 		t, err := s.Text()
 		if err != nil {

@@ -84,7 +84,7 @@ func readGraphTable(c *collector, t stream.Text) error {
 		}
 	}
 	if c.format == "" {
-		c.format = r.Table.Format("edgelist")
+		c.format = r.Format("edgelist")
 	}
 	if err := r.readRows(); err != nil {
 		return err
@@ -129,7 +129,7 @@ func (r *edgeListReader) settleColumns(t stream.Text) (err error) {
 func (r *edgeListReader) readRows() error {
 	isPairs := r.Width == 2 && max(r.Ends[0], r.Ends[1]) == 1 && !r.Options.Weighted && r.size == nil && r.only == nil &&
 		(r.lineage == nil || !r.lineage.isHeaded)
-	for source := r.Table.Lines; ; {
+	for source := r.Lines; ; {
 		if isPairs && len(r.Opening) == 0 && r.Fault == nil {
 			if first, second := source.NextPlainPair(r.Separator); first != nil {
 				fields := [2][]byte{first, second}
@@ -216,7 +216,7 @@ func (r *edgeListReader) checkWidth(number int) error {
 	case have <= max(r.Ends[0], r.Ends[1]):
 		return problem.At(number, "there is no column %d, only %d: mend the line, or check Options.Columns",
 			max(r.Ends[0], r.Ends[1])+1, have)
-	case len(r.Options.Columns) > 0 || r.collector.format == "konect":
+	case len(r.Options.Columns) > 0 || r.format == "konect":
 	case r.Separator != table.Blanks &&
 		(have < r.Width && r.IsHeaded() || have > r.Width && table.AllEmpty(r.fields[r.Width:])):
 		// Spreadsheets drop and add empty cells at the end of a row.

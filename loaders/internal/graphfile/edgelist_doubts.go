@@ -12,7 +12,7 @@ import (
 
 // doubtEnds questions the guess that the first two columns are the ends of an edge.
 func (r *edgeListReader) doubtEnds(rows []table.Row) error {
-	if r.IsNamed || r.Options.Format != "" || r.collector.format != "" {
+	if r.IsNamed || r.Options.Format != "" || r.format != "" {
 		return nil
 	}
 	if r.Options.As == "" && lists.InMost(rows, r.hasFractions) {

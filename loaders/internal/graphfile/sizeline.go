@@ -129,7 +129,7 @@ func (r *edgeListReader) applySizeLine() error {
 		return nil
 	}
 	if s.kind == bareSize || s.kind == loopOrSize {
-		r.collector.format = "mtx"
+		r.format = "mtx"
 		r.Notice("took line %d as a size line, and no edge", s.line)
 	}
 	return r.declare(s.numbering)

@@ -212,7 +212,7 @@ func isLoneCell(r Row) bool { return len(r.Cell(0)) > 0 && AllEmpty(r.Fields[1:]
 
 // fitsAbove reports whether a row has a heading for each of so many columns, or for all but the first.
 func fitsAbove(r Row, width int) bool {
-	return (len(r.Fields) == width || len(r.Fields) == width-1) && !(width > 1 && isLoneCell(r))
+	return (len(r.Fields) == width || len(r.Fields) == width-1) && (width == 1 || !isLoneCell(r))
 }
 
 // areNumbers reports whether the rows that reach a column, the first among them, all have a number in it.
