@@ -85,11 +85,11 @@ func (b *Builder) resolve() {
 }
 
 // AddEdgeWithLength is AddEdge for an edge with a length, which must be finite and
-// above 0. A repeated edge keeps its shortest length. Once one edge has a length,
+// not negative. A repeated edge keeps its shortest length. Once one edge has a length,
 // those from AddEdge have length 1.
 func (b *Builder) AddEdgeWithLength(from, to string, length float64) error {
-	if !(length > 0) || math.IsInf(length, 1) {
-		return fmt.Errorf("csr: the length is %v, and must be finite and above 0", length)
+	if !(length >= 0) || math.IsInf(length, 1) {
+		return fmt.Errorf("csr: the length is %v, and must be finite and not negative", length)
 	}
 	if err := b.AddEdge(from, to); err != nil {
 		return err
@@ -98,7 +98,8 @@ func (b *Builder) AddEdgeWithLength(from, to string, length float64) error {
 	for len(b.lengths) < b.edges-1 {
 		b.lengths = append(b.lengths, 1)
 	}
-	b.lengths = append(b.lengths, length)
+	// This turns −0 into 0.
+	b.lengths = append(b.lengths, math.Abs(length))
 	return nil
 }
 

@@ -116,7 +116,7 @@ func TestLengthsBehaveLikeGonums(t *testing.T) {
 			}
 		}
 	}
-	for _, bad := range []float64{0, -1, math.NaN(), math.Inf(1)} {
+	for _, bad := range []float64{-1e-300, -1, math.NaN(), math.Inf(1)} {
 		if b.AddEdgeWithLength("a", "b", bad) == nil {
 			t.Errorf("length %v was accepted", bad)
 		}
@@ -162,5 +162,17 @@ func TestIDsFollowAppearance(t *testing.T) {
 		if e[0] != e[1] && !g.HasEdgeBetween(e[0], e[1]) {
 			t.Fatalf("no edge %v", e)
 		}
+	}
+}
+
+func TestALengthOfZeroIsTheShortest(t *testing.T) {
+	var b Builder
+	for _, length := range []float64{2, math.Copysign(0, -1), 3} {
+		if err := b.AddEdgeWithLength("a", "b", length); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if length, isEdge := b.Graph().Weight(0, 1); !isEdge || length != 0 || math.Signbit(length) {
+		t.Errorf("the length is %v", length)
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 // Lengths returns the graph's own array of edge lengths, which must not be changed,
 // or nil if it has none. It is parallel to the neighbours that Adjacency returns.
-// Every length is finite and above 0.
+// Every length is finite and not negative.
 func (g *Graph) Lengths() []float64 { return g.lengths }
 
 // Weight returns the length of the edge between two nodes, which is 1 in a graph
@@ -54,14 +54,14 @@ func (g *Graph) arc(u, v int32) (at int, found bool) {
 
 // setLengths gives each edge the least of its lengths. Edges past the last have 1.
 func (g *Graph) setLengths(pieces [][][2]int32, lengths []float64) {
-	g.lengths = make([]float64, len(g.rows.Targets))
+	g.lengths = slices.Repeat([]float64{math.Inf(1)}, len(g.rows.Targets))
 	for _, edges := range pieces {
 		for _, e := range edges {
 			length := 1.0
 			if len(lengths) > 0 {
 				length, lengths = lengths[0], lengths[1:]
 			}
-			if at, found := g.arc(e[0], e[1]); found && (g.lengths[at] == 0 || length < g.lengths[at]) {
+			if at, found := g.arc(e[0], e[1]); found && length < g.lengths[at] {
 				back, _ := g.arc(e[1], e[0])
 				g.lengths[at], g.lengths[back] = length, length
 			}

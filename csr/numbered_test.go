@@ -18,7 +18,9 @@ func TestNumberedAgreesWithTheBuilder(t *testing.T) {
 		edges[i] = [2]int32{rng.Int32N(nodes), rng.Int32N(nodes)}
 		_ = b.AddEdge(strconv.Itoa(int(edges[i][0])), strconv.Itoa(int(edges[i][1])))
 	}
-	if g, err := Numbered(nodes, edges); err != nil || !reflect.DeepEqual(g, b.Graph()) {
+	want := b.Graph()
+	want.isNumbered = true
+	if g, err := Numbered(nodes, edges); err != nil || !reflect.DeepEqual(g, want) {
 		t.Errorf("the graphs differ; the error is %v", err)
 	}
 }

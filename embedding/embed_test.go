@@ -250,3 +250,26 @@ func TestNearest(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestLengthsOfZero(t *testing.T) {
+	for seed := range uint64(10) {
+		const nodes, epsilon = 40, 0.1
+		rng := rand.New(rand.NewPCG(seed, 0))
+		edges := randomRows(rng, nodes, 0)
+		lengths := make([]float64, len(edges))
+		for i := range lengths {
+			lengths[i] = float64(rng.IntN(3))
+		}
+		tree := must(newGraph(nodes, func(id int64) string { return strconv.Itoa(int(id)) }, edges, lengths))(t)
+		e := must(Embed(t.Context(), tree, Options{Method: "sarkar", Epsilon: epsilon}))(t)
+		if s := scoreAll(t, e); !(s.WorstDistortion <= 1+epsilon) {
+			t.Errorf("seed %d scores %+v", seed, s)
+		}
+		must(Read(bytes.NewReader(stored(t, e))))(t)
+	}
+	name := func(id int64) string { return strconv.Itoa(int(id)) }
+	path := must(newGraph(5, name, [][2]int32{{0, 1}, {1, 2}, {2, 3}, {3, 4}}, []float64{1, 0, 2, 1}))(t)
+	if s := scoreAll(t, must(Embed(t.Context(), path, Options{Space: "euclidean", Loss: "distortion"}))(t)); !(s.Distortion < 0.01) {
+		t.Errorf("a path scores %+v", s)
+	}
+}

@@ -80,7 +80,8 @@ func (e *Embedding) fit(ctx context.Context, shape pointset.Shape, options Optio
 }
 
 // pairsToFit returns all connected pairs of a small graph. Of a large one it returns the edges, and
-// random pairs from as many sources as there is time to search from.
+// random pairs from as many sources as there is time to search from. A pair at distance 0 has no
+// relative error, and is left out.
 func (e *Embedding) pairsToFit(ctx context.Context, options Options) []rsgd.Pair {
 	const leastPairs, pairsPerNode, searchSteps, leastSources = 1_000_000, 40, 1_000_000_000, 100
 	nodes := e.graph.NodeCount()
@@ -108,14 +109,16 @@ func (e *Embedding) pairsToFit(ctx context.Context, options Options) []rsgd.Pair
 			targets = metric.Draw(rand.New(rand.NewPCG(options.Seed, uint64(a)+1)), nodes, wanted/len(sources))
 		}
 		for _, b := range targets {
-			if b != a && !math.IsInf(row[b], 1) {
+			if isPair(row[b]) {
 				lists[i] = append(lists[i], rsgd.Pair{A: a, B: b, Distance: row[b]})
 			}
 		}
 	})
 	if !takesAll {
 		for _, edge := range e.edges() {
-			lists[len(sources)] = append(lists[len(sources)], rsgd.Pair{A: edge[0], B: edge[1], Distance: lengthOf(e.graph, edge)})
+			if length := lengthOf(e.graph, edge); isPair(length) {
+				lists[len(sources)] = append(lists[len(sources)], rsgd.Pair{A: edge[0], B: edge[1], Distance: length})
+			}
 		}
 	}
 	return slices.Concat(lists...)

@@ -36,15 +36,23 @@ func (e *Embedding) construct(ctx context.Context, options Options) error {
 		e.noticef("the graph is no tree: a spanning tree was embedded, which leaves out %s of the %s edges",
 			numerals.Count(left), numerals.Count(e.graph.EdgeCount()))
 	}
-	tree, lengths, shortest := hierarchy.NewTree(e.tree), make([]float64, len(e.tree)), math.Inf(1)
+	lengths := make([]float64, len(e.tree))
+	shortest := math.Inf(1)
 	for _, edge := range edges {
-		lengths[edge[0]] = lengthOf(e.graph, edge)
-		shortest = min(shortest, lengths[edge[0]])
+		length := lengthOf(e.graph, edge)
+		lengths[edge[0]] = length
+		if length > 0 {
+			shortest = min(shortest, length)
+		}
 	}
+	tree := hierarchy.NewTree(skipZeroEdges(e.tree, lengths))
 	unit := cmp.Or(options.EdgeLength, sarkar.EdgeLength(tree, cmp.Or(options.Epsilon, 0.1)))
 	for node, length := range lengths {
-		// The roots of a forest hang from the origin by the shortest edge.
-		lengths[node] = unit * max(length/shortest, 1)
+		lengths[node] = unit * (length / shortest)
+		if e.tree[node] < 0 {
+			// The roots of a forest hang from the origin by the shortest edge.
+			lengths[node] = unit
+		}
 	}
 	const remedy = "raise epsilon, give a shorter edge length, or take rsgd"
 	radius, bytes := sarkar.Size(tree, lengths)
@@ -65,6 +73,24 @@ func (e *Embedding) construct(ctx context.Context, options Options) error {
 		converted.Points, e.points = pointset.InHTiles(points, team)[0], converted
 	}
 	return nil
+}
+
+// skipZeroEdges hangs each node from the highest ancestor that lies where its parent does. Nodes in
+// one place must share out the directions from it, or their subtrees would overlap.
+func skipZeroEdges(parents []int32, lengths []float64) []int32 {
+	highest := slices.Clone(parents)
+	isOnParent := func(node int32) bool { return node >= 0 && parents[node] >= 0 && lengths[node] == 0 }
+	// Each round doubles the number of edges that have been skipped.
+	for isMoving := true; isMoving; {
+		isMoving = false
+		for node, parent := range highest {
+			if isOnParent(parent) {
+				highest[node] = highest[parent]
+				isMoving = true
+			}
+		}
+	}
+	return highest
 }
 
 // lightestForest is Kruskal's minimum spanning forest, so no edge is left out for a longer one.

@@ -42,8 +42,8 @@ type Options struct {
 	// Progress, if set, is given the proven bounds whenever they move. Calls do
 	// not overlap, and should return quickly.
 	Progress func(Progress)
-	// Weighted takes the weights of a graph.Weighted as lengths, which must be
-	// positive. The search then needs 12 bytes for each pair of nodes in a block.
+	// Weighted takes the weights of a graph.Weighted as lengths, which must not be
+	// negative. The search then needs 12 bytes for each pair of nodes in a block.
 	Weighted bool
 	// Sample, for points and distances, measures only so many, drawn at random by
 	// Seed. 0 means all.
@@ -89,7 +89,7 @@ func delta(ctx context.Context, g graph.Undirected, options Options, tuning sear
 		switch {
 		case len(bare.Lengths) == 0:
 			return hopDelta(ctx, bare, options, team, &tuning, progress)
-		case slices.Min(bare.Lengths) == slices.Max(bare.Lengths):
+		case slices.Min(bare.Lengths) == slices.Max(bare.Lengths) && bare.Lengths[0] > 0:
 			return scaledDelta(ctx, bare, options, team, &tuning, progress)
 		}
 		return weightedDelta(ctx, bare, options, team, &tuning, progress)

@@ -36,8 +36,8 @@ func markFarApart(ctx context.Context, team *parallel.Team, g *metric.Paths, tab
 }
 
 // extends reports whether a distance and an edge add up to beyond, to the last few
-// bits. An edge so short that rounding hides it extends nothing, or two pairs could
-// each give way to the other.
+// bits. An edge of length 0, or so short that rounding hides it, extends nothing, or two
+// pairs could each give way to the other.
 func extends(distance, length, beyond float64) bool {
 	return distance+length <= beyond*(1+0x1p-50) && length > beyond*0x1p-40
 }

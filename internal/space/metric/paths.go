@@ -11,7 +11,7 @@ import (
 	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
-// Paths is a connected graph whose distances add up positive lengths.
+// Paths is a connected graph whose distances add up lengths. Those of 0 put two vertices in one place.
 type Paths struct {
 	adjacency.Graph
 	// Lengths is parallel to Targets.
@@ -19,13 +19,15 @@ type Paths struct {
 	queues  sync.Pool
 }
 
-// CheckLengths returns a *Flaw, naming nodes by id, unless every length is positive
-// and sums of them stay finite.
+// CheckLengths returns a *Flaw, naming nodes by id, unless every length is 0 or
+// positive, and sums of them stay finite.
 func CheckLengths(g adjacency.Graph, lengths []float64, id func(v int32) int64) error {
 	for v := range int32(g.Vertices()) {
 		for i, w := range g.Neighbors(v) {
-			if length := lengths[int(g.Offsets[v])+i]; !(Tiniest <= length && length <= hugest) {
-				return flaw(fmt.Sprintf("the edge between {0} and {1} has length %v, and must have one from %g to %g", length, Tiniest, hugest), int(id(v)), int(id(w)))
+			length := lengths[int(g.Offsets[v])+i]
+			if isValid := length == 0 || Tiniest <= length && length <= hugest; !isValid {
+				return flaw(fmt.Sprintf("the edge between {0} and {1} has length %v, and must have 0 or one from %g to %g",
+					length, Tiniest, hugest), int(id(v)), int(id(w)))
 			}
 		}
 	}

@@ -65,7 +65,7 @@ func Distances(points *mat.Dense, formula string) *mat.Dense {
 }
 
 // WithLengths gives g's edges random lengths of one of several kinds: in general
-// position, tied, tied but for rounding, or of very different sizes.
+// position, tied, tied but for rounding, of very different sizes, or with a few or many of 0.
 func WithLengths(rng *rand.Rand, g adjacency.Graph) *csr.Graph {
 	length := []func() float64{
 		func() float64 { return 0.01 + rng.Float64() },
@@ -75,7 +75,9 @@ func WithLengths(rng *rand.Rand, g adjacency.Graph) *csr.Graph {
 		func() float64 { return math.Exp(12 * rng.NormFloat64()) },
 		func() float64 { return 1 + 1e-6*rng.Float64() },
 		func() float64 { return 0.3 },
-	}[rng.IntN(7)]
+		func() float64 { return max(rng.Float64()-0.1, 0) },
+		func() float64 { return float64(rng.IntN(2)) },
+	}[rng.IntN(9)]
 	var b csr.Builder
 	for v := range g.Vertices() {
 		_, _ = b.AddNode(strconv.Itoa(v))

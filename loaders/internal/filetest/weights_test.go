@@ -21,7 +21,8 @@ var weightedFiles = map[string]fileTest{
 
 	"none":               {text: "a b\nb c\n", options: weighted, fault: "line 1: the edge has no weight: fill it in, or drop Options.Weighted", remedy: &Options{}, want: letters},
 	"one missing":        {text: "source,target,weight\na,b,1\nb,c,\n", options: weighted, fault: "line 3: the edge has no weight"},
-	"zero":               {text: "a b 1\nb c 0\n", options: weighted, fault: "line 2: the edge from \"b\" to \"c\" has weight 0"},
+	"zero":               {text: "a b 1\nb c 0\n", options: weighted, want: "a~b=1|b~c=0", notice: "from column 3"},
+	"stored zero":        {text: "%%MatrixMarket matrix coordinate real symmetric\n3 3 2\n2 1 4\n3 2 0\n", options: weighted, want: "1~2=4|2~3=0", notice: "1 stored zero as length 0"},
 	"negative":           {text: "a b -1\n", options: weighted, fault: "weight -1"},
 	"NaN":                {text: "a b nan\n", options: weighted, fault: "weight NaN"},
 	"infinite":           {text: "a b 1e999\n", options: weighted, fault: "weight +Inf"},

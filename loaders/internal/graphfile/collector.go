@@ -210,10 +210,13 @@ func (c *collector) hold(textBytes int) error {
 	return c.checkGrowth()
 }
 
-// entry adds a stored entry of a sparse matrix.
+// entry adds a stored entry of a sparse matrix. Among lengths, a stored 0 is one too, as it is
+// for scipy.sparse.csgraph.
 func (c *collector) entry(line, row, column int, value float64) error {
-	if value == 0 && !c.Options.Weighted {
+	if value == 0 && (row != column || !c.Options.Weighted) {
 		c.zeros++
+	}
+	if value == 0 && !c.Options.Weighted {
 		return nil
 	}
 	return c.valuedEdge(line, c.number(0, row), c.number(1, column), value)
@@ -250,7 +253,9 @@ func (c *collector) noticeDrops(g *csr.Graph) {
 	if c.isBipartite {
 		c.Notice("kept the two sides apart, as %sNAME and %sNAME", sidePrefixes[0], sidePrefixes[1])
 	}
-	if c.zeros > 0 {
+	if c.zeros > 0 && c.Options.Weighted {
+		c.Notice("took %s as length 0", problem.Count(c.zeros, "stored zero"))
+	} else if c.zeros > 0 {
 		c.Notice("took %s as no edge", problem.Count(c.zeros, "stored zero"))
 	}
 	if c.loops > 0 {

@@ -114,8 +114,8 @@ func (c *collector) valuedEdge(line int, from, to []byte, value float64) error {
 }
 
 func (c *collector) addWithLength(line int, from, to []byte, length float64) error {
-	if !(length > 0) || math.IsInf(length, 1) {
-		return problem.At(line, "the edge from %.60q to %.60q has weight %v, and a length must be finite and above 0: "+
+	if !(length >= 0) || math.IsInf(length, 1) {
+		return problem.At(line, "the edge from %.60q to %.60q has weight %v, and a length must be finite and not negative: "+
 			"mend it, choose other lengths with Options.WeightColumn, or drop Options.Weighted", from, to, length)
 	}
 	if err := c.builder.AddEdgeWithLength(stream.View(from), stream.View(to), length); err != nil {

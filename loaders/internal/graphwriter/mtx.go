@@ -1,6 +1,7 @@
 package graphwriter
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/hyptool/hyptool/loaders/internal/graphfile"
@@ -28,6 +29,9 @@ func (w *writer) writeMatrixMarket() error {
 			w.put(graphfile.NodeComment, strconv.Itoa(i+1), ": ", strconv.Quote(name), "\n")
 		}
 		w.Notice("numbered the nodes from 1 and kept their names in comments, which other programs skip")
+	}
+	if slices.Contains(w.graph.Lengths(), 0) {
+		w.Notice("stored the lengths of 0, which are edges only to a reader of lengths, as with Options.Weighted")
 	}
 	size := strconv.Itoa(len(rows))
 	w.put(size, " ", size, " ", strconv.Itoa(w.graph.EdgeCount()), "\n")
