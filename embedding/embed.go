@@ -13,7 +13,7 @@ import (
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/embedding/internal/hierarchy"
 	"github.com/hyptool/hyptool/internal/learning/pointset"
-	"github.com/hyptool/hyptool/internal/render/numerals"
+	"github.com/hyptool/hyptool/internal/render/display"
 	"github.com/hyptool/hyptool/internal/space/graphmetric"
 	"github.com/hyptool/hyptool/internal/space/metric"
 	"github.com/hyptool/hyptool/internal/system/sysmem"
@@ -54,7 +54,7 @@ func EmbedHierarchy(ctx context.Context, g *csr.Graph, rows [][2]int32, options 
 	}
 	if roots, leaves := e.hierarchy.Ends(); roots > leaves {
 		e.noticef("the rows look reversed: there are more roots (%s) than leaves (%s). Each row should have a child and then its ancestor, "+
-			"or the other way round with --parent-first", numerals.Count(roots), numerals.Count(leaves))
+			"or the other way round with --parent-first", display.Count(roots), display.Count(leaves))
 	}
 	return e.place(ctx, options)
 }
@@ -66,7 +66,7 @@ func describeCycle(g *csr.Graph, cycle hierarchy.Cycle) error {
 		names = append(names, strconv.Quote(g.Name(int64(node))))
 	}
 	if len(cycle) > mostNamed {
-		names = append(names, fmt.Sprintf("(%s more)", numerals.Count(len(cycle)-mostNamed)))
+		names = append(names, fmt.Sprintf("(%s more)", display.Count(len(cycle)-mostNamed)))
 	}
 	return fmt.Errorf("the hierarchy has a cycle, %s → %s: remove one of those rows, or embed it as a graph", strings.Join(names, " → "), names[0])
 }
@@ -103,10 +103,7 @@ func (e *Embedding) place(ctx context.Context, options Options) (_ *Embedding, e
 
 func checkLengths(g *csr.Graph) error {
 	_, err := graphmetric.From(g, true, nil)
-	if flaw, ok := errors.AsType[*metric.Flaw](err); ok {
-		return errors.New(flaw.Describe(func(node int) string { return strconv.Quote(g.Name(int64(node))) }))
-	}
-	return err
+	return metric.NameFlaw(err, g.Name)
 }
 
 // pointBytes covers the points near the origin, with what training or scoring keeps for each.

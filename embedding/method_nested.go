@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/hyptool/hyptool/embedding/internal/nested"
-	"github.com/hyptool/hyptool/internal/render/numerals"
+	"github.com/hyptool/hyptool/internal/render/display"
 )
 
 const (
@@ -32,14 +32,14 @@ func (e *Embedding) nest(ctx context.Context, options Options) error {
 	}
 	closure, fits := e.hierarchy.Closure(mostRefinedPairs)
 	if !fits {
-		e.noticef("there are over %s pairs of a node and an ancestor, too many to refine: only each node's deepest parent was used", numerals.Count(mostRefinedPairs))
+		e.noticef("there are over %s pairs of a node and an ancestor, too many to refine: only each node's deepest parent was used", display.Count(mostRefinedPairs))
 		return nil
 	}
 	layout, deep, err := nested.Refine(ctx, line, closure, nested.Settings{
 		Epochs: options.Epochs, Seed: options.Seed, Threads: options.Threads, Progress: options.trainingProgress(),
 	})
 	if deep > 0 {
-		e.noticef("%s nodes lie too deep to refine: only the deepest parent of each was used", numerals.Count(deep))
+		e.noticef("%s nodes lie too deep to refine: only the deepest parent of each was used", display.Count(deep))
 	}
 	// Refinement can cost a hierarchy that is nearly a tree more than it gains.
 	refined := *e

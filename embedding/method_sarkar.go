@@ -12,7 +12,7 @@ import (
 	"github.com/hyptool/hyptool/embedding/internal/sarkar"
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/learning/pointset"
-	"github.com/hyptool/hyptool/internal/render/numerals"
+	"github.com/hyptool/hyptool/internal/render/display"
 	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
@@ -34,7 +34,7 @@ func (e *Embedding) construct(ctx context.Context, options Options) error {
 	edges := e.treeEdges()
 	if left := e.graph.EdgeCount() - len(edges); left > 0 {
 		e.noticef("the graph is no tree: a spanning tree was embedded, which leaves out %s of the %s edges",
-			numerals.Count(left), numerals.Count(e.graph.EdgeCount()))
+			display.Count(left), display.Count(e.graph.EdgeCount()))
 	}
 	lengths := make([]float64, len(e.tree))
 	shortest := math.Inf(1)
@@ -57,7 +57,7 @@ func (e *Embedding) construct(ctx context.Context, options Options) error {
 	const remedy = "raise epsilon, give a shorter edge length, or take rsgd"
 	radius, bytes := sarkar.Size(tree, lengths)
 	if radius > farthestSarkar {
-		return fmt.Errorf("points would lie %.3g from the origin, and the limit is %s: %s", radius, numerals.Count(farthestSarkar), remedy)
+		return fmt.Errorf("points would lie %.3g from the origin, and the limit is %s: %s", radius, display.Count(farthestSarkar), remedy)
 	}
 	// Scoring and storing each hold the tiles again.
 	if err := checkMemory(2*bytes, options.Memory, "the tiles of so deep a tree", remedy); err != nil {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/learning/pointset"
 )
 
@@ -55,7 +56,7 @@ type Progress struct {
 }
 
 // ErrMemoryLimit is wrapped by the errors for work that would not fit into memory.
-var ErrMemoryLimit = errors.New("not enough memory")
+var ErrMemoryLimit = fault.ErrMemoryLimit
 
 const (
 	methodRSGD, methodNested, methodSarkar = "rsgd", "nested", "sarkar"

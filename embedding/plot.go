@@ -11,7 +11,7 @@ import (
 	"github.com/hyptool/hyptool/embedding/internal/disk"
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/learning/pointset"
-	"github.com/hyptool/hyptool/internal/render/numerals"
+	"github.com/hyptool/hyptool/internal/render/display"
 	"github.com/hyptool/hyptool/internal/system/parallel"
 	"github.com/hyptool/hyptool/manifold"
 )
@@ -61,7 +61,7 @@ func (e *Embedding) Plot(w io.Writer, options PlotOptions) (notices []string, er
 			remedy += ", and embed --method rsgd shows more at once"
 		}
 		notices = append(notices, fmt.Sprintf("%s of the %s nodes lie behind others, since the disk shrinks what is far from its middle: %s",
-			numerals.Count(hidden), numerals.Count(len(scene.Points)), remedy))
+			display.Count(hidden), display.Count(len(scene.Points)), remedy))
 	}
 	if !options.PNG {
 		return notices, picture.WriteSVG(w)

@@ -6,10 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"time"
 
 	"github.com/hyptool/hyptool/gromov"
+	"github.com/hyptool/hyptool/internal/fault"
+	"github.com/hyptool/hyptool/internal/render/record"
 	"github.com/hyptool/hyptool/internal/resume/jobs"
 	"github.com/hyptool/hyptool/nn"
 )
@@ -58,19 +61,19 @@ func (o CompareOptions) Validate() error {
 	const mostDim, mostDims, mostRuns, mostTrials, mostSample = 1024, 32, 1000, 1000, 4096
 	switch {
 	case o.Task != "" && !slices.Contains(tasks, o.Task):
-		return fmt.Errorf("task is %.40q: give classify, link or distortion", o.Task)
+		return fault.Unusablef("task is %.40q: give classify, link or distortion", o.Task)
 	case len(o.Dims) > mostDims || slices.ContainsFunc(o.Dims, func(dim int) bool { return dim < 2 || dim > mostDim }):
-		return fmt.Errorf("dims are %.60s: give up to %d numbers from 2 to %d", fmt.Sprint(o.Dims), mostDims, mostDim)
+		return fault.Unusablef("dims are %.60s: give up to %d numbers from 2 to %d", fmt.Sprint(o.Dims), mostDims, mostDim)
 	case o.Runs < 0 || o.Runs > mostRuns:
-		return fmt.Errorf("runs is %d: give 1 to %d", o.Runs, mostRuns)
+		return fault.Unusablef("runs is %d: give 1 to %d", o.Runs, mostRuns)
 	case o.Trials < 0 || o.Trials > mostTrials:
-		return fmt.Errorf("trials is %d: give 1 to %d", o.Trials, mostTrials)
+		return fault.Unusablef("trials is %d: give 1 to %d", o.Trials, mostTrials)
 	case o.Sample != 0 && (o.Sample < leastPoints || o.Sample > mostSample):
-		return fmt.Errorf("sample is %d: give %d to %d", o.Sample, leastPoints, mostSample)
+		return fault.Unusablef("sample is %d: give %d to %d", o.Sample, leastPoints, mostSample)
 	case !(o.Gap >= 0 && o.Gap <= 1e300):
-		return fmt.Errorf("gap is %v: give 0 or more", o.Gap)
+		return fault.Unusablef("gap is %v: give 0 or more", o.Gap)
 	case o.Threads < 0 || o.Memory < 0:
-		return fmt.Errorf("threads and memory are %d and %d: neither may be negative", o.Threads, o.Memory)
+		return fault.Unusablef("threads and memory are %d and %d: neither may be negative", o.Threads, o.Memory)
 	}
 	return nil
 }
@@ -79,15 +82,19 @@ func (o CompareOptions) Validate() error {
 type CompareResult struct {
 	// Measurement is nil until δ is measured, and has only bounds if that takes over 30 seconds.
 	// Its witness has the data's node IDs or row numbers.
-	Measurement *gromov.Result
-	// MeanDelta is the mean four-point value of all points, or of the largest component.
-	MeanDelta float64
+	Measurement *gromov.Result `json:"measurement"`
+	// MeanDelta is the mean four-point value of all points, or of the largest component. It is
+	// NaN until δ is measured.
+	MeanDelta float64 `json:"mean_delta"`
 	Comparison
 	// Rows are in the order of dimension, run and model.
-	Rows []CompareRow
+	Rows []CompareRow `json:"-"`
 	// Notices are what a user should know of the results.
-	Notices []string
+	Notices []string `json:"notices"`
 }
+
+// MarshalJSON gives the keys of "hyptool compare --json".
+func (r CompareResult) MarshalJSON() ([]byte, error) { return record.JSON(r) }
 
 // CompareRow is one model in one run, with the trial that did best on validation data.
 type CompareRow struct {
@@ -116,7 +123,7 @@ type CompareRow struct {
 }
 
 // WriteCSV writes the rows as results.csv has them.
-func (r *CompareResult) WriteCSV(w io.Writer) error { return writeCSV(w, r.Rows) }
+func (r *CompareResult) WriteCSV(w io.Writer) error { return record.WriteCSV(w, r.Rows) }
 
 // Compare measures δ of the data, and sets a hyperbolic model against its Euclidean twin
 // at each dimension. Once every job is done, it writes results.csv and report.html into
@@ -130,7 +137,8 @@ func Compare(ctx context.Context, folder string, data Data, options CompareOptio
 		return nil, err
 	}
 	if options.Task == "" {
-		if options.Task = distortion; data.Nodes != nil && data.Nodes.Labels != nil {
+		options.Task = distortion
+		if data.Nodes != nil && data.Nodes.Labels != nil {
 			options.Task = classify
 		}
 	}
@@ -151,8 +159,10 @@ func Compare(ctx context.Context, folder string, data Data, options CompareOptio
 		return nil, err
 	}
 	result := &CompareResult{
-		Comparison: s.comparison(options.Task, settings), Rows: s.rows,
-		Notices: slices.Concat(s.notices, outcome.Notices),
+		MeanDelta:  math.NaN(),
+		Comparison: s.comparison(options.Task, settings),
+		Rows:       s.rows,
+		Notices:    slices.Concat(s.notices, outcome.Notices),
 	}
 	if s.measures != nil {
 		result.Measurement, result.MeanDelta = s.measurement(), s.measures.MeanDelta

@@ -3,19 +3,17 @@ package experiment
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"strconv"
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/dataset"
 	"github.com/hyptool/hyptool/gromov"
+	"github.com/hyptool/hyptool/internal/fault"
+	"github.com/hyptool/hyptool/internal/resume/datacopy"
 	"github.com/hyptool/hyptool/internal/space/graphmetric"
 	"github.com/hyptool/hyptool/internal/space/metric"
-	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // Data is what is measured, or what the geometries are compared on. Give one of Nodes, Points and Distances.
@@ -30,48 +28,27 @@ type Data struct {
 	Points    mat.Matrix
 	Metric    gromov.Metric
 	Distances mat.Matrix
+	// Names, if set, has a name for each row of Points or Distances.
+	Names []string
+}
+
+// name returns the name of a node or a row.
+func (d Data) name(id int64) string {
+	switch {
+	case d.Nodes != nil:
+		return d.Nodes.Graph.Name(id)
+	case d.Names != nil:
+		return d.Names[id]
+	}
+	return strconv.FormatInt(id, 10)
 }
 
 // ErrUnusable marks data that does not suit the task.
-var ErrUnusable = errors.New("unusable data")
-
-type unusable struct{ error }
-
-func (unusable) Is(target error) bool { return target == ErrUnusable }
-
-func (u unusable) Unwrap() error { return u.error }
-
-func unusablef(format string, args ...any) error { return unusable{fmt.Errorf(format, args...)} }
-
-const dataFormat = 1
+var ErrUnusable = fault.ErrUnusable
 
 // storedData is the copy that a folder keeps: a graph, or a sample of points or distances.
 type storedData struct {
-	Format int `json:"format"`
-	Size   int `json:"size"`
-
-	Edges   [][2]int32 `json:"edges,omitempty"`
-	Lengths []float64  `json:"lengths,omitempty"`
-
-	// Columns is the number of features or of coordinates.
-	Columns  int       `json:"columns,omitempty"`
-	Features []float32 `json:"features,omitempty"`
-	Offsets  []int32   `json:"feature_offsets,omitempty"`
-	Indices  []int32   `json:"feature_indices,omitempty"`
-	// FeaturesOfLabels marks features that were made from the whole graph, and so would give held-out edges away.
-	FeaturesOfLabels bool `json:"features_of_labels,omitempty"`
-
-	Classes    int     `json:"classes,omitempty"`
-	Labels     []int32 `json:"labels,omitempty"`
-	Train      []int32 `json:"train,omitempty"`
-	Validation []int32 `json:"validation,omitempty"`
-	Test       []int32 `json:"test,omitempty"`
-
-	Metric      gromov.Metric `json:"metric,omitempty"`
-	Coordinates []float64     `json:"coordinates,omitempty"`
-	// Distances is the lower triangle, row by row, without the diagonal.
-	Distances []float64 `json:"distances,omitempty"`
-
+	*datacopy.Copy
 	// members are the rows that were sampled, out of so many.
 	members []int32
 	rows    int
@@ -84,71 +61,42 @@ func (d Data) store(ctx context.Context, sample int, seed uint64) (*storedData, 
 	if err := d.checkKind(); err != nil {
 		return nil, err
 	}
-	s := &storedData{Format: dataFormat}
-	draw := func(rows int) {
-		s.rows, s.members = rows, metric.Sample(seed, rows, sample)
-		s.Size = len(s.members)
+	if d.Nodes != nil {
+		nodes, err := copyNodes(d.Nodes, d.Weighted)
+		return &storedData{Copy: nodes}, err
 	}
-	switch {
-	case d.Nodes != nil:
-		return s, s.setNodes(d.Nodes, d.Weighted)
-	case d.Points != nil:
-		s.Metric = cmp.Or(d.Metric, gromov.Euclidean)
-		points, err := metric.NewPoints(d.Points, metric.Geometry(s.Metric))
-		if err != nil {
-			return nil, err
-		}
-		s.Columns = points.Dimensions()
-		draw(points.Len())
-		for _, row := range s.members {
-			s.Coordinates = append(s.Coordinates, mat.Row(nil, int(row), d.Points)...)
-		}
-		return s, nil
-	default:
-		distances, err := metric.NewDistances(d.Distances)
-		if err != nil {
-			return nil, err
-		}
-		draw(distances.Len())
-		team := parallel.NewTeam(0)
-		table := distances.Table(ctx, team, s.members)
-		if table == nil {
-			return nil, ctx.Err()
-		}
-		for i := range s.members {
-			s.Distances = append(s.Distances, table.Row(i)[:i]...)
-		}
-		return s, table.CheckTriangles(ctx, team, s.members)
+	space, err := d.space()
+	if err != nil {
+		return nil, err
 	}
+	s := &storedData{members: metric.Sample(seed, space.Len(), sample), rows: space.Len()}
+	s.Copy, err = datacopy.OfSpace(ctx, space, s.members)
+	return s, err
 }
 
 func (d Data) checkKind() error {
 	if (d.Nodes != nil) == (d.Points != nil || d.Distances != nil) || d.Points != nil && d.Distances != nil {
-		return errors.New("give one of a graph, points and distances")
+		return fault.Unusablef("give one of a graph, points and distances")
 	}
 	return nil
 }
 
-func (s *storedData) setNodes(nodes *dataset.Nodes, weighted bool) error {
+func copyNodes(nodes *dataset.Nodes, weighted bool) (*datacopy.Copy, error) {
 	if err := nodes.Validate(); err != nil {
-		return err
+		return nil, err
 	}
 	whole, err := graphmetric.From(nodes.Graph, weighted, nil)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	s.Size, s.Edges = whole.Vertices(), whole.EdgeList()
-	if whole.Lengths != nil {
-		for _, edge := range s.Edges {
-			s.Lengths = append(s.Lengths, whole.Length(edge[0], edge[1]))
-		}
-	}
+	c := datacopy.OfGraph(whole)
 	if f := nodes.Features; f != nil {
-		s.Columns, s.Features, s.Offsets, s.Indices = f.Columns, f.Values, f.Offsets, f.Indices
+		c.Columns, c.Features = f.Columns, f.Values
+		c.Offsets, c.Indices = f.Offsets, f.Indices
 	}
-	s.Classes, s.Labels = len(nodes.Classes), nodes.Labels
-	s.Train, s.Validation, s.Test = nodes.Split.Train, nodes.Split.Validation, nodes.Split.Test
-	return nil
+	c.Classes, c.Labels = len(nodes.Classes), nodes.Labels
+	c.Train, c.Validation, c.Test = nodes.Split.Train, nodes.Split.Validation, nodes.Split.Test
+	return c, nil
 }
 
 // jobData is the data as jobs see it, with numbers for names.
@@ -157,24 +105,15 @@ type jobData struct {
 	featuresOfLabels bool
 }
 
-func readData(text []byte) (d *jobData, err error) {
-	var s storedData
-	switch err := json.Unmarshal(text, &s); {
+func readData(text []byte) (*jobData, error) {
+	s, err := datacopy.Parse(text)
+	switch {
 	case err != nil:
-		return d, err
-	case s.Format != dataFormat:
-		return d, fmt.Errorf("the data is in format %d, and this release reads format %d", s.Format, dataFormat)
+		return nil, err
 	case s.Coordinates != nil:
-		return &jobData{Data: Data{Points: mat.NewDense(s.Size, s.Columns, s.Coordinates), Metric: s.Metric}}, nil
+		return &jobData{Data: Data{Points: s.Points(), Metric: gromov.Metric(s.Metric)}}, nil
 	case s.Distances != nil:
-		distances, rest := mat.NewSymDense(s.Size, nil), s.Distances
-		for i := range s.Size {
-			for j, distance := range rest[:i] {
-				distances.SetSym(i, j, distance)
-			}
-			rest = rest[i:]
-		}
-		return &jobData{Data: Data{Distances: distances}}, nil
+		return &jobData{Data: Data{Distances: s.Square()}}, nil
 	}
 	nodes := &dataset.Nodes{Labels: s.Labels, Split: dataset.Split{Train: s.Train, Validation: s.Validation, Test: s.Test}}
 	for class := range s.Classes {
@@ -183,19 +122,12 @@ func readData(text []byte) (d *jobData, err error) {
 	if s.Columns > 0 {
 		nodes.Features = &dataset.Features{Columns: s.Columns, Values: s.Features, Offsets: s.Offsets, Indices: s.Indices}
 	}
-	nodes.Graph, err = s.graph()
-	return &jobData{Data{Nodes: nodes, Weighted: s.Lengths != nil}, s.FeaturesOfLabels}, err
-}
-
-func (s *storedData) graph() (*csr.Graph, error) {
-	if s.Lengths == nil {
-		return csr.Numbered(s.Size, s.Edges)
-	}
-	return graphmetric.WithLengths(s.Size, func(id int64) string { return strconv.FormatInt(id, 10) }, s.Edges, s.Lengths)
+	nodes.Graph, err = s.Graph()
+	return &jobData{Data: Data{Nodes: nodes, Weighted: s.Lengths != nil}, featuresOfLabels: s.FeaturesOfLabels}, err
 }
 
 // space returns the distances of all points, or of a graph's largest component.
-func (d *jobData) space() (metric.Space, error) {
+func (d Data) space() (metric.Space, error) {
 	switch {
 	case d.Points != nil:
 		return metric.NewPoints(d.Points, metric.Geometry(cmp.Or(d.Metric, gromov.Euclidean)))

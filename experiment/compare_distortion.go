@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/learning/pointset"
 	"github.com/hyptool/hyptool/internal/learning/rsgd"
 	"github.com/hyptool/hyptool/internal/space/metric"
@@ -72,7 +73,7 @@ func (d *jobData) dividePairs(ctx context.Context, sample int, seed uint64) (*di
 		}
 	}
 	if len(pairs) < leastPairs {
-		return nil, unusablef("distortion needs %d different points, or nodes in one component", leastPoints)
+		return nil, fault.Unusablef("distortion needs %d different points, or nodes in one component", leastPoints)
 	}
 	rng.Shuffle(len(pairs), func(i, j int) { pairs[i], pairs[j] = pairs[j], pairs[i] })
 	tenth := len(pairs) / 10

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hyptool/hyptool/dataset"
 	"github.com/hyptool/hyptool/hgcn"
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/resume/jobs"
 	"github.com/hyptool/hyptool/nn"
 )
@@ -153,7 +154,7 @@ func trainNetwork(ctx context.Context, nodes *dataset.Nodes, options hgcn.Option
 		r.Curvature, r.Reach = run.Curvature, run.Reach
 	}
 	if math.IsNaN(r.Validation + r.Test) {
-		return r, unusablef("a run has no labelled nodes for validation or for testing")
+		return r, fault.Unusablef("a run has no labelled nodes for validation or for testing")
 	}
 	return r, nil
 }

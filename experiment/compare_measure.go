@@ -64,15 +64,26 @@ func (c *comparer) measure(ctx context.Context, d *jobData, seed uint64) (*measu
 		search, cancel = context.WithTimeout(ctx, c.searchTime)
 		defer cancel()
 	}
-	r, err := d.delta(search, gromov.Options{Threads: c.Threads, Memory: c.Memory, Gap: c.Settings.Gap})
+	r, err := Delta(search, d.Data, DeltaOptions{Search: gromov.Options{Threads: c.Threads, Memory: c.Memory, Gap: c.Settings.Gap}})
 	boundsWillDo := errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil
 	if err != nil && !boundsWillDo {
 		return nil, err
 	}
 	largest := r.Largest
 	m := &measures{
-		r.Nodes, r.Edges, r.Components, r.Delta, r.UpperBound, r.Witness, settled(r.SizeWeightedDelta),
-		largest.Nodes, largest.Edges, largest.Delta, largest.UpperBound, settled(largest.Diameter), settled(largest.RelativeDelta), 0,
+		Nodes:             r.Nodes,
+		Edges:             r.Edges,
+		Components:        r.Components,
+		Delta:             r.Delta,
+		UpperBound:        r.UpperBound,
+		Witness:           r.Witness,
+		SizeWeighted:      settled(r.SizeWeightedDelta),
+		LargestNodes:      largest.Nodes,
+		LargestEdges:      largest.Edges,
+		LargestDelta:      largest.Delta,
+		LargestUpperBound: largest.UpperBound,
+		Diameter:          settled(largest.Diameter),
+		RelativeDelta:     settled(largest.RelativeDelta),
 	}
 	if largest.UpperBound == 0 || largest.Nodes < 4 {
 		return m, nil

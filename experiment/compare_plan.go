@@ -10,8 +10,10 @@ import (
 
 	"github.com/hyptool/hyptool/gromov"
 	"github.com/hyptool/hyptool/hgcn"
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/render/page"
 	"github.com/hyptool/hyptool/internal/resume/jobs"
+	"github.com/hyptool/hyptool/internal/space/metric"
 )
 
 // compareSettings and compareJob are stored in folders, which later releases must resume.
@@ -75,7 +77,7 @@ func newSubject(ctx context.Context, data Data, family string, settings compareS
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		return nil, unusable{err}
+		return nil, fault.Unusablef("%w", metric.NameFlaw(err, data.name))
 	}
 	s.stored.FeaturesOfLabels = family != givenFamily
 	for _, task := range settings.Tasks {
@@ -97,20 +99,20 @@ func (s *subject) check(ctx context.Context, task string, settings compareSettin
 	case task == distortion:
 		return s.checkEmbedding(ctx, settings)
 	case s.Nodes == nil:
-		return unusablef("the task %s needs a graph: points and distances have only distortion", task)
+		return fault.Unusablef("the task %s needs a graph: points and distances have only distortion", task)
 	case task == classify && s.Nodes.Labels == nil:
-		return unusablef("the nodes have no labels to classify: give some, or choose the task link or distortion")
+		return fault.Unusablef("the nodes have no labels to classify: give some, or choose the task link or distortion")
 	}
 	options := trialOf(task, 0).network(task, euclidean, 2)
 	options.Epochs, options.Device = 1, "cpu"
 	tried, err := hgcn.Train(ctx, s.Nodes, options)
 	switch {
 	case errors.Is(err, hgcn.ErrUnusable):
-		return unusable{err}
+		return fault.Unusablef("%w", err)
 	case err != nil:
 		return err
 	case math.IsNaN(tried.Runs[0].Validation.Accuracy + tried.Runs[0].Test.Accuracy):
-		return unusablef("a comparison needs labelled nodes for validation and for testing, and there are too few")
+		return fault.Unusablef("a comparison needs labelled nodes for validation and for testing, and there are too few")
 	}
 	for _, notice := range tried.Notices {
 		s.notef("%s", notice)
@@ -164,7 +166,10 @@ func runSubjects(ctx context.Context, kind *jobs.Kind[compareSettings, compareJo
 			for _, dim := range settings.Dims {
 				for run := 1; run <= settings.Runs; run++ {
 					for _, model := range s.models(task) {
-						plan.Jobs = append(plan.Jobs, compareJob{number, task, dim, run, model, jobSeed(o.Seed, number, task, run)})
+						plan.Jobs = append(plan.Jobs, compareJob{
+							Data: number, Task: task, Dim: dim, Run: run, Model: model,
+							Seed: jobSeed(o.Seed, number, task, run),
+						})
 					}
 				}
 			}
@@ -190,8 +195,20 @@ func (s *subject) take(j compareJob, r jobResult) {
 		return
 	}
 	s.rows = append(s.rows, CompareRow{
-		s.label(), j.Task, j.Dim, j.Run, j.Seed, j.Model, r.Trial, r.FailedTrials,
-		r.Validation, r.Test, r.Balanced, r.Majority, r.Curvature, r.Reach,
+		Graph:        s.label(),
+		Task:         j.Task,
+		Dim:          j.Dim,
+		Run:          j.Run,
+		Seed:         j.Seed,
+		Model:        j.Model,
+		Trial:        r.Trial,
+		FailedTrials: r.FailedTrials,
+		Validation:   r.Validation,
+		Test:         r.Test,
+		Balanced:     r.Balanced,
+		Majority:     r.Majority,
+		Curvature:    r.Curvature,
+		Reach:        r.Reach,
 	})
 	if r.FailedTrials > 0 {
 		s.notef("the loss of some trials of the %s model was not finite: see failed_trials in results.csv", j.Model)
@@ -208,6 +225,10 @@ func (s *subject) measurement() *gromov.Result {
 		if len(members) < s.stored.rows {
 			r.SampledFrom = s.stored.rows
 		}
+	}
+	r.WitnessNames = make([]string, len(r.Witness))
+	for i, id := range r.Witness {
+		r.WitnessNames[i] = s.name(id)
 	}
 	return &r
 }

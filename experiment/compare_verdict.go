@@ -10,7 +10,7 @@ import (
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/experiment/internal/inference"
-	"github.com/hyptool/hyptool/internal/render/numerals"
+	"github.com/hyptool/hyptool/internal/render/display"
 )
 
 const (
@@ -31,8 +31,8 @@ type Comparison struct {
 	// Score is "accuracy", "ROC AUC" or "distortion". Only of the last is less better.
 	Score string `json:"score"`
 	// Verdict is "hyperbolic", "euclidean" or "no difference", and empty while a model is missing.
-	Verdict     string `json:"verdict"`
-	Explanation string `json:"explanation"`
+	Verdict     string `json:"verdict" record:"nullzero"`
+	Explanation string `json:"explanation" record:"nullzero"`
 	// BreakpointDim is the least dimension from which on the hyperbolic model never wins. It
 	// is nil if that wins at the largest one, or if there is no verdict.
 	BreakpointDim *int `json:"breakpoint_dim"`
@@ -200,7 +200,7 @@ func (c *Comparison) findings(runs int) (sentences []string) {
 		if len(wins) > 1 {
 			by = "by up to"
 		}
-		sentences = append(sentences, fmt.Sprintf("The %s model has the better %s at %s, %s %s.", side[1], c.Score, dims, by, numerals.Round(most, 2)))
+		sentences = append(sentences, fmt.Sprintf("The %s model has the better %s at %s, %s %s.", side[1], c.Score, dims, by, display.Round(most, 2)))
 		if side[0] == hyperbolic && c.BreakpointDim == nil {
 			sentences = append(sentences, "The Euclidean model has not caught up at the largest dimension tried.")
 		} else if side[0] == hyperbolic {
@@ -215,7 +215,7 @@ func (c *Comparison) findings(runs int) (sentences []string) {
 		low, high = min(low, d.Advantage.Low), max(high, d.Advantage.High)
 	}
 	return []string{fmt.Sprintf("Neither geometry has a clearly better %s. The %d runs leave room for a hyperbolic lead of %s, or a Euclidean one of %s.",
-		c.Score, runs, numerals.Round(high, 2), numerals.Round(0-low, 2))}
+		c.Score, runs, display.Round(high, 2), display.Round(0-low, 2))}
 }
 
 func (c *Comparison) caveats() (sentences []string) {

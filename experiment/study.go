@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/hyptool/hyptool/experiment/internal/inference"
+	"github.com/hyptool/hyptool/internal/fault"
+	"github.com/hyptool/hyptool/internal/render/record"
 )
 
 // StudyOptions sizes a study. The zero value gives the full one.
@@ -40,11 +42,11 @@ type StudyOptions struct {
 func (o StudyOptions) Validate() error {
 	const leastNodes, mostNodes = 64, 1 << 16
 	if o.Nodes != 0 && (o.Nodes < leastNodes || o.Nodes > mostNodes) {
-		return fmt.Errorf("nodes is %d: give %d to %d", o.Nodes, leastNodes, mostNodes)
+		return fault.Unusablef("nodes is %d: give %d to %d", o.Nodes, leastNodes, mostNodes)
 	}
 	for _, task := range o.Tasks {
 		if !slices.Contains(tasks, task) {
-			return fmt.Errorf("a task is %.40q: give classify, link or distortion", task)
+			return fault.Unusablef("a task is %.40q: give classify, link or distortion", task)
 		}
 	}
 	each, _ := o.plan()
@@ -82,7 +84,7 @@ type StudyResult struct {
 	// Rows are in the order of graph, task, dimension, run and model.
 	Rows []CompareRow `json:"-"`
 	// Notices are what a user should know of the results.
-	Notices []string `json:"-"`
+	Notices []string `json:"notices"`
 }
 
 // StudyGraph is one data set, with a comparison for each task that it suits.
@@ -118,7 +120,7 @@ type Correlation struct {
 }
 
 // WriteCSV writes the rows as results.csv has them.
-func (r *StudyResult) WriteCSV(w io.Writer) error { return writeCSV(w, r.Rows) }
+func (r *StudyResult) WriteCSV(w io.Writer) error { return record.WriteCSV(w, r.Rows) }
 
 // A study is about δ, so its search has no limit.
 var studyKind = declareComparisons("study", new(time.Duration))
@@ -168,7 +170,7 @@ func studySubjects(ctx context.Context, given []Data, settings compareSettings) 
 			return nil, fmt.Errorf("%s: %w", data.Name, err)
 		}
 		if at := slices.IndexFunc(subjects, func(other *subject) bool { return reflect.DeepEqual(other.stored, s.stored) }); at >= 0 {
-			return nil, unusablef("%s is the same data as %s, and would count twice", s.Name, subjects[at].Name)
+			return nil, fault.Unusablef("%s is the same data as %s, and would count twice", s.Name, subjects[at].Name)
 		}
 		subjects = append(subjects, s)
 	}

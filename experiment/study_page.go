@@ -10,6 +10,7 @@ import (
 
 	"github.com/hyptool/hyptool/internal/render/page"
 	"github.com/hyptool/hyptool/internal/render/plot"
+	"github.com/hyptool/hyptool/internal/render/record"
 	"github.com/hyptool/hyptool/internal/resume/jobs"
 )
 
@@ -56,8 +57,8 @@ func (r *StudyResult) publish(store *jobs.Folder, settings compareSettings) erro
 	}
 	return errors.Join(
 		store.WriteFile("results.csv", r.WriteCSV),
-		store.WriteFile("advantages.csv", func(w io.Writer) error { return writeCSV(w, r.advantages("", 0)) }),
-		store.WriteFile("correlations.csv", func(w io.Writer) error { return writeCSV(w, r.Correlations) }),
+		store.WriteFile("advantages.csv", func(w io.Writer) error { return record.WriteCSV(w, r.advantages("", 0)) }),
+		store.WriteFile("correlations.csv", func(w io.Writer) error { return record.WriteCSV(w, r.Correlations) }),
 		store.WriteFile("figure.svg", func(w io.Writer) error {
 			_, err := io.WriteString(w, string(figure))
 			return err

@@ -3,10 +3,11 @@ package experiment
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 
 	"github.com/hyptool/hyptool/gromov"
+	"github.com/hyptool/hyptool/internal/fault"
+	"github.com/hyptool/hyptool/internal/render/record"
 	"github.com/hyptool/hyptool/internal/resume/jobs"
 	"github.com/hyptool/hyptool/nn"
 )
@@ -37,13 +38,13 @@ func (o SurveyOptions) Validate() error {
 	const leastNodes, mostNodes, mostRuns = 32, 1 << 20, 1000
 	switch o = o.withDefaults(); {
 	case o.MinNodes < leastNodes:
-		return fmt.Errorf("min-nodes is %d: give %d or more", o.MinNodes, leastNodes)
+		return fault.Unusablef("min-nodes is %d: give %d or more", o.MinNodes, leastNodes)
 	case o.MaxNodes < o.MinNodes || o.MaxNodes > mostNodes:
-		return fmt.Errorf("max-nodes is %d: give from min-nodes, which is %d, up to %d", o.MaxNodes, o.MinNodes, mostNodes)
+		return fault.Unusablef("max-nodes is %d: give from min-nodes, which is %d, up to %d", o.MaxNodes, o.MinNodes, mostNodes)
 	case o.Runs < 0 || o.Runs > mostRuns:
-		return fmt.Errorf("runs is %d: give 1 to %d", o.Runs, mostRuns)
+		return fault.Unusablef("runs is %d: give 1 to %d", o.Runs, mostRuns)
 	case o.Threads < 0 || o.Memory < 0:
-		return fmt.Errorf("threads and memory are %d and %d: neither may be negative", o.Threads, o.Memory)
+		return fault.Unusablef("threads and memory are %d and %d: neither may be negative", o.Threads, o.Memory)
 	}
 	return nil
 }
@@ -60,7 +61,7 @@ type SurveyResult struct {
 	// Rows are in the order of nodes, family, series and run.
 	Rows []SurveyRow `json:"rows"`
 	// Notices are what a user should know of the results.
-	Notices []string `json:"-"`
+	Notices []string `json:"notices"`
 }
 
 // SurveyRow is one graph, and its exact δ.
@@ -95,7 +96,7 @@ type SurveyRow struct {
 }
 
 // WriteCSV writes the rows as results.csv has them.
-func (r *SurveyResult) WriteCSV(w io.Writer) error { return writeCSV(w, r.Rows) }
+func (r *SurveyResult) WriteCSV(w io.Writer) error { return record.WriteCSV(w, r.Rows) }
 
 // Survey measures δ against size for scale-free, small-world and community graphs and for
 // random trees, as in Figure 2.9 of Skliar's thesis (2019). Once every graph is measured,

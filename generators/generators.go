@@ -22,7 +22,7 @@ import (
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
-	"github.com/hyptool/hyptool/internal/render/numerals"
+	"github.com/hyptool/hyptool/internal/render/display"
 	"github.com/hyptool/hyptool/internal/system/hugepage"
 	"github.com/hyptool/hyptool/internal/system/sysmem"
 )
@@ -68,12 +68,12 @@ func (o Options) roomFor(s size) (edges int, err error) {
 	fixed := bytesPerNode*s.nodes + s.scratch
 	switch needed := fixed + bytesPerEdge*s.edges; {
 	case s.nodes > adjacency.MaxEdges:
-		return 0, fmt.Errorf("the graph would have more than %s nodes, which is the limit", numerals.Count(adjacency.MaxEdges))
+		return 0, fmt.Errorf("the graph would have more than %s nodes, which is the limit", display.Count(adjacency.MaxEdges))
 	case s.edges > adjacency.MaxEdges:
-		return 0, fmt.Errorf("the graph would have about %s edges, and the limit is %s", numerals.Count(int64(s.edges)), numerals.Count(adjacency.MaxEdges))
+		return 0, fmt.Errorf("the graph would have about %s edges, and the limit is %s", display.Count(int64(s.edges)), display.Count(adjacency.MaxEdges))
 	case needed > limit:
 		return 0, fmt.Errorf("%s nodes and about %s edges would take %s of memory, and the limit is %s: ask for less, or allow more memory",
-			numerals.Count(int64(s.nodes)), numerals.Count(int64(s.edges)), humanize.IBytes(uint64(min(needed, 1<<63))), humanize.IBytes(uint64(limit)))
+			display.Count(int64(s.nodes)), display.Count(int64(s.edges)), humanize.IBytes(uint64(min(needed, 1<<63))), humanize.IBytes(uint64(limit)))
 	}
 	return int(min((limit-fixed)/bytesPerEdge, adjacency.MaxEdges)), nil
 }
@@ -105,7 +105,7 @@ func (d *draft) join(u, v int) {
 	if len(d.edges) < d.mostEdges {
 		d.edges = append(d.edges, [2]int32{int32(u), int32(v)})
 	} else if d.err == nil {
-		d.err = fmt.Errorf("this seed gives more edges than expected, and only %s fit: ask for less, or allow more memory", numerals.Count(d.mostEdges))
+		d.err = fmt.Errorf("this seed gives more edges than expected, and only %s fit: ask for less, or allow more memory", display.Count(d.mostEdges))
 	}
 }
 

@@ -8,18 +8,10 @@ import (
 	"github.com/hyptool/hyptool/internal/resume/checkpoint"
 )
 
-// searchFunc returns a result whose witness has positions for IDs.
-type searchFunc func(context.Context, *reporter) (Result, error)
-
-// resume runs a search with its checkpoint, if it has one.
-func resume(ctx context.Context, options Options, describe func() checkpoint.Input, search searchFunc) (Result, error) {
-	progress := newReporter(options)
-	place, isKept := checkpoint.PlaceOf(ctx, options.Checkpoint)
-	if !isKept {
-		return search(ctx, progress)
-	}
-	input := describe()
-	keeper, err := checkpoint.Open(place, input, options.Gap)
+// resume runs a search that is kept in a place, from where it last stopped.
+func resume(ctx context.Context, s subject, run *run, place checkpoint.Place) (Result, error) {
+	input := s.describe()
+	keeper, err := checkpoint.Open(place, input, run.Gap)
 	if err != nil {
 		return Result{}, err
 	}
@@ -28,22 +20,25 @@ func resume(ctx context.Context, options Options, describe func() checkpoint.Inp
 	}
 
 	var r Result
-	progress.keeper = keeper
+	run.reporter.keeper = keeper
+	run.ledger = keeper.Ledger()
 	unsaved := keeper.During(ctx, func(ctx context.Context) {
+		r, err = s.search(ctx, run)
 		// A search that was hurried may settle δ, but with another witness than a plain one.
-		if r, err = search(ctx, progress); err == nil && ctx.Err() == nil {
+		if err == nil && ctx.Err() == nil {
 			keeper.Finish(r.stored())
 		} else if r.Nodes > 0 {
 			keeper.Note(r.stored().Bounds)
 		}
 	})
-	switch stored := keeper.Result(); {
-	case stored != nil:
+	if stored := keeper.Result(); stored != nil {
 		return resultOf(stored, input.Size), unsaved
-	case r.Nodes == 0:
+	}
+	if r.Nodes == 0 {
 		return r, err
 	}
-	if r.tighten(*keeper.Bounds()); unsaved != nil || keeper.IsAnswered() {
+	r.tighten(*keeper.Bounds())
+	if unsaved != nil || keeper.IsAnswered() {
 		return r, unsaved
 	}
 	return r, err
@@ -72,7 +67,9 @@ func resultOf(s *checkpoint.Result, nodes int) Result {
 
 // tighten replaces the bounds with ones that are at least as good.
 func (r *Result) tighten(b checkpoint.Bounds) {
-	r.Delta, r.UpperBound, r.Exact, r.Witness = b.Delta, b.UpperBound, b.Delta == b.UpperBound, slices.Clone(b.Witness)
+	r.Delta, r.UpperBound = b.Delta, b.UpperBound
+	r.Exact = b.Delta == b.UpperBound
+	r.Witness = slices.Clone(b.Witness)
 	r.Largest = newComponent(r.Largest.Nodes, r.Largest.Edges, 2*b.LargestDelta, 2*b.LargestUpperBound, float64(b.Diameter))
 	if r.Exact && r.Components == 1 && math.IsNaN(r.SizeWeightedDelta) {
 		r.SizeWeightedDelta = r.Delta

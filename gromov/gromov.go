@@ -6,65 +6,35 @@
 // and δ is its maximum over all sets of four nodes in one component. It is 0 for
 // a tree and about n/4 for a cycle of n nodes. Where distances count edges, δ is a
 // multiple of ½. Otherwise it is exact to rounding: about 10⁻¹³ of the diameter.
+//
+// A long search can be kept in a file and resumed, or split over a Slurm cluster: see Options.
 package gromov
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"math"
 	"slices"
 	"time"
 
 	"gonum.org/v1/gonum/graph"
 
 	"github.com/hyptool/hyptool/gromov/internal/search"
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/resume/checkpoint"
+	"github.com/hyptool/hyptool/internal/resume/datacopy"
 	"github.com/hyptool/hyptool/internal/space/graphmetric"
+	"github.com/hyptool/hyptool/internal/space/metric"
 	"github.com/hyptool/hyptool/internal/system/parallel"
-	"github.com/hyptool/hyptool/internal/system/sysmem"
 )
 
 // ErrMemoryLimit says that the search could not finish within Options.Memory.
-var ErrMemoryLimit = search.ErrMemory
-
-// Options tunes a measurement. The zero value asks for the exact δ, on all cores.
-type Options struct {
-	// Threads is the most threads to use; 0 means all cores. It does not change
-	// the result.
-	Threads int
-	// Gap lets the search stop once UpperBound − Delta is at most this.
-	Gap float64
-	// Memory limits the bytes that the graph and the search take together; 0 means
-	// half of what the process may use, cgroup limits included. The graph and its
-	// first bounds are held even if they exceed it.
-	Memory int64
-	// Progress, if set, is given the proven bounds whenever they move. Calls do
-	// not overlap, and should return quickly.
-	Progress func(Progress)
-	// Weighted takes the weights of a graph.Weighted as lengths, which must not be
-	// negative. The search then needs 12 bytes for each pair of nodes in a block.
-	Weighted bool
-	// Sample, for points and distances, measures only so many, drawn at random by
-	// Seed. 0 means all.
-	Sample int
-	Seed   uint64
-	// Checkpoint names a file in which the search is saved about every second. Called
-	// again on the same data, after a stop or a kill, it goes on from there and ends
-	// with the result of an unbroken search. The other options may change meanwhile,
-	// except those that say what is measured.
-	//
-	// A file that is no sound checkpoint of this data is left as it is, and the error
-	// is fs.ErrExist. If a write fails, the search stops with its bounds and that error.
-	Checkpoint string
-}
+var ErrMemoryLimit = fault.ErrMemoryLimit
 
 // Delta returns δ of g. Loops and repeated edges are ignored, and so are weights
 // unless Options.Weighted is set.
 //
 // If ctx ends or memory runs short, it returns within a second the bounds proven
-// so far, along with ctx's error or ErrMemoryLimit. With any other error but a
-// checkpoint's failed write, the result is empty.
+// so far, along with ctx's error or ErrMemoryLimit. So it does if a checkpoint cannot
+// be written, or no task of an array finishes. With any other error the result is empty.
 //
 // The worst case takes O(n⁴) time, but sparse graphs with a core take little more
 // than searches from their outermost nodes, and graphs of small blocks linear time.
@@ -73,53 +43,70 @@ func Delta(ctx context.Context, g graph.Undirected, options Options) (Result, er
 }
 
 func delta(ctx context.Context, g graph.Undirected, options Options, tuning search.Tuning) (Result, error) {
-	if err := options.complete(); err != nil {
+	if err := options.Validate(); err != nil {
 		return Result{}, err
 	}
 	if options.Sample > 0 {
-		return Result{}, errors.New("gromov: Sample is for points and distances, not for graphs")
+		return Result{}, fault.Unusablef("Options.Sample is for points and distances, not for graphs")
 	}
-	team := parallel.NewTeam(options.Threads)
-	bare, err := graphmetric.From(g, options.Weighted, team)
+	name := graphmetric.Namer(g, options.Name)
+	bare, err := graphmetric.From(g, options.Weighted, parallel.NewTeam(options.Threads))
 	if err != nil {
-		return Result{}, fmt.Errorf("gromov: %w", err)
+		return Result{}, metric.NameFlaw(err, name)
 	}
-	describe := func() checkpoint.Input { return checkpoint.OfGraph(bare) }
-	r, err := resume(ctx, options, describe, func(ctx context.Context, progress *reporter) (Result, error) {
-		switch {
-		case len(bare.Lengths) == 0:
-			return hopDelta(ctx, bare, options, team, &tuning, progress)
-		case slices.Min(bare.Lengths) == slices.Max(bare.Lengths) && bare.Lengths[0] > 0:
-			return scaledDelta(ctx, bare, options, team, &tuning, progress)
-		}
-		return weightedDelta(ctx, bare, options, team, &tuning, progress)
-	})
-	r.identifyWitness(bare.ID)
+	r, err := measure(ctx, graphSubject{bare}, options, tuning)
+	r.identifyWitness(bare.ID, name)
 	return r, err
 }
 
-// complete checks the options and fills in the defaults.
-func (o *Options) complete() error {
+// subject is what is measured: a graph, or a metric space.
+type subject interface {
+	// search returns a result whose witness has positions for IDs.
+	search(context.Context, *run) (Result, error)
+	// describe tells it from all other data, for a checkpoint.
+	describe() checkpoint.Input
+	// copy is for the tasks of an array.
+	copy(context.Context) (*datacopy.Copy, error)
+}
+
+// measure searches here or on a cluster, with or without a checkpoint.
+func measure(ctx context.Context, s subject, options Options, tuning search.Tuning) (Result, error) {
 	switch {
-	case o.Threads < 0:
-		return fmt.Errorf("gromov: Threads is %d, and must not be negative", o.Threads)
-	case o.Gap < 0 || math.IsNaN(o.Gap):
-		return fmt.Errorf("gromov: Gap is %v, and must be 0 or more", o.Gap)
-	case o.Memory < 0:
-		return fmt.Errorf("gromov: Memory is %d, and must not be negative", o.Memory)
-	case o.Sample < 0:
-		return fmt.Errorf("gromov: Sample is %d, and must not be negative", o.Sample)
-	case o.Memory == 0:
-		o.Memory = sysmem.DefaultLimit()
+	case options.Slurm.Tasks > 0:
+		return splitOverArray(ctx, s, options)
+	case options.place != nil:
+		return resume(ctx, s, newRun(options, tuning), *options.place)
+	case options.Checkpoint != "":
+		return resume(ctx, s, newRun(options, tuning), checkpoint.At(options.Checkpoint))
 	}
-	return nil
+	return s.search(ctx, newRun(options, tuning))
+}
+
+type graphSubject struct {
+	graphmetric.Network
+}
+
+func (g graphSubject) search(ctx context.Context, run *run) (Result, error) {
+	switch {
+	case len(g.Lengths) == 0:
+		return hopDelta(ctx, g.Network, run)
+	case slices.Min(g.Lengths) == slices.Max(g.Lengths) && g.Lengths[0] > 0:
+		return scaledDelta(ctx, g.Network, run)
+	}
+	return weightedDelta(ctx, g.Network, run)
+}
+
+func (g graphSubject) describe() checkpoint.Input { return checkpoint.OfGraph(g.Network) }
+
+func (g graphSubject) copy(context.Context) (*datacopy.Copy, error) {
+	return datacopy.OfGraph(g.Network), nil
 }
 
 // searchMemory returns what the limit leaves for a solver. The graph is held about
 // four times over: as given, by blocks, reduced, and in passing.
-func searchMemory(options Options, g graphmetric.Network) int64 {
+func searchMemory(limit int64, g graphmetric.Network) int64 {
 	const bytesPerVertex = 96 // names, blocks and the diameter's bounds
-	return options.Memory - 4*(g.Bytes()+8*int64(len(g.Lengths))) - bytesPerVertex*int64(g.Vertices())
+	return limit - 4*(g.Bytes()+8*int64(len(g.Lengths))) - bytesPerVertex*int64(g.Vertices())
 }
 
 // linger returns a context that ends a moment after ctx. The first, cheap bounds run

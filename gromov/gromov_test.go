@@ -90,7 +90,7 @@ func TestMatchesBruteForceOnAnyThreadCount(t *testing.T) {
 				got, err := delta(t.Context(), g, Options{Threads: threads}, tuning)
 				if threads == 1 {
 					checkWitness(t, c.Seed, g, got)
-					want.Witness = got.Witness
+					want.Witness, want.WitnessNames = got.Witness, got.WitnessNames
 				}
 				if err != nil || !same(got, want) {
 					t.Fatalf("seed %d, %d threads, %+v:\n got %+v, %v\nwant %+v", c.Seed, threads, tuning, got, err, want)
@@ -126,7 +126,7 @@ func TestEveryStopGivesTrueBounds(t *testing.T) {
 		}}
 		got, err := delta(searchtest.EndAfter(c.Rand.IntN(1<<c.Rand.IntN(11))), g, options, searchtest.LowTuning(c.Rand))
 		checkPartial(t, c.Seed, g, got, want)
-		if want.Witness = got.Witness; errors.Is(err, context.Canceled) {
+		if want.Witness, want.WitnessNames = got.Witness, got.WitnessNames; errors.Is(err, context.Canceled) {
 			stopped++
 		} else if err != nil || !same(got, want) {
 			t.Fatalf("seed %d: got %+v, %v", c.Seed, got, err)
@@ -165,7 +165,7 @@ func TestAnyMemoryGivesTrueBoundsOnAnyThreadCount(t *testing.T) {
 		got, err := Delta(t.Context(), g, Options{Memory: memory, Threads: 1})
 		checkPartial(t, c.Seed, g, got, want)
 		again, _ := Delta(t.Context(), g, Options{Memory: memory, Threads: 4})
-		if want.Witness = got.Witness; !same(got, again) || !errors.Is(err, ErrMemoryLimit) && !same(got, want) {
+		if want.Witness, want.WitnessNames = got.Witness, got.WitnessNames; !same(got, again) || !errors.Is(err, ErrMemoryLimit) && !same(got, want) {
 			t.Fatalf("seed %d, %d bytes: %v\n%+v\n%+v", c.Seed, memory, err, got, again)
 		}
 		outcomes[err]++
@@ -186,7 +186,7 @@ func TestSolversAgreeOnLargerGraphs(t *testing.T) {
 			tuning.PairsPerVertex, tuning.TriplesPerVertex = 1<<20, 1<<20
 			results[i], _ = delta(t.Context(), g, Options{}, tuning)
 			checkWitness(t, c.Seed, g, results[i])
-			results[i].Witness = nil
+			results[i].Witness, results[i].WitnessNames = nil, nil
 		}
 		if !results[0].Exact || !same(results[0], results[1]) {
 			t.Errorf("seed %d:\nmatrix-free %+v\n      dense %+v", c.Seed, results[0], results[1])
@@ -276,7 +276,11 @@ func TestTakesAnyUndirectedGraph(t *testing.T) {
 			parallel.SetLine(parallel.NewLine(u, to))
 		}
 	}
-	want := Result{4, 4, 1, 0, 1, []int64{-7, 3, 12, 1 << 40}, 1, true, Component{4, 4, 1, 1, 2, 1}, 1}
+	want := Result{
+		Nodes: 4, Edges: 4, Components: 1, Delta: 1, UpperBound: 1, Exact: true, SizeWeightedDelta: 1,
+		Witness: []int64{-7, 3, 12, 1 << 40}, WitnessNames: []string{"-7", "3", "12", "1099511627776"},
+		Largest: Component{Nodes: 4, Edges: 4, Delta: 1, UpperBound: 1, Diameter: 2, RelativeDelta: 1},
+	}
 	for _, g := range []graph.Undirected{plain, weighted, parallel, graph.Undirect{G: directed}} {
 		if got, err := Delta(t.Context(), g, Options{}); err != nil || !same(got, want) {
 			t.Errorf("%T: %+v, %v", g, got, err)

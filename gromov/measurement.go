@@ -11,19 +11,16 @@ import (
 	"github.com/hyptool/hyptool/gromov/internal/tiny"
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/space/graphmetric"
-	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // measurement is the state of Delta where distances count edges. Its values are 2δ.
 type measurement struct {
+	*run
 	graph  adjacency.Graph
 	blocks *blocks.Decomposition
-	tuning *search.Tuning
-	team   *parallel.Team
 	slack  int
 	// memory is what a solver may take.
-	memory   int64
-	progress *reporter
+	memory int64
 
 	components []componentBounds[int32]
 	largest    int
@@ -40,16 +37,20 @@ type measurement struct {
 	outOfMemory bool
 }
 
-func hopDelta(ctx context.Context, g graphmetric.Network, options Options, team *parallel.Team, tuning *search.Tuning, progress *reporter) (Result, error) {
+func hopDelta(ctx context.Context, g graphmetric.Network, run *run) (Result, error) {
 	m := &measurement{
-		graph: g.Graph, blocks: blocks.Split(blocks.Subgraph{Graph: g.Graph}, team), tuning: tuning, team: team,
-		slack: int(min(2*options.Gap, float64(g.Vertices()))), memory: searchMemory(options, g), progress: progress,
+		run:    run,
+		graph:  g.Graph,
+		blocks: blocks.Split(blocks.Subgraph{Graph: g.Graph}, run.team),
+		slack:  int(min(2*run.Gap, float64(g.Vertices()))),
+		memory: searchMemory(run.Memory, g),
 	}
 	if len(m.blocks.Components) == 0 {
 		return Result{Exact: true}, nil
 	}
-	m.components, m.largest = make([]componentBounds[int32], len(m.blocks.Components)), largestComponent(m.blocks)
-	err := m.run(ctx)
+	m.components = make([]componentBounds[int32], len(m.blocks.Components))
+	m.largest = largestComponent(m.blocks)
+	err := m.solve(ctx)
 
 	diameter := math.NaN()
 	if length, settled := m.diameter.Value(); settled {
@@ -60,7 +61,7 @@ func hopDelta(ctx context.Context, g graphmetric.Network, options Options, team 
 	return r, err
 }
 
-func (m *measurement) run(ctx context.Context) error {
+func (m *measurement) solve(ctx context.Context) error {
 	lingering, stop := linger(ctx)
 	defer stop()
 
@@ -97,5 +98,5 @@ func (m *measurement) run(ctx context.Context) error {
 
 // report passes on the bounds, given one on all the blocks that are still open.
 func (m *measurement) report(open int) {
-	m.progress.report(float64(m.best.Value), float64(max(m.upper, open)), m.best.Quad, float64(m.components[m.largest].lower))
+	m.reporter.report(float64(m.best.Value), float64(max(m.upper, open)), m.best.Quad, float64(m.components[m.largest].lower))
 }

@@ -99,7 +99,7 @@ func (m *measurement) close(component int, upper int) {
 // admit solves a tiny piece, and probes any other.
 func (m *measurement) admit(ctx context.Context, component int, sub blocks.Subgraph, upper int) {
 	p := &piece{
-		Problem:   search.Problem{Graph: sub.Graph, Bounds: m.boundsIn(component, upper), Team: m.team, Tuning: m.tuning},
+		Problem:   search.Problem{Graph: sub.Graph, Bounds: m.boundsIn(component, upper), Team: m.team, Tuning: m.tuning, Ledger: m.ledger},
 		component: component, labels: sub.Labels,
 	}
 	switch {
@@ -163,7 +163,7 @@ func (m *measurement) solvePending(ctx context.Context) {
 }
 
 // solve picks the solver, and the narrowest cell that holds the sum of two distances.
-// Its only error is search.ErrMemory.
+// Its only error is ErrMemoryLimit.
 func solve(ctx context.Context, p *search.Problem) error {
 	// Where a level does not fit, the matrix-free solver goes on from the bounds so far.
 	if p.Spread >= p.Tuning.WideSpread && p.Graph.Vertices() > p.Tuning.DenseVertices && coarse.Solve(ctx, p) == nil {

@@ -153,7 +153,11 @@ func TestWeightedComponents(t *testing.T) {
 	for i := range 5 {
 		join(i, i+1, 0.5)
 	}
-	want := Result{10, 9, 2, 0, 3, []int64{-13, -12, -11, -10}, 3, true, Component{6, 5, 0, 0, 2.5, 0}, 1.2}
+	want := Result{
+		Nodes: 10, Edges: 9, Components: 2, Delta: 3, UpperBound: 3, Exact: true, SizeWeightedDelta: 1.2,
+		Witness: []int64{-13, -12, -11, -10}, WitnessNames: []string{"-13", "-12", "-11", "-10"},
+		Largest: Component{Nodes: 6, Edges: 5, Diameter: 2.5},
+	}
 	if got := must(Delta(t.Context(), g, Options{Weighted: true})); !same(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}

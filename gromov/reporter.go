@@ -18,8 +18,8 @@ type reporter struct {
 	last     Progress
 }
 
-func newReporter(options Options) *reporter {
-	return &reporter{progress: options.Progress, unit: 1, diameter: math.NaN(), last: Progress{UpperBound: math.Inf(1)}}
+func newReporter(progress func(Progress)) *reporter {
+	return &reporter{progress: progress, unit: 1, diameter: math.NaN(), last: Progress{UpperBound: math.Inf(1)}}
 }
 
 // report takes values of 2δ. inLargest is the best in the largest component.

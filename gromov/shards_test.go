@@ -45,10 +45,10 @@ func TestShardsThatStopAnywhereLeaveTrueBoundsAndThePlainResult(t *testing.T) {
 		// Some shards never run, and some run twice.
 		for range 4 {
 			stopping := searchtest.EndAfter(c.Rand.IntN(1 << c.Rand.IntN(12)))
-			r, _ := trial.measure(ledger.With(stopping, shared.Shard(c.Rand.IntN(tasks), tasks)), Options{Threads: 1 + c.Rand.IntN(3)})
+			r, _ := trial.measure(stopping, Options{ledger: shared.Shard(c.Rand.IntN(tasks), tasks), Threads: 1 + c.Rand.IntN(3)})
 			trial.check(r)
 		}
-		if got, err := trial.measure(ledger.With(t.Context(), shared.Shard(0, tasks)), Options{}); err != nil || !same(got, plain) {
+		if got, err := trial.measure(t.Context(), Options{ledger: shared.Shard(0, tasks)}); err != nil || !same(got, plain) {
 			t.Fatalf("seed %d:\n got %+v, %v\nwant %+v", c.Seed, got, err, plain)
 		}
 	}
@@ -73,8 +73,8 @@ func (c *inTurn) Err() error {
 }
 
 // runInTurn returns how many parts each task has computed.
-func runInTurn(t *testing.T, tasks, alive int, measure func(context.Context) Result) (parts []int) {
-	want := measure(t.Context())
+func runInTurn(t *testing.T, tasks, alive int, measure func(context.Context, *ledger.Ledger) Result) (parts []int) {
+	want := measure(t.Context(), nil)
 	var all []*inTurn
 	for task := range alive {
 		c := &inTurn{Context: t.Context(), own: ledger.New().Shard(task, tasks), paused: make(chan struct{}), resume: make(chan struct{})}
@@ -82,7 +82,7 @@ func runInTurn(t *testing.T, tasks, alive int, measure func(context.Context) Res
 		go func() {
 			defer close(c.paused)
 			<-c.resume
-			if got := measure(ledger.With(c, c.own)); !same(got, want) {
+			if got := measure(c, c.own); !same(got, want) {
 				t.Errorf("task %d of %d:\n got %+v\nwant %+v", task, tasks, got, want)
 			}
 		}()
@@ -107,8 +107,8 @@ func runInTurn(t *testing.T, tasks, alive int, measure func(context.Context) Res
 
 func TestShardsSplitTheWork(t *testing.T) {
 	points := must(metric.NewPoints(metrictest.InBall(metrictest.Gaussian(rand.New(rand.NewPCG(1, 1)), 300, 2, 1, 0)), metric.Poincare))
-	measure := func(ctx context.Context) Result {
-		return must(deltaOfSpace(ctx, points, 0, Options{Threads: 1}, search.DefaultTuning()))
+	measure := func(ctx context.Context, l *ledger.Ledger) Result {
+		return must(deltaOfSpace(ctx, points, 0, Options{Threads: 1, ledger: l}, search.DefaultTuning()))
 	}
 	alone := runInTurn(t, 1, 1, measure)[0]
 	for _, alive := range []int{4, 3} {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/mat"
@@ -12,8 +11,9 @@ import (
 	"github.com/hyptool/hyptool/gromov/internal/realvalued"
 	"github.com/hyptool/hyptool/gromov/internal/search"
 	"github.com/hyptool/hyptool/internal/resume/checkpoint"
+	"github.com/hyptool/hyptool/internal/resume/datacopy"
+	"github.com/hyptool/hyptool/internal/space/graphmetric"
 	"github.com/hyptool/hyptool/internal/space/metric"
-	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // Metric says how the distance of two points follows from their coordinates. The
@@ -37,7 +37,7 @@ const (
 func DeltaOfPoints(ctx context.Context, points mat.Matrix, distance Metric, options Options) (Result, error) {
 	space, err := metric.NewPoints(points, metric.Geometry(cmp.Or(distance, Euclidean)))
 	if err != nil {
-		return Result{}, fmt.Errorf("gromov: %w", err)
+		return Result{}, metric.NameFlaw(err, options.Name)
 	}
 	return deltaOfSpace(ctx, space, space.Bytes(), options, search.DefaultTuning())
 }
@@ -48,37 +48,60 @@ func DeltaOfPoints(ctx context.Context, points mat.Matrix, distance Metric, opti
 func DeltaOfDistances(ctx context.Context, distances mat.Matrix, options Options) (Result, error) {
 	space, err := metric.NewDistances(distances)
 	if err != nil {
-		return Result{}, fmt.Errorf("gromov: %w", err)
+		return Result{}, metric.NameFlaw(err, options.Name)
 	}
 	return deltaOfSpace(ctx, space, metric.TableBytes(space.Len()), options, search.DefaultTuning())
 }
 
 // deltaOfSpace counts the bytes that the space holds against the limit.
 func deltaOfSpace(ctx context.Context, space metric.Space, held int64, options Options, tuning search.Tuning) (Result, error) {
-	if err := options.complete(); err != nil {
+	if err := options.Validate(); err != nil {
 		return Result{}, err
 	}
 	n := space.Len()
-	p := &realvalued.Problem{
-		Space: space, Labels: metric.Sample(options.Seed, n, options.Sample),
-		Bounds: realvalued.Bounds{Upper: math.Inf(1), Slack: slackFor(options.Gap)}, Diameter: math.NaN(),
-		Team: parallel.NewTeam(options.Threads), Memory: options.Memory - held, Tuning: &tuning,
-	}
-	if distances, ok := space.(*metric.Distances); ok {
-		p.Unchecked, p.Upper = true, 2*distances.Longest
-	}
-	if len(p.Labels) < n {
-		p.Space = metric.Subset{Whole: space, Members: p.Labels}
-	}
-	describe := func() checkpoint.Input { return checkpoint.OfSpace(space, p.Labels) }
-	r, err := resume(ctx, options, describe, func(ctx context.Context, progress *reporter) (Result, error) {
-		return solveSpace(ctx, p, progress)
-	})
+	s := spaceSubject{whole: space, members: metric.Sample(options.Seed, n, options.Sample), held: held}
+	r, err := measure(ctx, s, options, tuning)
 	if 0 < r.Nodes && r.Nodes < n {
 		r.SampledFrom = n
 	}
-	r.identifyWitness(func(position int32) int64 { return int64(p.Labels[position]) })
-	return r, err
+	row := func(position int32) int64 { return int64(s.members[position]) }
+	r.identifyWitness(row, graphmetric.Namer(nil, options.Name))
+	return r, metric.NameFlaw(err, options.Name)
+}
+
+// spaceSubject is all the points of a space, or a sample.
+type spaceSubject struct {
+	whole   metric.Space
+	members []int32
+	// held is the bytes that the whole space takes.
+	held int64
+}
+
+func (s spaceSubject) describe() checkpoint.Input { return checkpoint.OfSpace(s.whole, s.members) }
+
+func (s spaceSubject) copy(ctx context.Context) (*datacopy.Copy, error) {
+	return datacopy.OfSpace(ctx, s.whole, s.members)
+}
+
+func (s spaceSubject) search(ctx context.Context, run *run) (Result, error) {
+	p := &realvalued.Problem{
+		Space:    s.whole,
+		Labels:   s.members,
+		Bounds:   realvalued.Bounds{Upper: math.Inf(1), Slack: slackFor(run.Gap)},
+		Diameter: math.NaN(),
+		Team:     run.team,
+		Memory:   run.Memory - s.held,
+		Tuning:   run.tuning,
+		Ledger:   run.ledger,
+	}
+	if distances, ok := s.whole.(*metric.Distances); ok {
+		p.Unchecked = true
+		p.Upper = 2 * distances.Longest
+	}
+	if len(s.members) < s.whole.Len() {
+		p.Space = metric.Subset{Whole: s.whole, Members: s.members}
+	}
+	return solveSpace(ctx, p, run.reporter)
 }
 
 func solveSpace(ctx context.Context, p *realvalued.Problem, progress *reporter) (Result, error) {
@@ -90,20 +113,24 @@ func solveSpace(ctx context.Context, p *realvalued.Problem, progress *reporter) 
 	var err error
 	if p.IsTiny() {
 		err = realvalued.Solve(context.WithoutCancel(ctx), p)
-	} else if realvalued.Probe(ctx, p); p.Unchecked || !p.Settled() || p.Upper == p.Best.Value {
+	} else {
+		realvalued.Probe(ctx, p)
 		// Even settled, a matrix has yet to be checked, and an exact δ wants its diameter.
-		err = realvalued.Solve(ctx, p)
+		if p.Unchecked || !p.Settled() || p.Upper == p.Best.Value {
+			err = realvalued.Solve(ctx, p)
+		}
 	}
 	switch {
 	case err != nil && !errors.Is(err, ErrMemoryLimit):
-		return Result{}, fmt.Errorf("gromov: %w", err)
+		return Result{}, err
 	case err == nil && (!p.Settled() || p.Unchecked && math.IsNaN(p.Diameter)):
 		err = ctx.Err()
 	}
 	r := Result{Nodes: len(p.Labels), Components: 1}
 	r.setBounds(p.Best.Value, p.Upper, p.Best.Quad)
 	r.Largest = newComponent(r.Nodes, 0, p.Best.Value, p.Upper, p.Diameter)
-	if r.SizeWeightedDelta = math.NaN(); r.Exact {
+	r.SizeWeightedDelta = math.NaN()
+	if r.Exact {
 		r.SizeWeightedDelta = r.Delta
 	}
 	return r, err

@@ -7,21 +7,16 @@ import (
 
 	"github.com/hyptool/hyptool/gromov/internal/blocks"
 	"github.com/hyptool/hyptool/gromov/internal/realvalued"
-	"github.com/hyptool/hyptool/gromov/internal/search"
 	"github.com/hyptool/hyptool/internal/space/graphmetric"
 	"github.com/hyptool/hyptool/internal/space/metric"
-	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // weightedMeasurement is measurement for a graph with lengths. Blocks still hold,
 // but no reduction does.
 type weightedMeasurement struct {
-	graph    graphmetric.Network
-	blocks   *blocks.Decomposition
-	options  Options
-	tuning   *search.Tuning
-	team     *parallel.Team
-	progress *reporter
+	*run
+	graph  graphmetric.Network
+	blocks *blocks.Decomposition
 
 	components []componentBounds[float64]
 	largest    int
@@ -35,18 +30,16 @@ type weightedBlock struct {
 	component int
 }
 
-func weightedDelta(ctx context.Context, g graphmetric.Network, options Options, team *parallel.Team, tuning *search.Tuning, progress *reporter) (Result, error) {
-	m := &weightedMeasurement{
-		graph: g, blocks: blocks.Split(blocks.Subgraph{Graph: g.Graph}, team),
-		options: options, tuning: tuning, team: team, progress: progress,
-	}
-	m.components, m.largest = make([]componentBounds[float64], len(m.blocks.Components)), largestComponent(m.blocks)
+func weightedDelta(ctx context.Context, g graphmetric.Network, run *run) (Result, error) {
+	m := &weightedMeasurement{run: run, graph: g, blocks: blocks.Split(blocks.Subgraph{Graph: g.Graph}, run.team)}
+	m.components = make([]componentBounds[float64], len(m.blocks.Components))
+	m.largest = largestComponent(m.blocks)
 	lingering, stop := linger(ctx)
 	defer stop()
 	err := m.solve(ctx, m.openBlocks(lingering))
 
 	diameter := math.NaN()
-	if options.Gap == 0 || m.upper <= m.best.Value {
+	if run.Gap == 0 || m.upper <= m.best.Value {
 		diameter = metric.Diameter(lingering, g.LargestComponent().Space(0))
 	}
 	r := summarize(m.blocks, m.components, diameter)
@@ -84,8 +77,8 @@ func (m *weightedMeasurement) openBlocks(ctx context.Context) (pending []*weight
 }
 
 func (m *weightedMeasurement) boundsIn(component int, upper float64) realvalued.Bounds {
-	bounds := realvalued.Bounds{Best: realvalued.Candidate{Value: m.components[component].lower}, Upper: upper, Slack: slackFor(m.options.Gap)}
-	if m.options.Gap > 0 {
+	bounds := realvalued.Bounds{Best: realvalued.Candidate{Value: m.components[component].lower}, Upper: upper, Slack: slackFor(m.Gap)}
+	if m.Gap > 0 {
 		bounds.Elsewhere = m.best.Value
 	}
 	return bounds
@@ -99,8 +92,10 @@ func (m *weightedMeasurement) extract(b *weightedBlock, index int32) {
 			lengths = append(lengths, m.graph.Length(label, sub.Labels[w]))
 		}
 	}
-	b.Space, b.Labels, b.Team, b.Tuning = &metric.Paths{Graph: sub.Graph, Lengths: lengths}, sub.Labels, m.team, m.tuning
-	b.Memory = searchMemory(m.options, m.graph)
+	b.Space = &metric.Paths{Graph: sub.Graph, Lengths: lengths}
+	b.Labels = sub.Labels
+	b.Team, b.Tuning, b.Ledger = m.team, m.tuning, m.ledger
+	b.Memory = searchMemory(m.Memory, m.graph)
 }
 
 // solve takes the small blocks first, as measurement.solvePending does.
@@ -114,7 +109,7 @@ func (m *weightedMeasurement) solve(ctx context.Context, pending []*weightedBloc
 		b.Bounds = m.boundsIn(b.component, b.Upper)
 		b.Changed = func() {
 			m.record(b)
-			m.progress.report(m.best.Value, max(m.upper, b.Upper, waiting[i]), m.best.Quad, m.components[m.largest].lower)
+			m.reporter.report(m.best.Value, max(m.upper, b.Upper, waiting[i]), m.best.Quad, m.components[m.largest].lower)
 		}
 		if b.Changed(); !b.Settled() && ctx.Err() == nil && realvalued.Solve(ctx, &b.Problem) != nil {
 			err = ErrMemoryLimit
@@ -122,7 +117,7 @@ func (m *weightedMeasurement) solve(ctx context.Context, pending []*weightedBloc
 		m.close(b)
 	}
 	switch {
-	case m.options.Gap > 0 && m.upper <= m.best.Value+slackFor(m.options.Gap), allSettled(m.components):
+	case m.Gap > 0 && m.upper <= m.best.Value+slackFor(m.Gap), allSettled(m.components):
 		return nil
 	case ctx.Err() != nil:
 		return ctx.Err()
@@ -146,10 +141,12 @@ func (m *weightedMeasurement) close(b *weightedBlock) {
 }
 
 // scaledDelta measures a graph whose edges all have one length, by counting edges.
-func scaledDelta(ctx context.Context, g graphmetric.Network, options Options, team *parallel.Team, tuning *search.Tuning, progress *reporter) (Result, error) {
+func scaledDelta(ctx context.Context, g graphmetric.Network, run *run) (Result, error) {
 	length := g.Lengths[0]
-	g.Lengths, options.Gap, progress.unit = nil, options.Gap/length, length
-	r, err := hopDelta(ctx, g, options, team, tuning, progress)
+	g.Lengths = nil
+	run.Gap /= length
+	run.reporter.unit = length
+	r, err := hopDelta(ctx, g, run)
 	for _, figure := range []*float64{&r.Delta, &r.UpperBound, &r.SizeWeightedDelta, &r.Largest.Delta, &r.Largest.UpperBound, &r.Largest.Diameter} {
 		*figure *= length
 	}

@@ -12,16 +12,16 @@ package hgcn
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
 	"github.com/hyptool/hyptool/dataset"
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/nn"
 )
 
 // ErrUnusable marks data that does not suit the task or the model.
-var ErrUnusable = errors.New("unusable data")
+var ErrUnusable = fault.ErrUnusable
 
 type unusable struct{ error }
 

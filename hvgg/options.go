@@ -7,6 +7,8 @@ import (
 	"io"
 	"math"
 	"time"
+
+	"github.com/hyptool/hyptool/internal/fault"
 )
 
 // Options describe a network and its training. The zero value gives HypVGG11 at its
@@ -60,7 +62,7 @@ type Progress struct {
 }
 
 // ErrUnusable marks images that do not suit the model, or a checkpoint that does not suit the run.
-var ErrUnusable = errors.New("unusable data")
+var ErrUnusable = fault.ErrUnusable
 
 type unusableError string
 

@@ -3,10 +3,12 @@ package report
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"math/rand/v2"
 
+	"gonum.org/v1/gonum/graph"
+
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/space/fourpoint"
 	"github.com/hyptool/hyptool/internal/space/graphmetric"
 	"github.com/hyptool/hyptool/internal/space/metric"
@@ -33,17 +35,27 @@ type analysis struct {
 	survey *fourpoint.Survey
 }
 
-func newAnalysis(options Options) (*analysis, error) {
+// Validate reports an option that is out of range.
+func (o Options) Validate() error {
 	switch {
-	case options.Samples < 0:
-		return nil, fmt.Errorf("report: Samples is %d, and must not be negative", options.Samples)
-	case options.NullModels == 1:
-		return nil, fmt.Errorf("report: NullModels is %d, and a spread needs at least 2", options.NullModels)
-	case options.SearchTime < 0:
-		return nil, fmt.Errorf("report: SearchTime is %v, and must not be negative", options.SearchTime)
+	case o.Samples < 0:
+		return fault.Unusablef("Options.Samples is %d: give 1 or more", o.Samples)
+	case o.NullModels == 1:
+		return fault.Unusablef("Options.NullModels is 1, and a spread needs at least 2")
+	case o.SearchTime < 0:
+		return fault.Unusablef("Options.SearchTime is %v, and must not be negative", o.SearchTime)
+	}
+	return o.Search.Validate()
+}
+
+// newAnalysis takes nil for g if the data is no graph.
+func newAnalysis(g graph.Graph, options Options) (*analysis, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
 	}
 	options.Samples = cmp.Or(options.Samples, fourpoint.DefaultSamples)
 	options.Search.Memory = cmp.Or(options.Search.Memory, sysmem.DefaultLimit())
+	options.Search.Name = graphmetric.Namer(g, options.Search.Name)
 	if options.Stage == nil {
 		options.Stage = func(string) {}
 	}
@@ -74,19 +86,42 @@ func (a *analysis) run(ctx context.Context) (*Report, error) {
 		}
 		stage(ctx)
 	}
+	a.nameNodes()
 	a.report.IsPartial = ctx.Err() != nil
 	return a.report, cmp.Or(ctx.Err(), a.stopped)
+}
+
+// nameNodes puts names beside the IDs of the witness's pairs and of the base point.
+func (a *analysis) nameNodes() {
+	name := a.Search.Name
+	for i := range a.report.WitnessPairs {
+		pair := &a.report.WitnessPairs[i]
+		pair.FromName, pair.ToName = name(pair.From), name(pair.To)
+		for _, id := range pair.Path {
+			pair.PathNames = append(pair.PathNames, name(id))
+		}
+	}
+	if base := a.report.BasePoint; base != nil {
+		base.Name = name(base.ID)
+	}
 }
 
 func (a *analysis) describe(ctx context.Context) {
 	a.Stage("four-point values")
 	row := make([]float64, a.space.Len())
 	a.space.Row(row, 0)
-	if a.survey = fourpoint.Take(ctx, a.team, a.space, fourpoint.EffortFor(a.Samples, a.memory), a.random(forSurvey)); a.survey == nil {
+	a.survey = fourpoint.Take(ctx, a.team, a.space, fourpoint.EffortFor(a.Samples, a.memory), a.random(forSurvey))
+	if a.survey == nil {
 		return
 	}
 	total := a.survey.Total()
-	d := &Distribution{Bins: binsOf(a.survey.Histogram), Sets: total.Count, Exact: a.survey.Counted(), Mean: total.Mean(), Max: a.withinDelta(a.survey.Max)}
+	d := &Distribution{
+		Bins:     binsOf(a.survey.Histogram),
+		Sets:     total.Count,
+		Exact:    a.survey.Counted(),
+		Estimate: Estimate{Mean: total.Mean()},
+		Max:      a.withinDelta(a.survey.Max),
+	}
 	if !a.survey.Halves && a.survey.Max > 0 {
 		d.BinWidth = a.survey.Width
 	}
@@ -134,7 +169,8 @@ func (a *analysis) averageNodes(ctx context.Context) {
 		means, standardErrors = fourpoint.EstimatePointMeans(ctx, a.team, a.space, fourpoint.EffortFor(a.Samples, a.memory).Work, a.random(forNodes))
 	}
 	for v, mean := range means {
-		a.report.PerNode = append(a.report.PerNode, NodeMean{a.id(int32(v)), mean, standardErrors[v]})
+		id := a.id(int32(v))
+		a.report.PerNode = append(a.report.PerNode, NodeMean{ID: id, Name: a.Search.Name(id), Mean: mean, StandardError: standardErrors[v]})
 	}
 }
 

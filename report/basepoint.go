@@ -47,7 +47,7 @@ func (a *analysis) fixBasePoint(ctx context.Context) {
 		// Where δ is known, a δ_w that reaches it is exact too.
 		m := a.report.Measurement
 		delta = a.withinDelta(delta)
-		a.report.BasePoint = &BasePoint{a.id(base), delta, exact || m.SampledFrom == 0 && delta == m.Largest.UpperBound}
+		a.report.BasePoint = &BasePoint{ID: a.id(base), Delta: delta, Exact: exact || m.SampledFrom == 0 && delta == m.Largest.UpperBound}
 	}
 }
 

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hyptool/hyptool/internal/render/numerals"
+	"github.com/hyptool/hyptool/internal/render/display"
 	"github.com/hyptool/hyptool/internal/render/plot"
 	"github.com/hyptool/hyptool/internal/space/fourpoint"
 )
@@ -17,7 +17,7 @@ func (r *Report) fitsChart() plot.Ranking {
 		bar.IsChosen = f.Model == string(r.Geometry) && f.Dim == r.chosenDim
 		bar.Note = fmt.Sprintf("%.1f", bar.Value)
 		if f.Curvature != 0 && r.beatsFlat(f) {
-			bar.Note += ", curvature " + numerals.Round(f.Curvature, 2)
+			bar.Note += ", curvature " + display.Round(f.Curvature, 2)
 		}
 		chart.Bars = append(chart.Bars, bar)
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hyptool/hyptool/internal/render/numerals"
+	"github.com/hyptool/hyptool/internal/render/display"
 	"github.com/hyptool/hyptool/report/internal/geometry"
 )
 
@@ -88,7 +88,7 @@ func nameSpace(f geometry.Fit) string {
 	if f.Model == geometry.Flat {
 		return fmt.Sprintf("Flat space of %d dimensions", f.Dim)
 	}
-	return fmt.Sprintf("A %s space of %d dimensions and curvature %s", f.Model, f.Dim, numerals.Round(f.Curvature, 3))
+	return fmt.Sprintf("A %s space of %d dimensions and curvature %s", f.Model, f.Dim, display.Round(f.Curvature, 3))
 }
 
 func describeTree(f *geometry.Finding) string {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
 	"gonum.org/v1/gonum/graph"
 	"gonum.org/v1/gonum/mat"
@@ -20,13 +19,13 @@ import (
 // ctx's error, context.DeadlineExceeded for Options.SearchTime, or
 // gromov.ErrMemoryLimit. With any other error the report is nil.
 func OfGraph(ctx context.Context, g graph.Undirected, options Options) (*Report, error) {
-	a, err := newAnalysis(options)
+	a, err := newAnalysis(g, options)
 	if err != nil {
 		return nil, err
 	}
 	whole, err := graphmetric.From(g, options.Search.Weighted, a.team)
 	if err != nil {
-		return nil, fmt.Errorf("report: %w", err)
+		return nil, metric.NameFlaw(err, a.Search.Name)
 	}
 	if err := a.measure(ctx, func(ctx context.Context) (gromov.Result, error) { return gromov.Delta(ctx, g, a.Search) }); err != nil {
 		return nil, err
@@ -50,13 +49,13 @@ func OfGraph(ctx context.Context, g graph.Undirected, options Options) (*Report,
 
 // OfPoints is OfGraph for points, one a row, as gromov.DeltaOfPoints takes them.
 func OfPoints(ctx context.Context, points mat.Matrix, distance gromov.Metric, options Options) (*Report, error) {
-	a, err := newAnalysis(options)
+	a, err := newAnalysis(nil, options)
 	if err != nil {
 		return nil, err
 	}
 	space, err := metric.NewPoints(points, metric.Geometry(cmp.Or(distance, gromov.Euclidean)))
 	if err != nil {
-		return nil, fmt.Errorf("report: %w", err)
+		return nil, metric.NameFlaw(err, a.Search.Name)
 	}
 	return a.ofSpace(ctx, space, space.Bytes(), func(ctx context.Context) (gromov.Result, error) {
 		return gromov.DeltaOfPoints(ctx, space.Coordinates, distance, a.Search)
@@ -66,13 +65,13 @@ func OfPoints(ctx context.Context, points mat.Matrix, distance gromov.Metric, op
 // OfDistances is OfGraph for a square matrix, as gromov.DeltaOfDistances takes it.
 // The triangle inequality is checked among the points whose δ is measured.
 func OfDistances(ctx context.Context, distances mat.Matrix, options Options) (*Report, error) {
-	a, err := newAnalysis(options)
+	a, err := newAnalysis(nil, options)
 	if err != nil {
 		return nil, err
 	}
 	space, err := metric.NewDistances(distances)
 	if err != nil {
-		return nil, fmt.Errorf("report: %w", err)
+		return nil, metric.NameFlaw(err, a.Search.Name)
 	}
 	return a.ofSpace(ctx, space, metric.TableBytes(space.Len()), func(ctx context.Context) (gromov.Result, error) {
 		return gromov.DeltaOfDistances(ctx, distances, a.Search)
@@ -83,7 +82,8 @@ func OfDistances(ctx context.Context, distances mat.Matrix, options Options) (*R
 func (a *analysis) ofSpace(ctx context.Context, space metric.Space, held int64, search searchFunc) (*Report, error) {
 	a.space, a.id = space, func(v int32) int64 { return int64(v) }
 	a.position = func(id int64) (int32, bool) { return int32(id), true }
-	if a.memory = a.Search.Memory - held; a.Search.Sample == 0 {
+	a.memory = a.Search.Memory - held
+	if a.Search.Sample == 0 {
 		a.Search.Sample = sampleSize(space.Len(), a.memory)
 	}
 	if a.Search.Sample > 0 && a.Search.Sample < 4 {

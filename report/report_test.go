@@ -60,7 +60,7 @@ func TestSmallCasesMatchTheirDistributions(t *testing.T) {
 		for _, bin := range c.Distribution {
 			sets, sum = sets+bin.Quadruples, sum+bin.Quadruples*bin.Delta
 		}
-		want := Distribution{Sets: int64(sets), Exact: true, Mean: sum / sets, Low: sum / sets, High: sum / sets}
+		want := Distribution{Sets: int64(sets), Exact: true, Estimate: Estimate{Mean: sum / sets, Low: sum / sets, High: sum / sets}}
 		for _, bin := range c.Distribution {
 			want.Bins, want.Max = append(want.Bins, Bin{bin.Delta, bin.Quadruples / sets}), bin.Delta
 		}
@@ -118,7 +118,7 @@ func TestOnlyTheLargestComponentIsDescribed(t *testing.T) {
 		edges.Add(v, v+1)
 	}
 	r := must(OfGraph(t.Context(), graphOf(edges), Options{PerNode: true}))
-	if r.Measurement.Delta != 2 || r.Distribution.Max != 0 || *r.BasePoint != (BasePoint{80, 0, true}) || len(r.PerNode) != 13 || r.PerNode[12].ID != 200 {
+	if r.Measurement.Delta != 2 || r.Distribution.Max != 0 || *r.BasePoint != (BasePoint{ID: 80, Name: "80", Exact: true}) || len(r.PerNode) != 13 || r.PerNode[12].ID != 200 {
 		t.Errorf("%+v, %+v, %+v", r, r.Distribution, r.BasePoint)
 	}
 	if pair := r.WitnessPairs[0]; pair.Distance != 4 || len(pair.Path) != 5 || slices.Max(pair.Path) > 70 {

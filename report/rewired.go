@@ -15,12 +15,12 @@ import (
 // graphs that have its degrees. It decides nothing: rewiring shortens distances, so most
 // real networks have a larger mean than their copies, however tree-like they are.
 type Rewiring struct {
-	Copies   int
-	Observed float64
+	Copies   int     `json:"copies"`
+	Observed float64 `json:"observed"`
 	// Spread is that of the copies' means.
 	Spread
 	// Z is (Observed − Mean) / SD, and NaN if the copies do not vary.
-	Z float64
+	Z float64 `json:"z"`
 
 	// pooled holds the values of all copies.
 	pooled []Bin

@@ -40,15 +40,17 @@ var verdicts = map[Geometry]Verdict{
 // Fit is how well one model gives the distances of samples of the data.
 type Fit struct {
 	// Model is "star", "tree", "hyperbolic", "flat" or "spherical".
-	Model string
+	Model string `json:"model"`
 	// Dim is the number of dimensions of a space, and 0 for a star or a tree.
-	Dim int
+	Dim int `json:"dim" record:"nullzero"`
 	// Error is the root-mean-square error as a share of the mean distance. Low and High
 	// are its 95% confidence limits, and equal it if one sample is all the data.
-	Error, Low, High float64
+	Error float64 `json:"error"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
 	// Curvature is that of a hyperbolic or spherical space, per square unit of the data's
 	// distances. It is 0 for the other models.
-	Curvature float64
+	Curvature float64 `json:"curvature" record:"nullzero"`
 }
 
 // Name returns the model with its dimensions, such as "flat 2D".
@@ -62,12 +64,12 @@ func (f Fit) Name() string {
 // NullModel compares samples of the data with noise that is matched to them.
 type NullModel struct {
 	// Method is "matched noise".
-	Method string
-	Copies int
+	Method string `json:"method"`
+	Copies int    `json:"copies"`
 	// Statistic is "tree error over star error" or "thickness of quadruples". Both are 0 for a tree.
-	Statistic string
+	Statistic string `json:"statistic"`
 	// Observed is the data's figure, and Spread that of the copies.
-	Observed float64
+	Observed float64 `json:"observed"`
 	Spread
 }
 

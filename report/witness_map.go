@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hyptool/hyptool/internal/render/numerals"
+	"github.com/hyptool/hyptool/internal/render/display"
 	"github.com/hyptool/hyptool/internal/render/page"
 	"github.com/hyptool/hyptool/internal/render/plot"
 	"github.com/hyptool/hyptool/report/internal/fit"
@@ -19,7 +19,7 @@ func corners(pairs []WitnessPair) []int64 {
 // sumOfPairing writes one of the three sums, such as "AC + BD = 8".
 func sumOfPairing(pairs []WitnessPair, pairing int) string {
 	sum := pairs[2*pairing].Distance + pairs[2*pairing+1].Distance
-	return fmt.Sprintf("%s + %s = %s", pairName(2*pairing), pairName(2*pairing+1), numerals.Round(sum, page.Digits))
+	return fmt.Sprintf("%s + %s = %s", pairName(2*pairing), pairName(2*pairing+1), display.Round(sum, page.Digits))
 }
 
 const cornerLetters = "ABCD"

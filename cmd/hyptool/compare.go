@@ -2,21 +2,15 @@ package main
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
 	"github.com/hyptool/hyptool/dataset"
 	"github.com/hyptool/hyptool/experiment"
-	"github.com/hyptool/hyptool/gromov"
-	"github.com/hyptool/hyptool/internal/space/metric"
-	"github.com/hyptool/hyptool/nn"
 )
 
 func compareCommand() *cli.Command {
@@ -33,16 +27,14 @@ after 30 seconds.
 
 Example:
 
-   hyptool generate tree --nodes 100 | hyptool compare - --out tree-compared --dims 2,8
-
-` + exitStatuses,
-		Flags: slices.Concat(experimentFlags("job", slices.Concat([]cli.Flag{
+   hyptool generate tree --nodes 100 | hyptool compare - --out tree-compared --dims 2,8`,
+		Flags: slices.Concat(experimentFlags(slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "task", Usage: "compare on `classify|link|distortion`", DefaultText: "classify if there are labels, else distortion"},
 		}, comparisonFlags("2,4,8,16", "10", "4, or 6 for distortion"), []cli.Flag{
 			&cli.IntFlag{Name: "sample", Value: 1024, Usage: "for distortion, embed at most `N` random nodes or points"},
 			&cli.Float64Flag{Name: "gap", Usage: "stop the search for δ once its bounds are at most `X` apart"},
 		})...), comparedDataFlags()),
-		Action: experimentAction("jobs", runCompare),
+		Action: action(runCompare),
 	}
 }
 
@@ -52,13 +44,13 @@ func comparisonFlags(dims, runs, trials string) []cli.Flag {
 		&cli.StringFlag{Name: "dims", Usage: "compare at the dimensions `A,B,...`", DefaultText: dims},
 		&cli.IntFlag{Name: "runs", Usage: "repeat with `N` seeds", DefaultText: runs},
 		&cli.IntFlag{Name: "trials", Usage: "let each model try `N` settings in each run", DefaultText: trials},
-		deviceFlags()[0],
+		deviceFlag(),
 	}
 }
 
 // comparedDataFlags are those of graphs, points and data sets together.
 func comparedDataFlags() []cli.Flag {
-	flags := append(inputFlags(), &cli.StringFlag{Name: "metric", Usage: "the distance of points: `euclidean|angular|poincare`", DefaultText: "euclidean"})
+	flags := append(inputFlags(), metricFlag())
 	for _, flag := range nodeDataFlags() {
 		if !slices.ContainsFunc(flags, func(other cli.Flag) bool { return other.Names()[0] == flag.Names()[0] }) {
 			flags = append(flags, flag)
@@ -67,119 +59,90 @@ func comparedDataFlags() []cli.Flag {
 	return flags
 }
 
-// parseComparison reads comparisonFlags. It leaves the device alone, which may be a cluster's.
-func parseComparison(c *cli.Context, e *experimentRun) (experiment.CompareOptions, error) {
-	o := experiment.CompareOptions{
-		Runs: c.Int("runs"), Trials: c.Int("trials"), Device: strings.ToLower(c.String("device")),
-		Seed: e.seed, Threads: e.threads, Memory: e.memory, Slurm: e.slurm, Progress: e.count,
+// comparisonOptions reads comparisonFlags.
+func comparisonOptions(c *call, e *experimentRun) (experiment.CompareOptions, error) {
+	options := experiment.CompareOptions{
+		Runs:     c.Int("runs"),
+		Trials:   c.Int("trials"),
+		Device:   c.Word("device"),
+		Seed:     c.seed(),
+		Threads:  c.threads,
+		Memory:   c.memory,
+		Slurm:    e.slurm,
+		Progress: e.count,
 	}
-	if c.IsSet("dims") {
-		for word := range strings.SplitSeq(c.String("dims"), ",") {
-			dim, err := strconv.Atoi(strings.TrimSpace(word))
-			if err != nil {
-				return o, usagef("--dims is %.60q: give whole numbers, such as 2,4,8", c.String("dims"))
-			}
-			o.Dims = append(o.Dims, dim)
+	for _, word := range c.List("dims") {
+		dim, err := strconv.Atoi(word)
+		if err != nil {
+			return options, exit.Usagef("--dims is %.60q: give whole numbers, such as 2,4,8", c.String("dims"))
 		}
+		options.Dims = append(options.Dims, dim)
 	}
-	if e.slurm.Tasks == 0 {
-		explainUnusedGPU(o.Device)
-	}
-	if o.Device != "auto" {
-		model, err := nn.NewModel(nn.Options{Device: o.Device, Threads: 1})
-		switch {
-		case err == nil:
-			model.Close()
-		case errors.Is(err, nn.ErrUnknownDevice):
-			return o, usageError{err}
-		case e.slurm.Tasks == 0:
-			return o, err
-		}
-	}
-	return o, needAboveZero(c, "runs", "trials", "sample", "nodes")
+	return options, cmp.Or(c.NeedAboveZero("runs", "trials", "sample", "nodes"), c.checkDevice())
 }
 
-func runCompare(c *cli.Context, e *experimentRun) (*experimentSummary, error) {
-	options, err := parseComparison(c, e)
+func runCompare(c *call) error {
+	e, err := c.startExperiment("jobs")
 	if err != nil {
-		return nil, err
-	}
-	options.Task, options.Sample, options.Gap = strings.ToLower(c.String("task")), c.Int("sample"), c.Float64("gap")
-	if err := options.Validate(); err != nil {
-		return nil, usageError{err}
-	}
-	if c.NArg() > 1 {
-		return nil, usagef("compare takes one data set; study takes several")
-	}
-	data, source, err := readCompared(c, e, c.Args().First())
-	if err != nil {
-		return nil, err
-	}
-	result, err := experiment.Compare(c.Context, e.folder, data, options)
-	if result == nil {
-		return nil, explainUnusable(e, source, err)
-	}
-	return &experimentSummary{
-		print: func() error { return printComparison(c, source, result) }, notices: result.Notices, files: "results.csv and report.html",
-	}, err
-}
-
-// explainUnusable blames the data for an error that is about it, and passes on any other.
-func explainUnusable(e *experimentRun, source *job, err error) error {
-	if !errors.Is(err, experiment.ErrUnusable) {
 		return err
 	}
-	message := printable(err.Error())
-	if flaw, ok := errors.AsType[*metric.Flaw](err); ok && source.format != "" {
-		message = flaw.Describe(func(point int) string { return printableWord(source.name(int64(point))) })
+	options, err := comparisonOptions(c, e)
+	options.Task = c.Word("task")
+	options.Sample = c.Int("sample")
+	options.Gap = c.Float64("gap")
+	if err := cmp.Or(err, exit.Usage(options.Validate())); err != nil {
+		return err
 	}
-	e.tell(source.file, message)
-	return statusBadInput
+	if c.NArg() > 1 {
+		return exit.Usagef("compare takes one data set; study takes several")
+	}
+	data, in, err := readCompared(c, c.Args().First())
+	if err != nil {
+		return err
+	}
+
+	c.console.Begin(e.folder)
+	result, err := experiment.Compare(c.ctx, e.folder, data, options)
+	if result == nil {
+		return e.explain(in.file, err)
+	}
+	c.console.Notice(result.Notices...)
+	return e.finish(comparisonResult(in, result), "results.csv and report.html", err)
 }
 
-// readCompared reads a data set as train does, and a lone file as delta does. The job has its names.
-func readCompared(c *cli.Context, e *experimentRun, name string) (data experiment.Data, source *job, err error) {
-	options, err := inputOptions(c)
-	if err != nil {
-		return data, nil, err
-	}
-	source = &job{file: cmp.Or(name, c.String("edges")), start: e.start}
-	data = experiment.Data{Name: filepath.Base(source.file), Weighted: options.Weighted, Metric: gromov.Metric(strings.ToLower(c.String("metric")))}
-	if source.file == "-" {
-		data.Name = "standard input"
-	}
-	info, statErr := os.Stat(name)
-	isGraph := options.As != "points" && options.As != "distances"
-	hasNodeFiles := slices.ContainsFunc([]string{"edges", "features", "labels", "split"}, c.IsSet)
+// readCompared reads a data set as train does, and a lone file as delta does.
+func readCompared(c *call, name string) (data experiment.Data, in input, err error) {
+	options, err := c.inputOptions()
+	file := cmp.Or(name, c.String("edges"))
+	hasNodeFiles := slices.ContainsFunc(nodeFileFlags, c.IsSet)
 	switch {
-	case source.file == "":
-		return data, nil, usagef("%s needs a file or a data set, or - for standard input", c.Command.Name)
-	case !slices.Contains([]gromov.Metric{"", gromov.Euclidean, gromov.Angular, gromov.Poincare}, data.Metric):
-		return data, nil, usagef("--metric is %q: give euclidean, angular or poincare", data.Metric)
-	case data.Metric != "" && options.As != "points":
-		return data, nil, usagef("--metric is for points: give --as points too")
-	case !isGraph && (options.Weighted || hasNodeFiles):
-		return data, nil, usagef("weights and the files of a data set are for graphs, not for --as %s", options.As)
+	case err != nil:
+		return data, in, err
+	case file == "":
+		return data, in, exit.Usagef("%s needs a file or a data set, or - for standard input", c.Command.Name)
+	case !c.isGraph() && hasNodeFiles:
+		return data, in, exit.Usagef("the files of a data set are for graphs, not for --as %s", options.As)
 	}
 
-	// Reading has a progress line of its own.
-	e.progress.stop()
-	defer func() { e.progress = startProgress(printable(e.folder), e.start) }()
-	if isGraph && (hasNodeFiles || name != "-" && (statErr != nil || info.IsDir())) {
-		if data.Nodes, err = readNodeData(c, name); err == nil {
-			source.input = input{graph: data.Nodes.Graph, format: "data set"}
+	data = experiment.Data{Name: titleOf(file), Weighted: options.Weighted, Metric: c.metric()}
+	info, missing := os.Stat(name)
+	isLoneFile := !hasNodeFiles && (name == "-" || missing == nil && !info.IsDir())
+	if c.isGraph() && !isLoneFile {
+		data.Nodes, err = c.readNodeData(name)
+		if err != nil {
+			return data, in, err
 		}
-		return data, source, err
+		return data, input{file: file, graph: data.Nodes.Graph, format: "data set"}, nil
 	}
-	source.input, err = readTelling(c.Context, name, func(ctx context.Context) (input, error) { return readInput(ctx, name, options) })
-	switch tellAll(name, source.notices); {
+	in, err = c.readInput(name, options)
+	switch {
 	case err != nil:
-	case isGraph:
-		data.Nodes = &dataset.Nodes{Graph: source.graph}
+	case c.isGraph():
+		data.Nodes = &dataset.Nodes{Graph: in.graph}
 	case options.As == "points":
-		data.Points = source.matrix.Values
+		data.Points, data.Names = in.matrix.Values, in.matrix.Names
 	default:
-		data.Distances = source.matrix.Values
+		data.Distances, data.Names = in.matrix.Values, in.matrix.Names
 	}
-	return data, source, err
+	return data, in, err
 }

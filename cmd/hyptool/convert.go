@@ -14,8 +14,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/hyptool/hyptool/csr"
-	"github.com/hyptool/hyptool/gromov"
-	"github.com/hyptool/hyptool/internal/system/sysmem"
 	"github.com/hyptool/hyptool/loaders"
 )
 
@@ -68,8 +66,8 @@ func runConvert(c *cli.Context) error {
 	}
 	defer output.discard()
 
-	limitRuntime(gromov.Options{Memory: sysmem.DefaultLimit()})
-	loaded, err := readInput(c.Context, in, options)
+	limitRuntime(0, 0)
+	loaded, err := readInputOld(c.Context, in, options)
 	if err != nil {
 		return convertFailure(in, cause(err), statusBadInput)
 	}

@@ -1,19 +1,15 @@
 package main
 
 import (
-	"context"
-	"errors"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/hyptool/hyptool/dataset"
-	"github.com/hyptool/hyptool/experiment"
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/printer"
 	"github.com/hyptool/hyptool/gromov"
+	"github.com/hyptool/hyptool/internal/render/display"
 )
-
-const exitStatuses = `Exit status: 0 done; 1 failed; 2 bad usage or input; 3 stopped by a limit;
-130 interrupted.`
 
 func deltaCommand() *cli.Command {
 	return &cli.Command{
@@ -29,100 +25,61 @@ With --checkpoint or --slurm, the same command goes on after a stop or a kill.
 
 Example:
 
-   printf 'a b\nb c\nc d\nd a\n' | hyptool delta - --json
-
-` + exitStatuses,
+   printf 'a b\nb c\nc d\nd a\n' | hyptool delta - --json`,
 		Flags: slices.Concat(searchFlags("none", "all"), []cli.Flag{
 			&cli.StringFlag{Name: "checkpoint", Usage: "save the search in `FILE` as it goes, and resume from there"},
 		}, slurmFlags()),
-		Action: runDelta,
+		Action: action(runDelta),
 	}
 }
 
-func runDelta(c *cli.Context) error {
-	options, err := parseSearchOptions(c)
+func runDelta(c *call) error {
+	reading, options, err := c.searchOptions()
 	if err != nil {
 		return err
 	}
-	switch options.search.Checkpoint = c.String("checkpoint"); {
-	case c.IsSet("checkpoint") && (options.search.Checkpoint == "" || options.search.Checkpoint == "-"):
-		return usagef("--checkpoint needs the name of a file")
+	options.Checkpoint = c.String("checkpoint")
+	switch {
+	case c.IsSet("checkpoint") && (options.Checkpoint == "" || options.Checkpoint == "-"):
+		return exit.Usagef("--checkpoint needs the name of a file")
 	case c.IsSet("checkpoint") && c.NArg() > 1:
-		return usagef("a checkpoint holds one search, and there are %d files: run each with its own", c.NArg())
+		return exit.Usagef("a checkpoint holds one search, and there are %d files: run each with its own", c.NArg())
 	}
-	array, err := parseSlurmFlags(c)
+	var showStage func(string)
+	options.Slurm, showStage, err = c.slurmOptions()
 	if err != nil {
 		return err
 	}
-	if array.Tasks > 0 {
-		// These limits are each task's, and tasks have their own default.
-		if options.isRemote = true; !c.IsSet("memory") {
-			options.search.Memory = 0
-		}
-	}
-	forPeople := newDetailsPrinter(c.App.Writer)
+	options.Progress = func(bounds gromov.Progress) { showStage(boundsStage(bounds)) }
+
+	search := fileSearch{reading: reading, columns: deltaColumns}
+	show := showMeasurement
 	if c.NArg() > 1 {
-		forPeople = newTablePrinter(c.App.Writer, c.Args().Slice())
+		table := newDeltaTable(c.Args().Slice())
+		show, search.showFailure = table.show, table.showFailure
 	}
-	return eachFile(c, options, newPrinter(c, &measurement{}, forPeople), func(ctx context.Context, j *job) (result, error) {
-		return measure(ctx, j, array)
-	})
+	search.measure = func(in input) (*printer.Result, error) {
+		r, stopped := measure(c, in, options)
+		if stopped != nil && r.Nodes == 0 {
+			return nil, stopped
+		}
+		c.remarkOnSearch(r, exit.Reason(stopped), stopped)
+		if stopped != nil && options.Checkpoint != "" && options.Slurm.Tasks == 0 {
+			c.console.Noticef("the search is kept in %s: run it again to go on", display.Text(options.Checkpoint))
+		}
+		m := measurement{File: in.file, Format: in.format, Result: r, Seconds: c.seconds(), isGraph: in.graph != nil}
+		return &printer.Result{Value: m, Show: func(sheet *printer.Sheet) { show(sheet, m) }}, stopped
+	}
+	return c.searchEachFile(search)
 }
 
-func measure(ctx context.Context, j *job, array experiment.Slurm) (result, error) {
-	var data experiment.Data
-	switch j.options.input.As {
+func measure(c *call, in input, options gromov.Options) (gromov.Result, error) {
+	options.Name = in.name
+	switch c.Word("as") {
 	case "points":
-		data.Points, data.Metric = j.matrix.Values, j.options.metric
+		return gromov.DeltaOfPoints(c.ctx, in.matrix.Values, c.metric(), options)
 	case "distances":
-		data.Distances = j.matrix.Values
-	default:
-		data.Nodes = &dataset.Nodes{Graph: j.graph}
+		return gromov.DeltaOfDistances(c.ctx, in.matrix.Values, options)
 	}
-	options := experiment.DeltaOptions{Search: j.options.search, Slurm: array}
-	j.showSearch(&options)
-	r, err := experiment.Delta(ctx, data, options)
-	if err != nil && r.Nodes == 0 {
-		return nil, err
-	}
-	reason, _ := whyStopped(err)
-	j.remarkOnSearch(r, printable(reason), err)
-	if file := options.Search.Checkpoint; err != nil && file != "" && array.Tasks == 0 {
-		j.remarkf("the search is kept in %s: run it again to go on", printable(file))
-	}
-	return newMeasurement(j, r), err
-}
-
-// showSearch keeps the bounds, and an array's tasks, on the progress line.
-func (j *job) showSearch(options *experiment.DeltaOptions) {
-	stage, queue := "searching", ""
-	options.Search.Progress = func(bounds gromov.Progress) {
-		stage = boundsStage(bounds)
-		j.progress.setStage(stage + queue)
-	}
-	options.Slurm.Progress = func(waiting, running int) {
-		queue = queueStage(waiting, running)
-		j.progress.setStage(stage + queue)
-	}
-	options.Slurm.Notify = func(message string) {
-		j.progress = j.progress.tell(j.file, printable(message))
-	}
-}
-
-// remarkOnSearch says why a search fell short of the whole δ, and what would help.
-func (j *job) remarkOnSearch(r gromov.Result, reason string, err error) {
-	if r.SampledFrom > 0 {
-		j.remarkf("δ is that of %d random points out of %d, and a lower bound for them all", r.Nodes, r.SampledFrom)
-	}
-	if err != nil {
-		j.remarkf("%s with %v ≤ δ ≤ %v", reason, number(r.Delta), number(r.UpperBound))
-	}
-	// In a tree metric that was rounded, every set comes close to δ and none is pruned.
-	const mayBeRounding = 1e-4
-	if gap := r.UpperBound - r.Delta; err != nil && gap > 0 && gap < mayBeRounding*r.Largest.Diameter {
-		j.remarkf("bounds this close may differ only by the input's rounding: --gap %.1g accepts them", 2*gap)
-	}
-	if errors.Is(err, gromov.ErrMemoryLimit) && j.matrix != nil {
-		j.remarkf("the distances of %d points do not fit: give --sample N to measure fewer, such as 2000, or use hyptool report", r.Nodes)
-	}
+	return gromov.Delta(c.ctx, in.graph, options)
 }

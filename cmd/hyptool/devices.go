@@ -1,12 +1,14 @@
 package main
 
 import (
-	"fmt"
-	"os"
+	"errors"
 
 	"github.com/dustin/go-humanize"
 	"github.com/urfave/cli/v2"
 
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/printer"
+	"github.com/hyptool/hyptool/internal/render/display"
 	"github.com/hyptool/hyptool/nn"
 )
 
@@ -20,54 +22,70 @@ reason goes to standard error.
 Example:
 
    hyptool devices`,
-		Flags: []cli.Flag{
-			&cli.BoolFlag{Name: "json", Usage: "print a JSON object a device, each on one line", DisableDefaultText: true},
-			&cli.BoolFlag{Name: "csv", Usage: "print a CSV row a device", DisableDefaultText: true},
-		},
-		Action: runDevices,
+		Action: action(runDevices),
 	}
 }
 
-type deviceRow nn.DeviceInfo
+func runDevices(c *call) error {
+	if err := c.NeedNoArguments(); err != nil {
+		return err
+	}
+	devices, noGPU := nn.Devices()
+	if noGPU != nil {
+		c.console.Notice(noGPU.Error())
+	}
+	var rows []any
+	for _, device := range devices {
+		rows = append(rows, device)
+	}
+	return c.print(printer.Result{Rows: rows, Show: func(sheet *printer.Sheet) { showDevices(sheet, devices) }})
+}
 
-func runDevices(c *cli.Context) error {
-	if c.NArg() > 0 || c.Bool("json") && c.Bool("csv") {
-		return usagef("devices takes only --json or --csv")
-	}
-	rows, err := nn.Devices()
-	if err != nil {
-		fmt.Fprintf(os.Stderr, "hyptool: %v\n", err)
-	}
-	printer := newPrinter(c, deviceRow{}, newDetailsPrinter(c.App.Writer))
-	for _, row := range rows {
-		if err := printer(deviceRow(row)); err != nil {
-			return err
+func showDevices(sheet *printer.Sheet, devices []nn.DeviceInfo) {
+	for i, device := range devices {
+		if i > 0 {
+			sheet.Text("")
 		}
+		if device.IsDefault {
+			device.Device += " (the default)"
+		}
+		sheet.Row("device", device.Device)
+		sheet.Row("name", display.Text(device.Name))
+		sheet.Row("memory", humanize.IBytes(device.Memory))
+		sheet.Row("kernels", device.Kernels)
+		if device.Error != "" {
+			sheet.Row("unusable", device.Error)
+		}
+	}
+}
+
+// checkDevice finds out, before any data is read, whether the device of deviceFlag can be used.
+func (c *call) checkDevice() error {
+	model, err := nn.NewModel(nn.Options{Device: c.Word("device"), Threads: 1})
+	if errors.Is(err, nn.ErrUnknownDevice) {
+		return exit.Usage(err)
+	}
+	// The nodes of a cluster may have a GPU where this machine has none.
+	if c.IsSet("slurm") && err != nil {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	model.Close()
+	if !c.IsSet("slurm") {
+		c.explainUnusedGPU()
 	}
 	return nil
 }
 
-func (r deviceRow) fields() []field {
-	return []field{{"device", r.Device}, {"name", r.Name}, {"memory", r.Memory}, {"kernels", r.Kernels}, {"default", r.IsDefault}, {"error", r.Error}}
-}
-
-func (r deviceRow) details() []field {
-	if r.IsDefault {
-		r.Device += " (the default)"
-	}
-	lines := []field{{"device", r.Device}, {"name", printable(r.Name)}, {"memory", humanize.IBytes(r.Memory)}, {"kernels", r.Kernels}}
-	if r.Error != "" {
-		lines = append(lines, field{"unusable", r.Error})
-	}
-	return lines
-}
-
-// explainUnusedGPU tells of a GPU or a driver that "auto" must pass over. It says nothing on a machine that has none.
-func explainUnusedGPU(device string) {
-	if device != "auto" && device != "" {
+// explainUnusedGPU tells of a GPU or a driver that "auto" must pass over. It says nothing on a
+// machine that has none.
+func (c *call) explainUnusedGPU() {
+	if device := c.Word("device"); device != "auto" && device != "" {
 		return
 	}
 	if err := nn.UnusableGPU(); err != nil {
-		fmt.Fprintf(os.Stderr, "hyptool: using the CPU: %v\n", err)
+		c.console.NoticeAbout("", "using the CPU: "+err.Error())
 	}
 }

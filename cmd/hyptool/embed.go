@@ -12,8 +12,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
 	"github.com/hyptool/hyptool/embedding"
-	"github.com/hyptool/hyptool/internal/render/numerals"
+	"github.com/hyptool/hyptool/internal/render/display"
 	"github.com/hyptool/hyptool/loaders"
 )
 
@@ -87,7 +88,7 @@ func embedOptions(c *cli.Context) (embedding.Options, error) {
 		options.BurnIn = cmp.Or(options.BurnIn, -1)
 	}
 	if err := options.Validate(c.Bool("hierarchy")); err != nil {
-		return options, usageError{err}
+		return options, exit.Usage(err)
 	}
 	return options, nil
 }
@@ -140,7 +141,7 @@ func runEmbed(c *cli.Context) error {
 
 func readAndEmbed(c *cli.Context, file string, reading loaders.Options, options embedding.Options) (e *embedding.Embedding, notices []string, err error) {
 	if !c.Bool("hierarchy") {
-		loaded, readErr := readInput(c.Context, file, reading)
+		loaded, readErr := readInputOld(c.Context, file, reading)
 		if readErr != nil {
 			return nil, nil, cmp.Or(c.Err(), readErr)
 		}
@@ -166,9 +167,9 @@ func readAndEmbed(c *cli.Context, file string, reading loaders.Options, options 
 }
 
 func (p *progress) setEmbedding(at embedding.Progress) {
-	count := numerals.Count(at.Done)
+	count := display.Count(at.Done)
 	if at.Total > 0 {
-		count += " of " + numerals.Count(at.Total)
+		count += " of " + display.Count(at.Total)
 	}
 	if at.Stage == "scoring" {
 		p.setStage(fmt.Sprintf("scored %s nodes", count))

@@ -10,8 +10,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
 	"github.com/hyptool/hyptool/embedding"
-	"github.com/hyptool/hyptool/internal/render/numerals"
+	"github.com/hyptool/hyptool/internal/render/display"
 )
 
 func embeddingCommand() *cli.Command {
@@ -94,7 +95,7 @@ func runEmbeddingCompress(c *cli.Context, file string, e *embedding.Embedding, _
 	}
 	small, maxError, err := e.Compress(c.Int("bits"))
 	if err != nil {
-		return usageError{err}
+		return exit.Usage(err)
 	}
 	row := compressRow{File: file, Output: out.path, MaxError: number(maxError)}
 	if err := out.write(func(w io.Writer) error { return small.Write(io.MultiWriter(w, &row.Bytes)) }); err != nil {
@@ -127,7 +128,7 @@ func (r compressRow) fields() []field {
 }
 
 func (r compressRow) details() []field {
-	return []field{{"output", printable(r.Output)}, {"bytes", numerals.Count(int64(r.Bytes))}, {"max error", numerals.Round(float64(r.MaxError), 2)}}
+	return []field{{"output", printable(r.Output)}, {"bytes", display.Count(int64(r.Bytes))}, {"max error", display.Round(float64(r.MaxError), 2)}}
 }
 
 func embeddingPlotCommand() *cli.Command {

@@ -19,7 +19,7 @@ import (
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/embedding"
-	"github.com/hyptool/hyptool/internal/render/numerals"
+	"github.com/hyptool/hyptool/internal/render/display"
 	"github.com/hyptool/hyptool/internal/system/atomicfile"
 	"github.com/hyptool/hyptool/loaders"
 )
@@ -117,7 +117,7 @@ func describeLoss(e *embedding.Embedding, format, model string, maxError float64
 	if format == "word2vec" {
 		precision = "float32"
 	}
-	loss := "off by up to " + numerals.Round(maxError, 2)
+	loss := "off by up to " + display.Round(maxError, 2)
 	if math.IsInf(maxError, 1) {
 		loss = "infinite or undefined"
 	}
@@ -139,7 +139,7 @@ func findRemedy(e *embedding.Embedding, refusedFormat, refusedModel string) stri
 	for _, model := range models {
 		_, maxError, err := exportedPoints(e, format, model)
 		if err == nil && maxError <= mostExportError {
-			return fmt.Sprintf("export with --to %s --coordinates %s, where the error is %s", format, model, numerals.Round(maxError, 2))
+			return fmt.Sprintf("export with --to %s --coordinates %s, where the error is %s", format, model, display.Round(maxError, 2))
 		}
 	}
 	return `no export holds these points, but "hyptool embedding distance" gives their distances exactly`
@@ -210,7 +210,7 @@ func exportWord2vec(out *output, file string, g *csr.Graph, points *mat.Dense) e
 		names[words[node]] = name
 	}
 	if changed > 0 {
-		tellAll(out.path, []string{fmt.Sprintf("wrote the blanks in %s names as underscores, as word2vec text needs", numerals.Count(changed))})
+		tellAll(out.path, []string{fmt.Sprintf("wrote the blanks in %s names as underscores, as word2vec text needs", display.Count(changed))})
 	}
 	return out.write(func(w io.Writer) error {
 		text := bufio.NewWriter(w)
@@ -244,9 +244,9 @@ func (r exportRow) fields() []field {
 }
 
 func (r exportRow) details() []field {
-	lines := []field{{"output", fmt.Sprintf("%s: %s rows of %d %s coordinates", printable(r.Output), numerals.Count(r.Rows), r.Columns, r.Coordinates)}}
+	lines := []field{{"output", fmt.Sprintf("%s: %s rows of %d %s coordinates", printable(r.Output), display.Count(r.Rows), r.Columns, r.Coordinates)}}
 	if r.Names != "" {
 		lines = append(lines, field{"names", printable(r.Names)})
 	}
-	return append(lines, field{"max error", numerals.Round(float64(r.MaxError), 2)})
+	return append(lines, field{"max error", display.Round(float64(r.MaxError), 2)})
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/hyptool/hyptool/embedding"
-	"github.com/hyptool/hyptool/internal/render/numerals"
+	"github.com/hyptool/hyptool/internal/render/display"
 )
 
 func embeddingScoreCommand() *cli.Command {
@@ -156,16 +156,16 @@ func (r scoreRow) details() []field {
 	if r.Hierarchy {
 		kind, relatives = "hierarchy", "ancestors"
 	}
-	round := func(x number) string { return numerals.Round(float64(x), 4) }
+	round := func(x number) string { return display.Round(float64(x), 4) }
 	lines := []field{
 		{"file", printable(r.File)},
-		{kind, fmt.Sprintf("%s nodes, %s edges", numerals.Count(r.Nodes), numerals.Count(r.Edges))},
+		{kind, fmt.Sprintf("%s nodes, %s edges", display.Count(r.Nodes), display.Count(r.Edges))},
 		{"embedding", fmt.Sprintf("%s in %s, dimension %d, radius %s", r.Method, r.Space, r.Dim, round(r.Radius))},
 	}
 	if r.DistortionAgainst != nil {
 		scored, worst := "all nodes", strings.Replace(round(r.WorstDistortion), "unknown", "infinite: two nodes coincide", 1)
 		if r.ScoredNodes < r.Nodes {
-			scored = fmt.Sprintf("a sample of %s nodes (--score all takes them all)", numerals.Count(r.ScoredNodes))
+			scored = fmt.Sprintf("a sample of %s nodes (--score all takes them all)", display.Count(r.ScoredNodes))
 			worst += ", in the sample"
 		}
 		lines = append(lines, []field{
@@ -178,5 +178,5 @@ func (r scoreRow) details() []field {
 	if r.Output != "" {
 		lines = append(lines, field{"output", printable(r.Output)})
 	}
-	return append(lines, field{"seconds", numerals.Round(float64(r.Seconds), 3)})
+	return append(lines, field{"seconds", display.Round(float64(r.Seconds), 3)})
 }

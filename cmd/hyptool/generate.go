@@ -15,7 +15,6 @@ import (
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/generators"
-	"github.com/hyptool/hyptool/gromov"
 	"github.com/hyptool/hyptool/internal/system/sysmem"
 )
 
@@ -69,18 +68,6 @@ func (m graphModel) command() *cli.Command {
 // seededFlags are those of every command that makes its own graphs.
 func seededFlags() []cli.Flag { return []cli.Flag{seedFlag(), memoryFlag(), threadsFlag()} }
 
-func seedFlag() cli.Flag {
-	return &cli.Int64Flag{Name: "seed", Value: 1, Usage: "draw whatever is random from the seed `N`"}
-}
-
-func memoryFlag() cli.Flag {
-	return &cli.StringFlag{Name: "memory", Usage: "keep within this `SIZE`, such as 4GiB", DefaultText: "half of what is available"}
-}
-
-func threadsFlag() cli.Flag {
-	return &cli.IntFlag{Name: "threads", Usage: "use `N` threads; the result is the same", DefaultText: "all cores"}
-}
-
 // applySeededFlags is applySeedAndLimits for a command that takes no arguments.
 func applySeededFlags(c *cli.Context) (generators.Options, error) {
 	if err := refuseArguments(c); err != nil {
@@ -103,7 +90,7 @@ func applySeedAndLimits(c *cli.Context) (o generators.Options, err error) {
 	}
 	o.Seed = uint64(c.Int64("seed"))
 	if o.Memory, err = sizeFlag(c, "memory", sysmem.DefaultLimit); err == nil {
-		limitRuntime(gromov.Options{Threads: c.Int("threads"), Memory: o.Memory})
+		limitRuntime(c.Int("threads"), o.Memory)
 	}
 	return o, err
 }
@@ -190,7 +177,7 @@ func unlessInterrupted[T any](c *cli.Context, generate func() (T, error)) (none 
 	switch {
 	case c.Err() != nil:
 		return none, convertFailure(c.Command.Name, context.Canceled, statusInterrupted)
-	case err == nil, errors.As(err, new(usageError)), errors.As(err, new(status)):
+	case err == nil, strings.HasSuffix(err.Error(), "help)"), errors.As(err, new(status)):
 		return made, err
 	}
 	return none, convertFailure(c.Command.Name, err, statusBadInput)

@@ -136,7 +136,7 @@ func buildBlockModel(c *cli.Context, o generators.Options) (made generated, err 
 		return made, err
 	}
 	file := c.String("probabilities")
-	loaded, err := readInput(c.Context, file, loaders.Options{As: "points", Header: strings.ToLower(c.String("header"))})
+	loaded, err := readInputOld(c.Context, file, loaders.Options{As: "points", Header: strings.ToLower(c.String("header"))})
 	if err != nil {
 		return made, convertFailure(file, cause(err), statusBadInput)
 	}

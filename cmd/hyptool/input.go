@@ -2,116 +2,167 @@ package main
 
 import (
 	"context"
+	"io"
 	"os"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
 	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/gromov"
 	"github.com/hyptool/hyptool/loaders"
 )
 
+// guessed is the default of a flag that overrides what a reader works out.
+const guessed = "from the content"
+
+// inputFlags are those of every command that reads a graph.
 func inputFlags() []cli.Flag {
-	const guessed = "from the content"
 	return []cli.Flag{
 		&cli.StringFlag{Name: "as", Usage: "what the input holds: `graph|distances|points`", DefaultText: "graph"},
-		&cli.BoolFlag{Name: "weighted", Usage: "take the weights of edges as their lengths", DisableDefaultText: true},
+		switchFlag("weighted", "take the weights of edges as their lengths"),
 		&cli.StringFlag{Name: "weight-column", Usage: "take lengths from `C`: a heading, a position from 1, or an attribute", DefaultText: guessed},
 		&cli.StringFlag{Name: "format", Usage: "read the input as `NAME`, such as csv, adjlist, metis or mtx", DefaultText: guessed},
-		&cli.StringFlag{Name: "columns", Usage: "the ends of an edge are in columns `A,B`: headings, or positions from 1; for points, all columns of coordinates, such as 2-9", DefaultText: guessed},
+		&cli.StringFlag{
+			Name:        "columns",
+			Usage:       "the ends of an edge are in columns `A,B`: headings, or positions from 1; for points, all columns of coordinates, such as 2-9",
+			DefaultText: guessed,
+		},
 		&cli.StringFlag{Name: "header", Usage: "whether the first row holds headings: `yes|no`", DefaultText: guessed},
 		&cli.StringFlag{Name: "decimal", Usage: "the decimal mark: `point|comma`", DefaultText: guessed},
-		&cli.BoolFlag{Name: "keep-shortest", Usage: "give an edge with several weights the least", DisableDefaultText: true},
-		&cli.BoolFlag{Name: "bipartite", Usage: "keep the two columns, or a matrix's rows and columns, apart as two kinds of node", DisableDefaultText: true},
+		switchFlag("keep-shortest", "give an edge with several weights the least"),
+		switchFlag("bipartite", "keep the two columns, or a matrix's rows and columns, apart as two kinds of node"),
 		&cli.StringFlag{Name: "select", Usage: "of several, read the graph at this `POSITION`, or the archive's file or array of this name"},
 	}
 }
 
-func inputOptions(c *cli.Context) (loaders.Options, error) {
-	word := func(flag string) string { return strings.ToLower(c.String(flag)) }
+// metricFlag is for the commands that take points and distances too.
+func metricFlag() cli.Flag {
+	return &cli.StringFlag{Name: "metric", Usage: "the distance of points: `euclidean|angular|poincare`", DefaultText: "euclidean"}
+}
+
+func (c *call) isWeighted() bool { return c.Bool("weighted") || c.String("weight-column") != "" }
+
+func (c *call) isGraph() bool { return c.Word("as") != "points" && c.Word("as") != "distances" }
+
+func (c *call) metric() gromov.Metric { return gromov.Metric(c.Word("metric")) }
+
+// inputOptions reads inputFlags, and checks metricFlag.
+func (c *call) inputOptions() (loaders.Options, error) {
 	options := loaders.Options{
-		As: word("as"), Format: word("format"), Header: word("header"), Decimal: word("decimal"),
-		KeepShortest: c.Bool("keep-shortest"), Bipartite: c.Bool("bipartite"), Select: c.String("select"),
-		Weighted: c.Bool("weighted") || c.String("weight-column") != "", WeightColumn: c.String("weight-column"),
-	}
-	if c.IsSet("columns") {
-		for column := range strings.SplitSeq(c.String("columns"), ",") {
-			options.Columns = append(options.Columns, strings.TrimSpace(column))
-		}
+		As:           c.Word("as"),
+		Format:       c.Word("format"),
+		Columns:      c.List("columns"),
+		Header:       c.Word("header"),
+		Decimal:      c.Word("decimal"),
+		Weighted:     c.isWeighted(),
+		WeightColumn: c.String("weight-column"),
+		KeepShortest: c.Bool("keep-shortest"),
+		Bipartite:    c.Bool("bipartite"),
+		Select:       c.String("select"),
 	}
 	if err := options.Validate(); err != nil {
-		return options, usageError{err}
+		return options, exit.Usage(err)
+	}
+	switch {
+	case !c.isGraph() && !c.Has("metric"):
+		return options, exit.Usagef("%s takes graphs, not %s", c.Command.Name, options.As)
+	case !c.isGraph() && options.Weighted:
+		return options, exit.Usagef("weights are for graphs, not for --as %s", options.As)
+	case !slices.Contains([]gromov.Metric{"", gromov.Euclidean, gromov.Angular, gromov.Poincare}, c.metric()):
+		return options, exit.Usagef("--metric is %q: give euclidean, angular (the metric of cosine similarity) or poincare", c.metric())
+	case c.metric() != "" && options.As != "points":
+		return options, exit.Usagef("--metric is for points: give --as points too")
 	}
 	return options, nil
 }
 
 // input is what a file held: a graph, or else a matrix of points or distances.
 type input struct {
+	file    string
 	graph   *csr.Graph
 	matrix  *loaders.Matrix
 	format  string
 	notices []string
 }
 
-// readingGrace lets a file that is nearly read still give bounds after a stop.
-const readingGrace = 500 * time.Millisecond
-
-// readInput returns context.Canceled soon after ctx ends, even if the input stalls.
-func readInput(ctx context.Context, file string, options loaders.Options) (input, error) {
-	reading, stop := context.WithCancel(context.WithoutCancel(ctx))
-	defer stop()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(readingGrace, stop) })()
-
-	return abandonWhenDone(reading, func(ctx context.Context) (input, error) {
-		if options.As == "distances" || options.As == "points" {
-			return readMatrix(ctx, file, options)
-		}
-		return readGraph(ctx, file, options)
-	})
+// name returns the name of a node or a point.
+func (in input) name(id int64) string {
+	if in.graph != nil {
+		return in.graph.Name(id)
+	}
+	return in.matrix.Names[id]
 }
 
-// abandonWhenDone returns when ctx ends, even if read waits on a pipe.
-func abandonWhenDone[T any](ctx context.Context, read func(context.Context) (T, error)) (T, error) {
+// readInput reads a file, or standard input for a dash, and tells its notices.
+func (c *call) readInput(file string, options loaders.Options) (input, error) {
+	in, err := read(c, file, func(ctx context.Context) (input, error) { return load(ctx, file, options) })
+	c.console.Notice(in.notices...)
+	return in, err
+}
+
+func load(ctx context.Context, file string, options loaders.Options) (input, error) {
+	if options.As == "distances" || options.As == "points" {
+		matrix, err := fromFile(ctx, file, options, loaders.ReadMatrix, loaders.ReadMatrixFile)
+		if err != nil {
+			return input{}, err
+		}
+		return input{file: file, matrix: matrix, format: matrix.Format, notices: matrix.Notices}, nil
+	}
+	loaded, err := fromFile(ctx, file, options, loaders.ReadGraph, loaders.ReadGraphFile)
+	if err != nil {
+		return input{}, err
+	}
+	return input{file: file, graph: loaded.Graph, format: loaded.Format, notices: loaded.Notices}, nil
+}
+
+func fromFile[T any](ctx context.Context, file string, options loaders.Options,
+	ofStream func(context.Context, io.Reader, loaders.Options) (T, error),
+	ofPath func(context.Context, string, loaders.Options) (T, error),
+) (T, error) {
+	if file == "-" {
+		return ofStream(ctx, os.Stdin, options)
+	}
+	return ofPath(ctx, file, options)
+}
+
+// readingGrace lets a file that is nearly read still give a partial result after a stop.
+const readingGrace = 500 * time.Millisecond
+
+// read makes a file the subject of what follows, and loads it. It returns soon after the call's
+// context ends, even if the input stalls.
+func read[T any](c *call, file string, load func(context.Context) (T, error)) (T, error) {
+	c.console.Begin(file)
+	c.console.Stage("reading")
+	reading, stop := context.WithCancel(context.WithoutCancel(c.ctx))
+	defer stop()
+	forget := context.AfterFunc(c.ctx, func() { time.AfterFunc(readingGrace, stop) })
+	defer forget()
+
+	loaded, err := abandonWhenDone(reading, load)
+	if err != nil && reading.Err() != nil {
+		err = c.ctx.Err()
+	}
+	return loaded, exit.Unreadable(file, err)
+}
+
+// abandonWhenDone returns when ctx ends, even if the work cannot be stopped, as when it waits on a pipe.
+func abandonWhenDone[T any](ctx context.Context, work func(context.Context) (T, error)) (T, error) {
 	var (
-		loaded, nothing T
+		result, nothing T
 		err             error
 		done            = make(chan struct{})
 	)
 	go func() {
 		defer close(done)
-		loaded, err = read(ctx)
+		result, err = work(ctx)
 	}()
 	select {
 	case <-done:
-		return loaded, err
+		return result, err
 	case <-ctx.Done():
 		return nothing, ctx.Err()
 	}
-}
-
-func readGraph(ctx context.Context, file string, options loaders.Options) (_ input, err error) {
-	var loaded *loaders.Loaded
-	if file == "-" {
-		loaded, err = loaders.ReadGraph(ctx, os.Stdin, options)
-	} else {
-		loaded, err = loaders.ReadGraphFile(ctx, file, options)
-	}
-	if err != nil {
-		return input{}, err
-	}
-	return input{graph: loaded.Graph, format: loaded.Format, notices: loaded.Notices}, nil
-}
-
-func readMatrix(ctx context.Context, file string, options loaders.Options) (_ input, err error) {
-	var matrix *loaders.Matrix
-	if file == "-" {
-		matrix, err = loaders.ReadMatrix(ctx, os.Stdin, options)
-	} else {
-		matrix, err = loaders.ReadMatrixFile(ctx, file, options)
-	}
-	if err != nil {
-		return input{}, err
-	}
-	return input{matrix: matrix, format: matrix.Format, notices: matrix.Notices}, nil
 }

@@ -15,7 +15,7 @@ import (
 
 func deltaOfSample(t *testing.T, file string, weighted bool) gromov.Result {
 	t.Helper()
-	loaded, err := readInput(t.Context(), file, loaders.Options{Weighted: weighted})
+	loaded, err := load(t.Context(), file, loaders.Options{Weighted: weighted})
 	if err != nil {
 		t.Fatal(file, err)
 	}

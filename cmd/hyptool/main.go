@@ -1,10 +1,12 @@
 // Command hyptool measures how tree-like a graph or a set of points is.
+//
+// A command's file parses its flags, calls a library and prints the result. What all commands
+// share is in call.go, and in the packages under internal.
 package main
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -12,7 +14,23 @@ import (
 	"syscall"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/arguments"
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/console"
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/printer"
 )
+
+// commands lists them all, in the order of the help.
+func commands() []*cli.Command {
+	return []*cli.Command{
+		deltaCommand(), reportCommand(), convertCommand(),
+		generateCommand(), surveyCommand(), compareCommand(), studyCommand(),
+		trainCommand(), predictCommand(), datasetsCommand(), devicesCommand(),
+		embedCommand(), embeddingCommand(),
+		taskCommand(),
+	}
+}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -21,61 +39,59 @@ func main() {
 	os.Exit(int(run(ctx, os.Args)))
 }
 
-func run(ctx context.Context, args []string) status {
+func run(ctx context.Context, args []string) exit.Status {
 	app := &cli.App{
-		Name:    "hyptool",
-		Usage:   "measure how tree-like a graph or a set of points is",
-		Version: version(),
-		Writer:  harmless(os.Stdout),
-		Commands: []*cli.Command{
-			deltaCommand(), reportCommand(), convertCommand(),
-			generateCommand(), surveyCommand(), compareCommand(), studyCommand(),
-			trainCommand(), predictCommand(), datasetsCommand(), devicesCommand(),
-			embedCommand(), embeddingCommand(),
-			taskCommand(),
-		},
+		Name:     "hyptool",
+		Usage:    "measure how tree-like a graph or a set of points is",
+		Version:  version(),
+		Writer:   console.Harmless(os.Stdout),
+		Commands: prepare(commands()),
 		Action: func(c *cli.Context) error {
 			if c.Args().Present() {
-				return usagef("unknown command %q", c.Args().First())
+				return exit.Usagef("unknown command %q", c.Args().First())
 			}
 			return cli.ShowAppHelp(c)
 		},
 		OnUsageError:   onUsageError,
 		ExitErrHandler: func(*cli.Context, error) {},
 	}
-	prepare(app.Commands)
-
-	args, err := flagsFirst(app, args)
+	ordered, err := arguments.FlagsFirst(app.Commands, args)
 	if err == nil {
-		err = app.RunContext(ctx, args)
+		err = app.RunContext(ctx, ordered)
 	}
-	var (
-		reported  status
-		usage     usageError
-		badHelpOn cli.ExitCoder
-	)
-	switch {
-	case err == nil:
-		return statusDone
-	case errors.As(err, &reported):
-		return reported
-	case errors.As(err, &usage), errors.As(err, &badHelpOn):
-		fmt.Fprintf(os.Stderr, "hyptool: %s (see hyptool help)\n", harmlessText(withFlags(err.Error())))
-		return statusBadInput
+	// The parser gives such an error for help on something that is no command.
+	if errors.As(err, new(cli.ExitCoder)) {
+		err = exit.Usage(err)
 	}
-	fmt.Fprintf(os.Stderr, "hyptool: %s\n", harmlessText(withFlags(err.Error())))
-	return statusFailed
+
+	// A command explains its own errors. What is left came before any command could start.
+	c := newCall(app.Writer)
+	if arguments.HasSwitch(args, "json") {
+		c.printer.Format = printer.JSON
+	}
+	return c.fail(err)
 }
 
-// prepare makes every mistake on the command line a usageError, at any depth.
-func prepare(commands []*cli.Command) {
+// prepare gives every command, at any depth, what all have in common.
+func prepare(commands []*cli.Command) []*cli.Command {
 	for _, command := range commands {
-		command.OnUsageError, command.HideHelpCommand = onUsageError, true
+		command.OnUsageError = onUsageError
+		command.HideHelpCommand = true
+		if command.Description != "" && !strings.Contains(command.Description, "Exit status") {
+			command.Description += "\n\n" + exit.Help
+		}
 		if len(command.Subcommands) > 0 {
 			command.Action = needSubcommand
 			prepare(command.Subcommands)
+			continue
+		}
+		for _, flag := range commonFlags() {
+			if arguments.Find(command, flag.Names()[0]) == nil {
+				command.Flags = append(command.Flags, flag)
+			}
 		}
 	}
+	return commands
 }
 
 func needSubcommand(c *cli.Context) error {
@@ -84,12 +100,12 @@ func needSubcommand(c *cli.Context) error {
 		names = append(names, command.Name)
 	}
 	if c.Args().Present() {
-		return usagef("%s has no %q: choose from %s", c.Command.Name, c.Args().First(), strings.Join(names, ", "))
+		return exit.Usagef("%s has no %q: choose from %s", c.Command.Name, c.Args().First(), strings.Join(names, ", "))
 	}
-	return usagef("%s needs one of %s", c.Command.Name, strings.Join(names, ", "))
+	return exit.Usagef("%s needs one of %s", c.Command.Name, strings.Join(names, ", "))
 }
 
-func onUsageError(_ *cli.Context, err error, _ bool) error { return usageError{err} }
+func onUsageError(_ *cli.Context, err error, _ bool) error { return exit.Usage(err) }
 
 func version() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {

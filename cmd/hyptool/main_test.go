@@ -18,7 +18,7 @@ import (
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"hyptool": main}) }
 
 func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: scriptCommands})
+	testscript.Run(t, testscript.Params{Dir: "testdata", Cmds: scriptCommands, ContinueOnError: true})
 }
 
 var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
@@ -61,15 +61,4 @@ func hardGraph() string {
 		fmt.Fprintln(&text, edge[0], edge[1])
 	}
 	return text.String() + "1 0\n"
-}
-
-func TestStatusPrecedence(t *testing.T) {
-	order := []status{130, 1, 2, 3, 0}
-	for i, first := range order {
-		for _, later := range order[i:] {
-			if first.worse(later) != first || later.worse(first) != first {
-				t.Errorf("%d does not outrank %d", first, later)
-			}
-		}
-	}
 }

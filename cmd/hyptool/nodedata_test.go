@@ -1,44 +1,39 @@
 package main
 
 import (
-	"context"
-	"errors"
 	"testing"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
 )
 
 func TestReadNodeData(t *testing.T) {
 	const karate, tiny = "../../testdata/karate.edgelist", "../../testdata/planetoid/ind.tiny"
-	ended, end := context.WithCancel(t.Context())
-	end()
 	for _, test := range []struct {
-		ctx     context.Context
 		args    []string
 		nodes   int
-		outcome status
-		isUsage bool
+		outcome exit.Status
 	}{
-		{ctx: t.Context(), args: []string{tiny}, nodes: 6},
-		{ctx: t.Context(), args: []string{"--edges", karate, "--node-header", "NO"}, nodes: 34},
-		{ctx: t.Context(), args: []string{"--labels", tiny + ".test.index", karate}, outcome: statusBadInput},
-		{ctx: t.Context(), args: []string{"--cache", t.TempDir(), "cora"}, outcome: statusBadInput},
-		{ctx: t.Context(), args: []string{"no such folder"}, outcome: statusBadInput},
-		{ctx: t.Context(), args: []string{"--node-names", "maybe", tiny}, isUsage: true},
-		{ctx: t.Context(), isUsage: true},
-		{ctx: ended, args: []string{karate}, outcome: statusInterrupted},
+		{args: []string{tiny}, nodes: 6},
+		{args: []string{"--edges", karate, "--node-header", "NO"}, nodes: 34},
+		{args: []string{"--labels", tiny + ".test.index", karate}, outcome: exit.BadInput},
+		{args: []string{"--cache", t.TempDir(), "cora"}, outcome: exit.BadInput},
+		{args: []string{"no such folder"}, outcome: exit.BadInput},
+		{args: []string{"--node-names", "maybe", tiny}, outcome: exit.BadInput},
+		{outcome: exit.BadInput},
+		{args: []string{"--timeout", "soon", karate}, outcome: exit.BadInput},
 	} {
 		nodes := 0
-		app := cli.App{Flags: nodeDataFlags(), Action: func(c *cli.Context) error {
-			data, err := readNodeData(c, c.Args().First())
+		app := cli.App{Flags: append(nodeDataFlags(), commonFlags()...), Action: action(func(c *call) error {
+			data, err := c.readNodeData(c.Args().First())
 			if err == nil {
 				nodes = data.Graph.NodeCount()
 			}
 			return err
-		}}
-		err := app.RunContext(test.ctx, append([]string{"hyptool"}, test.args...))
-		outcome, _ := errors.AsType[status](err)
-		if _, isUsage := errors.AsType[usageError](err); nodes != test.nodes || outcome != test.outcome || isUsage != test.isUsage {
+		})}
+		err := app.RunContext(t.Context(), append([]string{"hyptool"}, test.args...))
+		if nodes != test.nodes || exit.StatusOf(err) != test.outcome {
 			t.Errorf("%q: %d nodes, %v", test.args, nodes, err)
 		}
 	}

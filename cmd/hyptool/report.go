@@ -2,17 +2,24 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/outfile"
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/printer"
+	"github.com/hyptool/hyptool/gromov"
+	"github.com/hyptool/hyptool/internal/render/display"
 	"github.com/hyptool/hyptool/report"
 )
 
@@ -34,118 +41,115 @@ bounds. --timeout 0 lets it finish.
 
 Example:
 
-   printf 'a b\nb c\nc d\nd e\ne f\nf a\nf g\n' | hyptool report - --html report.html
-
-` + exitStatuses,
+   printf 'a b\nb c\nc d\nd e\ne f\nf a\nf g\n' | hyptool report - --html report.html`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "html", Usage: "also write the report as one web page to `OUT`"},
 			&cli.StringFlag{Name: "per-node", Usage: "write each node's mean four-point value as CSV to `OUT`"},
 			&cli.IntFlag{Name: "samples", Usage: "draw `N` sets of four, where there are over 400 nodes", DefaultText: "4000000"},
 			&cli.IntFlag{Name: "null-models", Usage: "compare with `N` copies of noise, and N rewirings; 0 for no verdict", DefaultText: "20, more noise for a close call"},
 		}, searchFlags("a minute for δ", "all of up to 4096, else 2048")),
-		Action: runReport,
+		Action: action(runReport),
 	}
 }
 
-func parseReportOptions(c *cli.Context, search searchOptions) (report.Options, error) {
-	o := report.Options{SearchTime: defaultSearchTime, Samples: c.Int("samples"), NullModels: c.Int("null-models"), PerNode: c.IsSet("per-node")}
+func reportOptions(c *call, search gromov.Options) (report.Options, error) {
+	options := report.Options{
+		Search:     search,
+		SearchTime: defaultSearchTime,
+		Samples:    c.Int("samples"),
+		NullModels: c.Int("null-models"),
+		PerNode:    c.IsSet("per-node"),
+		Stage:      c.console.Stage,
+	}
 	if c.IsSet("timeout") {
-		o.SearchTime = search.timeout / 2
+		options.SearchTime = c.timeout / 2
 	}
 	switch {
-	case c.IsSet("samples") && o.Samples < 1:
-		return o, usagef("--samples is %d: give 1 or more", o.Samples)
-	case o.NullModels < 0 || o.NullModels == 1:
-		return o, usagef("--null-models is %d: give 2 or more, or 0 for no verdict", o.NullModels)
-	case c.IsSet("null-models") && o.NullModels == 0:
-		o.NullModels = -1
-	}
-	return o, nil
-}
-
-func runReport(c *cli.Context) error {
-	search, err := parseSearchOptions(c)
-	if err != nil {
-		return err
-	}
-	options, err := parseReportOptions(c, search)
-	if err != nil {
-		return err
+	case options.NullModels < 0 || options.NullModels == 1:
+		return options, exit.Usagef("--null-models is %d: give 2 or more, or 0 for no verdict", options.NullModels)
+	case c.IsSet("null-models") && options.NullModels == 0:
+		// To the library, 0 asks for the usual number.
+		options.NullModels = -1
 	}
 	for _, flag := range []string{"html", "per-node"} {
 		if c.IsSet(flag) && c.NArg() > 1 {
-			return usagef("--%s takes one input file", flag)
-		}
-		if path := c.String(flag); isSameFile(c.Args().First(), path) {
-			return usagef("%s is the file to read: name another for --%s", printable(path), flag)
+			return options, exit.Usagef("--%s takes one input file", flag)
 		}
 	}
-	outputs, discard, err := createOutputs(c, nil, "html", "per-node")
-	defer discard()
+	return options, c.NeedAboveZero("samples")
+}
+
+func runReport(c *call) error {
+	reading, search, err := c.searchOptions()
 	if err != nil {
 		return err
 	}
-	printer := newPrinter(c, &reportRow{Measurement: &measurement{}}, newDetailsPrinter(c.App.Writer))
-	return eachFile(c, search, printer, func(ctx context.Context, j *job) (result, error) {
-		r, err := makeReport(ctx, j, options)
-		if r == nil {
-			return nil, err
-		}
-		if saveErr := saveReport(j, r, outputs[0], outputs[1]); saveErr != nil {
-			j.remarkf("%v", saveErr)
-			if !errors.Is(err, context.Canceled) {
-				err = statusFailed
-			}
-		}
-		return newReportRow(j, r), err
-	})
-}
-
-func makeReport(ctx context.Context, j *job, options report.Options) (r *report.Report, err error) {
-	options.Search, options.Stage = j.options.search, j.progress.setStage
-	switch j.options.input.As {
-	case "points":
-		r, err = report.OfPoints(ctx, j.matrix.Values, j.options.metric, options)
-	case "distances":
-		r, err = report.OfDistances(ctx, j.matrix.Values, options)
-	default:
-		r, err = report.OfGraph(ctx, j.graph, options)
+	options, err := reportOptions(c, search)
+	if err := cmp.Or(err, c.files.Reads(c.Args().Slice()...)); err != nil {
+		return err
 	}
-	if r != nil {
-		reason, _ := whyStopped(err)
-		if ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded) {
+	page, errPage := c.output("html")
+	nodeMeans, errMeans := c.output("per-node")
+	if err := cmp.Or(errPage, errMeans); err != nil {
+		return err
+	}
+
+	measure := func(in input) (*printer.Result, error) {
+		r, stopped := makeReport(c, in, options)
+		if r == nil {
+			return nil, stopped
+		}
+		reason := exit.Reason(stopped)
+		if c.ctx.Err() == nil && errors.Is(stopped, context.DeadlineExceeded) {
 			reason = fmt.Sprintf("the search for δ ended after %v (--timeout 0 lets it finish)", options.SearchTime)
 		}
-		j.remarkOnSearch(r.Measurement, reason, err)
+		c.remarkOnSearch(r.Measurement, reason, stopped)
+		if err := saveReport(c, in, r, page, nodeMeans); err != nil {
+			c.console.NoticeAbout(exit.SubjectOf(err), exit.Reason(err))
+			stopped = exit.StatusOf(stopped).Worse(exit.Failed)
+		}
+		return reportResult(in, r, c.seconds()), stopped
 	}
-	return r, err
+	return c.searchEachFile(fileSearch{reading: reading, columns: reportColumns(), measure: measure})
 }
 
-// saveReport takes nil for a file that is not wanted.
-func saveReport(j *job, r *report.Report, page, nodeMeans *output) error {
+func makeReport(c *call, in input, options report.Options) (*report.Report, error) {
+	options.Search.Name = in.name
+	switch c.Word("as") {
+	case "points":
+		return report.OfPoints(c.ctx, in.matrix.Values, c.metric(), options)
+	case "distances":
+		return report.OfDistances(c.ctx, in.matrix.Values, options)
+	}
+	return report.OfGraph(c.ctx, in.graph, options)
+}
+
+func saveReport(c *call, in input, r *report.Report, page, nodeMeans *outfile.File) error {
 	if nodeMeans != nil && r.PerNode == nil {
-		j.remarkf("%s is not written: the run stopped before each node had a mean", printable(nodeMeans.path))
+		c.console.Noticef("%s is not written: the run stopped before each node had a mean", display.Text(nodeMeans.Path))
 		nodeMeans = nil
 	}
 	if r.IsPartial {
-		if err := cmp.Or(page.divert(isPartialPage), nodeMeans.divert(hasNoMark)); err != nil {
+		if err := cmp.Or(page.Divert(isPartialPage), nodeMeans.Divert(outfile.HasNoMark)); err != nil {
 			return err
 		}
 	}
-	title := filepath.Base(j.file)
-	if j.file == "-" {
-		title = "standard input"
+	writePage := func(w io.Writer) error {
+		buffer := bufio.NewWriter(w)
+		return cmp.Or(r.WriteHTML(buffer, titleOf(in.file), in.name), buffer.Flush())
 	}
-	return errors.Join(
-		page.write(func(w io.Writer) error {
-			buffer := bufio.NewWriter(w)
-			return cmp.Or(r.WriteHTML(buffer, title, j.name), buffer.Flush())
-		}),
-		nodeMeans.write(func(w io.Writer) error {
-			return writeTable(w, []string{"node", "mean_delta", "standard_error"}, len(r.PerNode), func(i int) ([]string, []float64) {
-				node := r.PerNode[i]
-				return []string{j.name(node.ID)}, []float64{node.Mean, node.StandardError}
-			})
-		}),
-	)
+	return cmp.Or(page.Write(writePage), nodeMeans.Write(r.WritePerNode))
+}
+
+// titleOf is what a page calls a file.
+func titleOf(file string) string {
+	if file == "-" {
+		return "standard input"
+	}
+	return filepath.Base(file)
+}
+
+func isPartialPage(path string) bool {
+	page, _ := os.ReadFile(path)
+	return bytes.Contains(page, []byte(report.PartialMark))
 }

@@ -1,199 +1,146 @@
 package main
 
 import (
+	"fmt"
+	"math"
 	"slices"
+	"strings"
 
-	"github.com/hyptool/hyptool/internal/render/numerals"
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/printer"
+	"github.com/hyptool/hyptool/internal/render/display"
+	"github.com/hyptool/hyptool/internal/render/record"
 	"github.com/hyptool/hyptool/report"
 )
 
-// reportRow is what report prints of one file. What is not settled is null.
-type reportRow struct {
-	File               string           `json:"file"`
-	Measurement        *measurement     `json:"measurement"`
-	Distribution       []bin            `json:"distribution"`
-	DistributionExact  bool             `json:"distribution_exact"`
-	BinWidth           *number          `json:"bin_width"`
-	Quadruples         int64            `json:"quadruples"`
-	Mean               *estimate        `json:"mean"`
-	SampledMax         *number          `json:"sampled_max"`
-	BasePoint          *string          `json:"base_point"`
-	BasePointDelta     *number          `json:"base_point_delta"`
-	BasePointExact     bool             `json:"base_point_exact"`
-	SuggestedCurvature number           `json:"suggested_curvature"`
-	Batches            *batches         `json:"batches"`
-	NullModel          *nullModel       `json:"null_model"`
-	Verdict            *report.Verdict  `json:"verdict"`
-	Explanation        *string          `json:"explanation"`
-	Geometry           *report.Geometry `json:"geometry"`
-	Fits               []modelFit       `json:"fits"`
-	ScaleCurve         []scale          `json:"scale_curve"`
-	WitnessDistances   []witnessPair    `json:"witness_distances"`
-	Rewiring           *rewiring        `json:"rewiring"`
-}
-
-type bin struct {
-	Delta number `json:"delta"`
-	Share number `json:"share"`
-}
-
-type estimate struct {
-	Value number `json:"value"`
-	Low   number `json:"low"`
-	High  number `json:"high"`
-}
-
-type spread struct {
-	Mean number `json:"mean"`
-	SD   number `json:"sd"`
-}
-
-func newSpread(s report.Spread) spread { return spread{number(s.Mean), number(s.SD)} }
-
-func (s spread) String() string {
-	return numerals.Round(float64(s.Mean), 4) + " ± " + numerals.Round(float64(s.SD), 2)
-}
-
-type batches struct {
-	Count          int    `json:"count"`
-	Size           int    `json:"size"`
-	BasePointDelta spread `json:"base_point_delta"`
-	RelativeDelta  spread `json:"relative_delta"`
-}
-
-type nullModel struct {
-	Method    string `json:"method"`
-	Copies    int    `json:"copies"`
-	Statistic string `json:"statistic"`
-	Observed  number `json:"observed"`
-	spread
-}
-
-type modelFit struct {
-	Model string `json:"model"`
-	// Dim is null for a star or a tree, and Curvature for all but curved spaces.
-	Dim       *int    `json:"dim"`
-	Error     number  `json:"error"`
-	Low       number  `json:"low"`
-	High      number  `json:"high"`
-	Curvature *number `json:"curvature"`
-	name      string
-}
-
-func newModelFit(f report.Fit) modelFit {
-	row := modelFit{Model: f.Model, Error: number(f.Error), Low: number(f.Low), High: number(f.High), name: f.Name()}
-	if f.Dim > 0 {
-		row.Dim = new(f.Dim)
-	}
-	if f.Curvature != 0 {
-		row.Curvature = new(number(f.Curvature))
-	}
-	return row
-}
-
-type scale struct {
-	Size  number `json:"size"`
-	Share number `json:"share"`
-	Mean  number `json:"mean"`
-	Low   number `json:"low"`
-	High  number `json:"high"`
-}
-
-type witnessPair struct {
-	From     string   `json:"from"`
-	To       string   `json:"to"`
-	Distance number   `json:"distance"`
-	Path     []string `json:"path"`
-}
-
-func newWitnessPair(j *job, pair report.WitnessPair) witnessPair {
-	row := witnessPair{From: j.name(pair.From), To: j.name(pair.To), Distance: number(pair.Distance)}
-	for _, id := range pair.Path {
-		row.Path = append(row.Path, j.name(id))
-	}
-	return row
-}
-
-type rewiring struct {
-	Copies   int    `json:"copies"`
-	Observed number `json:"observed"`
-	spread
-	Z number `json:"z"`
-}
-
-func newReportRow(j *job, r *report.Report) *reportRow {
-	row := &reportRow{File: j.file, Measurement: newMeasurement(j, r.Measurement), SuggestedCurvature: number(r.SuggestedCurvature)}
-	if d := r.Distribution; d != nil {
-		for _, b := range d.Bins {
-			row.Distribution = append(row.Distribution, bin{number(b.Delta), number(b.Share)})
+// reportColumns start with those of delta.
+func reportColumns() (columns []string) {
+	for _, column := range deltaColumns {
+		if column != "file" && column != "error" {
+			column += "=measurement_" + column
 		}
-		row.DistributionExact, row.BinWidth, row.Quadruples = d.Exact, new(number(d.BinWidth)), d.Sets
-		row.Mean, row.SampledMax = &estimate{number(d.Mean), number(d.Low), number(d.High)}, new(number(d.Max))
+		columns = append(columns, column)
 	}
-	if b := r.BasePoint; b != nil {
-		row.BasePoint, row.BasePointDelta, row.BasePointExact = new(j.name(b.ID)), new(number(b.Delta)), b.Exact
+	return append(columns,
+		"mean=mean_value", "mean_low", "mean_high", "distribution_exact", "quadruples", "sampled_max",
+		"base_point_delta", "base_point_exact", "suggested_curvature",
+		"batches_base_point_delta_mean", "batches_base_point_delta_sd", "batches_relative_delta_mean", "batches_relative_delta_sd",
+		"null_model_method", "null_model_copies", "null_model_observed", "null_model_mean", "null_model_sd",
+		"verdict", "geometry", "rewiring_copies", "rewiring_mean", "rewiring_sd", "rewiring_z",
+	)
+}
+
+func reportResult(in input, r *report.Report, seconds float64) *printer.Result {
+	m := measurement{File: in.file, Format: in.format, Result: r.Measurement, Seconds: seconds, isGraph: in.graph != nil}
+	fields := append(record.Record{{Name: "file", Value: in.file}}, record.Of(r)...)
+	return &printer.Result{
+		Value: fields.With("measurement", m),
+		Show: func(sheet *printer.Sheet) {
+			m.showFigures(sheet)
+			showWitnessPairs(sheet, r.WitnessPairs)
+			showDistribution(sheet, r)
+			showQuotedFigures(sheet, r)
+			showGeometry(sheet, r)
+			sheet.Rowf("seconds", "%.3f", seconds)
+		},
+	}
+}
+
+// showWitnessPairs gives each of the six distances with its path, or with the ends of a long one.
+func showWitnessPairs(sheet *printer.Sheet, pairs []report.WitnessPair) {
+	const atEachEnd = 4
+	heading := "witness distances"
+	for _, pair := range pairs {
+		names := words(pair.PathNames)
+		switch {
+		case names == nil:
+			names = words([]string{pair.FromName, pair.ToName})
+		case len(names) > 2*atEachEnd+1:
+			names = slices.Replace(names, atEachEnd, len(names)-atEachEnd, "…")
+		}
+		sheet.Rowf(heading, "%-10s %s", printer.Number(pair.Distance), strings.Join(names, " "))
+		heading = ""
+	}
+}
+
+func showDistribution(sheet *printer.Sheet, r *report.Report) {
+	d := r.Distribution
+	if d == nil {
+		return
+	}
+	how, certainty := "drawn", "95% interval "+display.Range(d.Low, d.High, 4)
+	if d.Exact {
+		how, certainty = "counted", "exact"
+	}
+	if r.Measurement.Components > 1 {
+		how += " in the largest component"
+	}
+	sheet.Rowf("sets of four", "%d %s", d.Sets, how)
+	showHistogram(sheet, d)
+	sheet.Rowf("mean value", "%s (%s)", display.Round(d.Mean, 4), certainty)
+	sheet.Rowf("sampled maximum", "%s (a lower bound on δ)", printer.Number(d.Max))
+}
+
+func showHistogram(sheet *printer.Sheet, d *report.Distribution) {
+	// These keep it on a small screen.
+	const mostLines, longestBar = 12, 30
+	shares, width := d.Histogram(mostLines)
+	hasOneValueALine := d.BinWidth == 0 && width <= 0.5
+	for i, share := range shares {
+		if share == 0 {
+			continue
+		}
+		values := display.Round(float64(i)*width, 4)
+		if !hasOneValueALine {
+			values = "from " + values
+		}
+		bar := strings.Repeat("█", int(math.Round(longestBar*share/slices.Max(shares))))
+		sheet.Rowf("  "+values, "%-10s %s", display.Round(100*share, 3)+"%", bar)
+	}
+}
+
+// showQuotedFigures has those that papers quote.
+func showQuotedFigures(sheet *printer.Sheet, r *report.Report) {
+	spread := func(s report.Spread) string { return display.Round(s.Mean, 4) + " ± " + display.Round(s.SD, 2) }
+	if base := r.BasePoint; base != nil {
+		among := ""
+		if !base.Exact {
+			among = ", with a sample of the others"
+		}
+		sheet.Rowf("base-point δ", "%s (at %s%s)", printer.Number(base.Delta), display.Word(base.Name), among)
 	}
 	if b := r.Batches; b != nil {
-		row.Batches = &batches{b.Count, b.Size, newSpread(b.BasePointDelta), newSpread(b.RelativeDelta)}
+		sheet.Rowf("batches", "%d of %d points", b.Count, b.Size)
+		sheet.Row("  base-point δ", spread(b.BasePointDelta))
+		sheet.Row("  relative", spread(b.RelativeDelta))
 	}
-	if n := r.NullModel; n != nil {
-		row.NullModel = &nullModel{Method: n.Method, Copies: n.Copies, Statistic: n.Statistic, Observed: number(n.Observed), spread: newSpread(n.Spread)}
-	}
-	if r.Verdict != "" {
-		row.Geometry, row.Verdict, row.Explanation = &r.Geometry, &r.Verdict, &r.Explanation
-	}
-	for _, f := range r.Fits {
-		row.Fits = append(row.Fits, newModelFit(f))
-	}
-	for _, s := range r.ScaleCurve {
-		row.ScaleCurve = append(row.ScaleCurve, scale{Size: number(s.Size), Share: number(s.Share), Mean: number(s.Mean), Low: number(s.Low), High: number(s.High)})
-	}
-	for _, pair := range r.WitnessPairs {
-		row.WitnessDistances = append(row.WitnessDistances, newWitnessPair(j, pair))
+	if !math.IsNaN(r.SuggestedCurvature) {
+		sheet.Rowf("suggested curvature", "%s (a heuristic)", display.Round(r.SuggestedCurvature, 3))
 	}
 	if w := r.Rewiring; w != nil {
-		row.Rewiring = &rewiring{Copies: w.Copies, Observed: number(w.Observed), spread: newSpread(w.Spread), Z: number(w.Z)}
+		sheet.Rowf("mean after rewiring", "%s in %d copies, z = %s", spread(w.Spread), w.Copies, display.Round(w.Z, 2))
 	}
-	return row
 }
 
-// group returns the fields of a part of a result, without values if it is missing.
-func group[Part any](part *Part, fields func(Part) []field) []field {
-	if part != nil {
-		return fields(*part)
+func showGeometry(sheet *printer.Sheet, r *report.Report) {
+	if len(r.Fits) > 0 {
+		sheet.Row("fits", "error over the mean distance")
 	}
-	blank := fields(*new(Part))
-	for i := range blank {
-		blank[i].value = nil
+	for _, fit := range r.Fits {
+		text := fmt.Sprintf("%.1f%%", 100*fit.Error)
+		if fit.Low < fit.High {
+			text += fmt.Sprintf(" (%.1f to %.1f)", 100*fit.Low, 100*fit.High)
+		}
+		if fit.Curvature != 0 {
+			text += ", curvature " + display.Round(fit.Curvature, 3)
+		}
+		sheet.Row("  "+fit.Name(), text)
 	}
-	return blank
-}
-
-func (r *reportRow) fields() []field {
-	return slices.Concat(r.Measurement.fields(), group(r.Mean, func(mean estimate) []field {
-		return []field{
-			{"mean", mean.Value}, {"mean_low", mean.Low}, {"mean_high", mean.High},
-			{"distribution_exact", r.DistributionExact}, {"quadruples", r.Quadruples},
-		}
-	}), group(r.SampledMax, func(largest number) []field {
-		return []field{{"sampled_max", largest}}
-	}), group(r.BasePointDelta, func(delta number) []field {
-		return []field{{"base_point_delta", delta}, {"base_point_exact", r.BasePointExact}}
-	}), []field{{"suggested_curvature", r.SuggestedCurvature}}, group(r.Batches, func(b batches) []field {
-		return []field{
-			{"batches_base_point_delta_mean", b.BasePointDelta.Mean}, {"batches_base_point_delta_sd", b.BasePointDelta.SD},
-			{"batches_relative_delta_mean", b.RelativeDelta.Mean}, {"batches_relative_delta_sd", b.RelativeDelta.SD},
-		}
-	}), group(r.NullModel, func(n nullModel) []field {
-		return []field{
-			{"null_model_method", n.Method}, {"null_model_copies", n.Copies},
-			{"null_model_observed", n.Observed}, {"null_model_mean", n.Mean}, {"null_model_sd", n.SD},
-		}
-	}), group(r.Verdict, func(verdict report.Verdict) []field {
-		return []field{{"verdict", verdict}}
-	}), group(r.Geometry, func(geometry report.Geometry) []field {
-		return []field{{"geometry", geometry}}
-	}), group(r.Rewiring, func(w rewiring) []field {
-		return []field{{"rewiring_copies", w.Copies}, {"rewiring_mean", w.Mean}, {"rewiring_sd", w.SD}, {"rewiring_z", w.Z}}
-	}))
+	if r.Verdict == "" {
+		return
+	}
+	sheet.Row("geometry", r.Geometry)
+	sheet.Row("verdict", r.Verdict)
+	// With the names beside it, this fits in 80 columns.
+	const width = 58
+	sheet.Paragraph(r.Explanation, width)
 }

@@ -4,47 +4,50 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"strings"
 
-	"github.com/dustin/go-humanize"
 	"github.com/urfave/cli/v2"
 
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/arguments"
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
 	"github.com/hyptool/hyptool/experiment"
 	"github.com/hyptool/hyptool/gromov"
-	"github.com/hyptool/hyptool/internal/resume/jobs"
-	"github.com/hyptool/hyptool/internal/resume/slurm"
+	"github.com/hyptool/hyptool/internal/render/display"
 )
 
 func slurmFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.IntFlag{Name: "slurm", Usage: "do the work in a Slurm job array of `N` tasks, and wait; --threads and --memory are then each task's", DefaultText: "on this machine"},
-		&cli.GenericFlag{Name: "sbatch", Value: &repeated{}, Usage: "pass this `OPTION` to sbatch, as in --sbatch=--time=2:00:00; repeat it for more"},
+		&cli.GenericFlag{Name: "sbatch", Value: &arguments.Repeated{}, Usage: "pass this `OPTION` to sbatch, as in --sbatch=--time=2:00:00; repeat it for more"},
 	}
 }
 
-// repeated keeps each value of a flag whole. The parser's own lists split them at commas.
-type repeated []string
-
-func (r *repeated) Set(value string) error {
-	*r = append(*r, value)
-	return nil
-}
-
-func (r *repeated) String() string { return strings.Join(*r, " ") }
-
-func parseSlurmFlags(c *cli.Context) (o experiment.Slurm, err error) {
+// slurmOptions reads slurmFlags. showStage shows a stage of the work, and after it the array's tasks.
+func (c *call) slurmOptions() (array gromov.Slurm, showStage func(string), err error) {
 	if !c.IsSet("slurm") {
 		if c.IsSet("sbatch") {
-			return o, usagef("--sbatch is for --slurm: give that too")
+			err = exit.Usagef("--sbatch is for --slurm: give that too")
 		}
-		return o, nil
+		return array, c.console.Stage, err
 	}
-	o = experiment.Slurm{Tasks: c.Int("slurm"), Sbatch: *c.Generic("sbatch").(*repeated)}
-	if err := cmp.Or(needPositive(c, "slurm"), slurm.Options(o).Validate()); err != nil {
-		return o, usageError{err}
+	stage, queue := "submitting", ""
+	showStage = func(now string) {
+		stage = now
+		c.console.Stage(stage + queue)
 	}
-	o.Program, err = os.Executable()
-	return o, err
+	array = gromov.Slurm{
+		Tasks:  c.Int("slurm"),
+		Sbatch: *c.Generic("sbatch").(*arguments.Repeated),
+		Notify: func(message string) { c.console.Tell(c.console.Subject(), display.Text(message)) },
+		Progress: func(waiting, running int) {
+			queue = fmt.Sprintf("; tasks: %d running, %d waiting", running, waiting)
+			showStage(stage)
+		},
+	}
+	if err := cmp.Or(c.NeedAboveZero("slurm"), exit.Usage(array.Validate())); err != nil {
+		return array, nil, err
+	}
+	array.Program, err = os.Executable()
+	return array, showStage, err
 }
 
 // taskCommand is what the tasks of an array run. A program built with another release of
@@ -58,33 +61,24 @@ func taskCommand() *cli.Command {
 			&cli.StringFlag{Name: "memory", Usage: "keep within this `SIZE`", DefaultText: "half of the task's share"},
 			&cli.StringFlag{Name: "device", Usage: "train on this `DEVICE`", DefaultText: "auto"},
 		},
-		Action: runTask,
+		Action: action(runTask),
 	}
 }
 
-func runTask(c *cli.Context) error {
-	task, err := slurm.ThisTask()
+func runTask(c *call) error {
+	task, err := experiment.ThisTask()
 	if err != nil {
-		return usageError{err}
-	} else if c.NArg() != 1 {
-		return usagef("task needs one list of jobs")
+		return exit.Usage(err)
 	}
-	machine := jobs.Machine{Threads: cmp.Or(c.Int("threads"), task.Threads), Device: c.String("device")}
-	if machine.Memory, err = sizeFlag(c, "memory", func() int64 { return task.Memory }); err != nil {
-		return err
+	if c.NArg() != 1 {
+		return exit.Usagef("task needs one list of jobs")
 	}
-	limitRuntime(gromov.Options{Threads: machine.Threads, Memory: machine.Memory})
+	task.Threads = cmp.Or(c.threads, task.Threads)
+	task.Memory = cmp.Or(c.memory, task.Memory)
+	task.Device = c.String("device")
+	limitRuntime(task.Threads, task.Memory)
 
-	host, _ := os.Hostname()
-	log := func(format string, args ...any) {
-		tellAll(fmt.Sprint("task ", task.Index), []string{fmt.Sprintf(format, args...)})
-	}
-	log("on %s; threads: %d, memory: %s", host, machine.Threads, humanize.IBytes(uint64(machine.Memory)))
-	explainUnusedGPU(machine.Device)
-	err = jobs.RunTask(c.Context, c.Args().First(), task, machine, func(done, planned int) { log("%d of %d jobs are done", done, planned) })
-	reason, outcome := whyStopped(err)
-	if outcome != statusDone {
-		log("%s", reason)
-	}
-	return outcome
+	c.console.Begin(task.String())
+	c.explainUnusedGPU()
+	return task.Run(c.ctx, c.Args().First(), func(message string) { c.console.Tell(task.String(), message) })
 }

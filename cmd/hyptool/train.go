@@ -9,6 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
 	"github.com/hyptool/hyptool/hgcn"
 	"github.com/hyptool/hyptool/hvgg"
 	"github.com/hyptool/hyptool/nn"
@@ -56,7 +57,7 @@ func deviceOptions(c *cli.Context) (nn.Options, error) {
 	}
 	model, err := nn.NewModel(options)
 	if errors.Is(err, nn.ErrUnknownDevice) {
-		return options, usageError{err}
+		return options, exit.Usage(err)
 	} else if err != nil {
 		return options, explainStop(err)
 	}

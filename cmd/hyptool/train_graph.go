@@ -10,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
 	"github.com/hyptool/hyptool/hgcn"
 )
 
@@ -97,7 +98,7 @@ func graphTrainOptions(c *cli.Context) (hgcn.Options, error) {
 		return options, usagef("train takes one data set")
 	}
 	if err := options.Validate(); err != nil {
-		return options, usageError{err}
+		return options, exit.Usage(err)
 	}
 	return options, cmp.Or(needAboveZero(c, "runs", "dim", "layers", "epochs", "lr", "curvature"), checkEmbeddingFlags(c))
 }

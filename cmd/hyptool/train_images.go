@@ -13,6 +13,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
 	"github.com/hyptool/hyptool/hvgg"
 	"github.com/hyptool/hyptool/loaders"
 	"github.com/hyptool/hyptool/nn"
@@ -80,7 +81,7 @@ func imageTrainOptions(c *cli.Context) (hvgg.Options, error) {
 	case c.Bool("resume") && !c.IsSet("output"):
 		return options, usagef("--resume needs the -o of the run to go on with")
 	case invalid != nil:
-		return options, usageError{invalid}
+		return options, exit.Usage(invalid)
 	}
 	return options, needAboveZero(c, "width-divisor", "epochs", "batch-size", "lr", "curvature")
 }

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/hyptool/hyptool/hvgg"
-	"github.com/hyptool/hyptool/internal/render/numerals"
+	"github.com/hyptool/hyptool/internal/render/display"
 )
 
 // epochLog gives each epoch a line on stderr, and a terminal the steps between.
@@ -127,6 +127,6 @@ func (r imageTrainingRow) details() []field {
 	}
 	return slices.Concat(lines, r.testScores.details(""), []field{
 		{"validation", percent(r.ValidationAccuracy)}, {"epochs", fmt.Sprintf("%d, best at %d", r.Epochs, r.BestEpoch)},
-		{"images a second", numerals.Round(float64(r.ImagesPerSecond), 3)}, {"seconds", fmt.Sprintf("%.2f", float64(r.Seconds))},
+		{"images a second", display.Round(float64(r.ImagesPerSecond), 3)}, {"seconds", fmt.Sprintf("%.2f", float64(r.Seconds))},
 	})
 }

@@ -55,7 +55,7 @@ type solver[T simd.Cell] struct {
 	distances, detours sweep.Table[T]
 }
 
-// Solve settles the problem, unless ctx ends. It returns search.ErrMemory, with the bounds
+// Solve settles the problem, unless ctx ends. It returns fault.ErrMemoryLimit, with the bounds
 // so far, at a level that does not fit.
 func Solve(ctx context.Context, p *search.Problem) error {
 	// The sums of a scan reach three diameters, and stay below simd.Infinite.

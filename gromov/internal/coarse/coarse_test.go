@@ -11,6 +11,7 @@ import (
 	"github.com/hyptool/hyptool/gromov/internal/search"
 	"github.com/hyptool/hyptool/gromov/internal/searchtest"
 	"github.com/hyptool/hyptool/gromov/internal/shortcuts"
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/graph/simd"
 	"github.com/hyptool/hyptool/internal/system/parallel"
@@ -82,7 +83,7 @@ func TestShortMemoryLeavesProvenBounds(t *testing.T) {
 		p.Memory, p.Tuning.NoGuessing = int64(100_000+400*c.Graph.Vertices()), false
 		before := p.Upper
 		err := Solve(t.Context(), p)
-		if p.Best.Value > want || max(p.Upper, p.Best.Value) < want || !p.Settled() && !errors.Is(err, search.ErrMemory) {
+		if p.Best.Value > want || max(p.Upper, p.Best.Value) < want || !p.Settled() && !errors.Is(err, fault.ErrMemoryLimit) {
 			t.Fatalf("seed %d: bounds %d to %d and error %v, want %d", c.Seed, p.Best.Value, p.Upper, err, want)
 		}
 		if err != nil && p.Upper < before {

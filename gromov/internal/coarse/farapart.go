@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/hyptool/hyptool/gromov/internal/reduce"
-	"github.com/hyptool/hyptool/gromov/internal/search"
 	"github.com/hyptool/hyptool/gromov/internal/shortcuts"
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/graph/simd"
 	"github.com/hyptool/hyptool/internal/graph/sweep"
 )
@@ -22,7 +22,7 @@ func (s *solver[T]) farApart(ctx context.Context, single *cover, overlaps [][]in
 	s.distances, s.detours = sweep.Table[T]{}, sweep.Table[T]{}
 	searches, fits := s.newStrips(vertices, around, s.memory-pairSetsBytes(len(vertices)))
 	if !fits {
-		return nil, nil, search.ErrMemory
+		return nil, nil, fault.ErrMemoryLimit
 	}
 	pairs := s.pairsAmong(len(vertices), overlaps)
 	shortest := slices.Repeat([]T{T(s.Target())}, simd.Strip)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hyptool/hyptool/gromov/internal/search"
 	"github.com/hyptool/hyptool/gromov/internal/shortcuts"
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/graph/simd"
 	"github.com/hyptool/hyptool/internal/graph/sweep"
 	"github.com/hyptool/hyptool/internal/system/parallel"
@@ -49,7 +50,7 @@ func (s *solver[T]) newLevel(c *cover) (*level[T], error) {
 	balls := len(c.centers)
 	searches, fits := s.newStrips(c.centers, c.centers, s.memory-tableBytes[T](balls))
 	if !fits {
-		return nil, search.ErrMemory
+		return nil, fault.ErrMemoryLimit
 	}
 	l := &level[T]{
 		cover: c, problem: s.Problem, searches: searches, tabulated: -1,

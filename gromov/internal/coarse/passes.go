@@ -127,7 +127,7 @@ func (l *level[T]) prune(ctx context.Context, target int) {
 	for _, lengths := range l.bands() {
 		dropped := newPairSet(len(l.centers), len(l.centers))
 		l.tabulate(ctx)
-		ledger.Ordered(ctx, team, l.subject("coarse prune", target, lengths.from, lengths.to), l.parts(), 16*team.Size(), func(part int) []uint64 {
+		ledger.Ordered(ctx, l.problem.Ledger, team, l.subject("coarse prune", target, lengths.from, lengths.to), l.parts(), 16*team.Size(), func(part int) []uint64 {
 			return l.uncrossed(ctx, part, lengths, target)
 		}, func(part int, words []uint64) bool {
 			from, _ := l.rowsOf(part)
@@ -167,7 +167,7 @@ func (l *level[T]) rise(ctx context.Context, target int, found func(search.Candi
 			if target == 0 || ctx.Err() != nil {
 				return
 			}
-			ledger.Ordered(ctx, team, l.subject("coarse rise", fixed, lengths.from, lengths.to, first), l.parts()-first, 2*team.Size(), func(i int) search.Candidate {
+			ledger.Ordered(ctx, l.problem.Ledger, team, l.subject("coarse rise", fixed, lengths.from, lengths.to, first), l.parts()-first, 2*team.Size(), func(i int) search.Candidate {
 				return l.highest(ctx, first+i, lengths, fixed)
 			}, func(_ int, best search.Candidate) bool {
 				if next++; best.Value > 0 {

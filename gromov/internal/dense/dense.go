@@ -161,7 +161,7 @@ func (s *solver[T]) tryLength(ctx context.Context, length int) bool {
 	for len(rows) > 0 && !s.Settled() && ctx.Err() == nil {
 		pass, todo := s.newPass(length), rows
 		subject := func() []any { return []any{"dense rows", s.key(), length, pass.target, pass.ceiling, todo} }
-		ledger.Ordered(ctx, s.Team, subject, parallel.Chunks(len(todo), rowsInPart), s.Team.Size(), func(i int) partResult {
+		ledger.Ordered(ctx, s.Ledger, s.Team, subject, parallel.Chunks(len(todo), rowsInPart), s.Team.Size(), func(i int) partResult {
 			return pass.tryRows(ctx, s.Team, todo[i*rowsInPart:min(len(todo), (i+1)*rowsInPart)])
 		}, func(_ int, result partResult) bool {
 			for _, upcoming := range result.Upcoming {

@@ -19,7 +19,10 @@ func TestAgainstBruteForce(t *testing.T) {
 // One ledger serves all graphs and targets, so a key that leaves something out gives a wrong part.
 func TestAsOneTaskOfThree(t *testing.T) {
 	task := ledger.New().Shard(1, 3)
-	solve := func(ctx context.Context, p *search.Problem) { Solve[uint8](ledger.With(ctx, task), p) }
+	solve := func(ctx context.Context, p *search.Problem) {
+		p.Ledger = task
+		Solve[uint8](ctx, p)
+	}
 	searchtest.Check(t, 200, 40, solve)
 	searchtest.Check(t, 10, 130, solve)
 	if len(task.Own()) == 0 {

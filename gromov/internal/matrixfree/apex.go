@@ -92,7 +92,7 @@ func (s *solver[T]) searchApexes(ctx context.Context, list *listing, t *tightene
 	for g := range list.groups(ctx) {
 		a.take(ctx, g)
 		known := s.Best.Value
-		goOn := ledger.Ordered(ctx, s.Team, func() []any {
+		goOn := ledger.Ordered(ctx, s.Ledger, s.Team, func() []any {
 			return []any{"matrix-free apexes", s.Key(), list.sources, list.heldFrom, list.next, t.target, t.depth, apexes, known, enough, s.mostTriples}
 		}, len(parts), 1, func(i int) (f finished) {
 			f.Best.Value = known

@@ -47,6 +47,7 @@ import (
 
 	"github.com/hyptool/hyptool/gromov/internal/reduce"
 	"github.com/hyptool/hyptool/gromov/internal/search"
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/graph/simd"
 	"github.com/hyptool/hyptool/internal/graph/sweep"
 )
@@ -79,7 +80,7 @@ type solver[T simd.Cell] struct {
 	squares sync.Pool
 }
 
-// Solve settles the problem, unless ctx ends. It returns search.ErrMemory if it
+// Solve settles the problem, unless ctx ends. It returns fault.ErrMemoryLimit if it
 // cannot start, and may return ErrPreferDense if denseFits.
 func Solve[T simd.Cell](ctx context.Context, p *search.Problem, denseFits bool) error {
 	s, err := newSolver[T](p, denseFits)
@@ -115,7 +116,7 @@ func newSolver[T simd.Cell](p *search.Problem, denseFits bool) (*solver[T], erro
 	share := (memory - forSweepers) / 2
 	pairs, rows := share/pairBytes, share/sweep.RowBytes[T](n)
 	if pairs < int64(n) || rows < 3 {
-		return nil, search.ErrMemory
+		return nil, fault.ErrMemoryLimit
 	}
 	// More rows than this cost more in fresh memory than they save in sweeps.
 	rows = min(rows, max(cachedRowBytes/sweep.RowBytes[T](n), 2*simd.Lanes))

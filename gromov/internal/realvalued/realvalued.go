@@ -32,6 +32,7 @@ import (
 	"sync"
 
 	"github.com/hyptool/hyptool/gromov/internal/search"
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/graph/sweep"
 	"github.com/hyptool/hyptool/internal/resume/ledger"
@@ -53,6 +54,8 @@ type Problem struct {
 	Team   *parallel.Team
 	Memory int64
 	Tuning *search.Tuning
+	// Ledger is nil unless the search is kept or shared.
+	Ledger *ledger.Ledger
 }
 
 // Bytes returns the memory that Solve takes.
@@ -67,11 +70,11 @@ func (p *Problem) Bytes() int64 {
 // IsTiny reports whether Solve is as quick as Probe, and needs no memory to speak of.
 func (p *Problem) IsTiny() bool { return p.Space.Len() <= max(3, p.Tuning.TinyVertices) }
 
-// Solve settles the problem, unless ctx ends. It returns search.ErrMemory if the table
+// Solve settles the problem, unless ctx ends. It returns fault.ErrMemoryLimit if the table
 // does not fit, and a *metric.Flaw if that is no metric.
 func Solve(ctx context.Context, p *Problem) error {
 	if !p.IsTiny() && p.Bytes() > p.Memory {
-		return search.ErrMemory
+		return fault.ErrMemoryLimit
 	}
 	table := p.Space.Table(ctx, p.Team, adjacency.Identity(p.Space.Len()))
 	if table == nil {
@@ -110,7 +113,7 @@ func (p *Problem) checkTriangles(ctx context.Context, table *metric.Table, key f
 		flaw = table.CheckTriangles(ctx, p.Team, p.Labels)
 		return flaw == nil
 	}
-	if !ledger.Once(ctx, func() []any { return []any{"triangles", key()} }, passes) && flaw == nil {
+	if !ledger.Once(ctx, p.Ledger, func() []any { return []any{"triangles", key()} }, passes) && flaw == nil {
 		// Only the verdict was remembered.
 		passes()
 	}
@@ -159,7 +162,7 @@ func (p *Problem) prune(ctx context.Context, table *metric.Table, tableKey func(
 	for triples := 0; !isOver(); {
 		todo, wanted := apexes, p.wanted()
 		subject := func() []any { return []any{"apexes", key(), wanted} }
-		ledger.Ordered(ctx, p.Team, subject, len(todo), apexesInWave, func(i int) apexResult {
+		ledger.Ordered(ctx, p.Ledger, p.Team, subject, len(todo), apexesInWave, func(i int) apexResult {
 			s := searches.Get().(*apexSearch)
 			defer searches.Put(s)
 			return s.run(ctx, todo[i].point, wanted)
@@ -184,7 +187,7 @@ func (p *Problem) prune(ctx context.Context, table *metric.Table, tableKey func(
 
 func (p *Problem) capByBasePoint(ctx context.Context, rooted *metric.Rooted, key func() ledger.Key) {
 	floor := p.Best.Value / 2
-	largest := ledger.Once(ctx, func() []any { return []any{"base point", key(), floor} }, func() float64 {
+	largest := ledger.Once(ctx, p.Ledger, func() []any { return []any{"base point", key(), floor} }, func() float64 {
 		return rooted.Largest(ctx, p.Team, floor)
 	})
 	if ctx.Err() == nil {

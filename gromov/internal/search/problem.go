@@ -1,17 +1,12 @@
 package search
 
 import (
-	"errors"
-
 	"github.com/hyptool/hyptool/gromov/internal/blocks"
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/graph/simd"
 	"github.com/hyptool/hyptool/internal/resume/ledger"
 	"github.com/hyptool/hyptool/internal/system/parallel"
 )
-
-// ErrMemory says that a solver cannot work in the memory given.
-var ErrMemory = errors.New("gromov: the memory limit is too low to finish the search")
 
 // Problem is one connected graph to solve, with at least four vertices.
 type Problem struct {
@@ -30,6 +25,8 @@ type Problem struct {
 	// but sweepers must not depend on the team's size, or the witness would.
 	Memory int64
 	Tuning *Tuning
+	// Ledger is nil unless the search is kept or shared.
+	Ledger *ledger.Ledger
 
 	key *ledger.Key
 }

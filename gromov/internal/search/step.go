@@ -24,7 +24,7 @@ func Step[R any](ctx context.Context, p *Problem, subject func() []any, work fun
 		Upper    int
 		Diameter Range
 	}
-	o := ledger.Once(ctx, func() []any {
+	o := ledger.Once(ctx, p.Ledger, func() []any {
 		return append(subject(), p.Key(), p.Best.Value, p.Upper, p.Elsewhere, p.Slack, p.Even, p.Diameter.Lower, p.Diameter.Upper)
 	}, func() outcome {
 		result := work()

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/hyptool/hyptool/internal/render/numerals"
+	"github.com/hyptool/hyptool/internal/render/display"
 )
 
 //go:embed head.html
@@ -20,12 +20,12 @@ var head string
 const Digits = 4
 
 var functions = template.FuncMap{
-	"number":  func(x float64) string { return numerals.Round(x, Digits) },
-	"bounds":  func(lower, upper float64) string { return numerals.Range(lower, upper, Digits) },
-	"percent": func(share float64) string { return numerals.Round(100*share, 3) + "%" },
+	"number":  func(x float64) string { return display.Round(x, Digits) },
+	"bounds":  func(lower, upper float64) string { return display.Range(lower, upper, Digits) },
+	"percent": func(share float64) string { return display.Round(100*share, 3) + "%" },
 	"score":   func(x float64) string { return strconv.FormatFloat(x, 'f', 3, 64) },
-	"count":   numerals.Count[int],
-	"count64": numerals.Count[int64],
+	"count":   display.Count[int],
+	"count64": display.Count[int64],
 	"known":   func(x float64) bool { return !math.IsNaN(x) },
 }
 

@@ -6,7 +6,7 @@ import (
 	"html/template"
 	"math"
 
-	"github.com/hyptool/hyptool/internal/render/numerals"
+	"github.com/hyptool/hyptool/internal/render/display"
 )
 
 // Chart has lines or bars on one pair of linear axes, both of which take in 0.
@@ -65,7 +65,7 @@ func (c Chart) SVG() (template.HTML, error) {
 			placed.Marks = append(placed.Marks, placeX(x))
 		}
 		for _, p := range trace.Points {
-			text := numerals.Round(p.X, 4) + ": " + numerals.Round(p.Y, 3)
+			text := display.Round(p.X, 4) + ": " + display.Round(p.Y, 3)
 			if c.BarWidth == 0 {
 				placed.Line = append(placed.Line, mark{X: placeX(p.X), Y: placeY(p.Y), Text: text})
 				placed.Band = append([]mark{{X: placeX(p.X), Y: placeY(p.High)}}, placed.Band...)
@@ -99,7 +99,7 @@ func (c Chart) horizontalAxis(points []Point) (place func(float64) float64, tick
 	}
 	place = func(x float64) float64 { return Pixels(chartWidth * (x - low) / (high - low)) }
 	for i := 0.0; i*step <= high*(1+1e-9); i++ {
-		ticks = append(ticks, mark{X: place(i * step), Text: numerals.Round(i*step, 4)})
+		ticks = append(ticks, mark{X: place(i * step), Text: display.Round(i*step, 4)})
 	}
 	return place, ticks
 }

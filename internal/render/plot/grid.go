@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hyptool/hyptool/internal/render/numerals"
+	"github.com/hyptool/hyptool/internal/render/display"
 )
 
 // Grid is a table of line charts. All share the horizontal axis, which is logarithmic,
@@ -102,7 +102,7 @@ func (c Column) lines(row int, placeX, placeY func(float64) float64) (lines [][]
 		for _, p := range series.Lines[row] {
 			line = append(line, mark{
 				Pixels(placeX(p.X) + shift), placeY(p.Y), placeY(p.Low), placeY(p.High),
-				numerals.Round(p.X, 4) + ": " + numerals.Round(p.Y, 4), colours[s%len(colours)],
+				display.Round(p.X, 4) + ": " + display.Round(p.Y, 4), colours[s%len(colours)],
 			})
 		}
 		if line != nil {
@@ -149,7 +149,7 @@ func (g Grid) horizontalAxis() (place func(float64) float64, ticks []mark) {
 	const labelWidth = 44
 	for _, x := range values {
 		if len(ticks) == 0 || place(x) >= ticks[len(ticks)-1].X+labelWidth {
-			ticks = append(ticks, mark{X: place(x), Text: numerals.Round(x, 4)})
+			ticks = append(ticks, mark{X: place(x), Text: display.Round(x, 4)})
 		}
 	}
 	return place, ticks
@@ -165,7 +165,7 @@ func verticalAxis(points []Point, height float64) (place func(float64) float64, 
 	last := max(math.Ceil(high/step-1e-9), first+1)
 	place = func(y float64) float64 { return Pixels(height * (last - y/step) / (last - first)) }
 	for i := first; i <= last; i++ {
-		ticks = append(ticks, mark{Y: place(i * step), Text: numerals.Round(i*step, 4)})
+		ticks = append(ticks, mark{Y: place(i * step), Text: display.Round(i*step, 4)})
 	}
 	return place, ticks
 }

@@ -6,7 +6,7 @@ import (
 	"html/template"
 	"math"
 
-	"github.com/hyptool/hyptool/internal/render/numerals"
+	"github.com/hyptool/hyptool/internal/render/display"
 )
 
 // Ranking is a column of named bars that start from 0.
@@ -39,7 +39,7 @@ func (r Ranking) SVG() (template.HTML, error) {
 
 	var ticks []mark
 	for i := 0.0; i <= steps; i++ {
-		ticks = append(ticks, mark{X: place(i * step), Text: numerals.Round(i*step, 4)})
+		ticks = append(ticks, mark{X: place(i * step), Text: display.Round(i*step, 4)})
 	}
 	type placedBar struct {
 		Bar

@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hyptool/hyptool/internal/render/numerals"
+	"github.com/hyptool/hyptool/internal/render/display"
 )
 
 // Scatter is a table of scatter plots. A row shows the same dots against each column's
@@ -101,7 +101,7 @@ func (s Scatter) rootAxis(column int) (place func(float64) float64, ticks []mark
 	ticks = []mark{{X: place(0), Text: "0"}}
 	for x := RoundStep(largest / 100); x <= largest; x = RoundStep(1.5 * x) {
 		if place(x) >= ticks[len(ticks)-1].X+labelWidth {
-			ticks = append(ticks, mark{X: place(x), Text: numerals.Round(x, 4)})
+			ticks = append(ticks, mark{X: place(x), Text: display.Round(x, 4)})
 		}
 	}
 	return place, ticks

@@ -40,7 +40,7 @@ func between(lower, upper float64) Bounds {
 func step(t *testing.T, k *Keeper, name string) (isComputed bool) {
 	t.Helper()
 	check(t, k.During(t.Context(), func(ctx context.Context) {
-		if got := ledger.Once(ctx, func() []any { return []any{name} }, func() string { isComputed = true; return name }); got != name {
+		if got := ledger.Once(ctx, k.Ledger(), func() []any { return []any{name} }, func() string { isComputed = true; return name }); got != name {
 			t.Errorf("step %s gave %q", name, got)
 		}
 	}))

@@ -21,6 +21,7 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/resume/ledger"
 	"github.com/hyptool/hyptool/internal/system/atomicfile"
 )
@@ -39,7 +40,7 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return "checkpoint " + r.path + ": " + r.reason }
 
-func (r *Refusal) Unwrap() error { return r.cause }
+func (r *Refusal) Unwrap() []error { return []error{fault.ErrUnusable, r.cause} }
 
 func occupied(path, format string, args ...any) error {
 	return &Refusal{path, fmt.Sprintf(format, args...), fs.ErrExist}

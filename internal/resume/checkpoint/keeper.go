@@ -204,13 +204,16 @@ func (k *Keeper) Share() error {
 	return atomicfile.WriteFile(k.place.shared("start"), encode(text, entries))
 }
 
-// During runs a search with the ledger, and syncs meanwhile and at the end. The search's
+// Ledger returns the parts of the search that are done, for the search to use and add to.
+func (k *Keeper) Ledger() *ledger.Ledger { return k.ledger }
+
+// During runs a search, and syncs meanwhile and at the end. The search's
 // context ends early once there is an answer, or if the file cannot be written, which is
 // the only error.
 func (k *Keeper) During(ctx context.Context, search func(context.Context)) (err error) {
 	// The pauses grow so that syncing takes a twentieth of the time at most.
 	const leastPause, pausePerCost = time.Second, 19
-	ctx, stop := context.WithCancel(ledger.With(ctx, k.ledger))
+	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	if k.IsAnswered() {
 		stop()

@@ -1,7 +1,6 @@
 package checkpoint
 
 import (
-	"context"
 	"fmt"
 	"path/filepath"
 )
@@ -35,20 +34,4 @@ func OfTask(folder string, task, tasks int) Place {
 
 func (p Place) shared(name string) string {
 	return filepath.Join(p.Folder, sharedFolder, name+extension)
-}
-
-type contextKey struct{}
-
-// With returns a context under which a search is kept in the given place. It lets tasks
-// call package gromov, which has no word for them.
-func With(ctx context.Context, place Place) context.Context {
-	return context.WithValue(ctx, contextKey{}, place)
-}
-
-// PlaceOf returns the context's place, or else that of the file, if one is named.
-func PlaceOf(ctx context.Context, file string) (place Place, isKept bool) {
-	if place, isKept = ctx.Value(contextKey{}).(Place); isKept {
-		return place, true
-	}
-	return At(file), file != ""
 }

@@ -26,6 +26,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/system/atomicfile"
 )
 
@@ -61,7 +62,7 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return r.Path + ": " + r.Reason }
 
-func (r *Refusal) Unwrap() error { return r.cause }
+func (r *Refusal) Unwrap() []error { return []error{fault.ErrUnusable, r.cause} }
 
 func occupied(path, format string, args ...any) error {
 	return &Refusal{path, fmt.Sprintf(format, args...), fs.ErrExist}

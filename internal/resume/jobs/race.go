@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/resume/slurm"
 	"github.com/hyptool/hyptool/internal/system/atomicfile"
 )
@@ -27,10 +28,8 @@ const (
 // answer. Order is what may change from one array to the next, and is stored as JSON.
 type Race[Order any] struct {
 	Name string
-	// Run is what a task does.
+	// Run is what a task does. Its fault.ErrMemoryLimit is passed on to the submitter.
 	Run func(context.Context, Entrant, Order) error
-	// ErrMemory is Run's error for too little memory. It is passed on to the submitter.
-	ErrMemory error
 }
 
 // Entrant is all that a task knows of its race.
@@ -72,7 +71,7 @@ func (r *Race[Order]) Hold(ctx context.Context, f *Folder, order Order, options 
 		return f.arrayWork(cluster, "order", order, options.Machine)
 	})
 	if _, missing := os.Stat(f.ofArray(outOfMemoryFile)); err != nil && ctx.Err() == nil && isSubmitted && missing == nil {
-		return r.ErrMemory
+		return fault.ErrMemoryLimit
 	}
 	return err
 }
@@ -89,7 +88,8 @@ func (r *Race[Order]) enter(ctx context.Context, f *Folder, text []byte, task sl
 		return err
 	}
 	machine.Memory = f.agreeOnMemory(task, machine.Memory)
-	if err = r.Run(ctx, Entrant{f.path, input, task.Index, task.Count, machine}, order); errors.Is(err, r.ErrMemory) {
+	err = r.Run(ctx, Entrant{Folder: f.path, Input: input, Task: task.Index, Tasks: task.Count, Machine: machine}, order)
+	if errors.Is(err, fault.ErrMemoryLimit) {
 		return errors.Join(err, os.WriteFile(f.ofArray(outOfMemoryFile), nil, 0o666))
 	}
 	return err

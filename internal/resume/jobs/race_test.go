@@ -13,7 +13,7 @@ import (
 
 func TestEntrantsKeepToTheFirstOnesMemory(t *testing.T) {
 	var limits []int64
-	race := DeclareRace(Race[string]{Name: "test race", ErrMemory: errors.New("no memory"), Run: func(_ context.Context, e Entrant, order string) error {
+	race := DeclareRace(Race[string]{Name: "test race", Run: func(_ context.Context, e Entrant, order string) error {
 		if limits = append(limits, e.Memory); string(e.Input) != "input" || order != "go" || e.Task != len(limits)-1 || e.Tasks != 3 {
 			t.Errorf("%+v was told %q", e, order)
 		}

@@ -5,7 +5,7 @@
 // results there. To share a search is to run it several times at once, each run
 // taking other pieces first. Either way it ends as a plain run does, witness included.
 //
-// The ledger travels in the context. Without one, nothing is hashed or stored.
+// With a nil ledger, nothing is hashed or stored.
 //
 // A subject lists what determines a result: strings, ints, bools, and numbers of fixed
 // size or arrays and slices of them. A result is whatever encoding/gob keeps whole, so
@@ -13,7 +13,6 @@
 package ledger
 
 import (
-	"context"
 	"slices"
 	"sync"
 )
@@ -47,18 +46,6 @@ func New() *Ledger { return &Ledger{&table{values: map[Key][]byte{}}, 0, 1} }
 
 // Shard returns the same table for one of several tasks, counted from 0.
 func (l *Ledger) Shard(task, tasks int) *Ledger { return &Ledger{l.table, task, tasks} }
-
-type contextKey struct{}
-
-// With returns a context under which Ordered and Once use l.
-func With(ctx context.Context, l *Ledger) context.Context {
-	return context.WithValue(ctx, contextKey{}, l)
-}
-
-func from(ctx context.Context) *Ledger {
-	l, _ := ctx.Value(contextKey{}).(*Ledger)
-	return l
-}
 
 // Own returns the entries that were computed with this table or adopted, in that order.
 func (t *table) Own() []Entry {

@@ -13,8 +13,7 @@ const partsPerThread = 8
 
 // Once is one remembered step, which every task that does not find it does itself.
 // The work may call Ordered. If ctx ends meanwhile, its result is returned but not stored.
-func Once[R any](ctx context.Context, subject func() []any, work func() R) R {
-	l := from(ctx)
+func Once[R any](ctx context.Context, l *Ledger, subject func() []any, work func() R) R {
 	if l == nil {
 		return work()
 	}
@@ -28,7 +27,7 @@ func Once[R any](ctx context.Context, subject func() []any, work func() R) R {
 	return result
 }
 
-// Ordered is parallel.Ordered, and exactly that if ctx has no ledger. With one, it
+// Ordered is parallel.Ordered, and exactly that if l is nil. With a ledger, it
 // computes only the parts that the ledger lacks, and returns false once ctx has ended,
 // with nothing stored or committed that was computed since.
 //
@@ -37,8 +36,9 @@ func Once[R any](ctx context.Context, subject func() []any, work func() R) R {
 //
 // Tasks hear of each other's parts after a second or two, so they share one long loop
 // much better than many short ones.
-func Ordered[R any](ctx context.Context, team *parallel.Team, subject func() []any, n, wave int, work func(i int) R, commit func(i int, result R) bool) bool {
-	l := from(ctx)
+func Ordered[R any](ctx context.Context, l *Ledger, team *parallel.Team, subject func() []any, n, wave int,
+	work func(i int) R, commit func(i int, result R) bool,
+) bool {
 	if l == nil || n == 0 {
 		return parallel.Ordered(team, n, wave, work, commit)
 	}

@@ -17,9 +17,9 @@ type square struct {
 func subject(values ...any) func() []any { return func() []any { return values } }
 
 // squares runs a loop that stops after part last, and checks what is committed.
-func squares(ctx context.Context, t *testing.T, n, wave, last int, onWork func(i int)) (committed int, isComplete bool) {
+func squares(ctx context.Context, l *Ledger, t *testing.T, n, wave, last int, onWork func(i int)) (committed int, isComplete bool) {
 	var working atomic.Int32
-	isComplete = Ordered(ctx, parallel.NewTeam(2), subject("squares"), n, wave, func(i int) square {
+	isComplete = Ordered(ctx, l, parallel.NewTeam(2), subject("squares"), n, wave, func(i int) square {
 		if int(working.Add(1)) > wave {
 			t.Errorf("more than %d parts at once", wave)
 		}
@@ -40,8 +40,8 @@ func squares(ctx context.Context, t *testing.T, n, wave, last int, onWork func(i
 
 func TestNothingIsHashedWithoutALedger(t *testing.T) {
 	never := func() []any { t.Error("the subject was asked for"); return nil }
-	sum := Once(t.Context(), never, func() int { return 10 })
-	Ordered(t.Context(), parallel.NewTeam(1), never, 4, 2, func(i int) int { return i }, func(_, i int) bool { sum += i; return true })
+	sum := Once(t.Context(), nil, never, func() int { return 10 })
+	Ordered(t.Context(), nil, parallel.NewTeam(1), never, 4, 2, func(i int) int { return i }, func(_, i int) bool { sum += i; return true })
 	if sum != 16 {
 		t.Errorf("sum %d", sum)
 	}
@@ -51,8 +51,8 @@ func TestAStoppedLoopGoesOnWhereItWas(t *testing.T) {
 	const n = 50
 	for stopAt := range n {
 		l := New()
-		ctx, stop := context.WithCancel(With(t.Context(), l))
-		_, isComplete := squares(ctx, t, n, 4, n, func(i int) {
+		ctx, stop := context.WithCancel(t.Context())
+		_, isComplete := squares(ctx, l, t, n, 4, n, func(i int) {
 			if i == stopAt {
 				stop()
 			}
@@ -60,7 +60,7 @@ func TestAStoppedLoopGoesOnWhereItWas(t *testing.T) {
 		stop()
 		stored := len(l.Own())
 		var calls atomic.Int32
-		committed, isCompleteNow := squares(With(t.Context(), l), t, n, 7, n, func(int) { calls.Add(1) })
+		committed, isCompleteNow := squares(t.Context(), l, t, n, 7, n, func(int) { calls.Add(1) })
 		if isComplete || !isCompleteNow || committed != n || stored < stopAt-3 || int(calls.Load()) != n-stored {
 			t.Fatalf("stopped at %d: %d stored, then %d computed and %d committed", stopAt, stored, calls.Load(), committed)
 		}
@@ -71,7 +71,7 @@ func TestALoneTaskDoesEveryPartOnce(t *testing.T) {
 	for n := range 40 {
 		for task := range 5 {
 			var calls atomic.Int32
-			committed, isComplete := squares(With(t.Context(), New().Shard(task, 5)), t, n, 3, n, func(int) { calls.Add(1) })
+			committed, isComplete := squares(t.Context(), New().Shard(task, 5), t, n, 3, n, func(int) { calls.Add(1) })
 			if !isComplete || committed != n || int(calls.Load()) != n {
 				t.Fatalf("task %d: %d computed and %d committed of %d", task, calls.Load(), committed, n)
 			}
@@ -81,7 +81,7 @@ func TestALoneTaskDoesEveryPartOnce(t *testing.T) {
 
 func TestALoneTaskNoticesAnEarlyEnd(t *testing.T) {
 	var calls atomic.Int32
-	committed, isComplete := squares(With(t.Context(), New().Shard(1, 4)), t, 10000, 1, 10, func(int) { calls.Add(1) })
+	committed, isComplete := squares(t.Context(), New().Shard(1, 4), t, 10000, 1, 10, func(int) { calls.Add(1) })
 	if isComplete || committed != 11 || calls.Load() > 30 {
 		t.Errorf("%d computed and %d committed", calls.Load(), committed)
 	}
@@ -98,7 +98,7 @@ func TestTasksSplitTheWork(t *testing.T) {
 			go func() {
 				defer close(began[task])
 				<-proceed[task]
-				committed, _ := squares(With(t.Context(), l.Shard(task, tasks)), t, n, 1, n, func(int) {
+				committed, _ := squares(t.Context(), l.Shard(task, tasks), t, n, 1, n, func(int) {
 					began[task] <- struct{}{}
 					<-proceed[task]
 				})
@@ -128,14 +128,14 @@ func TestTasksSplitTheWork(t *testing.T) {
 
 func TestOnceKeepsOnlyFinishedWork(t *testing.T) {
 	l := New()
-	ctx := With(t.Context(), l)
+	ctx := t.Context()
 	ended, stop := context.WithCancel(ctx)
 	stop()
 	got := []int{
-		Once(ended, subject("a"), func() int { return 1 }),
-		Once(ctx, subject("a"), func() int { return 2 }),
-		Once(ctx, subject("a"), func() int { return 3 }),
-		Once(ctx, subject("b"), func() int { return 4 }),
+		Once(ended, l, subject("a"), func() int { return 1 }),
+		Once(ctx, l, subject("a"), func() int { return 2 }),
+		Once(ctx, l, subject("a"), func() int { return 3 }),
+		Once(ctx, l, subject("b"), func() int { return 4 }),
 	}
 	if want := []int{1, 2, 2, 4}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
@@ -145,7 +145,7 @@ func TestOnceKeepsOnlyFinishedWork(t *testing.T) {
 func TestAnUnreadableValueIsComputedAgain(t *testing.T) {
 	l := New()
 	l.Learn([]Entry{{keyOf[square](subject("squares"), 9).part(5), []byte{deflated, 1, 2, 3}}})
-	if committed, isComplete := squares(With(t.Context(), l), t, 9, 2, 9, func(int) {}); committed != 9 || !isComplete {
+	if committed, isComplete := squares(t.Context(), l, t, 9, 2, 9, func(int) {}); committed != 9 || !isComplete {
 		t.Errorf("%d committed", committed)
 	}
 }

@@ -21,9 +21,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+
+	"github.com/hyptool/hyptool/internal/fault"
 )
 
-// Options is what a user chooses. It is experiment.Slurm, field for field.
+// Options is what a user chooses. It is gromov.Slurm, field for field.
 type Options struct {
 	Tasks    int
 	Sbatch   []string
@@ -44,14 +46,14 @@ var (
 // Validate reports what cannot be passed to sbatch.
 func (o Options) Validate() error {
 	if o.Tasks < 0 {
-		return fmt.Errorf("slurm is %d: give 1 or more tasks", o.Tasks)
+		return fault.Unusablef("Options.Slurm is %d: give 1 or more tasks", o.Tasks)
 	}
 	for _, option := range o.Sbatch {
 		switch {
 		case !oneOption.MatchString(option) || nextOption.MatchString(option):
-			return fmt.Errorf("%q is not one option of sbatch: give each by itself, in the form --time=2:00:00", option)
+			return fault.Unusablef("%q is not one option of sbatch: give each by itself, in the form --time=2:00:00", option)
 		case reserved.MatchString(option):
-			return fmt.Errorf("%q cannot be passed to sbatch: hyptool makes the array and waits for it", option)
+			return fault.Unusablef("%q cannot be passed to sbatch: hyptool makes the array and waits for it", option)
 		}
 	}
 	return nil

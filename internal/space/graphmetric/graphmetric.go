@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/gonum/graph"
 
@@ -60,6 +61,18 @@ func From(g graph.Undirected, weighted bool, team *parallel.Team) (n Network, er
 		return n, err
 	}
 	return n, metric.CheckLengths(n.Graph, n.Lengths, n.ID)
+}
+
+// Namer returns the function that names the nodes of g, which may be nil: the given one if
+// there is one, or else the graph's own, or else one that writes IDs.
+func Namer(g graph.Graph, given func(id int64) string) func(id int64) string {
+	if given != nil {
+		return given
+	}
+	if named, ok := g.(*csr.Graph); ok && named != nil {
+		return named.Name
+	}
+	return func(id int64) string { return strconv.FormatInt(id, 10) }
 }
 
 func copyOf(g graph.Undirected, team *parallel.Team) (n Network, err error) {

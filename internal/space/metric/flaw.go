@@ -1,27 +1,44 @@
 package metric
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/hyptool/hyptool/internal/fault"
+	"github.com/hyptool/hyptool/internal/render/display"
 )
 
-// Flaw says which points keep some numbers from being a metric space.
+// Flaw says which points keep some numbers from being a metric space. It is fault.ErrUnusable.
 type Flaw struct {
 	// problem has {0}, {1} and so on for the points.
 	problem string
 	points  []int
+	// name is nil while the points go by their numbers.
+	name func(id int64) string
 }
 
-func flaw(problem string, points ...int) error { return &Flaw{problem, points} }
+func flaw(problem string, points ...int) error { return &Flaw{problem: problem, points: points} }
 
-func (f *Flaw) Error() string { return f.Describe(strconv.Itoa) }
-
-// Describe is Error with the points called by other names than their numbers.
-func (f *Flaw) Describe(name func(point int) string) string {
+func (f *Flaw) Error() string {
 	var replacements []string
 	for i, point := range f.points {
-		replacements = append(replacements, fmt.Sprintf("{%d}", i), name(point))
+		name := strconv.Itoa(point)
+		if f.name != nil {
+			name = display.Word(f.name(int64(point)))
+		}
+		replacements = append(replacements, fmt.Sprintf("{%d}", i), name)
 	}
 	return strings.NewReplacer(replacements...).Replace(f.problem)
+}
+
+func (f *Flaw) Unwrap() error { return fault.ErrUnusable }
+
+// NameFlaw returns a *Flaw with its points called by their names, and any other error as it is.
+func NameFlaw(err error, name func(id int64) string) error {
+	if f, ok := errors.AsType[*Flaw](err); ok {
+		return &Flaw{problem: f.problem, points: f.points, name: name}
+	}
+	return err
 }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/graph/simd"
 	"github.com/hyptool/hyptool/internal/system/parallel"
 )
@@ -46,7 +47,7 @@ func dense(m mat.Matrix) *mat.Dense {
 // gives a *Flaw.
 func NewPoints(coordinates mat.Matrix, geometry Geometry) (*Points, error) {
 	if geometry != Euclidean && geometry != Angular && geometry != Poincare {
-		return nil, fmt.Errorf("unknown metric %q: use euclidean, angular or poincare", geometry)
+		return nil, fault.Unusablef("unknown metric %q: use euclidean, angular or poincare", geometry)
 	}
 	n, dimensions := coordinates.Dims()
 	if n == 0 || dimensions == 0 {

@@ -1,4 +1,4 @@
-package main
+package console
 
 import (
 	"cmp"
@@ -21,9 +21,9 @@ var irregularFlags = map[string]string{
 	"NodeOptions.Names":  "node-names",
 }
 
-// withFlags rewrites a library's message for the command line: Options.Header=yes becomes
+// WithFlags rewrites a library's message for the command line: Options.Header=yes becomes
 // --header yes.
-func withFlags(message string) string {
+func WithFlags(message string) string {
 	return goOption.ReplaceAllStringFunc(message, func(match string) string {
 		parts := goOption.FindStringSubmatch(match)
 		option, equals := parts[1], parts[2]

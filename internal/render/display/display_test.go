@@ -1,4 +1,4 @@
-package numerals
+package display
 
 import (
 	"math"

@@ -1,5 +1,5 @@
-// Package numerals writes numbers for people.
-package numerals
+// Package display writes numbers for people.
+package display
 
 import (
 	"math"

@@ -1,4 +1,4 @@
-package main
+package console
 
 import (
 	"io"
@@ -11,8 +11,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// harmless keeps names from acting on a terminal. Files and pipes get them exactly.
-func harmless(stream *os.File) io.Writer {
+// Harmless keeps names from acting on a terminal. Files and pipes get them exactly.
+func Harmless(stream *os.File) io.Writer {
 	if !term.IsTerminal(int(stream.Fd())) {
 		return stream
 	}

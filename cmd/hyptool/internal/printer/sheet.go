@@ -1,0 +1,127 @@
+package printer
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/pkg/twwarp"
+	"github.com/olekukonko/tablewriter/pkg/twwidth"
+	"github.com/olekukonko/tablewriter/renderer"
+	"github.com/olekukonko/tablewriter/tw"
+
+	"github.com/hyptool/hyptool/internal/render/display"
+)
+
+// digits are the significant digits of a number that people are shown, unless it says otherwise.
+const digits = 7
+
+// Number writes a number for people. NaN is "unknown".
+func Number(x float64) string { return display.Round(x, digits) }
+
+// Bounds writes proven bounds for people, or one number if they meet.
+func Bounds(lower, upper float64) string { return display.Range(lower, upper, digits) }
+
+// Width is the columns that text takes on a screen.
+func Width(text string) int { return twwidth.Width(text) }
+
+// Sheet is a result for people: tables without borders, and lines of text between them.
+// A user's text must have gone through display.Text.
+type Sheet struct {
+	out  io.Writer
+	rows [][]string
+	// widths are the least of the current table's columns.
+	widths []int
+	// follows says that an empty line is due before the first table.
+	follows bool
+	err     error
+}
+
+// Row adds a row to the current table. A float64 is written by Number.
+func (s *Sheet) Row(cells ...any) {
+	row := make([]string, len(cells))
+	for i, cell := range cells {
+		if x, isNumber := cell.(float64); isNumber {
+			row[i] = Number(x)
+		} else {
+			row[i] = fmt.Sprint(cell)
+		}
+	}
+	s.rows = append(s.rows, row)
+}
+
+// Rowf adds a row of a name and its value.
+func (s *Sheet) Rowf(name, format string, args ...any) { s.Row(name, fmt.Sprintf(format, args...)) }
+
+// Widths keeps the columns of a table in line when its rows are printed one result at a time.
+// Such a result is not parted from the one before.
+func (s *Sheet) Widths(widths ...int) { s.widths = widths }
+
+// Paragraph adds rows without a name, in which text is broken into lines of up to that width.
+func (s *Sheet) Paragraph(text string, width int) {
+	lines, _ := twwarp.WrapString(text, width)
+	for _, line := range lines {
+		s.Row("", line)
+	}
+}
+
+// End ends the current table.
+func (s *Sheet) End() { s.err = s.flush() }
+
+// Text ends the current table, and adds a line. An empty one parts two tables.
+func (s *Sheet) Text(line string) {
+	s.End()
+	_, err := io.WriteString(s.out, line+"\n")
+	s.err = cmp.Or(s.err, err)
+}
+
+// flush writes the current table, and returns the first error so far.
+func (s *Sheet) flush() error {
+	if len(s.rows) == 0 || s.err != nil {
+		return s.err
+	}
+	if s.follows && s.widths == nil {
+		s.rows = append([][]string{{""}}, s.rows...)
+	}
+	s.follows = false
+	// The first row only holds the columns open, and is not printed.
+	spacer := make([]string, max(len(s.widths), 1))
+	for i, width := range s.widths {
+		spacer[i] = strings.Repeat("-", width)
+	}
+	lines, err := align(append([][]string{spacer}, s.rows...))
+	s.rows, s.widths = nil, nil
+	if err != nil {
+		return err
+	}
+	_, lines, _ = strings.Cut(lines, "\n")
+	for line := range strings.Lines(lines) {
+		if _, err := io.WriteString(s.out, strings.TrimRight(line, " \n")+"\n"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// align pads cells by their width on a screen, where a Chinese character takes two columns.
+func align(rows [][]string) (string, error) {
+	var text strings.Builder
+	table := tablewriter.NewTable(&text,
+		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
+			Borders:  tw.BorderNone,
+			Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone},
+		})),
+		tablewriter.WithPadding(tw.Padding{Right: "  ", Overwrite: true}),
+		tablewriter.WithRowAlignment(tw.AlignLeft),
+		tablewriter.WithRowAutoWrap(tw.WrapNone),
+		tablewriter.WithTrimSpace(tw.Off),
+		tablewriter.WithTrimLine(tw.Off),
+	)
+	if err := table.Bulk(rows); err != nil {
+		return "", err
+	}
+	err := table.Render()
+	return text.String(), err
+}
