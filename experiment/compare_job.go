@@ -122,7 +122,8 @@ func (c *comparer) tune(task string, try func(number int) (jobResult, error)) (b
 			best, best.Trial = tried, number+1
 		}
 	}
-	if best.FailedTrials = failed; best.Trial == 0 {
+	best.FailedTrials = failed
+	if best.Trial == 0 {
 		return best, fmt.Errorf("%w in any trial: scale the features down, or give more trials", nn.ErrNotFinite)
 	}
 	return best, nil

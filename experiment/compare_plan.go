@@ -73,7 +73,8 @@ func (s *subject) label() string {
 func newSubject(ctx context.Context, data Data, family string, settings compareSettings) (s *subject, err error) {
 	data.Name = page.Legible(data.Name)
 	s = &subject{Data: data, family: family, steps: map[string]float64{}}
-	if s.stored, err = data.store(ctx, settings.Sample, uint64(settings.Seed)); err != nil {
+	s.stored, err = data.store(ctx, settings.Sample, uint64(settings.Seed))
+	if err != nil {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}

@@ -126,7 +126,8 @@ func compareRuns(rows []CompareRow, dims int, step float64) DimComparison {
 	case link:
 		d.Majority = new(0.5)
 	}
-	switch d.NearlyFlat = d.Reach < leastReach; {
+	d.NearlyFlat = d.Reach < leastReach
+	switch {
 	case d.isMatchedBy(d.Majority):
 		// To be less bad than the other side is no win.
 	case d.isAhead() && !d.NearlyFlat:
@@ -163,7 +164,8 @@ func (c *Comparison) conclude(runs int) {
 			c.BreakpointDim = new(d.Dim)
 		}
 	}
-	if c.Verdict = noDifference; best != nil {
+	c.Verdict = noDifference
+	if best != nil {
 		c.Verdict = best.Verdict
 	}
 	c.Explanation = strings.Join(slices.Concat(c.findings(runs), c.caveats()), " ")

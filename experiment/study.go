@@ -228,16 +228,35 @@ type advantageRow struct {
 	Degenerate    bool    `json:"degenerate"`
 }
 
+func newAdvantageRow(g StudyGraph, c Comparison, d DimComparison) advantageRow {
+	return advantageRow{
+		Graph:         g.Graph,
+		Family:        g.Family,
+		Nodes:         g.Nodes,
+		Edges:         g.Edges,
+		Delta:         g.Delta,
+		RelativeDelta: g.RelativeDelta,
+		MeanDelta:     g.MeanDelta,
+		Task:          c.Task,
+		Dim:           d.Dim,
+		Hyperbolic:    d.Hyperbolic,
+		Euclidean:     d.Euclidean,
+		Advantage:     d.Advantage.Value,
+		Low:           d.Advantage.Low,
+		High:          d.Advantage.High,
+		Reach:         d.Reach,
+		Verdict:       d.Verdict,
+		Degenerate:    c.Degenerate,
+	}
+}
+
 // advantages returns the rows of a task at a dimension; "" and 0 stand for all.
 func (r *StudyResult) advantages(task string, dim int) (rows []advantageRow) {
 	for _, g := range r.Graphs {
 		for _, c := range g.Comparisons {
 			for _, d := range c.ByDim {
 				if cmp.Or(task, c.Task) == c.Task && cmp.Or(dim, d.Dim) == d.Dim {
-					rows = append(rows, advantageRow{
-						g.Graph, g.Family, g.Nodes, g.Edges, g.Delta, g.RelativeDelta, g.MeanDelta, c.Task, d.Dim,
-						d.Hyperbolic, d.Euclidean, d.Advantage.Value, d.Advantage.Low, d.Advantage.High, d.Reach, d.Verdict, c.Degenerate,
-					})
+					rows = append(rows, newAdvantageRow(g, c, d))
 				}
 			}
 		}
@@ -251,9 +270,9 @@ var predictors = []struct {
 	of         func(advantageRow) float64
 	hasUnit    bool
 }{
-	{"delta", "δ", func(r advantageRow) float64 { return r.Delta }, true},
-	{"relative_delta", "relative δ", func(r advantageRow) float64 { return r.RelativeDelta }, false},
-	{"mean_delta", "mean δ", func(r advantageRow) float64 { return r.MeanDelta }, true},
+	{key: "delta", label: "δ", of: func(r advantageRow) float64 { return r.Delta }, hasUnit: true},
+	{key: "relative_delta", label: "relative δ", of: func(r advantageRow) float64 { return r.RelativeDelta }},
+	{key: "mean_delta", label: "mean δ", of: func(r advantageRow) float64 { return r.MeanDelta }, hasUnit: true},
 }
 
 // correlate takes one value from each graph, since its runs are not independent of each other.
@@ -261,14 +280,18 @@ func (r *StudyResult) correlate(settings compareSettings) {
 	for _, task := range settings.Tasks {
 		for _, dim := range settings.Dims {
 			for _, predictor := range predictors {
-				comparable := StudyResult{Graphs: slices.DeleteFunc(slices.Clone(r.Graphs), func(g StudyGraph) bool { return predictor.hasUnit && g.hasOwnUnit })}
+				isInOtherUnit := func(g StudyGraph) bool { return predictor.hasUnit && g.hasOwnUnit }
+				comparable := StudyResult{Graphs: slices.DeleteFunc(slices.Clone(r.Graphs), isInOtherUnit)}
 				rows := slices.DeleteFunc(comparable.advantages(task, dim), func(row advantageRow) bool { return row.Degenerate })
 				var x, y []float64
 				for _, row := range rows {
 					x, y = append(x, predictor.of(row)), append(y, row.Advantage)
 				}
 				if rho, exists := inference.Spearman(x, y, confidence); exists {
-					r.Correlations = append(r.Correlations, Correlation{task, dim, predictor.key, len(rows), rho.Value, rho.Low, rho.High})
+					r.Correlations = append(r.Correlations, Correlation{
+						Task: task, Dim: dim, Statistic: predictor.key, Graphs: len(rows),
+						Rho: rho.Value, Low: rho.Low, High: rho.High,
+					})
 				}
 			}
 		}

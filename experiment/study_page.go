@@ -46,7 +46,8 @@ func (r *StudyResult) publish(store *jobs.Folder, settings compareSettings) erro
 		}
 		overview.Rows = append(overview.Rows, figure.Rows[0])
 		var err error
-		if section.Figure, err = figure.SVG(); err != nil {
+		section.Figure, err = figure.SVG()
+		if err != nil {
 			return err
 		}
 		sections = append(sections, section)
@@ -90,11 +91,17 @@ func (r *StudyResult) summarize(task string, dim int) (plot.ScatterRow, studyLin
 		for _, predictor := range predictors {
 			dot.Xs = append(dot.Xs, predictor.of(a))
 		}
-		if row.Dots = append(row.Dots, dot); !a.Degenerate {
+		row.Dots = append(row.Dots, dot)
+		if !a.Degenerate {
 			verdicts[a.Verdict]++
 		}
 	}
-	line := studyLine{dim, verdicts[hyperbolic], verdicts[noDifference], verdicts[euclidean], nil}
+	line := studyLine{
+		Dim:          dim,
+		Hyperbolic:   verdicts[hyperbolic],
+		NoDifference: verdicts[noDifference],
+		Euclidean:    verdicts[euclidean],
+	}
 	for _, predictor := range predictors {
 		text := "none"
 		for _, c := range r.Correlations {

@@ -36,7 +36,8 @@ func (o SurveyOptions) Validate() error {
 	// Below 32 nodes the densest settings are impossible, and a little past 2²⁰ the
 	// smallest blocks, of ln n nodes, would outgrow the largest.
 	const leastNodes, mostNodes, mostRuns = 32, 1 << 20, 1000
-	switch o = o.withDefaults(); {
+	o = o.withDefaults()
+	switch {
 	case o.MinNodes < leastNodes:
 		return fault.Unusablef("min-nodes is %d: give %d or more", o.MinNodes, leastNodes)
 	case o.MaxNodes < o.MinNodes || o.MaxNodes > mostNodes:

@@ -33,7 +33,8 @@ func (j surveyJob) measure(ctx context.Context, search gromov.Options) (m graphM
 		// The plan's parameters are possible, so if ctx lasts it is the size that is refused.
 		return m, fmt.Errorf("%s of %d nodes: %w", j.Family, j.Nodes, cmp.Or(ctx.Err(), gromov.ErrMemoryLimit))
 	}
-	if m, err = measureGraph(ctx, g, j.Seed, search); err != nil {
+	m, err = measureGraph(ctx, g, j.Seed, search)
+	if err != nil {
 		return m, fmt.Errorf("%s of %d nodes: %w", j.Family, j.Nodes, err)
 	}
 	return m, nil

@@ -55,7 +55,7 @@ var families = []family{
 // planSurvey puts small graphs first, so that a run cut short has whole sizes to show.
 func planSurvey(o SurveyOptions) (settings surveySettings, plan []surveyJob) {
 	for nodes := o.MinNodes; nodes <= o.MaxNodes; nodes *= 2 {
-		settings = surveySettings{o.MinNodes, nodes, o.Runs, int64(o.Seed)}
+		settings = surveySettings{MinNodes: o.MinNodes, MaxNodes: nodes, Runs: o.Runs, Seed: int64(o.Seed)}
 		for _, f := range families {
 			for series := 1; series <= len(f.legend); series++ {
 				for run := 1; run <= o.Runs; run++ {

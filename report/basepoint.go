@@ -89,12 +89,18 @@ func (a *analysis) averageBatches(ctx context.Context) {
 	var deltas, relatives [batchCount]float64
 	for i := range batchCount {
 		delta, diameter := a.rootedDelta(ctx, metric.Draw(rng, a.space.Len(), size), rng.IntN(size))
-		if deltas[i] = delta; delta > 0 {
+		deltas[i] = delta
+		if delta > 0 {
 			relatives[i] = 2 * delta / diameter
 		}
 	}
 	if ctx.Err() == nil {
-		a.report.Batches = &Batches{batchCount, size, spreadOf(deltas[:]), spreadOf(relatives[:])}
+		a.report.Batches = &Batches{
+			Count:          batchCount,
+			Size:           size,
+			BasePointDelta: spreadOf(deltas[:]),
+			RelativeDelta:  spreadOf(relatives[:]),
+		}
 	}
 }
 

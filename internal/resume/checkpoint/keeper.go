@@ -234,7 +234,8 @@ func (k *Keeper) During(ctx context.Context, search func(context.Context)) (err 
 	})
 	search(ctx)
 	stop()
-	if syncing.Wait(); err != nil {
+	syncing.Wait()
+	if err != nil {
 		return err
 	}
 	return k.Sync()

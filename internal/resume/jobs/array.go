@@ -102,7 +102,8 @@ func RunTask(ctx context.Context, list string, task slurm.Task, machine Machine,
 		return err
 	}
 	f := &Folder{path: filepath.Dir(filepath.Dir(list))}
-	if f.plan, err = slurm.Await(ctx, func() (plan, error) { return readPlan(f.path) }); err != nil {
+	f.plan, err = slurm.Await(ctx, func() (plan, error) { return readPlan(f.path) })
+	if err != nil {
 		return err
 	}
 	if enter, isRace := races[f.plan.Experiment]; isRace {

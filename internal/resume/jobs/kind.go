@@ -112,7 +112,8 @@ func (k *Kind[Settings, Job, Result]) Run(ctx context.Context, path string, plan
 	todo := missing(records)
 	done := len(plan.Jobs) - len(todo)
 	advance := func(by int) {
-		if done += by; options.Progress != nil {
+		done += by
+		if options.Progress != nil {
 			options.Progress(done, len(plan.Jobs))
 		}
 	}
@@ -126,7 +127,8 @@ func (k *Kind[Settings, Job, Result]) Run(ctx context.Context, path string, plan
 	}
 
 	// Reading back what was stored makes a first run, a resumed one and an array alike.
-	if records, err = readRecords[Result](f); err != nil {
+	records, err = readRecords[Result](f)
+	if err != nil {
 		return nil, err
 	}
 	outcome := &Outcome[Result]{Folder: f, Notices: mixedHardware(records)}

@@ -65,7 +65,8 @@ func (*Kind[Settings, Job, Result]) isDone(f *Folder, number int) bool {
 func readRecords[Result any](f *Folder) (records []record[Result], err error) {
 	records = make([]record[Result], len(f.plan.Jobs))
 	for number := range records {
-		if records[number], err = readRecord[Result](f, number); err != nil {
+		records[number], err = readRecord[Result](f, number)
+		if err != nil {
 			return nil, err
 		}
 	}

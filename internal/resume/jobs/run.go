@@ -46,7 +46,8 @@ func (k *Kind[Settings, Job, Result]) perform(ctx context.Context, description j
 	}
 	result, err := worker.Do(ctx, job)
 	// A job that was cut short may not know that its result is partial.
-	if err = cmp.Or(err, ctx.Err()); err != nil {
+	err = cmp.Or(err, ctx.Err())
+	if err != nil {
 		return nil, err
 	}
 	device := ""

@@ -67,7 +67,8 @@ func (t *table) add(entries []Entry, isOwn bool) {
 		if _, isKnown := t.values[entry.Key]; isKnown {
 			continue
 		}
-		if t.values[entry.Key] = entry.Value; isOwn {
+		t.values[entry.Key] = entry.Value
+		if isOwn {
 			t.own = append(t.own, entry)
 		}
 	}

@@ -20,7 +20,8 @@ func Once[R any](ctx context.Context, l *Ledger, subject func() []any, work func
 	key := keyOf[R](subject, -1)
 	result, isKnown := recall[R](l, key)
 	if !isKnown {
-		if result = work(); ctx.Err() == nil {
+		result = work()
+		if ctx.Err() == nil {
 			remember(l, key, result)
 		}
 	}
@@ -80,8 +81,10 @@ func Ordered[R any](ctx context.Context, l *Ledger, team *parallel.Team, subject
 			if i < next || l.has(key.part(i)) {
 				continue
 			}
-			if missing = append(missing, i); len(missing) >= wave {
-				if computeMissing(); !commitKnown() {
+			missing = append(missing, i)
+			if len(missing) >= wave {
+				computeMissing()
+				if !commitKnown() {
 					return false
 				}
 			}

@@ -127,10 +127,12 @@ func (c *Cluster) logPattern() string {
 // copyProgram gives the tasks a copy in the folder. The original may lie where only this
 // machine sees it, be gone soon, as after go run, or be rebuilt while tasks wait.
 func (c *Cluster) copyProgram() (original string, err error) {
-	if original, err = exec.LookPath(cmp.Or(c.Program, "hyptool")); err != nil {
+	original, err = exec.LookPath(cmp.Or(c.Program, "hyptool"))
+	if err != nil {
 		return "", fmt.Errorf("the tasks need the hyptool program: %w", err)
 	}
-	if original, err = filepath.Abs(original); err != nil {
+	original, err = filepath.Abs(original)
+	if err != nil {
 		return "", err
 	}
 	// An old copy may be running still, and so not be writable.

@@ -145,7 +145,8 @@ func (w *watcher) note(indexes, state, restarts, reasons string) {
 		w.tellOnce("tasks %s of Slurm job %s never started: each %s", indexes, w.id, fate)
 	case state == "COMPLETED":
 	case state == "PENDING" || state == "SPECIAL_EXIT" || strings.HasSuffix(state, "_HOLD"):
-		if w.waiting += max(len(tasks), 1); !ordinaryReasons.MatchString(reasons) {
+		w.waiting += max(len(tasks), 1)
+		if !ordinaryReasons.MatchString(reasons) {
 			w.tellOnce("Slurm job %s waits, for the reason %s", w.id, reasons)
 		}
 	default:
@@ -186,7 +187,8 @@ func (w *watcher) report(task int, fate string) {
 	if !w.isNews(mishap) {
 		return
 	}
-	if w.mishaps++; w.mishaps > mostMishaps {
+	w.mishaps++
+	if w.mishaps > mostMishaps {
 		w.tellOnce("more tasks have had mishaps: see the logs in %s", w.folder)
 		return
 	}

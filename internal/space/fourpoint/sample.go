@@ -40,7 +40,8 @@ func sampleTable(ctx context.Context, team *parallel.Team, t *metric.Table, halv
 	}
 	s := &Survey{Histogram: newHistogram(halves)}
 	s.draw(ctx, team, t, batches)
-	if s.independent = int(s.Total().Count); s.independent == 0 {
+	s.independent = int(s.Total().Count)
+	if s.independent == 0 {
 		return nil
 	}
 	return s
@@ -80,7 +81,8 @@ func sampleBatches(ctx context.Context, team *parallel.Team, space metric.Space,
 			s.draw(ctx, team, t, batches)
 		}
 	}
-	if s.independent = min(len(s.batchMeans)*size/4, int(s.Total().Count)); s.independent == 0 {
+	s.independent = min(len(s.batchMeans)*size/4, int(s.Total().Count))
+	if s.independent == 0 {
 		return nil
 	}
 	return s

@@ -45,7 +45,8 @@ func (n Network) LargestComponentWith(passes func(vertices, edges int) bool) Net
 			keep(queue[first:])
 		}
 	}
-	if keep(largest); !slices.Contains(isKept, false) {
+	keep(largest)
+	if !slices.Contains(isKept, false) {
 		return n
 	}
 	return n.part(slices.DeleteFunc(adjacency.Identity(n.Vertices()), func(v int32) bool { return !isKept[v] }))

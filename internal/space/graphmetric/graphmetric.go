@@ -49,11 +49,13 @@ func From(g graph.Undirected, weighted bool, team *parallel.Team) (n Network, er
 	case g == nil || isCompact && compact == nil:
 		return n, errors.New("the graph is nil")
 	case isCompact:
-		if n.Offsets, n.Targets = compact.Adjacency(); weighted {
+		n.Offsets, n.Targets = compact.Adjacency()
+		if weighted {
 			n.Lengths = compact.Lengths()
 		}
 	default:
-		if n, err = copyOf(g, team); err == nil && weighted {
+		n, err = copyOf(g, team)
+		if err == nil && weighted {
 			n.Lengths, err = n.lengthsIn(g)
 		}
 	}
