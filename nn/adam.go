@@ -27,7 +27,8 @@ var adamStep = formula.New("Adam", func(b *builder) []expr {
 	w, mean, square, g := b.Scalar(), b.Scalar(), b.Scalar(), b.Scalar()
 	decay, rate, unbias := b.Scalar(), b.Scalar(), b.Scalar()
 	g = w.Mul(decay).Add(g)
-	// Unused weights and their moments would fade into subnormal numbers, which are slow.
+	// Unused weights and their moments would fade into subnormal numbers, below 1e-38, which are
+	// slow. So a mean below tiny becomes 0, and the mean square stays above tiny.
 	const tiny = 1e-30
 	mean = mean.Times(beta1).Add(g.Times(1 - beta1))
 	mean = mean.IfGreater(mean.Max(mean.Times(-1)), b.Constant(tiny))
@@ -38,8 +39,11 @@ var adamStep = formula.New("Adam", func(b *builder) []expr {
 // update adds a step down the gradient of the loss to the pass.
 func (a Adam) update(p *Pass, loss compute.Value) {
 	learningRate := cmp.Or(a.LearningRate, 1e-3)
-	compute.Require(learningRate > 0 && learningRate <= math.MaxFloat32, "the learning rate is %v, and must be positive", learningRate)
-	compute.Require(a.WeightDecay >= 0 && a.WeightDecay <= math.MaxFloat32, "the weight decay is %v, and must not be negative", a.WeightDecay)
+	compute.Require(learningRate > 0 && learningRate <= math.MaxFloat32,
+		"the learning rate is %v, and must be positive", learningRate)
+	compute.Require(a.WeightDecay >= 0 && a.WeightDecay <= math.MaxFloat32,
+		"the weight decay is %v, and must not be negative", a.WeightDecay)
+	// These hold the corrections for the moments' start at 0. The rate is negative, to go downhill.
 	rate, unbias := []float32{0}, []float32{0}
 	p.feeds = append(p.feeds, func() error {
 		steps := float64(p.model.state.Steps + 1)
@@ -55,11 +59,13 @@ func (a Adam) update(p *Pass, loss compute.Value) {
 	var leaves []compute.Value
 	for _, parameter := range p.parameters {
 		if parameter.role != untrained {
-			trained, leaves = append(trained, parameter), append(leaves, parameter.value)
+			trained = append(trained, parameter)
+			leaves = append(leaves, parameter.value)
 		}
 	}
 	for i, gradient := range compute.Gradients(loss, leaves) {
-		if w := trained[i]; gradient.Exists() {
+		if gradient.Exists() {
+			w := trained[i]
 			mean, square := p.stateOf(firstMoment, w.name), p.stateOf("square", w.name)
 			compute.Update(adamStep, w.value, mean, square, gradient, decay[w.role], fedRate, fedUnbias)
 		}

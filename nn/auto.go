@@ -1,6 +1,7 @@
 package nn
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -9,23 +10,25 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hyptool/hyptool/nn/internal/compute"
 	"github.com/hyptool/hyptool/nn/internal/device"
 	"github.com/hyptool/hyptool/nn/internal/device/cuda"
 )
 
-// Under the device "auto", a model starts on the CPU. It moves to the GPU at one run of a
-// function, which it makes on both and compares. It moves back if the card runs out of memory.
+// Under the device "auto", a model starts on the CPU. When it meets work that is large enough, it
+// runs that once on the CPU and once on the GPU, and stays on the GPU if the two agree. It moves
+// back if the card runs out of memory.
 
+// Both thresholds are reasoned, and have not been measured on a card.
 const (
-	// leastWork, by device.Work, is what repays starting a GPU, where compiling the kernels
-	// takes seconds. It is of one core, so that the number of threads changes no result.
+	// leastWork repays starting a GPU, where compiling the kernels takes seconds. It is the time
+	// of one core, as device.Work estimates it, so that the number of threads changes no result.
 	leastWork = 20 * time.Second
-	// leastWorkOfACall is several times the cost of a launch, which bounds small networks.
+	// leastWorkOfACall is several times the cost of launching a kernel. With less, a GPU would
+	// spend its time on launches.
 	leastWorkOfACall = 15 * time.Microsecond
 )
 
-// gainsFromAGPU reports whether so many runs of the function do.
+// gainsFromAGPU reports whether so many runs of the function would be quicker on a GPU.
 func (f *Function) gainsFromAGPU(runs float64) bool {
 	work, calls := f.pass.graph.Work()
 	return runs*float64(work) >= float64(leastWork) && work >= time.Duration(calls)*leastWorkOfACall
@@ -42,7 +45,7 @@ func (m *Model) noteCPU(reason error) {
 func (f *Function) runAndTryGPU() ([][]float32, error) {
 	m := f.model
 	m.mayMove = false
-	// A driver that is broken is for the program to report, once.
+	// The error, of a broken driver, is no notice of each model: UnusableGPU gives it.
 	card, _ := cuda.Offered()
 	if card == nil {
 		return f.runHere()
@@ -52,9 +55,9 @@ func (f *Function) runAndTryGPU() ([][]float32, error) {
 		m.noteCPU(err)
 		return f.runHere()
 	}
-	before := m.snapshot()
-	onCPU, err := f.outcome()
-	if err != nil {
+	before, snapshotErr := m.snapshot()
+	onCPU, runErr := f.outcome()
+	if err := cmp.Or(snapshotErr, runErr); err != nil {
 		gpu.Close()
 		return nil, err
 	}
@@ -82,42 +85,19 @@ func (m *Model) fallBack(variables snapshot, reason error) error {
 	return m.moveTo(newCPU(m.options), variables)
 }
 
-// snapshot has the values of a model's variables on the host. Its error stands for all of them.
-type snapshot struct {
-	values map[string][]float32
-	shapes map[string]compute.Shape
-	err    error
-}
-
-func (m *Model) snapshot() snapshot {
-	s := snapshot{values: map[string][]float32{}, shapes: map[string]compute.Shape{}}
-	for name, v := range m.variables {
-		values, err := m.Parameter(name)
-		s.values[name], s.shapes[name], s.err = values, v.Shape, errors.Join(s.err, err)
-	}
-	return s
-}
-
 // moveTo gives the model another device, with these variables. Functions are compiled
 // anew when they next run. On an error the model stays as it was, and the device is closed.
 func (m *Model) moveTo(to device.Device, variables snapshot) error {
-	moved := newModel(to, m.seed)
-	err := compute.Catch(func() {
-		compute.Check(variables.err)
-		for name, values := range variables.values {
-			compute.Check(moved.variable(name, variables.shapes[name], nil).buffer.Write(values))
-		}
-	})
-	if err != nil {
-		moved.Close()
+	moved := newModel(to, m.options)
+	if err := moved.restore(variables); err != nil {
 		return err
 	}
 	for f := range m.functions {
 		f.release()
 	}
-	m.removeVariables(func(string) bool { return true })
-	m.device.Close()
-	m.device, m.variables = to, moved.variables
+	m.closeDevice()
+	m.device = to
+	m.variables = moved.variables
 	return nil
 }
 
@@ -132,11 +112,12 @@ func (f *Function) outcome() (outcome, error) {
 	if err != nil {
 		return outcome{}, err
 	}
-	o := outcome{variables: f.model.snapshot()}
+	var o outcome
 	for _, result := range results {
 		o.results = append(o.results, slices.Clone(result))
 	}
-	return o, o.variables.err
+	o.variables, err = f.model.snapshot()
+	return o, err
 }
 
 // agreesWith compares the results and, after a step of training, the gradients, which are in
@@ -145,7 +126,8 @@ func (f *Function) outcome() (outcome, error) {
 func (o outcome) agreesWith(want outcome) bool {
 	const (
 		// Rounding moves a result by about 1e-6. In a gradient it also flips some ReLUs and maxima.
-		ofResult, ofGradient = 1e-3, 0.03
+		ofResult   = 1e-3
+		ofGradient = 0.03
 		// ofAllGradients allows for those that are 0 but for rounding, as a bias's before batch norm.
 		ofAllGradients = 1e-3
 		// The weights have had their step, so they only need to be numbers.
@@ -157,19 +139,22 @@ func (o outcome) agreesWith(want outcome) bool {
 		}
 	}
 	isGradient := func(name string) bool { return strings.HasPrefix(name, statePrefix+firstMoment+"/") }
-	names, all := slices.Sorted(maps.Keys(want.variables.values)), 0.0
-	for _, name := range names {
+	allGradients := 0.0
+	for _, name := range slices.Sorted(maps.Keys(want.variables)) {
 		if isGradient(name) {
-			all = math.Hypot(all, length(want.variables.values[name]))
+			allGradients = math.Hypot(allGradients, length(want.variables[name].values))
 		}
 	}
-	return !slices.ContainsFunc(names, func(name string) bool {
-		values, tolerance := want.variables.values[name], anyFinite
+	for name, wanted := range want.variables {
+		tolerance := anyFinite
 		if isGradient(name) {
-			tolerance = ofGradient*length(values) + ofAllGradients*all
+			tolerance = ofGradient*length(wanted.values) + ofAllGradients*allGradients
 		}
-		return !isWithin(o.variables.values[name], values, tolerance)
-	})
+		if !isWithin(o.variables[name].values, wanted.values, tolerance) {
+			return false
+		}
+	}
+	return true
 }
 
 func length(values []float32) float64 {

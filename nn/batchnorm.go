@@ -6,7 +6,8 @@ import (
 )
 
 const (
-	// varianceFloor is added to a variance before dividing by its root.
+	// varianceFloor is added to a variance before dividing by its root. It and momentum are
+	// PyTorch's defaults.
 	varianceFloor = 1e-5
 	// momentum is the share of a batch in the running statistics.
 	momentum = 0.1
@@ -17,13 +18,15 @@ type statistics struct{ mean, variance compute.Value }
 
 func (p *Pass) runningStatistics(name string, columns, variances int) statistics {
 	return statistics{
-		p.parameter(name+".running_mean", 1, columns, untrained, nil),
-		p.parameter(name+".running_variance", 1, variances, untrained, filled(1)),
+		mean:     p.parameter(name+".running_mean", 1, columns, untrained, zeros),
+		variance: p.parameter(name+".running_variance", 1, variances, untrained, filled(1)),
 	}
 }
 
 var blend = formula.New("running statistic", func(b *builder) []expr {
-	return []expr{b.Scalar().Times(1 - momentum).Add(b.Scalar().Mul(b.Scalar()).Times(momentum))}
+	kept := b.Scalar().Times(1 - momentum)
+	ofBatch, correction := b.Scalar(), b.Scalar()
+	return []expr{kept.Add(ofBatch.Mul(correction).Times(momentum))}
 })
 
 // follow moves running statistics towards a batch's, whose variance is first multiplied by a correction.
@@ -56,8 +59,10 @@ var (
 	})
 
 	stretchOf = formula.New("gain over deviation", func(b *builder) []expr {
-		return []expr{b.Vector().Div(b.Vector().Plus(varianceFloor).Sqrt())}
+		gain, variance := b.Vector(), b.Vector()
+		return []expr{gain.Div(variance.Plus(varianceFloor).Sqrt())}
 	})
+	// standardize is (x − mean)·stretch + bias.
 	standardize = formula.New("batch norm", func(b *builder) []expr {
 		return []expr{b.Vector().Sub(b.Vector()).Mul(b.Vector()).Add(b.Vector())}
 	})
@@ -71,11 +76,12 @@ func (l BatchNorm) Apply(x Tensor) Tensor {
 		count := p.scalar(float64(u.Rows))
 		pivot := compute.Map(quotient, compute.Detach(compute.Sum(wholeRow, u)[0]), count)[0]
 		found := compute.Map(meanAndVariance, append(compute.Sum(moments, u, pivot), pivot, count)...)
-		batch := statistics{found[0], found[1]}
+		batch := statistics{mean: found[0], variance: found[1]}
 		// The running variance is the unbiased one.
 		p.follow(used, batch, float64(u.Rows)/float64(max(u.Rows-1, 1)))
 		used = batch
 	}
-	stretch := compute.Map(stretchOf, p.parameter(l.Name+".gain", 1, u.Columns, weight, filled(1)), used.variance)[0]
-	return x.with(compute.Map(standardize, u, used.mean, stretch, p.parameter(l.Name+".bias", 1, u.Columns, weight, nil))[0])
+	gain := p.parameter(l.Name+".gain", 1, u.Columns, weight, filled(1))
+	stretch := compute.Map(stretchOf, gain, used.variance)[0]
+	return x.with(compute.Map(standardize, u, used.mean, stretch, p.bias(l.Name+".bias", u.Columns))[0])
 }

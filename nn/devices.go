@@ -41,7 +41,8 @@ func openDevice(options Options) (device.Device, error) {
 		return cuda.Open(0)
 	}
 	number, isGPU := strings.CutPrefix(options.Device, "cuda:")
-	if ordinal, err := strconv.ParseUint(number, 10, 16); isGPU && err == nil {
+	ordinal, err := strconv.ParseUint(number, 10, 16)
+	if isGPU && err == nil {
 		return cuda.Open(int(ordinal))
 	}
 	return nil, fmt.Errorf("%w as %.40q: give auto, cpu, cuda or cuda:N", ErrUnknownDevice, options.Device)
@@ -88,7 +89,7 @@ func describeCard(card *cuda.Card) DeviceInfo {
 		Device:  fmt.Sprint("cuda:", card.Ordinal),
 		Name:    card.Name,
 		Memory:  card.Bytes,
-		Kernels: fmt.Sprintf("sm_%d%d", card.Major, card.Minor),
+		Kernels: card.Architecture(),
 	}
 	gpu, err := cuda.Open(card.Ordinal)
 	if err != nil {

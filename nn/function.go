@@ -11,10 +11,14 @@ type Function struct {
 	model    *Model
 	describe func(p *Pass) []compute.Value
 	training bool
-	// runs counts those so far.
+	// runs is how often it has run.
 	runs int
+	compiled
+}
 
-	// pass is nil if the model has moved to another device since the last run.
+// compiled is the part of a Function that belongs to one device. It is empty if the model has
+// moved to another since the last run.
+type compiled struct {
 	pass    *Pass
 	run     func() error
 	outputs []compute.Value
@@ -26,13 +30,16 @@ type Function struct {
 //
 // Under the device "auto", describe is called again if the model moves to another device.
 func (m *Model) Compile(describe func(p *Pass) []Tensor) (*Function, error) {
-	return m.compile(false, func(p *Pass) (outputs []compute.Value) {
+	return m.compile(forEvaluation, func(p *Pass) (outputs []compute.Value) {
 		for _, t := range describe(p) {
 			outputs = append(outputs, t.dense())
 		}
 		return outputs
 	})
 }
+
+// What a pass is compiled for.
+const forTraining, forEvaluation = true, false
 
 func (m *Model) compile(training bool, describe func(p *Pass) []compute.Value) (*Function, error) {
 	if m.isClosed {
@@ -46,13 +53,18 @@ func (m *Model) compile(training bool, describe func(p *Pass) []compute.Value) (
 	return f, nil
 }
 
-// prepare is build, but leaves a GPU that "auto" chose if that is full.
+// prepare builds the pass. If it does not fit on a GPU that "auto" chose, the model returns to the CPU.
 func (f *Function) prepare() error {
-	m, err := f.model, f.build()
+	m := f.model
+	err := f.build()
 	if !errors.Is(err, ErrOutOfMemory) || !m.options.isAuto() || m.Device() == cpuName {
 		return err
 	}
-	if err := m.fallBack(m.snapshot(), err); err != nil {
+	variables, snapshotErr := m.snapshot()
+	if snapshotErr != nil {
+		return snapshotErr
+	}
+	if err := m.fallBack(variables, err); err != nil {
 		return err
 	}
 	return f.build()
@@ -63,7 +75,12 @@ func (f *Function) build() error {
 	if f.pass != nil {
 		return nil
 	}
-	f.pass = &Pass{model: f.model, graph: compute.NewGraph(f.model.device), training: f.training, hops: map[*Neighborhood]compute.Sparse{}}
+	f.pass = &Pass{
+		model:    f.model,
+		graph:    compute.NewGraph(f.model.device),
+		training: f.training,
+		hops:     map[*Neighborhood]compute.Sparse{},
+	}
 	err := compute.Catch(func() {
 		f.outputs = f.describe(f.pass)
 		f.run = f.pass.graph.Compile(f.outputs)
@@ -72,7 +89,6 @@ func (f *Function) build() error {
 		f.release()
 		return err
 	}
-	f.results = nil
 	for _, output := range f.outputs {
 		f.results = append(f.results, make([]float32, output.Size()))
 	}
@@ -87,7 +103,7 @@ func (f *Function) Run() ([][]float32, error) {
 	if err := f.prepare(); err != nil {
 		return nil, err
 	}
-	// How often a function will run is not known, so its past stands for its future.
+	// Only training says how often it will run. Other functions are expected to run as often again.
 	runs := float64(f.runs)
 	if f.training {
 		runs = f.model.plannedSteps
@@ -96,8 +112,10 @@ func (f *Function) Run() ([][]float32, error) {
 	if f.model.mayMove && f.gainsFromAGPU(runs) {
 		return f.runAndTryGPU()
 	}
-	// Training stays where its first step was made.
-	f.model.mayMove = f.model.mayMove && !f.training
+	if f.training {
+		// Training stays on the device of its first step.
+		f.model.mayMove = false
+	}
 	return f.runHere()
 }
 
@@ -131,5 +149,5 @@ func (f *Function) release() {
 	if f.pass != nil {
 		f.pass.graph.Free()
 	}
-	f.pass, f.run, f.outputs = nil, nil, nil
+	f.compiled = compiled{}
 }

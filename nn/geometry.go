@@ -44,18 +44,20 @@ var rootOfExp = formula.New("root of curvature", func(b *builder) []expr {
 // root returns √c, which the formulas call s.
 func (b Ball) root(p *Pass) compute.Value {
 	c := cmp.Or(b.Curvature, 1)
-	compute.Require(c >= 1/curvatureLimit && c <= curvatureLimit, "the curvature is %v, and must lie between 1e-12 and 1e12", c)
+	compute.Require(c >= 1/curvatureLimit && c <= curvatureLimit,
+		"the curvature is %v, and must lie between 1e-12 and 1e12", c)
 	if b.LearnedAs == "" {
 		return p.scalar(math.Sqrt(c))
 	}
-	return compute.Map(rootOfExp, p.parameter(b.LearnedAs, 1, 1, undecayed, filled(math.Log(c))))[0]
+	return compute.Map(rootOfExp, p.learnedScalar(b.LearnedAs, math.Log(c)))[0]
 }
 
 const (
+	// leastNorm keeps the direction of a zero vector finite. Its square fits in float32.
 	leastNorm = 1e-12
 	// mostNorm has a square that fits in float32.
 	mostNorm = 1e18
-	// mostRadius keeps a lifted point well below mostNorm.
+	// mostRadius keeps a lifted point, of length sinh 30 = 5e12, well below mostNorm.
 	mostRadius = 15
 )
 
@@ -63,6 +65,7 @@ func norm(v expr) expr {
 	return v.Dot(v).AtLeast(leastNorm * leastNorm).AtMost(mostNorm * mostNorm).Sqrt()
 }
 
+// sinhCosh works from eˣ − 1, so that sinh is accurate near 0.
 func sinhCosh(x expr) (sinh, cosh expr) {
 	grown := x.Expm1()
 	shrunk := grown.Plus(1).Inverse()
@@ -70,7 +73,7 @@ func sinhCosh(x expr) (sinh, cosh expr) {
 	return sinh, sinh.Add(shrunk)
 }
 
-// asinh needs 0 ≤ x ≤ mostNorm.
+// asinh is ln(1 + x + x²/(1 + √(1 + x²))), which is accurate near 0. It needs 0 ≤ x ≤ mostNorm.
 func asinh(x expr) expr { return x.Add(x.Square().Div(x.Square().Plus(1).Sqrt().Plus(1))).Log1p() }
 
 func signedAsinh(x expr) expr {
@@ -89,7 +92,7 @@ func radius(length, s expr) expr { return length.Mul(s).AtMost(mostRadius) }
 func lift(u, s expr) lifted {
 	length := norm(u)
 	sinh, cosh := sinhCosh(radius(length, s).Times(2))
-	return lifted{cosh, u.Mul(sinh.Div(length))}
+	return lifted{t: cosh, S: u.Mul(sinh.Div(length))}
 }
 
 // drop is the inverse of lift.
@@ -105,14 +108,24 @@ func mobiusAdd(a, b lifted) expr { return a.S.Mul(a.S.Dot(b.S).Div(a.t.Plus(1)).
 // weighted sum of lifted points and the total of the weights.
 func midpointScale(sum lifted, total, s expr) expr {
 	length := norm(sum.S)
-	// The floor holds in exact arithmetic.
+	// In exact arithmetic t² − |S|² is at least total². Far out, rounding can take it below.
 	mass := sum.t.Sub(length).Mul(sum.t.Add(length)).Max(total.Square()).Sqrt()
 	return asinh(length.Div(mass)).Div(length.Mul(s.Times(2)))
 }
 
-func liftedInput(b *builder) lifted { return lifted{b.Scalar(), b.Vector()} }
+func liftedInput(b *builder) lifted { return lifted{t: b.Scalar(), S: b.Vector()} }
 
 var liftRows = formula.New("lift", func(b *builder) []expr {
 	x := lift(b.Vector(), b.Scalar())
 	return []expr{x.t, x.S}
 })
+
+// liftedMatrix has a lifted point in each row. t is a column.
+type liftedMatrix struct{ t, S compute.Value }
+
+func liftMatrix(u, s compute.Value) liftedMatrix { return asLifted(compute.Map(liftRows, u, s)) }
+
+// asLifted names the two outputs of a formula that gives t and S.
+func asLifted(outputs []compute.Value) liftedMatrix {
+	return liftedMatrix{t: outputs[0], S: outputs[1]}
+}

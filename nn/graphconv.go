@@ -18,11 +18,12 @@ type GCNConv struct {
 
 // Apply applies the layer.
 func (l GCNConv) Apply(x Tensor, hop *Neighborhood) Tensor {
-	p, messages := x.pass, weighted(x, l.Name, l.Out).value
+	p := x.pass
+	messages := weighted(x, l.Name, l.Out)
 	if l.MessageBias {
-		messages = compute.Map(addRow, messages, p.parameter(l.Name+".message_bias", 1, l.Out, weight, nil))[0]
+		messages = addBias(messages, l.Name+".message_bias")
 	}
-	sums := hop.matrix(p).Times(messages)
+	sums := hop.matrix(p).Times(messages.value)
 	if l.DivideByTotal {
 		sums = compute.Map(quotient, sums, p.Constant(1, hop.totals).value)[0]
 	}
@@ -35,7 +36,7 @@ type Gain struct{ Name string }
 
 // Apply applies the layer.
 func (l Gain) Apply(x Tensor) Tensor {
-	return x.with(compute.Scale(x.dense(), x.pass.parameter(l.Name+".alpha", 1, 1, undecayed, filled(1))))
+	return x.with(compute.Scale(x.dense(), x.pass.learnedScalar(l.Name+".alpha", 1)))
 }
 
 // HypGCNConv is α ⊗ the weighted gyromidpoint of W ⊗ x over a neighbourhood: Definition
@@ -61,28 +62,35 @@ var liftWithBias = formula.New("lift with Möbius bias", func(b *builder) []expr
 })
 
 var scaledMidpoint = formula.New("gyromidpoint", func(b *builder) []expr {
-	sum, total, factor, alpha, s := liftedInput(b), b.Scalar(), b.Scalar(), b.Scalar(), b.Scalar()
-	// A lone point is its own midpoint. With t = 0 the floor gives that, and no rounding spoils it.
-	sum.t = sum.t.Mul(b.Scalar())
+	sum := liftedInput(b)
+	total, factor, alpha, s := b.Scalar(), b.Scalar(), b.Scalar(), b.Scalar()
+	hasNeighbors := b.Scalar()
+	// A lone point is its own midpoint. Setting t to 0 makes midpointScale take its floor, which
+	// gives exactly that, where t² − |S|² would round.
+	sum.t = sum.t.Mul(hasNeighbors)
 	return []expr{sum.S.Mul(midpointScale(sum, total, s).Mul(factor).Mul(alpha))}
 })
 
 // Apply applies the layer.
 func (l HypGCNConv) Apply(x Tensor, hop *Neighborhood) Tensor {
-	p, messages := x.pass, weighted(x, l.Name, l.Out)
-	s, weights := l.Ball.root(p), hop.matrix(p)
-	var points []compute.Value
+	p := x.pass
+	messages := weighted(x, l.Name, l.Out)
+	s := l.Ball.root(p)
+	var points liftedMatrix
 	if l.MessageBias {
-		points = withBias(liftWithBias, messages, l.Name+".message_bias", l.Ball)
+		points = asLifted(withBias(liftWithBias, messages, l.Name+".message_bias", l.Ball))
 	} else {
-		points = compute.Map(liftRows, messages.value, s)
+		points = liftMatrix(messages.value, s)
 	}
-	total, factor, alpha := p.Constant(1, hop.totals).value, p.scalar(1), p.scalar(1)
+	weights := hop.matrix(p)
+	sum := liftedMatrix{t: weights.Times(points.t), S: weights.Times(points.S)}
+	total := p.Constant(1, hop.totals).value
+	factor, alpha := p.scalar(1), p.scalar(1)
 	if l.ScaleByTotal {
 		factor = total
 	}
 	if !l.FixedAlpha {
-		alpha = p.parameter(l.Name+".alpha", 1, 1, undecayed, filled(1))
+		alpha = p.learnedScalar(l.Name+".alpha", 1)
 	}
-	return x.with(compute.Map(scaledMidpoint, weights.Times(points[0]), weights.Times(points[1]), total, factor, alpha, s, hop.hasNeighbors(p))[0])
+	return x.with(compute.Map(scaledMidpoint, sum.t, sum.S, total, factor, alpha, s, hop.hasNeighbors(p))[0])
 }

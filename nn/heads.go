@@ -20,10 +20,11 @@ type HypMLR struct {
 	Ball    Ball
 }
 
-// planes gives the normal of each class's plane on the hyperboloid, and the scale of its logit.
+// planes gives each class's plane on the hyperboloid, where S·normal = t·offset, and the scale of its logit.
 var planes = formula.New("hyperplanes", func(b *builder) []expr {
 	a, q, s := b.Vector(), b.Vector(), b.Scalar()
-	point, unit := lift(q, s), a.Div(norm(a))
+	point := lift(q, s)
+	unit := a.Div(norm(a))
 	offset := point.S.Dot(unit)
 	return []expr{point.S.Mul(offset.Div(point.t.Plus(1))).Add(unit), offset, norm(a).Times(2).Div(s)}
 })
@@ -37,12 +38,16 @@ var planeLogits = formula.New("hyperbolic logits", func(b *builder) []expr {
 func (l HypMLR) Apply(x Tensor) Tensor {
 	p, u := x.pass, x.dense()
 	s := l.Ball.root(p)
-	plane := compute.Map(planes,
-		p.parameter(l.Name+".normals", l.Classes, u.Columns, weight, uniform(1/math.Sqrt(float64(u.Columns)))),
-		p.parameter(l.Name+".points", l.Classes, u.Columns, weight, nil), s)
-	point := compute.Map(liftRows, u, s)
-	products := compute.ProductTransposed(point[1], plane[0])
-	return x.with(compute.Map(planeLogits, products, point[0], plane[1].Reshape(1, l.Classes), plane[2].Reshape(1, l.Classes))[0])
+	a := p.parameter(l.Name+".normals", l.Classes, u.Columns, weight, uniform(1/math.Sqrt(float64(u.Columns))))
+	q := p.parameter(l.Name+".points", l.Classes, u.Columns, weight, zeros)
+	plane := compute.Map(planes, a, q, s)
+	normals := plane[0]
+	// Each class is a column of the logits, so its numbers are needed as rows.
+	offsets := plane[1].Reshape(1, l.Classes)
+	scales := plane[2].Reshape(1, l.Classes)
+	points := liftMatrix(u, s)
+	products := compute.ProductTransposed(points.S, normals)
+	return x.with(compute.Map(planeLogits, products, points.t, offsets, scales)[0])
 }
 
 var squaredDistance = formula.New("squared distance", func(b *builder) []expr {
@@ -90,8 +95,8 @@ var fermiDirac = formula.New("Fermi–Dirac", func(b *builder) []expr {
 // Apply returns the logits.
 func (l FermiDirac) Apply(squaredDistances Tensor) Tensor {
 	compute.Require(l.Temperature >= 0, "the temperature is %v, and must be positive", l.Temperature)
-	p := squaredDistances.pass
-	return squaredDistances.with(compute.Elementwise(fermiDirac, squaredDistances.dense(),
-		p.parameter(l.Name+".radius", 1, 1, undecayed, filled(cmp.Or(l.Radius, 2))),
-		p.parameter(l.Name+".log_temperature", 1, 1, undecayed, filled(math.Log(cmp.Or(l.Temperature, 1))))))
+	p, squared := squaredDistances.pass, squaredDistances.dense()
+	r := p.learnedScalar(l.Name+".radius", cmp.Or(l.Radius, 2))
+	logT := p.learnedScalar(l.Name+".log_temperature", math.Log(cmp.Or(l.Temperature, 1)))
+	return squaredDistances.with(compute.Elementwise(fermiDirac, squared, r, logT))
 }

@@ -10,7 +10,7 @@ import (
 type ImageSize struct{ Height, Width int }
 
 // Pooled returns the size after pooling.
-func (s ImageSize) Pooled() ImageSize { return ImageSize{s.Height / 2, s.Width / 2} }
+func (s ImageSize) Pooled() ImageSize { return ImageSize{Height: s.Height / 2, Width: s.Width / 2} }
 
 // Conv is a 3×3 convolution that keeps the size of the images, by a border of zeros. It
 // is also the Möbius convolution, exp₀ ∘ conv ∘ log₀ (Skliar, "Hyperbolic Convolutional
@@ -49,10 +49,11 @@ var midpointOfMean = formula.New("gyromidpoint of a window", func(b *builder) []
 
 // HypAveragePool is MaxPool with the gyromidpoint of each window.
 func HypAveragePool(x Tensor, size ImageSize, ball Ball) Tensor {
-	u, s := x.dense(), ball.root(x.pass)
-	points := compute.Map(liftRows, u, s)
+	u := x.dense()
+	s := ball.root(x.pass)
+	points := liftMatrix(u, s)
 	mean := func(part compute.Value) compute.Value { return compute.MeanPool(part, size.Height, size.Width) }
-	return x.with(compute.Map(midpointOfMean, mean(points[0]), mean(points[1]), s)[0])
+	return x.with(compute.Map(midpointOfMean, mean(points.t), mean(points.S), s)[0])
 }
 
 // Flatten gives each image one row, with the channels of its pixels one after another.

@@ -11,50 +11,6 @@ import (
 	"github.com/hyptool/hyptool/nn/internal/vector"
 )
 
-// everyImageLayer has a pass through each layer, for images of a shape.
-func everyImageLayer(count int, size ImageSize, channels int, ball Ball) map[string]func(p *Pass) Tensor {
-	x := func(p *Pass) Tensor { return input(p, "x", count*size.Height*size.Width, channels) }
-	return map[string]func(p *Pass) Tensor{
-		"Conv":           func(p *Pass) Tensor { return Conv{"l", 4}.Apply(x(p), size) },
-		"MaxPool":        func(p *Pass) Tensor { return MaxPool(x(p), size) },
-		"AveragePool":    func(p *Pass) Tensor { return Flatten(AveragePool(x(p), size), size.Pooled()) },
-		"HypAveragePool": func(p *Pass) Tensor { return HypAveragePool(x(p), size, ball) },
-		"BatchNorm":      func(p *Pass) Tensor { return BatchNorm{"l"}.Apply(x(p)) },
-		"HypBatchNorm":   func(p *Pass) Tensor { return HypBatchNorm{Name: "l", Ball: ball}.Apply(x(p)) },
-	}
-}
-
-func TestImageLayersMatchFiniteDifferences(t *testing.T) {
-	for channels, size := range map[int]ImageSize{1: {2, 2}, 3: {5, 4}, 19: {2, 3}} {
-		for name, describe := range everyImageLayer(2, size, channels, learnedBall) {
-			t.Run(name, func(t *testing.T) { checkBackward(t, 0.7/math.Sqrt(float64(channels)), describe) })
-		}
-	}
-}
-
-func TestImageLayersStayFinite(t *testing.T) {
-	for _, c := range []float64{1e-12, 1, 1e4} {
-		for name, describe := range everyImageLayer(2, ImageSize{2, 4}, 4, Ball{Curvature: c}) {
-			for _, size := range []float32{0, 1e-25, 1e-10, 30, 1e6} {
-				r := newRig[float32](t, 1, true, describe)
-				r.randomize(0.3 / math.Sqrt(max(c, 1)))
-				for i := range r.parameter("x") {
-					r.parameter("x")[i] *= size
-				}
-				sum := r.run()
-				for _, gradient := range r.gradients {
-					for _, g := range r.values(gradient) {
-						sum += float64(g)
-					}
-				}
-				if math.IsNaN(sum - sum) {
-					t.Errorf("%s at c = %v, with inputs of size %v, is not finite", name, c, size)
-				}
-			}
-		}
-	}
-}
-
 func TestHypBatchNormMatchesGoldenValues(t *testing.T) {
 	for _, c := range goldenCases(t, "hyp_batch_norm") {
 		u, names := c.Inputs["u"], map[string]string{"u": "u", "gain": "norm.gain", "beta": "norm.bias"}

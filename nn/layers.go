@@ -3,6 +3,7 @@ package nn
 import (
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/nn/internal/compute"
+	"github.com/hyptool/hyptool/nn/internal/device"
 	"github.com/hyptool/hyptool/nn/internal/formula"
 )
 
@@ -22,7 +23,11 @@ type Bias struct{ Name string }
 
 // Apply applies the layer.
 func (l Bias) Apply(x Tensor) Tensor {
-	return x.with(compute.Map(addRow, x.dense(), x.pass.parameter(l.Name+".bias", 1, x.value.Columns, weight, nil))[0])
+	return addBias(x, l.Name+".bias")
+}
+
+func addBias(x Tensor, name string) Tensor {
+	return x.with(compute.Map(addRow, x.dense(), x.pass.bias(name, x.value.Columns))[0])
 }
 
 // Linear is x·W + b, with the parameters Name.weight (inputs × Out, Glorot) and Name.bias.
@@ -32,7 +37,7 @@ type Linear struct {
 }
 
 // Apply applies the layer.
-func (l Linear) Apply(x Tensor) Tensor { return Bias{l.Name}.Apply(weighted(x, l.Name, l.Out)) }
+func (l Linear) Apply(x Tensor) Tensor { return addBias(weighted(x, l.Name, l.Out), l.Name+".bias") }
 
 var addPoint = formula.New("Möbius bias", func(b *builder) []expr {
 	u, s := b.Vector(), b.Scalar()
@@ -50,11 +55,12 @@ func (l MobiusBias) Apply(x Tensor) Tensor {
 	return x.with(withBias(addPoint, x, l.Name+".bias", l.Ball)[0])
 }
 
-// withBias applies a formula to x, s and a lifted parameter.
+// withBias applies a formula whose inputs are a row of x, √c, and the named bias, lifted.
 func withBias(f *formula.Formula, x Tensor, name string, ball Ball) []compute.Value {
-	u, s := x.dense(), ball.root(x.pass)
-	bias := compute.Map(liftRows, x.pass.parameter(name, 1, u.Columns, weight, nil), s)
-	return compute.Map(f, u, s, bias[0], bias[1])
+	u := x.dense()
+	s := ball.root(x.pass)
+	bias := liftMatrix(x.pass.bias(name, u.Columns), s)
+	return compute.Map(f, u, s, bias.t, bias.S)
 }
 
 // HypLinear is (W ⊗ x) ⊕ exp₀(b), with the parameters of Linear.
@@ -66,7 +72,7 @@ type HypLinear struct {
 
 // Apply applies the layer.
 func (l HypLinear) Apply(x Tensor) Tensor {
-	return MobiusBias{l.Name, l.Ball}.Apply(weighted(x, l.Name, l.Out))
+	return MobiusBias{Name: l.Name, Ball: l.Ball}.Apply(weighted(x, l.Name, l.Out))
 }
 
 var rectify = formula.New("ReLU", func(b *builder) []expr { return []expr{b.Scalar().AtLeast(0)} })
@@ -82,12 +88,13 @@ func Dropout(x Tensor, rate float64) Tensor {
 		return x
 	}
 	p.dropouts++
-	salt := p.dropouts * 0x9e3779b9
+	// Multiples of 2³²/φ, for the golden ratio φ, keep the layers' keys far apart.
+	call := device.Dropout{Rate: rate, Key: p.dropoutKey, Salt: p.dropouts * 0x9e3779b9}
 	if x.sparse != nil {
-		thinned := x.sparse.Dropout(rate, p.dropoutKey, salt)
+		thinned := x.sparse.Dropout(call)
 		return Tensor{pass: p, sparse: &thinned}
 	}
-	return x.with(compute.Dropout(x.dense(), rate, p.dropoutKey, salt))
+	return x.with(compute.Dropout(x.dense(), call))
 }
 
 // Add returns the sum of two tensors of one shape.

@@ -3,6 +3,9 @@ package nn
 import (
 	"math"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -10,12 +13,22 @@ import (
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
 )
 
-// everyLayer has a pass through each layer, for a graph of so many nodes.
-func everyLayer(t *testing.T, nodes, width int, ball Ball) map[string]func(p *Pass) Tensor {
+// testShape is that of a layer's input: a row for each node of a graph, or two images.
+type testShape struct {
+	nodes, width int
+	image        ImageSize
+}
+
+// everyLayer has a pass through each layer, by the layer's name. A layer that is listed here is
+// tested for its gradients, for its independence of threads, and for staying finite.
+func everyLayer(t *testing.T, shape testShape, ball Ball) map[string]func(p *Pass) Tensor {
+	nodes, width, size := shape.nodes, shape.width, shape.image
 	rng := rand.New(rand.NewPCG(7, 8))
 	picks, labels, targets := make([]int32, nodes+2), make([]int32, nodes), make([]float32, nodes)
 	for i := range picks {
-		picks[i], labels[i%nodes], targets[i%nodes] = rng.Int32N(int32(nodes)), rng.Int32N(int32(width+1))-1, rng.Float32()
+		picks[i] = rng.Int32N(int32(nodes))
+		labels[i%nodes] = rng.Int32N(int32(width+1)) - 1
+		targets[i%nodes] = rng.Float32()
 	}
 	_, hops, err := Neighborhoods(t.Context(), randomGraph(t, nodes, nodes), adjacency.Identity(nodes), 1)
 	if err != nil {
@@ -24,42 +37,86 @@ func everyLayer(t *testing.T, nodes, width int, ball Ball) map[string]func(p *Pa
 	hop := hops[0]
 	x := func(p *Pass) Tensor { return input(p, "x", nodes, width) }
 	y := func(p *Pass) Tensor { return input(p, "y", nodes, width) }
+	images := func(p *Pass) Tensor { return input(p, "x", 2*size.Height*size.Width, width) }
 	sparse := func(p *Pass) Tensor { return p.Sparse(nodes, hop.offsets, hop.indices, hop.weights) }
 	return map[string]func(p *Pass) Tensor{
-		"Linear":           func(p *Pass) Tensor { return Linear{"l", 3}.Apply(x(p)) },
-		"Linear, sparse":   func(p *Pass) Tensor { return Linear{"l", width}.Apply(sparse(p)) },
-		"Dropout, sparse":  func(p *Pass) Tensor { return Linear{"l", width}.Apply(Dropout(sparse(p), 0.5)) },
-		"HypLinear":        func(p *Pass) Tensor { return HypLinear{"l", 3, ball}.Apply(x(p)) },
-		"MobiusBias":       func(p *Pass) Tensor { return MobiusBias{"l", ball}.Apply(x(p)) },
-		"ReLU":             func(p *Pass) Tensor { return ReLU(x(p)) },
-		"Dropout":          func(p *Pass) Tensor { return Dropout(x(p), 0.3) },
-		"Add, used twice":  func(p *Pass) Tensor { return Add(ReLU(x(p)), Add(x(p), x(p))) },
-		"Select":           func(p *Pass) Tensor { return Select(x(p), FedIndices(picks)) },
-		"HypMLR":           func(p *Pass) Tensor { return HypMLR{"l", 3, ball}.Apply(x(p)) },
-		"GCNConv":          func(p *Pass) Tensor { return GCNConv{Name: "l", Out: 3}.Apply(x(p), hop) },
-		"Gain":             func(p *Pass) Tensor { return Gain{"l"}.Apply(x(p)) },
-		"GCNConv, all":     func(p *Pass) Tensor { return GCNConv{"l", 3, true, true}.Apply(x(p), hop) },
-		"HypGCNConv":       func(p *Pass) Tensor { return HypGCNConv{Name: "l", Out: 3, Ball: ball}.Apply(x(p), hop) },
-		"HypGCNConv, all":  func(p *Pass) Tensor { return HypGCNConv{"l", 3, ball, true, true, true}.Apply(x(p), hop) },
-		"SquaredDistance":  func(p *Pass) Tensor { return SquaredDistance(x(p), y(p)) },
-		"hyperbolic links": func(p *Pass) Tensor { return FermiDirac{Name: "l"}.Apply(HypSquaredDistance(x(p), y(p), ball)) },
-		"CrossEntropy":     func(p *Pass) Tensor { return CrossEntropy(x(p), FixedIndices(labels)) },
+		"Linear":          func(p *Pass) Tensor { return Linear{"l", 3}.Apply(x(p)) },
+		"Linear, sparse":  func(p *Pass) Tensor { return Linear{"l", width}.Apply(sparse(p)) },
+		"Dropout, sparse": func(p *Pass) Tensor { return Linear{"l", width}.Apply(Dropout(sparse(p), 0.5)) },
+		"HypLinear":       func(p *Pass) Tensor { return HypLinear{"l", 3, ball}.Apply(x(p)) },
+		"Bias":            func(p *Pass) Tensor { return Bias{"l"}.Apply(x(p)) },
+		"MobiusBias":      func(p *Pass) Tensor { return MobiusBias{"l", ball}.Apply(x(p)) },
+		"ReLU":            func(p *Pass) Tensor { return ReLU(x(p)) },
+		"Dropout":         func(p *Pass) Tensor { return Dropout(x(p), 0.3) },
+		"Add, used twice": func(p *Pass) Tensor { return Add(ReLU(x(p)), Add(x(p), x(p))) },
+		"Select":          func(p *Pass) Tensor { return Select(x(p), FedIndices(picks)) },
+		"HypMLR":          func(p *Pass) Tensor { return HypMLR{"l", 3, ball}.Apply(x(p)) },
+		"GCNConv":         func(p *Pass) Tensor { return GCNConv{Name: "l", Out: 3}.Apply(x(p), hop) },
+		"Gain":            func(p *Pass) Tensor { return Gain{"l"}.Apply(x(p)) },
+		"GCNConv, all":    func(p *Pass) Tensor { return GCNConv{"l", 3, true, true}.Apply(x(p), hop) },
+		"HypGCNConv":      func(p *Pass) Tensor { return HypGCNConv{Name: "l", Out: 3, Ball: ball}.Apply(x(p), hop) },
+		"HypGCNConv, all": func(p *Pass) Tensor { return HypGCNConv{"l", 3, ball, true, true, true}.Apply(x(p), hop) },
+		"SquaredDistance": func(p *Pass) Tensor { return SquaredDistance(x(p), y(p)) },
+		"CrossEntropy":    func(p *Pass) Tensor { return CrossEntropy(x(p), FixedIndices(labels)) },
+		"Conv":            func(p *Pass) Tensor { return Conv{"l", 4}.Apply(images(p), size) },
+		"MaxPool":         func(p *Pass) Tensor { return MaxPool(images(p), size) },
+		"HypAveragePool":  func(p *Pass) Tensor { return HypAveragePool(images(p), size, ball) },
+		"BatchNorm":       func(p *Pass) Tensor { return BatchNorm{"l"}.Apply(images(p)) },
+		"HypBatchNorm":    func(p *Pass) Tensor { return HypBatchNorm{Name: "l", Ball: ball}.Apply(images(p)) },
+		"AveragePool, Flatten": func(p *Pass) Tensor {
+			return Flatten(AveragePool(images(p), size), size.Pooled())
+		},
+		"HypSquaredDistance, FermiDirac": func(p *Pass) Tensor {
+			return FermiDirac{Name: "l"}.Apply(HypSquaredDistance(x(p), y(p), ball))
+		},
 		"BinaryCrossEntropy": func(p *Pass) Tensor {
 			return BinaryCrossEntropy(input(p, "x", nodes, 1), p.Constant(1, targets))
 		},
 	}
 }
 
+// layerDeclaration matches a type with an Apply method, or an exported function from tensors to one.
+var layerDeclaration = regexp.MustCompile(`(?m)^func (?:\(\w+ (\w+)\) Apply\(|([A-Z]\w*)\([\w, ]+ Tensor\b)`)
+
+func TestEveryLayerIsInTheList(t *testing.T) {
+	var listed []string
+	for name := range everyLayer(t, testShape{nodes: 1, width: 1}, Ball{}) {
+		listed = append(listed, strings.Split(name, ", ")...)
+	}
+	files, _ := filepath.Glob("*.go")
+	found := 0
+	for _, file := range files {
+		source, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, match := range layerDeclaration.FindAllStringSubmatch(string(source), -1) {
+			found++
+			if name := match[1] + match[2]; !slices.Contains(listed, name) {
+				t.Errorf("%s of %s is not in everyLayer", name, file)
+			}
+		}
+	}
+	if found < 24 {
+		t.Errorf("found only %d layers", found)
+	}
+}
+
 func TestEveryBackwardPassMatchesFiniteDifferences(t *testing.T) {
-	for _, shape := range [][2]int{{1, 2}, {7, 1}, {9, 5}, {5, 19}} {
-		for name, describe := range everyLayer(t, shape[0], shape[1], learnedBall) {
-			t.Run(name, func(t *testing.T) { checkBackward(t, 0.7/math.Sqrt(float64(shape[1])), describe) })
+	for _, shape := range []testShape{
+		{nodes: 1, width: 2, image: ImageSize{3, 3}},
+		{nodes: 7, width: 1, image: ImageSize{2, 2}},
+		{nodes: 9, width: 5, image: ImageSize{5, 4}},
+		{nodes: 5, width: 19, image: ImageSize{2, 3}},
+	} {
+		for name, describe := range everyLayer(t, shape, learnedBall) {
+			t.Run(name, func(t *testing.T) { checkBackward(t, 0.7/math.Sqrt(float64(shape.width)), describe) })
 		}
 	}
 }
 
 func TestLargePassesDoNotDependOnThreadsAndAllocateNothing(t *testing.T) {
-	for name, describe := range everyLayer(t, 5003, 6, learnedBall) {
+	for name, describe := range everyLayer(t, testShape{nodes: 5003, width: 6, image: ImageSize{51, 50}}, learnedBall) {
 		t.Run(name, func(t *testing.T) {
 			one, three, exact := newRig[float32](t, 1, true, describe), newRig[float32](t, 3, true, describe), newRig[float64](t, 1, true, describe)
 			one.randomize(0.3)
@@ -80,8 +137,9 @@ func TestLargePassesDoNotDependOnThreadsAndAllocateNothing(t *testing.T) {
 }
 
 func TestLayersStayFiniteAtTheOriginAndFarOut(t *testing.T) {
+	shape := testShape{nodes: 20, width: 4, image: ImageSize{2, 4}}
 	for _, c := range []float64{1e-12, 1, 1e4} {
-		for name, describe := range everyLayer(t, 20, 4, Ball{Curvature: c, LearnedAs: "log c"}) {
+		for name, describe := range everyLayer(t, shape, Ball{Curvature: c, LearnedAs: "log c"}) {
 			for _, size := range []float32{0, 1e-25, 1e-10, 30, 1e6} {
 				r := newRig[float32](t, 1, true, describe)
 				r.randomize(0.3 / math.Sqrt(max(c, 1)))

@@ -2,13 +2,13 @@ package nn
 
 import (
 	"errors"
-	"fmt"
 	"hash/fnv"
 	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
 
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/nn/internal/compute"
 	"github.com/hyptool/hyptool/nn/internal/device"
 )
@@ -32,20 +32,21 @@ type Options struct {
 // Model holds named parameters on a device. It is for one goroutine at a time.
 type Model struct {
 	device device.Device
-	seed   uint64
 	// variables are the parameters and, while it lasts, the state of training.
 	variables map[string]*variable
-	// These forbid new parameters, which would be random among trained ones: the first in
-	// any pass, the second in evaluation.
+	// A new parameter would be random among trained ones. So a loaded model refuses one in any
+	// pass, and a trained model in a pass for evaluation.
 	isLoaded, isTrained bool
 	state               trainingState
 	isClosed            bool
 	// functions are those that are not closed.
 	functions map[*Function]bool
 
-	// These are for the device "auto", which has one try at a GPU.
-	options      Options
-	mayMove      bool
+	options Options
+
+	// mayMove says that the device is "auto", and has not had its one try at a GPU.
+	mayMove bool
+	// plannedSteps is how many steps the present training may take.
 	plannedSteps float64
 	notices      []string
 }
@@ -72,14 +73,13 @@ func NewModel(options Options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := newModel(d, options.Seed)
-	m.options = options
+	m := newModel(d, options)
 	m.mayMove = options.isAuto()
 	return m, nil
 }
 
-func newModel(d device.Device, seed uint64) *Model {
-	return &Model{device: d, seed: seed, variables: map[string]*variable{}, functions: map[*Function]bool{}}
+func newModel(d device.Device, options Options) *Model {
+	return &Model{device: d, options: options, variables: map[string]*variable{}, functions: map[*Function]bool{}}
 }
 
 // Device names where the model runs now. Its first word is a value of Options.Device.
@@ -93,10 +93,14 @@ var errClosed = errors.New("the model or function is closed")
 // Close frees the model. Its functions no longer run.
 func (m *Model) Close() {
 	if !m.isClosed {
-		m.removeVariables(func(string) bool { return true })
-		m.device.Close()
+		m.closeDevice()
 	}
 	m.isClosed = true
+}
+
+func (m *Model) closeDevice() {
+	m.removeVariables(func(string) bool { return true })
+	m.device.Close()
 }
 
 func (m *Model) removeVariables(matches func(name string) bool) {
@@ -117,14 +121,17 @@ func (m *Model) parameterNames() []string {
 func (m *Model) Parameter(name string) ([]float32, error) {
 	v := m.variables[name]
 	if v == nil {
-		return nil, fmt.Errorf("the model has no parameter %q", name)
+		return nil, fault.Unusablef("the model has no parameter %q", name)
 	}
 	values := make([]float32, v.Size())
 	return values, v.buffer.Read(values)
 }
 
-// initializer fills a new parameter. Nil leaves zeros.
+// initializer fills a new parameter.
 type initializer func(rng *rand.Rand, shape compute.Shape, values []float32)
+
+// zeros leaves a new parameter as the device made it.
+var zeros initializer
 
 func filled(value float64) initializer {
 	return func(_ *rand.Rand, _ compute.Shape, values []float32) {
@@ -161,12 +168,47 @@ func (m *Model) variable(name string, shape compute.Shape, initialize initialize
 	}
 	buffer, err := m.device.NewFloats(shape.Size())
 	compute.Check(err)
-	m.variables[name] = &variable{shape, buffer}
+	v := &variable{Shape: shape, buffer: buffer}
+	m.variables[name] = v
 	if initialize != nil {
-		stream, values := fnv.New64a(), make([]float32, shape.Size())
+		stream := fnv.New64a()
 		stream.Write([]byte(name))
-		initialize(rand.New(rand.NewPCG(m.seed, stream.Sum64())), shape, values)
+		values := make([]float32, shape.Size())
+		initialize(rand.New(rand.NewPCG(m.options.Seed, stream.Sum64())), shape, values)
 		compute.Check(buffer.Write(values))
 	}
-	return m.variables[name]
+	return v
+}
+
+// snapshot has the values of variables on the host, by their names.
+type snapshot map[string]hostMatrix
+
+type hostMatrix struct {
+	compute.Shape
+	values []float32
+}
+
+func (m *Model) snapshot() (snapshot, error) {
+	s := snapshot{}
+	for name, v := range m.variables {
+		values, err := m.Parameter(name)
+		if err != nil {
+			return nil, err
+		}
+		s[name] = hostMatrix{Shape: v.Shape, values: values}
+	}
+	return s, nil
+}
+
+// restore gives a new model its variables. If that fails, it closes the model.
+func (m *Model) restore(s snapshot) error {
+	err := compute.Catch(func() {
+		for name, matrix := range s {
+			compute.Check(m.variable(name, matrix.Shape, zeros).buffer.Write(matrix.values))
+		}
+	})
+	if err != nil {
+		m.Close()
+	}
+	return err
 }

@@ -22,7 +22,9 @@ type Neighborhood struct {
 // nodes, in their order. The first layer takes a row for each of the inputs, which are
 // in rising order, and include the nodes no more steps away than there are layers. The
 // results are those on the whole graph.
-func Neighborhoods(ctx context.Context, g *csr.Graph, nodes []int32, layers int) (inputs []int32, hops []*Neighborhood, err error) {
+func Neighborhoods(
+	ctx context.Context, g *csr.Graph, nodes []int32, layers int,
+) (inputs []int32, hops []*Neighborhood, err error) {
 	if err := checkRange("node", nodes, 0, g.NodeCount()); err != nil {
 		return nil, nil, err
 	}
@@ -31,16 +33,23 @@ func Neighborhoods(ctx context.Context, g *csr.Graph, nodes []int32, layers int)
 		if err := ctx.Err(); err != nil {
 			return nil, nil, err
 		}
-		// A deep network would hold one near copy of the graph for each layer.
-		hop, inputs := newNeighborhood(g, nodes, layer >= 2 && len(nodes) > g.NodeCount()/2)
-		for hops[layer] = hop; layer > 0 && slices.Equal(inputs, nodes); hops[layer] = hop {
-			layer--
+		// A deep network would hold one near copy of the graph for each layer. So once a layer
+		// after the second needs most of the nodes, it takes all, and those before it share one.
+		takesAll := layer >= 2 && len(nodes) > g.NodeCount()/2
+		hop, inputs := newNeighborhood(g, nodes, takesAll)
+		hops[layer] = hop
+		if slices.Equal(inputs, nodes) {
+			for earlier := range layer {
+				hops[earlier] = hop
+			}
+			break
 		}
 		nodes = inputs
 	}
 	return nodes, hops, nil
 }
 
+// newNeighborhood gathers for the nodes. Its inputs are they and their neighbours, or all nodes.
 func newNeighborhood(g *csr.Graph, nodes []int32, takesAll bool) (_ *Neighborhood, inputs []int32) {
 	offsets, neighbors := g.Adjacency()
 	degree := func(v int32) float64 { return float64(offsets[v+1] - offsets[v] + 1) }
@@ -49,26 +58,33 @@ func newNeighborhood(g *csr.Graph, nodes []int32, takesAll bool) (_ *Neighborhoo
 		entries += int(degree(v))
 	}
 	h := &Neighborhood{
-		offsets: make([]int32, 1, len(nodes)+1), totals: make([]float32, len(nodes)),
-		indices: make([]int32, 0, entries), weights: make([]float32, 0, entries),
+		offsets: make([]int32, 1, len(nodes)+1),
+		indices: make([]int32, 0, entries),
+		weights: make([]float32, 0, entries),
+		totals:  make([]float32, len(nodes)),
 	}
 	for row, v := range nodes {
-		h.indices = append(append(h.indices, v), neighbors[offsets[v]:offsets[v+1]]...)
+		h.indices = append(h.indices, v)
+		h.indices = append(h.indices, neighbors[offsets[v]:offsets[v+1]]...)
 		total := 0.0
-		for _, w := range h.indices[len(h.weights):] {
+		for _, w := range h.indices[h.offsets[row]:] {
 			weight := float32(1 / math.Sqrt(degree(v)*degree(w)))
-			h.weights, total = append(h.weights, weight), total+float64(weight)
+			h.weights = append(h.weights, weight)
+			total += float64(weight)
 		}
-		h.offsets, h.totals[row] = append(h.offsets, int32(len(h.indices))), float32(total)
+		h.offsets = append(h.offsets, int32(len(h.indices)))
+		h.totals[row] = float32(total)
 	}
 
+	// The indices are nodes so far, and become rows of the input. rowOf first marks those in use.
 	rowOf := make([]int32, g.NodeCount())
 	for _, w := range h.indices {
 		rowOf[w] = 1
 	}
 	for w, isInput := range rowOf {
 		if isInput == 1 || takesAll {
-			rowOf[w], inputs = int32(len(inputs)), append(inputs, int32(w))
+			rowOf[w] = int32(len(inputs))
+			inputs = append(inputs, int32(w))
 		}
 	}
 	for i, w := range h.indices {

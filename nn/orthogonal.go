@@ -1,7 +1,6 @@
 package nn
 
 import (
-	"math"
 	"math/rand/v2"
 
 	"github.com/hyptool/hyptool/internal/system/parallel"
@@ -12,7 +11,8 @@ import (
 // orthogonal draws a matrix with orthonormal columns, or rows if there are fewer of
 // those (Saxe, McClelland and Ganguli, 2014).
 func orthogonal(rng *rand.Rand, shape compute.Shape, values []float32) {
-	vectors, length := make([]float32, len(values)), max(shape.Rows, shape.Columns)
+	vectors := make([]float32, len(values))
+	length := max(shape.Rows, shape.Columns)
 	for i := range vectors {
 		vectors[i] = float32(rng.NormFloat64())
 	}
@@ -28,8 +28,10 @@ func orthogonal(rng *rand.Rand, shape compute.Shape, values []float32) {
 
 // orthonormalize is Gram–Schmidt by halves, which makes most of the work matrix products.
 func orthonormalize(vectors []float32, length int) {
-	crew, shadow := parallel.NewCrew(1), make([]float32, len(vectors))
+	crew := parallel.NewCrew(1)
 	defer crew.Close()
+	// shadow is the projection of the second half onto the first.
+	shadow := make([]float32, len(vectors))
 	var halve func(vectors []float32)
 	halve = func(vectors []float32) {
 		count := len(vectors) / length
@@ -54,11 +56,7 @@ func orthonormalize(vectors []float32, length int) {
 }
 
 func normalize(vector []float32) {
-	squares := 0.0
-	for _, x := range vector {
-		squares += float64(x) * float64(x)
-	}
-	scale := float32(1 / math.Sqrt(squares))
+	scale := float32(1 / length(vector))
 	for i := range vector {
 		vector[i] *= scale
 	}

@@ -1,9 +1,10 @@
 package nn
 
 import (
-	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/nn/internal/compute"
 	"github.com/hyptool/hyptool/nn/internal/device"
 )
@@ -16,10 +17,11 @@ type Pass struct {
 	training bool
 	// parameters are those in use, in the order of their first use.
 	parameters []parameter
-	hops       map[*Neighborhood]compute.Sparse
+	// hops has the matrices that are already on the device.
+	hops map[*Neighborhood]compute.Sparse
 	// feeds copy what may have changed to the device, before each run.
 	feeds []func() error
-	// dropoutKey is new in each step, and dropouts counts its users.
+	// dropoutKey is new in each step. dropouts counts the layers that use it, to give each its own mask.
 	dropoutKey device.Ints
 	dropouts   uint32
 }
@@ -47,7 +49,8 @@ func (t Tensor) Shape() (rows, columns int) {
 }
 
 func (t Tensor) dense() compute.Value {
-	compute.Require(t.sparse == nil, "a sparse tensor can only go through Dropout, and into a layer with a weight matrix")
+	compute.Require(t.sparse == nil,
+		"a sparse tensor can only go through Dropout, and into a layer with a weight matrix")
 	compute.Require(t.value.Exists(), "a layer is given the zero Tensor")
 	return t.value
 }
@@ -59,7 +62,8 @@ func (t Tensor) with(value compute.Value) Tensor { return Tensor{pass: t.pass, v
 func (p *Pass) parameter(name string, rows, columns int, role role, initialize initializer) compute.Value {
 	compute.Require(!isTrainingState(name), "the name %q is kept for the state of training", name)
 	compute.Require(!strings.HasPrefix(name, "."), "a layer with parameters needs a Name")
-	compute.Require(p.training || !p.model.isTrained || p.model.variables[name] != nil, "the trained model has no parameter %q", name)
+	compute.Require(p.training || !p.model.isTrained || p.model.variables[name] != nil,
+		"the trained model has no parameter %q", name)
 	v := p.model.variable(name, compute.Shape{Rows: rows, Columns: columns}, initialize)
 	for _, known := range p.parameters {
 		if known.name == name {
@@ -67,18 +71,30 @@ func (p *Pass) parameter(name string, rows, columns int, role role, initialize i
 		}
 	}
 	value := p.graph.Leaf(v.buffer, v.Shape)
-	p.parameters = append(p.parameters, parameter{name, role, value})
+	p.parameters = append(p.parameters, parameter{name: name, role: role, value: value})
 	return value
 }
 
+// bias returns a parameter of one row, at first 0.
+func (p *Pass) bias(name string, columns int) compute.Value {
+	return p.parameter(name, 1, columns, weight, zeros)
+}
+
+// learnedScalar returns a parameter of one number, which weight decay leaves alone.
+func (p *Pass) learnedScalar(name string, initial float64) compute.Value {
+	return p.parameter(name, 1, 1, undecayed, filled(initial))
+}
+
+// scalar returns a constant number.
 func (p *Pass) scalar(value float64) compute.Value {
-	return p.graph.Constant(compute.Shape{Rows: 1, Columns: 1}, []float32{float32(value)})
+	return p.Constant(1, []float32{float32(value)}).value
 }
 
 // Constant returns a copy of a row-major matrix.
 func (p *Pass) Constant(columns int, values []float32) Tensor {
 	compute.Require(columns > 0 && len(values)%columns == 0, "%d values do not fill rows of %d", len(values), columns)
-	return Tensor{pass: p, value: p.graph.Constant(compute.Shape{Rows: len(values) / columns, Columns: columns}, values)}
+	shape := compute.Shape{Rows: len(values) / columns, Columns: columns}
+	return Tensor{pass: p, value: p.graph.Constant(shape, values)}
 }
 
 // Feed is like Constant, but reads the slice anew before each run.
@@ -91,11 +107,10 @@ func (p *Pass) Feed(columns int, values []float32) Tensor {
 // Sparse returns a constant matrix of mostly zeros. Row r has values[i] in column
 // indices[i], for i from offsets[r] to offsets[r+1].
 func (p *Pass) Sparse(columns int, offsets, indices []int32, values []float32) Tensor {
-	compute.Require(len(offsets) > 0 && offsets[0] == 0 && int(offsets[len(offsets)-1]) == len(indices) && len(values) == len(indices),
+	spansAll := len(offsets) > 0 && offsets[0] == 0 && int(offsets[len(offsets)-1]) == len(indices)
+	compute.Require(spansAll && len(values) == len(indices),
 		"the offsets of a sparse matrix must run from 0 to the number of its values and indices")
-	for r := 1; r < len(offsets); r++ {
-		compute.Require(offsets[r-1] <= offsets[r], "the offsets of a sparse matrix must not fall")
-	}
+	compute.Require(slices.IsSorted(offsets), "the offsets of a sparse matrix must not fall")
 	compute.Check(checkRange("column", indices, 0, columns))
 	sparse := p.graph.NewPattern(columns, offsets, indices).Constant(values)
 	return Tensor{pass: p, sparse: &sparse}
@@ -111,7 +126,7 @@ type Indices struct {
 func FixedIndices(values []int32) Indices { return Indices{values: values} }
 
 // FedIndices are read anew before each run.
-func FedIndices(values []int32) Indices { return Indices{values, true} }
+func FedIndices(values []int32) Indices { return Indices{values: values, isFed: true} }
 
 // use checks the indices now and, if they are fed, checks and copies them before each run.
 func (i Indices) use(p *Pass, what string, least, limit int, copyToDevice func() error) {
@@ -129,7 +144,7 @@ func (i Indices) use(p *Pass, what string, least, limit int, copyToDevice func()
 func checkRange(what string, values []int32, least, limit int) error {
 	for _, value := range values {
 		if int(value) < least || int(value) >= limit {
-			return fmt.Errorf("there is no %s %d: they are numbered from 0 to %d", what, value, limit-1)
+			return fault.Unusablef("there is no %s %d: they are numbered from 0 to %d", what, value, limit-1)
 		}
 	}
 	return nil

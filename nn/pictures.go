@@ -1,8 +1,6 @@
 package nn
 
 import (
-	"fmt"
-
 	"github.com/hyptool/hyptool/nn/internal/compute"
 	"github.com/hyptool/hyptool/nn/internal/device"
 )
@@ -27,29 +25,42 @@ type View struct {
 // FeedViews returns a batch with an image for each view. The pictures stay on the device,
 // and only the views are read anew before each run.
 func (p *Pass) FeedViews(pictures Pictures, views []View) Tensor {
-	images := device.Images{Count: len(views), Height: pictures.Size.Height, Width: pictures.Size.Width, Channels: len(pictures.Means)}
-	compute.Require(images.Channels > 0 && len(pictures.Deviations) == images.Channels, "pictures need a mean and a deviation for each channel")
-	pixels := len(pictures.Pixels) / images.Channels
-	compute.Require(images.Height > 0 && images.Width > 0 && images.Height <= pixels/images.Width && len(pictures.Pixels)%(images.Height*images.Width*images.Channels) == 0,
-		"%d bytes are not pictures that are %d high and %d wide, with %d channels", len(pictures.Pixels), images.Height, images.Width, images.Channels)
+	height, width, channels := pictures.Size.Height, pictures.Size.Width, len(pictures.Means)
+	compute.Require(channels > 0 && len(pictures.Deviations) == channels,
+		"pictures need a mean and a deviation for each channel")
+	// The division keeps the product of the sizes from overflowing.
+	holdsOne := height > 0 && width > 0 && height <= len(pictures.Pixels)/channels/width
+	compute.Require(holdsOne && len(pictures.Pixels)%(height*width*channels) == 0,
+		"%d bytes are not pictures that are %d high and %d wide, with %d channels",
+		len(pictures.Pixels), height, width, channels)
+	count := len(pictures.Pixels) / (height * width * channels)
+
+	// levels has the value of each of the 256 bytes, for each channel.
 	var levels []float32
 	for channel, mean := range pictures.Means {
 		for value := range 256 {
 			levels = append(levels, float32((float64(value)/255-mean)/pictures.Deviations[channel]))
 		}
 	}
-	numbers, count := make([]int32, 4*len(views)), pixels/(images.Height*images.Width)
+	numbers := make([]int32, device.ViewLength*len(views))
 	stored := p.graph.NewInts(numbers)
 	p.feeds = append(p.feeds, func() error {
 		for i, view := range views {
-			if view.Picture < 0 || int(view.Picture) >= count {
-				return fmt.Errorf("there is no picture %d: they are numbered from 0 to %d", view.Picture, count-1)
+			if err := checkRange("picture", []int32{view.Picture}, 0, count); err != nil {
+				return err
 			}
-			if numbers[4*i], numbers[4*i+1], numbers[4*i+2], numbers[4*i+3] = view.Picture, view.Down, view.Right, 0; view.IsMirrored {
-				numbers[4*i+3] = 1
+			var isMirrored int32
+			if view.IsMirrored {
+				isMirrored = 1
 			}
+			copy(numbers[device.ViewLength*i:], []int32{view.Picture, view.Down, view.Right, isMirrored})
 		}
 		return stored.Write(numbers)
 	})
-	return Tensor{pass: p, value: compute.Crop(images, p.graph.NewBytes(pictures.Pixels), stored, p.Constant(256, levels).value)}
+	crop := device.Crop{
+		Images:   device.Images{Count: len(views), Height: height, Width: width, Channels: channels},
+		Pictures: p.graph.NewBytes(pictures.Pixels),
+		Views:    stored,
+	}
+	return Tensor{pass: p, value: compute.Crop(crop, p.Constant(256, levels).value)}
 }

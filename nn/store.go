@@ -49,11 +49,11 @@ func (m *Model) save(w io.Writer, description any, withState bool) error {
 	if m.isClosed {
 		return errClosed
 	}
-	names, notes := m.parameterNames(), map[string]any{descriptionKey: description}
-	if withState {
-		names, notes[stateKey] = slices.Collect(maps.Keys(m.variables)), m.state
-	}
 	metadata := map[string]string{formatKey: formatName, versionKey: strconv.Itoa(formatVersion)}
+	notes := map[string]any{descriptionKey: description}
+	if withState {
+		notes[stateKey] = m.state
+	}
 	for key, note := range notes {
 		text, err := json.Marshal(note)
 		if err != nil {
@@ -62,18 +62,23 @@ func (m *Model) save(w io.Writer, description any, withState bool) error {
 		metadata[key] = string(text)
 	}
 	views := map[string]safetensors.TensorView{}
-	for _, name := range names {
-		var err error
-		if views[name], err = m.view(name); err != nil {
+	for name := range m.variables {
+		if !withState && isTrainingState(name) {
+			continue
+		}
+		view, err := m.view(name)
+		if err != nil {
 			return err
 		}
+		views[name] = view
 	}
 	metadata[checksumKey] = checksum(metadata, views)
 	if text := metadata[descriptionKey]; len(text) > longDescription {
-		var err error
-		if views[descriptionTensor], err = safetensors.NewTensorView(safetensors.U8, []uint64{uint64(len(text))}, []byte(text)); err != nil {
+		view, err := safetensors.NewTensorView(safetensors.U8, []uint64{uint64(len(text))}, []byte(text))
+		if err != nil {
 			return err
 		}
+		views[descriptionTensor] = view
 		delete(metadata, descriptionKey)
 	}
 	return safetensors.SerializeToWriter(views, metadata, w)
@@ -121,38 +126,48 @@ func Load(r io.Reader, description any, options Options) (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNotAModel, err)
 	}
+	variables, err := decode(views)
+	if err != nil {
+		return nil, err
+	}
 	m, err := NewModel(options)
 	if err != nil {
 		return nil, err
 	}
-	err = compute.Catch(func() {
-		for name, view := range views {
-			m.loadVariable(name, view)
-		}
-	})
-	if err != nil {
-		m.Close()
+	if err := m.restore(variables); err != nil {
 		return nil, err
 	}
-	m.isLoaded, m.state = true, state
+	m.isLoaded = true
+	m.state = state
 	return m, nil
 }
 
-func (m *Model) loadVariable(name string, view safetensors.TensorView) {
-	compute.Require(view.DType() == safetensors.F32 && len(view.Shape()) == 2, "%w: %q is no float32 matrix", ErrNotAModel, name)
-	v := m.variable(name, compute.Shape{Rows: int(view.Shape()[0]), Columns: int(view.Shape()[1])}, nil)
-	values := make([]float32, v.Size())
-	_, err := binary.Decode(view.Data(), binary.LittleEndian, values)
-	compute.Check(err)
-	compute.Check(v.buffer.Write(values))
+func decode(views map[string]safetensors.TensorView) (snapshot, error) {
+	variables := snapshot{}
+	for name, view := range views {
+		if view.DType() != safetensors.F32 || len(view.Shape()) != 2 {
+			return nil, fmt.Errorf("%w: %q is no float32 matrix", ErrNotAModel, name)
+		}
+		// The library has checked that the shape fits the data.
+		shape := compute.Shape{Rows: int(view.Shape()[0]), Columns: int(view.Shape()[1])}
+		values := make([]float32, len(view.Data())/int(safetensors.F32.Size()))
+		if _, err := binary.Decode(view.Data(), binary.LittleEndian, values); err != nil {
+			return nil, err
+		}
+		variables[name] = hostMatrix{Shape: shape, values: values}
+	}
+	return variables, nil
 }
 
 func readStored(r io.Reader) (metadata map[string]string, views map[string]safetensors.TensorView, err error) {
-	// A safetensors file starts with a length and a brace: some other large file need not be read.
+	// A safetensors file starts with a length of 8 bytes and a brace. Checking that first saves
+	// reading some other large file.
 	start := make([]byte, 9)
-	if _, err := io.ReadFull(r, start); err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+	_, err = io.ReadFull(r, start)
+	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
 		return nil, nil, err
-	} else if start[8] != '{' {
+	}
+	if start[8] != '{' {
 		return nil, nil, fmt.Errorf("%w: it is no safetensors file", ErrNotAModel)
 	}
 	rest, err := io.ReadAll(r)
@@ -170,7 +185,8 @@ func readStored(r io.Reader) (metadata map[string]string, views map[string]safet
 	}
 	if version := metadata[versionKey]; version != strconv.Itoa(formatVersion) {
 		return nil, nil, fault.Unusablef(
-			"the model has format version %.20q, and this release reads version %d: upgrade hyptool", version, formatVersion)
+			"the model has format version %.20q, and this release reads version %d: upgrade hyptool",
+			version, formatVersion)
 	}
 	tensors, err := safetensors.Deserialize(data)
 	if err != nil {

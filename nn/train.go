@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/nn/internal/compute"
 )
 
@@ -56,7 +57,7 @@ func isTrainingState(name string) bool { return strings.HasPrefix(name, statePre
 
 // stateOf returns a variable that training keeps beside a parameter, at first zeros.
 func (p *Pass) stateOf(kind, parameter string) compute.Value {
-	v := p.model.variable(statePrefix+kind+"/"+parameter, p.model.variables[parameter].Shape, nil)
+	v := p.model.variable(statePrefix+kind+"/"+parameter, p.model.variables[parameter].Shape, zeros)
 	return p.graph.Leaf(v.buffer, v.Shape)
 }
 
@@ -65,7 +66,7 @@ func (p *Pass) stateOf(kind, parameter string) compute.Value {
 // without Validate, of the last that finished.
 func (m *Model) Train(ctx context.Context, t Training) (Progress, error) {
 	if t.Loss == nil || t.Epochs < 0 || t.Steps < 0 || t.Patience < 0 {
-		return Progress{}, errors.New("training needs a loss, and no count may be negative")
+		return Progress{}, fault.Unusablef("training needs a loss, and no count may be negative")
 	}
 	step, err := m.compileStep(t)
 	if err != nil {
@@ -93,7 +94,8 @@ func (m *Model) Train(ctx context.Context, t Training) (Progress, error) {
 		err = errors.Join(err, restoreErr)
 	}
 	m.removeVariables(isTrainingState)
-	m.state, m.isTrained = trainingState{}, true
+	m.state = trainingState{}
+	m.isTrained = true
 	return progress, err
 }
 
@@ -102,11 +104,13 @@ func (t Training) isOutOfPatience(p Progress) bool {
 }
 
 func (m *Model) compileStep(t Training) (*Function, error) {
-	return m.compile(true, func(p *Pass) []compute.Value {
-		key, source := make([]int32, 2), new(rand.PCG)
+	return m.compile(forTraining, func(p *Pass) []compute.Value {
+		// The dropout key follows from the seed and the step, so a resumed run drops the same.
+		key := make([]int32, 2)
+		source := new(rand.PCG)
 		p.dropoutKey = p.graph.NewInts(key)
 		p.feeds = append(p.feeds, func() error {
-			source.Seed(m.seed, uint64(m.state.Steps))
+			source.Seed(m.options.Seed, uint64(m.state.Steps))
 			key[0], key[1] = int32(source.Uint64()), int32(source.Uint64())
 			return p.dropoutKey.Write(key)
 		})
@@ -118,7 +122,7 @@ func (m *Model) compileStep(t Training) (*Function, error) {
 
 // compileCopy returns a function that copies between each parameter and its best value.
 func (m *Model) compileCopy(assign func(parameter, best compute.Value)) (*Function, error) {
-	return m.compile(false, func(p *Pass) []compute.Value {
+	return m.compile(forEvaluation, func(p *Pass) []compute.Value {
 		for _, name := range m.parameterNames() {
 			assign(p.graph.Leaf(m.variables[name].buffer, m.variables[name].Shape), p.stateOf("best", name))
 		}
@@ -127,8 +131,10 @@ func (m *Model) compileCopy(assign func(parameter, best compute.Value)) (*Functi
 }
 
 func (m *Model) trainEpoch(ctx context.Context, t Training, step, keepBest *Function) error {
-	now, steps := m.state.Progress, max(t.Steps, 1)
-	now.Epoch, now.Loss = now.Epoch+1, 0
+	now := m.state.Progress
+	now.Epoch++
+	now.Loss = 0
+	steps := max(t.Steps, 1)
 	for i := 1; i <= steps; i++ {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -148,28 +154,35 @@ func (m *Model) trainEpoch(ctx context.Context, t Training, step, keepBest *Func
 			return err
 		}
 	}
-	if t.Validate != nil {
-		if err := now.validate(t.Validate, keepBest); err != nil {
-			return err
-		}
-	} else if _, err := keepBest.Run(); err != nil {
+	isBest, err := now.validate(t.Validate)
+	if err == nil && isBest {
+		_, err = keepBest.Run()
+	}
+	if err != nil {
 		return err
 	}
-	if m.state.Progress = now; t.AfterEpoch != nil {
+	m.state.Progress = now
+	if t.AfterEpoch != nil {
 		return t.AfterEpoch(now)
 	}
 	return nil
 }
 
-func (p *Progress) validate(score func() (float64, error), keepBest *Function) (err error) {
-	if p.Score, err = score(); err == nil {
-		err = checkFinite("validation score", p.Score, p.Epoch)
+// validate scores the epoch. Without a score, the latest epoch counts as the best.
+func (p *Progress) validate(score func() (float64, error)) (isBest bool, err error) {
+	if score == nil {
+		return true, nil
 	}
-	if err == nil && (p.BestEpoch == 0 || p.Score < p.BestScore) {
-		p.BestEpoch, p.BestScore = p.Epoch, p.Score
-		_, err = keepBest.Run()
+	p.Score, err = score()
+	if err != nil {
+		return false, err
 	}
-	return err
+	isBest = p.BestEpoch == 0 || p.Score < p.BestScore
+	if isBest {
+		p.BestEpoch = p.Epoch
+		p.BestScore = p.Score
+	}
+	return isBest, checkFinite("validation score", p.Score, p.Epoch)
 }
 
 func checkFinite(what string, value float64, epoch int) error {

@@ -1,6 +1,6 @@
 package compute
 
-import "fmt"
+import "github.com/hyptool/hyptool/internal/fault"
 
 // failure carries an error out of an expression, so that expressions can nest.
 type failure struct{ error }
@@ -12,10 +12,10 @@ func Check(err error) {
 	}
 }
 
-// Require is Check for a condition.
+// Require is Check for a condition on what the user gave.
 func Require(holds bool, format string, args ...any) {
 	if !holds {
-		Check(fmt.Errorf(format, args...))
+		Check(fault.Unusablef(format, args...))
 	}
 }
 

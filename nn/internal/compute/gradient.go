@@ -6,7 +6,10 @@ import "slices"
 // where the loss does not depend on it.
 func Gradients(loss Value, leaves []Value) []Value {
 	Require(loss.Size() == 1, "the loss is a %v matrix, and must be one number", loss.Shape)
-	steps, varies := loss.Graph().stepsFor([]Value{loss}), map[*slot]bool{}
+	steps := loss.Graph().stepsFor([]Value{loss})
+
+	// Only a value that depends on a leaf needs a gradient.
+	varies := map[*slot]bool{}
 	for _, leaf := range leaves {
 		varies[leaf.slot] = true
 	}
@@ -19,15 +22,18 @@ func Gradients(loss Value, leaves []Value) []Value {
 		}
 	}
 
+	// Going backwards, each value collects what its readers pass back.
 	sums := map[*slot]Value{loss.slot: loss.Graph().Constant(loss.Shape, []float32{1})}
 	sumOf := func(v Value) Value { return sums[v.slot] }
 	for _, s := range slices.Backward(steps) {
-		given, wanted := each(s.outputs, sumOf), each(s.Inputs, isWanted)
+		given := each(s.outputs, sumOf)
+		wanted := each(s.Inputs, isWanted)
 		if s.Backward == nil || !slices.ContainsFunc(given, Value.Exists) || !slices.Contains(wanted, true) {
 			continue
 		}
 		for i, gradient := range s.Backward(s.outputs, given, wanted) {
-			if to := s.Inputs[i].slot; wanted[i] && gradient.Exists() {
+			if wanted[i] && gradient.Exists() {
+				to := s.Inputs[i].slot
 				gradient = gradient.Reshape(to.shape.Rows, to.shape.Columns)
 				if before := sums[to]; before.Exists() {
 					gradient = Add(before, gradient)

@@ -7,6 +7,7 @@ package compute
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/hyptool/hyptool/internal/fault"
@@ -55,7 +56,7 @@ func (v Value) Graph() *Graph { return v.slot.graph }
 // Reshape views the same elements as another matrix.
 func (v Value) Reshape(rows, columns int) Value {
 	Require(rows*columns == v.Size(), "a %v matrix cannot be seen as %d×%d", v.Shape, rows, columns)
-	return Value{Shape{rows, columns}, v.slot}
+	return Value{Shape: Shape{rows, columns}, slot: v.slot}
 }
 
 // Op is a kernel call with its gradient.
@@ -90,7 +91,7 @@ func (g *Graph) Apply(op Op) []Value {
 		if shape.Rows > maxElements/shape.Columns {
 			Check(fault.ErrMemoryLimit)
 		}
-		s.outputs = append(s.outputs, Value{shape, &slot{graph: g, producer: s, shape: shape}})
+		s.outputs = append(s.outputs, Value{Shape: shape, slot: &slot{graph: g, producer: s, shape: shape}})
 	}
 	g.steps = append(g.steps, s)
 	return s.outputs
@@ -117,8 +118,30 @@ func (g *Graph) stepsFor(values []Value) []*step {
 	return needed
 }
 
-// maxElements keeps sizes from overflowing.
-const maxElements = int(^uint(0) >> 8)
+// maxElements leaves room to count a matrix's bytes, or the nine times as many of its patches, in an int.
+const maxElements = math.MaxInt >> 7
+
+// kernel applies a call that has one output and, unless withGradient follows, no gradient.
+func kernel(name string, output Shape, call kernelCall, inputs ...Value) Value {
+	return inputs[0].Graph().Apply(Op{
+		Name: name, Inputs: inputs, Outputs: []Shape{output},
+		Call: func(in, out []device.Floats) device.Call { return call(in, out[0]) },
+	})[0]
+}
+
+type kernelCall func(in []device.Floats, out device.Floats) device.Call
+
+// withGradient sets how the gradient of v, the only output of its step, passes to the inputs.
+func (v Value) withGradient(backward func(gradient Value) []Value) Value {
+	v.slot.producer.Backward = func(_, gradients []Value, _ []bool) []Value { return backward(gradients[0]) }
+	return v
+}
+
+// Detach keeps gradients from passing through the step that made v, and returns v.
+func Detach(v Value) Value {
+	v.slot.producer.Backward = nil
+	return v
+}
 
 // Leaf returns a buffer of the caller's as a value.
 func (g *Graph) Leaf(buffer device.Floats, shape Shape) Value {
@@ -129,21 +152,15 @@ func (g *Graph) Leaf(buffer device.Floats, shape Shape) Value {
 
 // Constant copies values to the device.
 func (g *Graph) Constant(shape Shape, values []float32) Value {
-	return g.Leaf(g.NewFloats(values), shape)
-}
-
-// NewFloats returns a copy on the device, which is freed with the graph.
-func (g *Graph) NewFloats(values []float32) device.Floats {
 	buffer := g.allocate(len(values))
 	Check(buffer.Write(values))
-	return buffer
+	return g.Leaf(buffer, shape)
 }
 
 // NewInts returns a copy on the device, which is freed with the graph.
 func (g *Graph) NewInts(values []int32) device.Ints {
 	buffer, err := g.device.NewInts(len(values))
-	Check(err)
-	g.owned = append(g.owned, buffer)
+	g.own(buffer, err)
 	Check(buffer.Write(values))
 	return buffer
 }
@@ -151,16 +168,20 @@ func (g *Graph) NewInts(values []int32) device.Ints {
 // NewBytes returns constant data on the device, which is freed with the graph.
 func (g *Graph) NewBytes(values []byte) device.Bytes {
 	buffer, err := g.device.NewBytes(values)
-	Check(err)
-	g.owned = append(g.owned, buffer)
+	g.own(buffer, err)
 	return buffer
 }
 
 func (g *Graph) allocate(n int) device.Floats {
 	buffer, err := g.device.NewFloats(n)
-	Check(err)
-	g.owned = append(g.owned, buffer)
+	g.own(buffer, err)
 	return buffer
+}
+
+// own takes what the device has made, unless it has failed.
+func (g *Graph) own(made interface{ Free() }, err error) {
+	Check(err)
+	g.owned = append(g.owned, made)
 }
 
 // Free gives back the graph's buffers.

@@ -9,20 +9,6 @@ func ImagesIn(x Value, height, width int) device.Images {
 	return device.Images{Count: x.Rows / (height * width), Height: height, Width: width, Channels: x.Columns}
 }
 
-// kernel applies a call that has one output and no gradient.
-func kernel(name string, output Shape, call func(in []device.Floats, out device.Floats) device.Call, inputs ...Value) Value {
-	return inputs[0].Graph().Apply(Op{
-		Name: name, Inputs: inputs, Outputs: []Shape{output},
-		Call: func(in, out []device.Floats) device.Call { return call(in, out[0]) },
-	})[0]
-}
-
-// withGradient sets how the gradient of v, the only output of its step, passes to the inputs.
-func (v Value) withGradient(backward func(gradient Value) []Value) Value {
-	v.slot.producer.Backward = func(_, gradients []Value, _ []bool) []Value { return backward(gradients[0]) }
-	return v
-}
-
 // Convolve is device.Convolution.
 func Convolve(x, filter Value, height, width int) Value {
 	images := ImagesIn(x, height, width)
@@ -37,8 +23,12 @@ func Convolve(x, filter Value, height, width int) Value {
 	toFilter := func(in []device.Floats, out device.Floats) device.Call {
 		return device.ConvolutionFilterGradient(operands(in[0], out, in[1]))
 	}
-	return kernel("convolution", Shape{x.Rows, filter.Columns}, forward, x, filter).withGradient(func(g Value) []Value {
-		return []Value{kernel("convolution to input", x.Shape, toInput, filter, g), kernel("convolution to filter", filter.Shape, toFilter, x, g)}
+	y := kernel("convolution", Shape{x.Rows, filter.Columns}, forward, x, filter)
+	return y.withGradient(func(g Value) []Value {
+		return []Value{
+			kernel("convolution to input", x.Shape, toInput, filter, g),
+			kernel("convolution to filter", filter.Shape, toFilter, x, g),
+		}
 	})
 }
 
@@ -55,15 +45,18 @@ func pool(x Value, height, width int, mean bool) Value {
 		return device.Pooling{Images: images, Mean: mean, In: in[0], Out: out}
 	}
 	backward := func(in []device.Floats, out device.Floats) device.Call {
-		return device.PoolingGradient{Pooling: device.Pooling{Images: images, Mean: mean, In: in[0], Out: in[1]}, Gradient: out}
+		pooling := device.Pooling{Images: images, Mean: mean, In: in[0], Out: in[1]}
+		return device.PoolingGradient{Pooling: pooling, Gradient: out}
 	}
-	return kernel("pooling", Shape{images.Count * (height / 2) * (width / 2), x.Columns}, forward, x).withGradient(func(g Value) []Value {
-		return []Value{kernel("pooling'", x.Shape, backward, x, g)}
-	})
+	y := kernel("pooling", Shape{images.Count * (height / 2) * (width / 2), x.Columns}, forward, x)
+	return y.withGradient(func(g Value) []Value { return []Value{kernel("pooling to input", x.Shape, backward, x, g)} })
 }
 
-// Detach keeps gradients from passing through the step that made v, and returns v.
-func Detach(v Value) Value {
-	v.slot.producer.Backward = nil
-	return v
+// Crop makes the call, with these levels.
+func Crop(call device.Crop, levels Value) Value {
+	shape := Shape{call.Count * call.Height * call.Width, call.Channels}
+	return kernel("crop", shape, func(in []device.Floats, out device.Floats) device.Call {
+		call.Levels, call.Out = in[0], out
+		return call
+	}, levels)
 }

@@ -6,17 +6,19 @@ import (
 )
 
 // Product returns a·b.
-func Product(a, b Value) Value { return product(factor{a, false}, factor{b, false}) }
+func Product(a, b Value) Value { return product(factor{stored: a}, factor{stored: b}) }
 
 // ProductTransposed returns a·bᵀ.
-func ProductTransposed(a, b Value) Value { return product(factor{a, false}, factor{b, true}) }
+func ProductTransposed(a, b Value) Value {
+	return product(factor{stored: a}, factor{stored: b}.transpose())
+}
 
 type factor struct {
 	stored     Value
 	transposed bool
 }
 
-func (f factor) transpose() factor { return factor{f.stored, !f.transposed} }
+func (f factor) transpose() factor { return factor{stored: f.stored, transposed: !f.transposed} }
 
 func (f factor) shape() Shape {
 	if f.transposed {
@@ -35,38 +37,32 @@ func product(a, b factor) Value {
 		}
 		return product(x, y)
 	}
-	return a.stored.Graph().Apply(Op{
-		Name: "product", Inputs: []Value{a.stored, b.stored}, Outputs: []Shape{{left.Rows, right.Columns}},
-		Call: func(in, out []device.Floats) device.Call {
-			return device.Product{
-				M: left.Rows, N: right.Columns, K: left.Columns,
-				TransposeA: a.transposed, TransposeB: b.transposed, A: in[0], B: in[1], Out: out[0],
-			}
-		},
-		Backward: func(_, gradients []Value, _ []bool) []Value {
-			g := factor{stored: gradients[0]}
-			return []Value{gradientOf(a, g, b.transpose()), gradientOf(b, a.transpose(), g)}
-		},
-	})[0]
+	multiply := func(in []device.Floats, out device.Floats) device.Call {
+		return device.Product{
+			M: left.Rows, N: right.Columns, K: left.Columns,
+			TransposeA: a.transposed, TransposeB: b.transposed, A: in[0], B: in[1], Out: out,
+		}
+	}
+	y := kernel("product", Shape{left.Rows, right.Columns}, multiply, a.stored, b.stored)
+	return y.withGradient(func(gradient Value) []Value {
+		g := factor{stored: gradient}
+		return []Value{gradientOf(a, g, b.transpose()), gradientOf(b, a.transpose(), g)}
+	})
 }
 
-// Dropout is device.Dropout.
-func Dropout(x Value, rate float64, key device.Ints, salt uint32) Value {
-	return dropout(x, device.Dropout{Rate: rate, Key: key, Salt: salt})
+// Dropout makes the call on x. The gradient passes through the same mask.
+func Dropout(x Value, call device.Dropout) Value {
+	y := kernel("dropout", x.Shape, func(in []device.Floats, out device.Floats) device.Call {
+		call.Count = x.Size()
+		call.In, call.Out = in[0], out
+		return call
+	}, x)
+	return y.withGradient(func(g Value) []Value { return []Value{Dropout(g, call)} })
 }
 
-func dropout(x Value, call device.Dropout) Value {
-	return x.Graph().Apply(Op{
-		Name: "dropout", Inputs: []Value{x}, Outputs: []Shape{x.Shape},
-		Call: func(in, out []device.Floats) device.Call {
-			call.Count, call.In, call.Out = x.Size(), in[0], out[0]
-			return call
-		},
-		Backward: func(_, gradients []Value, _ []bool) []Value { return []Value{dropout(gradients[0], call)} },
-	})[0]
-}
-
-var scaling = formula.New("scaling", func(b *formula.Builder) []formula.Expr { return []formula.Expr{b.Vector().Mul(b.Scalar())} })
+var scaling = formula.New("scaling", func(b *formula.Builder) []formula.Expr {
+	return []formula.Expr{b.Vector().Mul(b.Scalar())}
+})
 
 // Scale multiplies each row by its factor, or all by one.
 func Scale(x, factors Value) Value { return Map(scaling, x, factors)[0] }
@@ -85,12 +81,4 @@ func CrossEntropy(logits Value, labels device.Ints) (losses, counted Value) {
 		Backward: func(outputs, gradients []Value, _ []bool) []Value { return Map(scaling, outputs[2], gradients[0]) },
 	})
 	return outputs[0], outputs[1]
-}
-
-// Crop is device.Crop.
-func Crop(images device.Images, pictures device.Bytes, views device.Ints, levels Value) Value {
-	shape := Shape{images.Count * images.Height * images.Width, images.Channels}
-	return kernel("crop", shape, func(in []device.Floats, out device.Floats) device.Call {
-		return device.Crop{Images: images, Pictures: pictures, Views: views, Levels: in[0], Out: out}
-	}, levels)
 }

@@ -22,38 +22,41 @@ func (g *Graph) Compile(outputs []Value) (run func() error) {
 	}
 	steps := append(g.stepsFor(kept), g.updates...)
 
-	// A buffer passes to a later value of its size once its last reader has run.
-	readers, free := map[*slot]int{}, map[int][]device.Floats{}
+	// A buffer passes to a later value of its size once its last user has run. The values that are
+	// kept count one user more, so theirs never do.
+	users := map[*slot]int{}
 	for _, s := range steps {
 		for _, v := range slices.Concat(s.Inputs, s.outputs) {
-			readers[v.slot]++
+			users[v.slot]++
 		}
 	}
 	for _, v := range kept {
-		readers[v.slot]++
+		users[v.slot]++
 	}
-	var calls []device.Call
+	free := map[int][]device.Floats{}
 	for _, s := range steps {
 		if s.Call == nil {
 			continue
 		}
 		for _, v := range s.outputs {
-			if spare := free[v.Size()]; len(spare) > 0 {
-				v.slot.buffer, free[v.Size()] = spare[len(spare)-1], spare[:len(spare)-1]
-			} else {
+			spare := free[v.Size()]
+			if len(spare) == 0 {
 				v.slot.buffer = g.allocate(v.Size())
+				continue
 			}
+			v.slot.buffer = spare[len(spare)-1]
+			free[v.Size()] = spare[:len(spare)-1]
 		}
-		calls = append(calls, s.Call(each(s.Inputs, Value.Buffer), each(s.outputs, Value.Buffer)))
+		g.calls = append(g.calls, s.Call(each(s.Inputs, Value.Buffer), each(s.outputs, Value.Buffer)))
 		for _, v := range slices.Concat(s.Inputs, s.outputs) {
-			if readers[v.slot]--; readers[v.slot] == 0 && v.slot.producer.Call != nil {
+			users[v.slot]--
+			isLeaf := v.slot.producer.Call == nil
+			if users[v.slot] == 0 && !isLeaf {
 				free[v.Size()] = append(free[v.Size()], v.Buffer())
 			}
 		}
 	}
-	g.calls = calls
-	program, err := g.device.Record(calls)
-	Check(err)
-	g.owned = append(g.owned, program)
+	program, err := g.device.Record(g.calls)
+	g.own(program, err)
 	return program.Run
 }

@@ -1,26 +1,40 @@
 package compute
 
 import (
+	"slices"
+
 	"github.com/hyptool/hyptool/nn/internal/device"
 	"github.com/hyptool/hyptool/nn/internal/formula"
 )
 
 // Map applies a formula to each row of its inputs. All rows share an input that has only one.
 func Map(f *formula.Formula, inputs ...Value) []Value {
-	return MapAndSum(f, make([]bool, len(f.Outputs)), inputs...)
+	return mapRows(f, make([]bool, len(f.Outputs)), inputs...)
 }
 
 // Sum is Map with every output summed over the rows.
 func Sum(f *formula.Formula, inputs ...Value) []Value {
-	return MapAndSum(f, each(f.Outputs, func(int) bool { return true }), inputs...)
+	_, sums := MapAndSum(f, len(f.Outputs), inputs...)
+	return sums
 }
 
-// MapAndSum is Map with some outputs summed over the rows.
-func MapAndSum(f *formula.Formula, summed []bool, inputs ...Value) []Value {
+// MapAndSum is Map with the last so many outputs summed over the rows.
+func MapAndSum(f *formula.Formula, sumCount int, inputs ...Value) (rows, sums []Value) {
+	firstSum := len(f.Outputs) - sumCount
+	summed := append(make([]bool, firstSum), slices.Repeat([]bool{true}, sumCount)...)
+	outputs := mapRows(f, summed, inputs...)
+	return outputs[:firstSum], outputs[firstSum:]
+}
+
+// ValuesAt returns the inputs of a formula that has declared them with Builder.Scalars.
+func ValuesAt(places []*Value) []Value { return each(places, func(v *Value) Value { return *v }) }
+
+func mapRows(f *formula.Formula, summed []bool, inputs ...Value) []Value {
 	shape := commonShape(f, inputs)
 	outputs := make([]Shape, len(f.Outputs))
 	for i, at := range f.Outputs {
-		if outputs[i] = shape; summed[i] {
+		outputs[i] = shape
+		if summed[i] {
 			outputs[i].Rows = 1
 		}
 		if !f.Steps[at].IsVector {
@@ -35,29 +49,28 @@ func MapAndSum(f *formula.Formula, summed []bool, inputs ...Value) []Value {
 				Inputs: operands(in, shapes(inputs), shape), Outputs: operands(out, outputs, shape),
 			}
 		},
-		Backward: func(_, gradients []Value, wanted []bool) []Value { return mapBackward(f, inputs, gradients, wanted) },
+		Backward: func(_, gradients []Value, wanted []bool) []Value {
+			return mapBackward(f, inputs, gradients, wanted)
+		},
 	})
 }
 
 func mapBackward(f *formula.Formula, inputs, gradients []Value, wanted []bool) []Value {
-	arguments, summed := append([]Value{}, inputs...), []bool{}
+	arguments := slices.Clone(inputs)
 	for _, gradient := range gradients {
 		if gradient.Exists() {
 			arguments = append(arguments, gradient)
 		}
 	}
+	// An input that all rows share gets the sum of their gradients.
+	var summed []bool
 	for i, input := range inputs {
 		if wanted[i] {
 			summed = append(summed, input.Rows == 1)
 		}
 	}
-	found, results := MapAndSum(f.Gradient(each(gradients, Value.Exists), wanted), summed, arguments...), make([]Value, len(inputs))
-	for i := range inputs {
-		if wanted[i] {
-			results[i], found = found[0], found[1:]
-		}
-	}
-	return results
+	backward := f.Gradient(each(gradients, Value.Exists), wanted)
+	return formula.WithGaps(mapRows(backward, summed, arguments...), wanted)
 }
 
 // commonShape returns the number of rows of a formula's inputs, and the width of its vectors.
@@ -78,7 +91,8 @@ func commonShape(f *formula.Formula, inputs []Value) Shape {
 		if f.Steps[f.Inputs[i]].IsVector {
 			columns = common.Columns
 		}
-		Require(input.Columns == columns && (input.Rows == 1 || input.Rows == common.Rows), "the shapes %v do not fit %s", shapes(inputs), f.Name)
+		Require(input.Columns == columns && (input.Rows == 1 || input.Rows == common.Rows),
+			"the shapes %v do not fit %s", shapes(inputs), f.Name)
 	}
 	return common
 }
@@ -107,17 +121,22 @@ func Elementwise(f *formula.Formula, inputs ...Value) Value {
 // leaves. Updates follow the rest of a program, in the order of these calls.
 func Update(f *formula.Formula, inputs ...Value) {
 	inputs = flat(inputs)
-	g, shape := inputs[0].Graph(), commonShape(f, inputs)
+	g := inputs[0].Graph()
+	shape := commonShape(f, inputs)
 	g.updates = append(g.updates, &step{Op: Op{Inputs: inputs, Call: func(in, _ []device.Floats) device.Call {
 		all := operands(in, shapes(inputs), shape)
-		return device.RowMap{Formula: f, Rows: shape.Rows, Width: 1, Inputs: all, Outputs: all[:len(f.Outputs)], InPlace: true}
+		return device.RowMap{
+			Formula: f, Rows: shape.Rows, Width: 1, Inputs: all, Outputs: all[:len(f.Outputs)], InPlace: true,
+		}
 	}}})
 }
 
 var (
-	addition = formula.New("addition", func(b *formula.Builder) []formula.Expr { return []formula.Expr{b.Scalar().Add(b.Scalar())} })
-	replace  = formula.New("copy", func(b *formula.Builder) []formula.Expr {
-		b.Scalar()
+	addition = formula.New("addition", func(b *formula.Builder) []formula.Expr {
+		return []formula.Expr{b.Scalar().Add(b.Scalar())}
+	})
+	replace = formula.New("copy", func(b *formula.Builder) []formula.Expr {
+		b.Scalar() // the old value
 		return []formula.Expr{b.Scalar()}
 	})
 )

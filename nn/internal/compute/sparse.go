@@ -27,25 +27,35 @@ type transpose struct {
 // NewPattern keeps the slices, which must be valid.
 func (g *Graph) NewPattern(columns int, offsets, indices []int32) *Pattern {
 	rows := len(offsets) - 1
-	stored := device.Pattern{Rows: rows, Entries: len(indices), Offsets: g.NewInts(offsets), Indices: g.NewInts(indices)}
+	stored := device.Pattern{
+		Rows: rows, Entries: len(indices), Offsets: g.NewInts(offsets), Indices: g.NewInts(indices),
+	}
 	return &Pattern{Shape: Shape{rows, columns}, graph: g, offsets: offsets, indices: indices, stored: stored}
 }
 
-// Refresh reads the indices again, after a change. It is for Select, whose entries are all alike.
+// Refresh reads the indices again, after a change. It does not reorder the values of the
+// transpose, so it suits only Select, whose values are all 1.
 func (p *Pattern) Refresh() error {
 	err := p.stored.Indices.Write(p.indices)
-	if t := p.transpose; t != nil && err == nil {
-		p.sortByColumn(t.offsets, t.indices, t.origins)
-		err = cmp.Or(t.stored.Offsets.Write(t.offsets), t.stored.Indices.Write(t.indices))
+	t := p.transpose
+	if err != nil || t == nil {
+		return err
 	}
-	return err
+	p.sortByColumn(t.offsets, t.indices, t.origins)
+	return cmp.Or(t.stored.Offsets.Write(t.offsets), t.stored.Indices.Write(t.indices))
 }
 
 func (p *Pattern) transposed() *transpose {
 	if p.transpose == nil {
-		offsets, rows, origins := make([]int32, p.Columns+1), make([]int32, len(p.indices)), make([]int32, len(p.indices))
+		offsets := make([]int32, p.Columns+1)
+		rows := make([]int32, len(p.indices))
+		origins := make([]int32, len(p.indices))
 		p.sortByColumn(offsets, rows, origins)
-		p.transpose = &transpose{p.graph.NewPattern(p.Rows, offsets, rows), origins, p.graph.NewInts(origins)}
+		p.transpose = &transpose{
+			Pattern:       p.graph.NewPattern(p.Rows, offsets, rows),
+			origins:       origins,
+			storedOrigins: p.graph.NewInts(origins),
+		}
 	}
 	return p.transpose
 }
@@ -63,7 +73,8 @@ func (p *Pattern) sortByColumn(offsets, rows, origins []int32) {
 		for entry := p.offsets[row+1] - 1; entry >= p.offsets[row]; entry-- {
 			next := &offsets[p.indices[entry]]
 			*next--
-			rows[*next], origins[*next] = row, entry
+			rows[*next] = row
+			origins[*next] = entry
 		}
 	}
 }
@@ -81,9 +92,10 @@ type Sparse struct {
 func (p *Pattern) Constant(values []float32) Sparse {
 	column := Shape{len(values), 1}
 	var transposed Value
-	return Sparse{p, p.graph.Constant(column, values), func() Value {
+	return Sparse{Pattern: p, Values: p.graph.Constant(column, values), transposedValues: func() Value {
 		if !transposed.Exists() {
-			transposed = p.graph.Constant(column, each(p.transposed().origins, func(at int32) float32 { return values[at] }))
+			reordered := each(p.transposed().origins, func(at int32) float32 { return values[at] })
+			transposed = p.graph.Constant(column, reordered)
 		}
 		return transposed
 	}}
@@ -92,25 +104,23 @@ func (p *Pattern) Constant(values []float32) Sparse {
 // with returns the matrix with these values, for a product that needs no gradient.
 func (p *Pattern) with(values Value) Sparse { return Sparse{Pattern: p, Values: values} }
 
-// Dropout drops entries. Its transpose applies the mask anew, which is quicker than reordering the result.
-func (s Sparse) Dropout(rate float64, key device.Ints, salt uint32) Sparse {
-	return Sparse{s.Pattern, Dropout(s.Values, rate, key, salt), func() Value {
-		return dropout(s.transposedValues(), device.Dropout{Rate: rate, Key: key, Salt: salt, Positions: s.transposed().storedOrigins})
+// Dropout drops entries. Its transpose applies the mask anew, since reordering the result took over
+// a quarter of an epoch on Pubmed.
+func (s Sparse) Dropout(call device.Dropout) Sparse {
+	return Sparse{Pattern: s.Pattern, Values: Dropout(s.Values, call), transposedValues: func() Value {
+		call.Positions = s.transposed().storedOrigins
+		return Dropout(s.transposedValues(), call)
 	}}
 }
 
 // Times returns s·dense.
 func (s Sparse) Times(dense Value) Value {
 	Require(s.Columns == dense.Rows, "a sparse %v matrix cannot multiply a %v one", s.Shape, dense.Shape)
-	return s.graph.Apply(Op{
-		Name: "sparse product", Inputs: []Value{dense, s.Values}, Outputs: []Shape{{s.Rows, dense.Columns}},
-		Call: func(in, out []device.Floats) device.Call {
-			return device.SparseProduct{Pattern: s.stored, Width: dense.Columns, Dense: in[0], Values: in[1], Out: out[0]}
-		},
-		Backward: func(_, gradients []Value, _ []bool) []Value {
-			return []Value{s.transposed().with(s.transposedValues()).Times(gradients[0])}
-		},
-	})[0]
+	multiply := func(in []device.Floats, out device.Floats) device.Call {
+		return device.SparseProduct{Pattern: s.stored, Width: dense.Columns, Dense: in[0], Values: in[1], Out: out}
+	}
+	y := kernel("sparse product", Shape{s.Rows, dense.Columns}, multiply, dense, s.Values)
+	return y.withGradient(func(g Value) []Value { return []Value{s.transposed().with(s.transposedValues()).Times(g)} })
 }
 
 // Select returns the rows of x that a pattern with one entry a row names.

@@ -69,8 +69,11 @@ type CrossEntropy struct {
 	Logits, Losses, Counted, Slopes Floats
 }
 
+// ViewLength is how many numbers a view of Crop has.
+const ViewLength = 4
+
 // Crop makes Images from pictures of their size, with a byte for each channel of a pixel.
-// Views has four numbers for each image: its picture, down, right, and 1 if it is mirrored.
+// Views has these numbers for each image: its picture, down, right, and 1 if it is mirrored.
 // Its pixel (y, x) is the picture's (y + down, x + right), with x mirrored first, or 0 past the
 // edge. Levels has 256 values for each channel, which the bytes choose from.
 type Crop struct {

@@ -4,6 +4,9 @@ package device
 // image by image, and in each, line by line.
 type Images struct{ Count, Height, Width, Channels int }
 
+// Size returns the number of elements.
+func (i Images) Size() int { return i.Count * i.Height * i.Width * i.Channels }
+
 // Convolution is that of In with a 3×3 filter, which is not mirrored, and a border of
 // zeros that keeps the size. Images describes In. Filter has OutChannels columns, and
 // a row for each y, x and channel of In.

@@ -5,11 +5,15 @@ import "time"
 // Work returns roughly how long one core takes for some calls. It follows from their
 // shapes alone, so that what it decides is the same on every run.
 func Work(calls []Call) time.Duration {
-	// The nanoseconds of a multiply-add in a dense and in a sparse product, of a step of a
-	// formula, and of an element of the other calls, with AVX2. On the graph and image networks
-	// the total is within a factor of two of the measured time.
-	const dense, sparse, step, element = 0.025, 0.3, 0.1, 1
-	convolution := func(c Convolution) float64 { return dense * 9 * c.elements() * float64(c.OutChannels) }
+	// These are nanoseconds, with AVX2. On the graph and image networks the total is within a
+	// factor of two of the measured time.
+	const (
+		dense   = 0.025 // a multiply-add of a dense product
+		sparse  = 0.3   // a multiply-add of a sparse product
+		step    = 0.1   // an element of a step of a formula
+		element = 1     // an element of any other call
+	)
+	convolution := func(c Convolution) float64 { return dense * 9 * float64(c.Size()) * float64(c.OutChannels) }
 	total := 0.0
 	for _, call := range calls {
 		switch c := call.(type) {
@@ -37,13 +41,9 @@ func Work(calls []Call) time.Duration {
 			total += element * float64(c.Count)
 		case CrossEntropy:
 			total += element * float64(c.Rows) * float64(c.Classes)
-		case interface{ elements() float64 }:
-			total += element * c.elements()
+		case interface{ Size() int }:
+			total += element * float64(c.Size())
 		}
 	}
 	return time.Duration(total)
-}
-
-func (i Images) elements() float64 {
-	return float64(i.Count) * float64(i.Height) * float64(i.Width) * float64(i.Channels)
 }

@@ -1,5 +1,7 @@
 package formula
 
+import "slices"
+
 // Builder collects the steps of a formula, each only once.
 type Builder struct {
 	steps  []Step
@@ -19,6 +21,14 @@ func (b *Builder) Scalar() Expr { return b.input(false) }
 // Vector declares an input with a whole row of values.
 func (b *Builder) Vector() Expr { return b.input(true) }
 
+// Scalars declares an input for each place, in order, and stores it there. It lets a formula of
+// many inputs keep them in the named fields of a struct.
+func (b *Builder) Scalars(places []*Expr) {
+	for _, place := range places {
+		*place = b.Scalar()
+	}
+}
+
 func (b *Builder) input(isVector bool) Expr {
 	b.inputs = append(b.inputs, len(b.steps))
 	b.steps = append(b.steps, Step{Op: Input, IsVector: isVector})
@@ -34,8 +44,9 @@ func (b *Builder) constant(value float64, isVector bool) Expr {
 
 func (b *Builder) add(step Step, args ...Expr) Expr {
 	for i, arg := range args {
-		step.args[i], step.arity = arg.at, i+1
+		step.args[i] = arg.at
 	}
+	step.arity = len(args)
 	if _, isKnown := b.known[step]; !isKnown {
 		b.known[step] = len(b.steps)
 		b.steps = append(b.steps, step)
@@ -49,21 +60,21 @@ func (e Expr) isVector() bool { return e.step().IsVector }
 
 // spread turns a scalar into a vector of copies.
 func (e Expr) spread() Expr {
-	if step := e.step(); step.IsVector {
+	switch {
+	case e.isVector():
 		return e
-	} else if step.Op == Constant {
-		return e.b.constant(step.Value, true)
+	case e.step().Op == Constant:
+		return e.b.constant(e.step().Value, true)
 	}
 	return e.Mul(e.b.constant(1, true))
 }
 
 func elementwise(op Op, args ...Expr) Expr {
-	isVector := false
-	for _, arg := range args {
-		isVector = isVector || arg.isVector()
-	}
-	for i := 0; isVector && i < len(args); i++ {
-		args[i] = args[i].spread()
+	isVector := slices.ContainsFunc(args, Expr.isVector)
+	if isVector {
+		for i, arg := range args {
+			args[i] = arg.spread()
+		}
 	}
 	return args[0].b.add(Step{Op: op, IsVector: isVector}, args...)
 }

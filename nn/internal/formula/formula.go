@@ -112,20 +112,25 @@ func (f *Formula) uses() []int {
 
 // fuseProducts moves a product into the sum that alone reads it.
 func (f *Formula) fuseProducts() {
-	fused, uses := map[Op]Op{Mul: MulAdd, Scale: AddScaled}, f.uses()
+	fused := map[Op]Op{Mul: MulAdd, Scale: AddScaled}
+	uses := f.uses()
 	for at := range f.Steps {
 		sum := &f.Steps[at]
 		for side := 0; side < 2 && sum.Op == Add; side++ {
 			product := f.Steps[sum.args[side]]
 			if op, isProduct := fused[product.Op]; isProduct && uses[sum.args[side]] == 1 {
-				sum.Op, sum.arity, sum.args = op, 3, [3]int{product.args[0], product.args[1], sum.args[1-side]}
+				sum.Op = op
+				sum.args = [3]int{product.args[0], product.args[1], sum.args[1-side]}
+				sum.arity = 3
 			}
 		}
 	}
 }
 
 func (f *Formula) dropUnused() {
-	uses, moved, kept := f.uses(), make([]int, len(f.Steps)), f.Steps[:0]
+	uses := f.uses()
+	kept := f.Steps[:0]
+	moved := make([]int, len(f.Steps)) // the new position of each step
 	renumber := func(positions []int) {
 		for i, at := range positions {
 			positions[i] = moved[at]
@@ -134,7 +139,8 @@ func (f *Formula) dropUnused() {
 	for at, step := range f.Steps {
 		if uses[at] > 0 || step.Op == Input {
 			renumber(step.Args())
-			moved[at], kept = len(kept), append(kept, step)
+			moved[at] = len(kept)
+			kept = append(kept, step)
 		}
 	}
 	f.Steps = kept

@@ -5,8 +5,10 @@ package formula
 // wanted inputs. It computes f's values again, which costs less than storing them.
 func (f *Formula) Gradient(given, wanted []bool) *Formula {
 	backward := build(f.Name+" backward", func(b *Builder) []Expr {
-		outputs, sums := f.define(b), gradients{}
+		outputs := f.define(b)
+		// These are f's own, before any of the backward pass are added.
 		inputs, forward := b.inputs, len(b.steps)
+		sums := gradients{}
 		for i, output := range outputs {
 			if given[i] {
 				sums.add(output, b.input(output.isVector()))
@@ -19,16 +21,33 @@ func (f *Formula) Gradient(given, wanted []bool) *Formula {
 		}
 		var results []Expr
 		for i, at := range inputs {
-			if g, isReached := sums[at]; wanted[i] && isReached {
-				results = append(results, g)
-			} else if wanted[i] {
-				results = append(results, b.constant(0, b.steps[at].IsVector))
+			if !wanted[i] {
+				continue
 			}
+			g, isReached := sums[at]
+			if !isReached {
+				g = b.constant(0, b.steps[at].IsVector)
+			}
+			results = append(results, g)
 		}
 		return results
 	})
 	backward.Given, backward.Wanted = given, wanted
 	return backward
+}
+
+// WithGaps takes the given or the wanted gradients of a backward formula, and puts each in the
+// place of its output or input. The other places are zero.
+func WithGaps[T any](gradients []T, isPresent []bool) []T {
+	all := make([]T, len(isPresent))
+	next := 0
+	for i := range all {
+		if isPresent[i] {
+			all[i] = gradients[next]
+			next++
+		}
+	}
+	return all
 }
 
 // gradients holds, for each step, the sum of what its readers have passed back.

@@ -56,12 +56,16 @@ func (v *Convolver[T]) forward(shape Convolution, out, in []T, filter *[]T) func
 func (v *Convolver[T]) InputGradient(shape Convolution, dIn, dOut, filter []T) func() {
 	// It is itself a convolution, with the taps mirrored and the channels exchanged.
 	reserve(&v.mirrored, shape.filterSize())
-	back, tapSize, bands := shape, shape.In*shape.Out, pieces(shape.In, panelWidth)
+	back := shape
 	back.In, back.Out = shape.Out, shape.In
+	tapSize := shape.In * shape.Out
+	bands := pieces(shape.In, panelWidth)
 	mirror := func(task, _ int) {
 		tap := task / bands
 		i, rows := piece(task%bands, shape.In, panelWidth)
-		transpose(v.mirrored[(side*side-1-tap)*tapSize+i:], filter[tap*tapSize+i*shape.Out:], shape.In, shape.Out, rows, shape.Out)
+		from := filter[tap*tapSize+i*shape.Out:]
+		to := v.mirrored[(side*side-1-tap)*tapSize+i:]
+		transpose(to, from, shape.In, shape.Out, rows, shape.Out)
 	}
 	convolve := v.forward(back, dIn, dOut, &v.mirrored)
 	return func() {

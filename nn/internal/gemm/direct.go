@@ -14,9 +14,13 @@ type stretch struct{ start, length, firstTap, taps int }
 
 func stretches(size int) []stretch {
 	if size == 1 {
-		return []stretch{{0, 1, 1, 1}}
+		return []stretch{{start: 0, length: 1, firstTap: 1, taps: 1}}
 	}
-	all := []stretch{{0, 1, 1, 2}, {1, size - 2, 0, side}, {size - 1, 1, 0, 2}}
+	all := []stretch{
+		{start: 0, length: 1, firstTap: 1, taps: 2},
+		{start: 1, length: size - 2, firstTap: 0, taps: side},
+		{start: size - 1, length: 1, firstTap: 0, taps: 2},
+	}
 	return slices.DeleteFunc(all, func(s stretch) bool { return s.length == 0 })
 }
 
@@ -37,7 +41,11 @@ func (s Convolution) regions(images int) (all []region) {
 		for _, x := range stretches(s.Width) {
 			r := region{y: y, x: x, pixel: y.start*s.Width + x.start}
 			r.corner = r.pixel + (y.firstTap-1)*s.Width + x.firstTap - 1
-			r.axes = [3]axis{{x.length, 1}, {y.length, s.Width}, {images, s.Height * s.Width}}
+			r.axes = [3]axis{
+				{length: x.length, stride: 1},
+				{length: y.length, stride: s.Width},
+				{length: images, stride: s.Height * s.Width},
+			}
 			slices.SortStableFunc(r.axes[:], func(a, b axis) int { return cmp.Compare(b.length, a.length) })
 			all = append(all, r)
 		}
@@ -60,15 +68,19 @@ func (s Convolution) groups(size int) [][]region {
 }
 
 func (v *Convolver[T]) directForward(s Convolution, out, in []T, filter *[]T) func() {
-	// A group fits the cache, and if it can, fills a tile with its corners.
-	const groupPixels, groupImages = 2048, 8
+	// A task takes a group of images that fits the cache.
+	const groupPixels = 2048
+	// An image has only one pixel in each corner, so it takes several to fill the rows of a kernel.
+	const groupImages = 8
 	groups := s.groups(min(pieces(groupPixels, s.Height*s.Width), groupImages))
 	body := func(group, _ int) {
 		for _, r := range groups[group] {
 			along := r.axes[0]
 			k := block{
-				rows: along.length, columns: s.Out, depth: r.x.taps * s.In, runs: r.y.taps, cRow: along.stride * s.Out,
-				aRow: along.stride * s.In, aStep: 1, aRun: s.Width * s.In, bStep: s.Out, bRun: side * s.In * s.Out,
+				rows: along.length, columns: s.Out, depth: r.x.taps * s.In, runs: r.y.taps,
+				cRow: along.stride * s.Out,
+				aRow: along.stride * s.In, aStep: 1, aRun: s.Width * s.In,
+				bStep: s.Out, bRun: side * s.In * s.Out,
 			}
 			taps := (*filter)[(r.y.firstTap*side+r.x.firstTap)*s.In*s.Out:]
 			for i := range r.axes[2].length {
@@ -83,13 +95,15 @@ func (v *Convolver[T]) directForward(s Convolution, out, in []T, filter *[]T) fu
 }
 
 func (v *Convolver[T]) directFilterGradient(s Convolution, dFilter, in, dOut []T) func() {
-	// Each group of images has a gradient of its own, and a task computes a row of its taps.
+	// Each group of images has a gradient of its own, and a task computes a row of its taps. A group
+	// has at least so many pixels, so that adding up the gradients costs little beside finding them.
 	const groupPixels = 512
 	groups := s.groups(max(pieces(groupPixels, s.Height*s.Width), pieces(s.Images, enoughTasks)))
 	reserve(&v.scratch, len(groups)*s.filterSize())
 	rowSize := s.filterSize() / side
 	body := func(task, _ int) {
-		partial, y := v.scratch[task*rowSize:][:rowSize], task%side
+		y := task % side
+		partial := v.scratch[task*rowSize:][:rowSize]
 		clear(partial)
 		for _, r := range groups[task/side] {
 			if y < r.y.firstTap || y >= r.y.firstTap+r.y.taps {
@@ -98,12 +112,14 @@ func (v *Convolver[T]) directFilterGradient(s Convolution, dFilter, in, dOut []T
 			step, run := r.axes[0], r.axes[1]
 			k := block{
 				rows: r.x.taps * s.In, columns: s.Out, depth: step.length, runs: run.length, cRow: s.Out, add: true,
-				aRow: 1, aStep: step.stride * s.In, aRun: run.stride * s.In, bStep: step.stride * s.Out, bRun: run.stride * s.Out,
+				aRow: 1, aStep: step.stride * s.In, aRun: run.stride * s.In,
+				bStep: step.stride * s.Out, bRun: run.stride * s.Out,
 			}
+			taps := partial[r.x.firstTap*s.In*s.Out:]
 			corner := r.corner + (y-r.y.firstTap)*s.Width
 			for i := range r.axes[2].length {
 				offset := i * r.axes[2].stride
-				multiply(&k, partial[r.x.firstTap*s.In*s.Out:], in[(corner+offset)*s.In:], dOut[(r.pixel+offset)*s.Out:])
+				multiply(&k, taps, in[(corner+offset)*s.In:], dOut[(r.pixel+offset)*s.Out:])
 			}
 		}
 	}

@@ -15,9 +15,10 @@ const floatBytes, maxLanes = 4, 16
 var masks = [2 * maxLanes]int32{-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1}
 
 type strip struct {
-	// tileRows paces the fetching ahead, and nothing else.
+	// tileRows is how many rows the kernel takes at once. Here it only paces the prefetching.
 	tileRows int
-	kernel   func(c, a, b *float32, mask *int32, rows, depth, runs, cRow, aRow, aStep, aSkip, bStep, bSkip, add, ahead, aheadStep int)
+	kernel   func(c, a, b *float32, mask *int32,
+		rows, depth, runs, cRow, aRow, aStep, aSkip, bStep, bSkip, add, ahead, aheadStep int)
 }
 
 // The kernels for strips of one vector, two, and so on.
@@ -43,25 +44,31 @@ func multiply[T Float](k *block, c, a, b []T) {
 	_ = a[(k.rows-1)*k.aRow+(k.runs-1)*k.aRun+(k.depth-1)*k.aStep]
 	_ = b[(k.runs-1)*k.bRun+(k.depth-1)*k.bStep+k.columns-1]
 
-	strips, laneBits, add := stripsAVX2, 3, 0
+	// A vector has 1<<laneBits lanes.
+	strips, laneBits := stripsAVX2, 3
 	if useAVX512 {
 		strips, laneBits = stripsAVX512, 4
 	}
+	add := 0
 	if k.add {
 		add = 1
 	}
 	aSkip, bSkip := k.aRun-k.depth*k.aStep, k.bRun-k.depth*k.bStep
-	for j, width := 0, len(strips)<<laneBits; j < k.columns; j += width {
+	width := len(strips) << laneBits
+	for j := 0; j < k.columns; j += width {
 		columns := min(width, k.columns-j)
+		// A strip has so many whole vectors, and then one whose lanes the mask selects.
 		whole := (columns - 1) >> laneBits
 		mask := &masks[maxLanes-(columns-whole<<laneBits)]
 		aheadStep := 0
-		if k.soon > 0 && j == 0 {
-			aheadStep = pieces(k.soon*floatBytes, pieces(k.rows, strips[whole].tileRows)*k.depth*k.runs)
+		if k.prefetch.count > 0 && j == 0 {
+			aheadStep = pieces(k.prefetch.count*floatBytes, pieces(k.rows, strips[whole].tileRows)*k.depth*k.runs)
 		}
-		strips[whole].kernel(address(&c[j]), address(&a[0]), address(&b[j]), mask, k.rows, k.depth, k.runs, k.cRow*floatBytes,
-			k.aRow*floatBytes, k.aStep*floatBytes, aSkip*floatBytes, k.bStep*floatBytes, bSkip*floatBytes, add,
-			k.ahead*floatBytes, aheadStep)
+		strips[whole].kernel(address(&c[j]), address(&a[0]), address(&b[j]), mask,
+			k.rows, k.depth, k.runs, k.cRow*floatBytes,
+			k.aRow*floatBytes, k.aStep*floatBytes, aSkip*floatBytes,
+			k.bStep*floatBytes, bSkip*floatBytes,
+			add, k.prefetch.offset*floatBytes, aheadStep)
 	}
 }
 
@@ -71,12 +78,14 @@ func transpose[T Float](dst, src []T, dstRow, srcRow, rows, columns int) {
 		transposeGo(dst, src, dstRow, srcRow, rows, columns)
 		return
 	}
+	// The assembly checks no bounds.
 	_, _ = dst[(columns-1)*dstRow+rows-1], src[(rows-1)*srcRow+columns-1]
 	// The last squares overlap those before them.
 	for i := 0; i < rows; i += side {
 		i := min(i, rows-side)
 		transposeAVX2(address(&dst[i]), address(&src[i*srcRow]), dstRow*floatBytes, srcRow*floatBytes, columns/side)
-		if j := columns - side; columns%side != 0 {
+		if columns%side != 0 {
+			j := columns - side
 			transposeAVX2(address(&dst[j*dstRow+i]), address(&src[i*srcRow+j]), dstRow*floatBytes, srcRow*floatBytes, 1)
 		}
 	}

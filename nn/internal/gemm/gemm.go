@@ -19,15 +19,18 @@ type Shape struct {
 }
 
 const (
-	// blockDepth rows of a panel of B stay in cache while the rows of A pass by.
+	// blockDepth rows of a panel of B, which are 48 KiB, stay in cache while the rows of A pass by.
 	blockDepth = 192
-	// lookAhead is how far, in elements, fetching runs ahead of use.
+	// lookAhead is how far, in elements, fetching runs ahead of use. Without it, tall products and
+	// wide convolutions waited for memory.
 	lookAhead = 2048
 	// taskRows is a multiple of the height of every kernel's tile.
 	taskRows = 384
-	// A product with fewer than enoughTasks is also split along K, into parts no
-	// shallower than partDepth.
-	enoughTasks, partDepth = 32, 4 * blockDepth
+	// A product with fewer than enoughTasks is also split along K, to keep many cores busy. The
+	// number is fixed, and not that of the cores, since the split decides the rounding.
+	enoughTasks = 32
+	// partDepth is the least depth of such a part, so that adding the parts up costs little.
+	partDepth = 4 * blockDepth
 )
 
 // Plan returns a function that overwrites c with op(a)·op(b). Any dimension may be 0.
@@ -46,14 +49,15 @@ func Plan[T float32 | float64](crew *parallel.Crew, shape Shape, c, a, b []T) fu
 			p.packed = append(p.packed, make([]T, min(shape.K, blockDepth)*min(shape.N, panelWidth)))
 		}
 	}
-	partials, addUp := c, func() {}
+	partials := c
+	addUp := func() {}
 	if parts > 1 {
 		partials = make([]T, parts*len(c))
 		sum := planSum(crew, c, parts)
 		addUp = func() { sum(partials) }
 	}
-	body := func(task, member int) {
-		part, task := task/tasks, task%tasks
+	body := func(index, member int) {
+		part, task := index/tasks, index%tasks
 		from, length := piece(part, shape.K, depth)
 		p.compute(partials[part*len(c):], task/panels, task%panels, from, from+length, member)
 	}
@@ -78,15 +82,17 @@ func (p *product[T]) compute(c []T, band, panel, from, to, member int) {
 	if p.TransposeA {
 		k.aRow, k.aStep = 1, p.M
 	}
-	for ; from < to; from, k.add = from+blockDepth, true {
-		k.depth = min(blockDepth, to-from)
-		// The processor does not foresee the zigzag through the rows of a narrow A.
+	for start := from; start < to; start += blockDepth {
+		k.add = start > from
+		k.depth = min(blockDepth, to-start)
+		// The kernel reads several rows of a narrow A in turn, which the processor's own
+		// prefetching does not foresee.
 		if p.TransposeA && rows == p.M {
-			k.ahead, k.soon = k.depth*p.M, k.depth*p.M
+			k.prefetch = prefetch{offset: k.depth * p.M, count: k.depth * p.M}
 		} else if !p.TransposeA && k.depth == p.K {
-			k.ahead, k.soon = lookAhead, rows*p.K
+			k.prefetch = prefetch{offset: lookAhead, count: rows * p.K}
 		}
-		multiply(&k, c[i*p.N+j:], p.a[i*k.aRow+from*k.aStep:], p.blockOfB(from, k.depth, j, columns, member))
+		multiply(&k, c[i*p.N+j:], p.a[i*k.aRow+start*k.aStep:], p.blockOfB(start, k.depth, j, columns, member))
 	}
 }
 
@@ -109,12 +115,15 @@ func (p *product[T]) blockOfB(k, depth, j, columns, member int) []T {
 // planSum returns a function that overwrites total with the sum of several arrays
 // of its length, which lie one after another.
 func planSum[T Float](crew *parallel.Crew, total []T, parts int) func(partials []T) {
+	// A task's share of the total, 8 KiB, stays in the first cache.
 	const taskLength = 2048
 	var terms []T
 	one := []T{1}
 	body := func(task, _ int) {
 		start, length := piece(task, len(total), taskLength)
-		multiply(&block{rows: 1, columns: length, depth: parts, runs: 1, bStep: len(total)}, total[start:], one, terms[start:])
+		// The sum is the product with a row of ones: aStep is 0, so one element serves for all.
+		k := block{rows: 1, columns: length, depth: parts, runs: 1, bStep: len(total)}
+		multiply(&k, total[start:], one, terms[start:])
 	}
 	return func(partials []T) {
 		terms = partials

@@ -20,15 +20,18 @@ type block struct {
 	aRow, aStep, aRun          int
 	bStep, bRun                int
 	// add says that the sums are added to c.
-	add bool
-	// The kernel fetches soon elements into the cache as it goes, starting ahead
-	// elements after the first of a. They need not exist.
-	ahead, soon int
+	add      bool
+	prefetch prefetch
 }
+
+// prefetch has the kernel fetch count elements into the cache as it goes, starting offset
+// elements after the first of a. They need not exist.
+type prefetch struct{ offset, count int }
 
 func multiplyGo[T Float](k *block, c, a, b []T) {
 	for i := range k.rows {
-		row, factors := c[i*k.cRow:][:k.columns], a[i*k.aRow:]
+		row := c[i*k.cRow:][:k.columns]
+		factors := a[i*k.aRow:]
 		if !k.add {
 			clear(row)
 		}

@@ -11,7 +11,8 @@ func toomCook(tile int) (inputs, taps, outputs [][]float64) {
 	// The last point is infinity. Points near ±1 in size round less than 0, ±1, ±2.
 	points := map[int][]float64{2: {0, 1, -1}, 4: {0, 0.625, -0.625, 1.5, -1.5}}[tile]
 	for i, x := range points {
-		lagrange, value := withRoots(points, i), 0.0
+		lagrange := withRoots(points, i)
+		value := 0.0
 		for degree, power := range powers(x, len(lagrange)) {
 			value += lagrange[degree] * power
 		}
@@ -19,7 +20,9 @@ func toomCook(tile int) (inputs, taps, outputs [][]float64) {
 		for degree := range weights {
 			weights[degree] /= value
 		}
-		inputs, taps, outputs = append(inputs, lagrange), append(taps, weights), append(outputs, powers(x, tile))
+		inputs = append(inputs, lagrange)
+		taps = append(taps, weights)
+		outputs = append(outputs, powers(x, tile))
 	}
 	return append(inputs, withRoots(points, -1)), append(taps, leading(side)), append(outputs, leading(tile))
 }
@@ -46,7 +49,8 @@ func withRoots(points []float64, omitted int) []float64 {
 		}
 		lower := 0.0
 		for degree, c := range coefficients {
-			coefficients[degree], lower = lower-root*c, c
+			coefficients[degree] = lower - root*c
+			lower = c
 		}
 	}
 	return coefficients

@@ -7,8 +7,10 @@ package gemm
 // each point, and the result is transformed back. The transforms too are run as
 // small dense products: they wait for memory more than for arithmetic.
 
-// winogradTile returns the side of the tiles, or 0 if the direct method is quicker.
-// It ignores the number of images, so that an image has one result in every batch.
+// winogradTile returns the side of the tiles, or 0 if the direct method is quicker. The cost of
+// the transforms grows with the channels, and that of the products with their square, so only wide
+// layers gain. A tile of 2×2 saves less (16 multiplications for 36), and so needs wider ones.
+// The choice ignores the number of images, so that an image has one result in every batch.
 func winogradTile(s Convolution) int {
 	channels, size := min(s.In, s.Out), min(s.Height, s.Width)
 	switch {
@@ -49,18 +51,23 @@ type winograd[T Float] struct {
 	inputs, filters, outputs planes
 }
 
-// taskTiles is the number of rows that a task transforms.
+// taskTiles is the number of rows that a task transforms. One would be too little work for a task.
 const taskTiles = 8
 
 func newWinograd[T Float](v *Convolver[T], s Convolution, tile int) *winograd[T] {
 	w := &winograd[T]{Convolver: v, Convolution: s, tile: tile, span: tile + side - 1, across: pieces(s.Width, tile)}
-	w.points, w.perImage = w.span*w.span, w.across*pieces(s.Height, tile)
+	w.points = w.span * w.span
+	w.perImage = w.across * pieces(s.Height, tile)
 	inputs, taps, outputs := toomCook(tile)
-	w.inputTransform, w.filterTransform, w.outputTransform = kronecker[T](inputs), kronecker[T](taps), kronecker[T](outputs)
+	w.inputTransform = kronecker[T](inputs)
+	w.filterTransform = kronecker[T](taps)
+	w.outputTransform = kronecker[T](outputs)
 	size := 0
 	allot := func(rows, columns int) planes {
+		// Rows start on a cache line, of so many elements.
+		const line = 16
 		// The gap keeps the planes from competing for the same sets of the cache.
-		const line, gap = 16, 5 * panelWidth
+		const gap = 5 * panelWidth
 		p := planes{rows: rows, columns: columns, start: size, row: min(panelWidth, line*pieces(columns, line))}
 		p.panel = rows * p.row
 		p.plane = p.panels()*p.panel + gap
@@ -68,7 +75,9 @@ func newWinograd[T Float](v *Convolver[T], s Convolution, tile int) *winograd[T]
 		return p
 	}
 	tiles := s.Images * w.perImage
-	w.inputs, w.filters, w.outputs = allot(tiles, s.In), allot(s.In, s.Out), allot(tiles, s.Out)
+	w.inputs = allot(tiles, s.In)
+	w.filters = allot(s.In, s.Out)
+	w.outputs = allot(tiles, s.Out)
 	reserve(&v.scratch, size)
 	return w
 }
@@ -107,7 +116,7 @@ func (w *winograd[T]) filterGradient(dFilter, in, dOut []T) func() {
 
 // eachRow returns a stage that visits every panel of every row.
 func eachRow(p planes, visit func(row, panel int)) stage {
-	return stage{pieces(p.rows, taskTiles), func(task, _ int) {
+	return stage{tasks: pieces(p.rows, taskTiles), body: func(task, _ int) {
 		first, rows := piece(task, p.rows, taskTiles)
 		for panel := range p.panels() {
 			for row := first; row < first+rows; row++ {
@@ -124,8 +133,9 @@ type window struct {
 	pixel, offset int
 }
 
-func (w *winograd[T]) window(tile, size int) window {
-	image, tile, margin := tile/w.perImage, tile%w.perImage, (size-w.tile)/2
+func (w *winograd[T]) window(index, size int) window {
+	image, tile := index/w.perImage, index%w.perImage
+	margin := (size - w.tile) / 2
 	top, left := tile/w.across*w.tile-margin, tile%w.across*w.tile-margin
 	y, x := max(top, 0), max(left, 0)
 	return window{
@@ -183,7 +193,7 @@ func (w *winograd[T]) restoreFilter(filter []T) stage {
 func (w *winograd[T]) multiplyByFilters() stage {
 	a, b, c := w.inputs, w.filters, w.outputs
 	bands := pieces(c.rows, taskRows)
-	return stage{w.points * bands, func(task, _ int) {
+	return stage{tasks: w.points * bands, body: func(task, _ int) {
 		point := task / bands
 		tile, tiles := piece(task%bands, c.rows, taskRows)
 		for out := range c.panels() {
@@ -195,9 +205,9 @@ func (w *winograd[T]) multiplyByFilters() stage {
 				}
 				// The inputs are new to the cache for the first panel, and the filters for every one.
 				if out == 0 {
-					k.ahead, k.soon = lookAhead, tiles*a.row
+					k.prefetch = prefetch{offset: lookAhead, count: tiles * a.row}
 				} else {
-					k.ahead, k.soon = right+k.depth*b.row-left, panelWidth*b.row
+					k.prefetch = prefetch{offset: right + k.depth*b.row - left, count: panelWidth * b.row}
 				}
 				multiply(&k, w.scratch[c.at(point, out, tile):], w.scratch[left:], w.scratch[right:])
 			}
@@ -207,9 +217,10 @@ func (w *winograd[T]) multiplyByFilters() stage {
 
 // sumOverTiles sets filters to inputsᵀ·outputs at each point.
 func (w *winograd[T]) sumOverTiles() stage {
+	// So many tiles of a panel of the outputs, 16 KiB, stay in the first cache.
 	const depth = 64
 	a, b, c := w.inputs, w.outputs, w.filters
-	return stage{w.points, func(point, _ int) {
+	return stage{tasks: w.points, body: func(point, _ int) {
 		for out := range c.panels() {
 			for tile := 0; tile < a.rows; tile += depth {
 				for in := range a.panels() {
@@ -217,11 +228,12 @@ func (w *winograd[T]) sumOverTiles() stage {
 					k := block{
 						rows: a.width(in), columns: c.width(out), depth: min(depth, a.rows-tile), runs: 1, cRow: c.row,
 						aRow: 1, aStep: a.row, bStep: b.row, add: tile > 0,
-						ahead: depth * a.row, soon: depth * a.row,
+						prefetch: prefetch{offset: depth * a.row, count: depth * a.row},
 					}
+					// After the first panel the inputs are in cache, and the next outputs are fetched in shares.
 					if out > 0 {
-						k.soon = depth * b.row / a.panels()
-						k.ahead = right + depth*b.row + in*k.soon - left
+						share := depth * b.row / a.panels()
+						k.prefetch = prefetch{offset: right + depth*b.row + in*share - left, count: share}
 					}
 					multiply(&k, w.scratch[c.at(point, out, in*panelWidth):], w.scratch[left:], w.scratch[right:])
 				}

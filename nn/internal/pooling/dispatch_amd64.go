@@ -15,17 +15,20 @@ func start[T Float](elements []T, n int) *float32 {
 }
 
 func maximum[T Float](b band, out, in []T) {
-	if to := start(out, b.windows*b.pixel); to != nil {
-		maximumAVX(to, start(in, 2*b.line), b.windows, b.pixel*floatBytes, b.line*floatBytes)
-	} else {
+	to := start(out, b.windows*b.pixel)
+	if to == nil {
 		maximumGo(b, out, in)
+		return
 	}
+	maximumAVX(to, start(in, 2*b.line), b.windows, b.pixel*floatBytes, b.line*floatBytes)
 }
 
 func route[T Float](b band, dIn, in, dOut []T) {
-	if to := start(dIn, 2*b.line); to != nil {
-		routeAVX(to, start(in, 2*b.line), start(dOut, b.windows*b.pixel), b.windows, b.pixel*floatBytes, b.line*floatBytes)
-	} else {
+	to := start(dIn, 2*b.line)
+	if to == nil {
 		routeGo(b, dIn, in, dOut)
+		return
 	}
+	gradients := start(dOut, b.windows*b.pixel)
+	routeAVX(to, start(in, 2*b.line), gradients, b.windows, b.pixel*floatBytes, b.line*floatBytes)
 }

@@ -45,10 +45,13 @@ func MeanGradient[T Float](crew *parallel.Crew, s Shape, dIn, dOut []T) func() {
 // plan visits every band, with its start before and after pooling. It gives the
 // pixels outside all windows a gradient of zero, if there is a dIn.
 func plan[T Float](crew *parallel.Crew, s Shape, dIn []T, visit func(b band, large, small int)) func() {
+	// Some microseconds of work are worth handing to another thread.
 	const taskElements = 1 << 14
-	b, bands := band{windows: s.Width / 2, pixel: s.Channels, line: s.Width * s.Channels}, s.Height/2
+	b := band{windows: s.Width / 2, pixel: s.Channels, line: s.Width * s.Channels}
+	bands := s.Height / 2
 	size := s.Height * b.line
-	group, hasRest := max(1, taskElements/size), dIn != nil && (s.Height%2 == 1 || s.Width%2 == 1)
+	group := max(1, taskElements/size)
+	hasRest := dIn != nil && (s.Height%2 == 1 || s.Width%2 == 1)
 	body := func(task, _ int) {
 		for image := task * group; image < min(s.Count, (task+1)*group); image++ {
 			if hasRest {
@@ -59,7 +62,7 @@ func plan[T Float](crew *parallel.Crew, s Shape, dIn []T, visit func(b band, lar
 			}
 		}
 	}
-	return func() { crew.Run((s.Count+group-1)/group, body) }
+	return func() { crew.Run(parallel.Chunks(s.Count, group), body) }
 }
 
 // each visits every channel of every window, with its index before and after pooling.

@@ -19,7 +19,8 @@ func accelerated() []*Kernels[float32] {
 		Sqrt: sqrtAVX2, Exp: expAVX2, Expm1: expm1AVX2, Log1p: log1pAVX2,
 		MulAdd: mulAddAVX2, IfGreater: ifGreaterAVX2,
 		RowDots: rowDots, ScaleRows: scaleRowsAVX2, AddScaledRows: addScaledRowsAVX2,
-		SparseProduct: sparseProductAVX2, Dropout: unpackMask(dropoutAVX2), DropoutAt: unpackMaskAt(dropoutAtAVX2),
+		SparseProduct: sparseProductAVX2,
+		Dropout:       unpackMask(dropoutAVX2), DropoutAt: unpackMaskAt(dropoutAtAVX2),
 	}
 	if !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512DQ {
 		return []*Kernels[float32]{narrow}
@@ -30,11 +31,13 @@ func accelerated() []*Kernels[float32] {
 		Sqrt: sqrtAVX512, Exp: expAVX512, Expm1: expm1AVX512, Log1p: log1pAVX512,
 		MulAdd: mulAddAVX512, IfGreater: ifGreaterAVX512,
 		RowDots: wideRowDots, ScaleRows: wideScaleRows, AddScaledRows: wideAddScaledRows,
-		SparseProduct: sparseProductAVX512, Dropout: unpackMask(dropoutAVX512), DropoutAt: unpackMaskAt(dropoutAtAVX512),
+		SparseProduct: sparseProductAVX512,
+		Dropout:       unpackMask(dropoutAVX512), DropoutAt: unpackMaskAt(dropoutAtAVX512),
 	}
 	return []*Kernels[float32]{wide, narrow}
 }
 
+// rowDots and wideRowDots give the kernels whole groups of 4 or 16 rows, and the rest to a narrower one.
 func rowDots(dst, a, b []float32, width int) {
 	whole := len(dst) &^ 3
 	fourRowDotsAVX2(dst[:whole], a, b, width)
@@ -74,7 +77,8 @@ var owners = func() (rows [wideLanes + 1][wideLanes]int32) {
 
 // grouped returns how many rows fit a vector, and how many rows are in whole groups of those.
 func grouped(elements, width int) (group, rows int) {
-	if group = wideLanes / width; group > 0 {
+	group = wideLanes / width
+	if group > 0 {
 		rows = elements / (group * width) * group
 	}
 	return group, rows
@@ -96,13 +100,18 @@ func wideAddScaledRows(dst, scales, a, b []float32, width int) {
 	addScaledRowsAVX512(dst[rows*width:], scales[rows:], a[rows*width:], b[rows*width:], width)
 }
 
-func unpackMask(kernel func(dst, a []float32, scale, first, key0, key1, threshold uint32)) func(dst, a []float32, scale float32, first uint32, mask Mask) {
+// unpackMask and unpackMaskAt adapt the assembly, which takes only whole numbers beside its slices.
+func unpackMask(
+	kernel func(dst, a []float32, scale, first, key0, key1, threshold uint32),
+) func(dst, a []float32, scale float32, first uint32, mask Mask) {
 	return func(dst, a []float32, scale float32, first uint32, mask Mask) {
 		kernel(dst, a, math.Float32bits(scale), first, mask.Key[0], mask.Key[1], mask.Threshold)
 	}
 }
 
-func unpackMaskAt(kernel func(dst, a []float32, positions []int32, scale, key0, key1, threshold uint32)) func(dst, a []float32, positions []int32, scale float32, mask Mask) {
+func unpackMaskAt(
+	kernel func(dst, a []float32, positions []int32, scale, key0, key1, threshold uint32),
+) func(dst, a []float32, positions []int32, scale float32, mask Mask) {
 	return func(dst, a []float32, positions []int32, scale float32, mask Mask) {
 		kernel(dst, a, positions, math.Float32bits(scale), mask.Key[0], mask.Key[1], mask.Threshold)
 	}

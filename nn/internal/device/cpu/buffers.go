@@ -7,6 +7,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/hyptool/hyptool/internal/fault"
+	"github.com/hyptool/hyptool/internal/system/hugepage"
 	"github.com/hyptool/hyptool/nn/internal/device"
 	"github.com/hyptool/hyptool/nn/internal/vector"
 )
@@ -28,7 +29,7 @@ func allocate[T any](n int, from *allowance) (memory[T], error) {
 			fault.ErrMemoryLimit, humanize.IBytes(uint64(from.limit)))
 	}
 	from.used += int64(n) * sizeOf[T]()
-	return memory[T]{values: aligned[T](n), allowance: from}, nil
+	return memory[T]{values: hugepage.Make[T](n), allowance: from}, nil
 }
 
 func (m *memory[T]) Free() {

@@ -59,11 +59,13 @@ func (d *Device[T]) NewBytes(values []byte) (device.Bytes, error) { return borro
 
 // Record implements device.Device.
 func (d *Device[T]) Record(calls []device.Call) (device.Program, error) {
-	steps := make(program, len(calls))
-	for i, call := range calls {
-		if steps[i] = d.plan(call); steps[i] == nil {
+	var steps program
+	for _, call := range calls {
+		step := d.plan(call)
+		if step == nil {
 			return nil, fmt.Errorf("cpu: no kernel for %T", call)
 		}
+		steps = append(steps, step)
 	}
 	return steps, nil
 }
@@ -79,6 +81,7 @@ func (p program) Run() error {
 
 func (program) Free() {}
 
+// plan returns nil for a call that it does not know.
 func (d *Device[T]) plan(call device.Call) func() {
 	switch c := call.(type) {
 	case device.RowMap:
@@ -96,14 +99,28 @@ func (d *Device[T]) plan(call device.Call) func() {
 		return d.planCrop(c)
 	case device.CrossEntropy:
 		return d.planCrossEntropy(c)
+	case device.Convolution:
+		shape, in, filter, out := convolutionOf[T](c)
+		return d.convolver.Forward(shape, out, in, filter)
+	case device.ConvolutionInputGradient:
+		shape, in, filter, out := convolutionOf[T](device.Convolution(c))
+		return d.convolver.InputGradient(shape, in, out, filter)
+	case device.ConvolutionFilterGradient:
+		shape, in, filter, out := convolutionOf[T](device.Convolution(c))
+		return d.convolver.FilterGradient(shape, filter, in, out)
+	case device.Pooling:
+		return d.planPooling(c)
+	case device.PoolingGradient:
+		return d.planPoolingGradient(c)
 	}
-	return d.planImageCall(call)
+	return nil
 }
 
-// taskElements is about how many elements are worth handing to another thread.
+// taskElements is about how many elements are worth handing to another thread: some microseconds
+// of work. A call of fewer runs on one thread.
 const taskElements = 1 << 14
 
-// overRanges returns a loop over pieces of [0, n), where an item costs as much as so many elements.
+// overRanges returns a parallel loop over pieces of [0, n). The cost is the work of one item, in elements.
 func (d *Device[T]) overRanges(n, cost int, body func(from, to int)) func() {
 	grain := max(1, taskElements/max(1, cost))
 	task := func(i, _ int) { body(i*grain, min(n, (i+1)*grain)) }
@@ -114,10 +131,7 @@ func (d *Device[T]) overRanges(n, cost int, body func(from, to int)) func() {
 func (d *Device[T]) reserveScratch(n int) {
 	for member, space := range d.scratch {
 		if len(space) < n {
-			d.scratch[member] = aligned[T](n)
+			d.scratch[member] = hugepage.Make[T](n)
 		}
 	}
 }
-
-// aligned returns zeros that start on a cache line.
-func aligned[T any](n int) []T { return hugepage.Make[T](n) }

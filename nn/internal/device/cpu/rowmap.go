@@ -3,19 +3,24 @@ package cpu
 import (
 	"slices"
 
+	"github.com/hyptool/hyptool/internal/system/hugepage"
 	"github.com/hyptool/hyptool/internal/system/parallel"
 	"github.com/hyptool/hyptool/nn/internal/device"
 	"github.com/hyptool/hyptool/nn/internal/formula"
 	"github.com/hyptool/hyptool/nn/internal/vector"
 )
 
-// A formula runs on a block of rows at a time, each step as one vector kernel. The
-// block is small enough for its values to stay in cache, and long enough that the
-// scalars of its rows fill the vector registers.
+// A formula runs on a block of rows at a time, each step as one vector kernel. These sizes decide
+// how sums over the rows are split, and so their rounding.
 const (
+	// blockElements lets a block's values leave the first cache. With smaller blocks, starting
+	// each step cost more than that does.
 	blockElements = 4096
-	leastRows     = 16
-	mostRows      = 1024
+	// leastRows is the number of lanes of AVX-512, so that the scalars of a block fill whole vectors.
+	leastRows = 16
+	// mostRows keeps the many scalar steps of a narrow formula in cache.
+	mostRows = 1024
+	// blocksPerTask makes a task, of several steps, worth handing to another thread.
 	blocksPerTask = 2
 )
 
@@ -54,7 +59,8 @@ type rowMap[T vector.Float] struct {
 
 func (d *Device[T]) planRowMap(c device.RowMap) func() {
 	m := &rowMap[T]{Device: d, steps: c.Formula.Steps, rows: c.Rows, places: make([]place[T], len(c.Formula.Steps))}
-	m.blockRows = max(1, min(c.Rows, max(leastRows, min(mostRows, blockElements/c.Width)&^(leastRows-1))))
+	fitting := min(mostRows, blockElements/c.Width) / leastRows * leastRows
+	m.blockRows = max(1, min(c.Rows, max(leastRows, fitting)))
 	tasks := parallel.Chunks(c.Rows, m.blockRows*blocksPerTask)
 	m.placeOperands(c, tasks)
 	m.placeTemporaries(c.Width)
@@ -64,7 +70,8 @@ func (d *Device[T]) planRowMap(c device.RowMap) func() {
 	runTask := m.runTask
 	return func() {
 		for _, t := range m.tilings {
-			for filled := copy(t.block, t.row); filled < len(t.block); {
+			filled := copy(t.block, t.row)
+			for filled < len(t.block) {
 				filled += copy(t.block[filled:], t.block[:filled])
 			}
 		}
@@ -81,29 +88,33 @@ func (d *Device[T]) planRowMap(c device.RowMap) func() {
 func (m *rowMap[T]) placeOperands(c device.RowMap, tasks int) {
 	for at, step := range m.steps {
 		p := &m.places[at]
-		if p.width = 1; step.IsVector {
+		p.width = 1
+		if step.IsVector {
 			p.width = c.Width
 		}
 		if step.Op == formula.Constant {
-			p.block = aligned[T](m.blockRows * p.width)
+			p.block = hugepage.Make[T](m.blockRows * p.width)
 			for i := range p.block {
 				p.block[i] = T(step.Value)
 			}
 		}
 	}
 	for i, input := range c.Inputs {
-		if p := &m.places[c.Formula.Inputs[i]]; input.OneRow {
-			p.block = aligned[T](m.blockRows * p.width)
-			m.tilings = append(m.tilings, tiling[T]{Values[T](input.Floats), p.block})
+		p := &m.places[c.Formula.Inputs[i]]
+		if input.OneRow {
+			p.block = hugepage.Make[T](m.blockRows * p.width)
+			m.tilings = append(m.tilings, tiling[T]{row: Values[T](input.Floats), block: p.block})
 		} else {
 			p.matrix = Values[T](input.Floats)
 		}
 	}
 	for i, output := range c.Outputs {
-		at, out := c.Formula.Outputs[i], Values[T](output.Floats)
-		switch p := &m.places[at]; {
+		at := c.Formula.Outputs[i]
+		p := &m.places[at]
+		out := Values[T](output.Floats)
+		switch {
 		case output.OneRow:
-			m.results = append(m.results, result[T]{at, out, make([]T, tasks*p.width)})
+			m.results = append(m.results, result[T]{step: at, out: out, partial: make([]T, tasks*p.width)})
 		case c.InPlace || !p.isTemporary():
 			m.results = append(m.results, result[T]{step: at, out: out})
 		default:
@@ -127,18 +138,24 @@ func (m *rowMap[T]) placeTemporaries(width int) {
 		lastRead[r.step] = len(m.steps)
 	}
 	padded := func(width int) int { return parallel.Chunks(m.blockRows*width, leastRows) * leastRows }
-	end, free := padded(width), map[int][]int{}
+	end := padded(width)
+	free := map[int][]int{} // the offsets of unused spaces, by their width
 	for at := range m.steps {
-		if p := &m.places[at]; p.isTemporary() {
-			if spaces := free[p.width]; len(spaces) > 0 {
-				p.offset, free[p.width] = spaces[len(spaces)-1], spaces[:len(spaces)-1]
-			} else {
-				p.offset, end = end, end+padded(p.width)
-			}
+		p := &m.places[at]
+		spaces := free[p.width]
+		switch {
+		case !p.isTemporary():
+		case len(spaces) > 0:
+			p.offset = spaces[len(spaces)-1]
+			free[p.width] = spaces[:len(spaces)-1]
+		default:
+			p.offset = end
+			end += padded(p.width)
 		}
 		for _, arg := range m.steps[at].Args() {
-			if p := &m.places[arg]; p.isTemporary() && lastRead[arg] == at && !slices.Contains(free[p.width], p.offset) {
-				free[p.width] = append(free[p.width], p.offset)
+			read := &m.places[arg]
+			if read.isTemporary() && lastRead[arg] == at && !slices.Contains(free[read.width], read.offset) {
+				free[read.width] = append(free[read.width], read.offset)
 			}
 		}
 	}
@@ -151,7 +168,8 @@ func (m *rowMap[T]) runTask(task, member int) {
 	for from := first; from < min(m.rows, first+blocksPerTask*m.blockRows); from += m.blockRows {
 		rows := min(m.blockRows, m.rows-from)
 		for at := range m.steps {
-			switch p := &m.places[at]; {
+			p := &m.places[at]
+			switch {
 			case p.matrix != nil:
 				views[at] = p.matrix[from*p.width:][:rows*p.width]
 			case p.block != nil:

@@ -11,7 +11,10 @@ import (
 func (d *Device[T]) planSparseProduct(c device.SparseProduct) func() {
 	offsets, indices := intValues(c.Offsets), intValues(c.Indices)
 	values, dense, out := Values[T](c.Values), Values[T](c.Dense), Values[T](c.Out)
-	return d.overRanges(c.Rows, (1+c.Entries/max(1, c.Rows))*max(4, c.Width/4), func(from, to int) {
+	entriesOfARow := 1 + c.Entries/max(1, c.Rows)
+	// An entry's multiply-adds are vectorised, but finding its row costs a few elements at any width.
+	costOfAnEntry := max(4, c.Width/4)
+	return d.overRanges(c.Rows, entriesOfARow*costOfAnEntry, func(from, to int) {
 		d.kernels.SparseProduct(out[from*c.Width:to*c.Width], offsets[from:to+1], indices, values, dense, c.Width)
 	})
 }
@@ -27,9 +30,10 @@ func (d *Device[T]) planGather(c device.Gather) func() {
 
 func (d *Device[T]) planDropout(c device.Dropout) func() {
 	key, in, out := intValues(c.Key), Values[T](c.In), Values[T](c.Out)
+	scale := T(1 / (1 - c.Rate))
 	return d.overRanges(c.Count, 1, func(from, to int) {
 		mask := vector.Mask{Key: [2]uint32{uint32(key[0]) + c.Salt, uint32(key[1]) + c.Salt}, Threshold: c.Threshold()}
-		if scale := T(1 / (1 - c.Rate)); c.Positions == nil {
+		if c.Positions == nil {
 			d.kernels.Dropout(out[from:to], in[from:to], scale, uint32(from), mask)
 		} else {
 			d.kernels.DropoutAt(out[from:to], in[from:to], intValues(c.Positions)[from:to], scale, mask)
@@ -41,9 +45,12 @@ func (d *Device[T]) planCrossEntropy(c device.CrossEntropy) func() {
 	labels, logits := intValues(c.Labels), Values[T](c.Logits)
 	losses, counted, slopes := Values[T](c.Losses), Values[T](c.Counted), Values[T](c.Slopes)
 	row := func(matrix []T, r int) []T { return matrix[r*c.Classes:][:c.Classes] }
+	// A logit takes several passes and an exponential, so it counts as eight elements.
 	return d.overRanges(c.Rows, 8*c.Classes, func(from, to int) {
+		// Subtracting each row's largest logit keeps the powers from overflowing.
 		for r := from; r < to; r++ {
-			top, shifted := slices.Max(row(logits, r)), row(slopes, r)
+			top := slices.Max(row(logits, r))
+			shifted := row(slopes, r)
 			for k, logit := range row(logits, r) {
 				shifted[k] = logit - top
 			}
@@ -66,7 +73,8 @@ func (d *Device[T]) planCrossEntropy(c device.CrossEntropy) func() {
 				powers[k] /= sum
 			}
 			powers[labels[r]]--
-			losses[r], counted[r] = losses[r]+T(math.Log(float64(sum))), 1
+			losses[r] += T(math.Log(float64(sum)))
+			counted[r] = 1
 		}
 	})
 }

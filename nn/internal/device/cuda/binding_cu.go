@@ -96,13 +96,17 @@ func bindDriver(d *driver) error {
 		StreamSynchronize: func(s handle) status { return codeOf(stream(s).Synchronize()) },
 		GraphDestroy:      func(graph handle) status { return codeOf(cast[cu.Graph](graph).Destroy()) },
 		GraphExecDestroy:  func(executable handle) status { return codeOf(cast[cu.ExecGraph](executable).Destroy()) },
-		LaunchKernel: func(function handle, gridX, gridY, gridZ, blockX, blockY, blockZ, shared uint32, s handle, parameters, _ *unsafe.Pointer) status {
+		LaunchKernel: func(
+			function handle, gridX, gridY, gridZ, blockX, blockY, blockZ, shared uint32,
+			s handle, parameters, _ *unsafe.Pointer,
+		) status {
 			count := 0
 			for unsafe.Slice(parameters, count+1)[count] != nil {
 				count++
 			}
 			return codeOf(cast[cu.Function](function).Launch(
-				int(gridX), int(gridY), int(gridZ), int(blockX), int(blockY), int(blockZ), int(shared), stream(s), unsafe.Slice(parameters, count)))
+				int(gridX), int(gridY), int(gridZ), int(blockX), int(blockY), int(blockZ),
+				int(shared), stream(s), unsafe.Slice(parameters, count)))
 		},
 	}
 	bindWhatCuLacks(d)

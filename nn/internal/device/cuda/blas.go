@@ -18,7 +18,10 @@ type blasLibrary struct {
 	SetStream    func(blas, stream handle) status                     `symbol:"cublasSetStream_v2"`
 	SetWorkspace func(blas handle, start handle, bytes uint64) status `symbol:"cublasSetWorkspace_v2"`
 
-	Sgemm func(blas handle, transposeA, transposeB, m, n, k int32, alpha *float32, a handle, lda int32, b handle, ldb int32, beta *float32, c handle, ldc int32) status `symbol:"cublasSgemm_v2"`
+	Sgemm func(
+		blas handle, transposeA, transposeB, m, n, k int32,
+		alpha *float32, a handle, lda int32, b handle, ldb int32, beta *float32, c handle, ldc int32,
+	) status `symbol:"cublasSgemm_v2"`
 }
 
 const (
@@ -33,10 +36,11 @@ var blasLibraries = []func() *blasLibrary{lazyBLAS("13"), lazyBLAS("12"), lazyBL
 
 func lazyBLAS(version string) func() *blasLibrary {
 	return sync.OnceValue(func() *blasLibrary {
-		if library := new(blasLibrary); bind(library, "libcublas.so."+version) == nil {
-			return library
+		library := new(blasLibrary)
+		if err := bind(library, "libcublas.so."+version); err != nil {
+			return nil
 		}
-		return nil
+		return library
 	})
 }
 
@@ -62,7 +66,10 @@ func (d *Device) startBLAS() {
 	if err == nil {
 		// Setting the stream resets the workspace, so it comes first.
 		err = d.card.do(func() error {
-			return blasError(cmp.Or(d.library.SetStream(d.blas, d.stream), d.library.SetWorkspace(d.blas, handle(workspace.start), blasWorkspaceBytes)))
+			return blasError(cmp.Or(
+				d.library.SetStream(d.blas, d.stream),
+				d.library.SetWorkspace(d.blas, handle(workspace.start), blasWorkspaceBytes),
+			))
 		})
 	}
 	d.avoidsBLAS = err != nil
@@ -81,10 +88,11 @@ func suitsBLAS(c device.Product) bool { return c.K > 0 && max(c.M, c.N, c.K) <= 
 
 // multiplyWithBLAS asks for Bᵀ·Aᵀ, since cuBLAS stores by columns and so sees each matrix transposed.
 func (d *Device) multiplyWithBLAS(c device.Product, a, b, out address) error {
-	opA, lda, opB, ldb := int32(asStored), c.K, int32(asStored), c.N
+	opA, lda := int32(asStored), c.K
 	if c.TransposeA {
 		opA, lda = transposed, c.M
 	}
+	opB, ldb := int32(asStored), c.N
 	if c.TransposeB {
 		opB, ldb = transposed, c.K
 	}

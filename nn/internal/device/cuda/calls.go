@@ -7,10 +7,16 @@ import (
 	"github.com/hyptool/hyptool/nn/internal/device"
 )
 
-func onMatrices(name string) kernel { return kernel{"matrices", name} }
-func onImages(name string) kernel   { return kernel{"images", name} }
+func onMatrices(name string) kernel { return kernel{module: "matrices", name: name} }
 
-// add plans a call, if it is a known one.
+// launchOnImages is launchEach for a kernel of kernels/images.cu, all of which start with the
+// size of the images.
+func (p *plan) launchOnImages(name string, images device.Images, count int, arguments ...any) {
+	size := []any{images.Height, images.Width, images.Channels}
+	p.launchEach(kernel{module: "images", name: name}, count, append(size, arguments...)...)
+}
+
+// add plans a call, if it is a known one. The arguments of a launch are in the order of its kernel's.
 func (p *plan) add(call device.Call) bool {
 	switch c := call.(type) {
 	case device.RowMap:
@@ -22,26 +28,31 @@ func (p *plan) add(call device.Call) bool {
 	case device.Gather:
 		p.launchEach(onMatrices("gather"), c.Rows*c.Width, c.Width, c.Indices, c.In, c.Out)
 	case device.Dropout:
-		p.launchEach(onMatrices("dropout"), c.Count, c.Threshold(), math.Float32bits(float32(1/(1-c.Rate))), c.Salt, c.Key, c.Positions, c.In, c.Out)
+		scale := math.Float32bits(float32(1 / (1 - c.Rate)))
+		p.launchEach(onMatrices("dropout"), c.Count, c.Threshold(), scale, c.Salt, c.Key, c.Positions, c.In, c.Out)
 	case device.CrossEntropy:
 		p.launchEach(onMatrices("cross_entropy"), c.Rows, c.Classes, c.Labels, c.Logits, c.Losses, c.Counted, c.Slopes)
 	case device.Convolution:
 		pixels, taps := patchShape(c.Images)
-		p.product(device.Product{M: pixels, N: c.OutChannels, K: taps}, p.patches(c.Images, c.In), addressOf(c.Filter), addressOf(c.Out))
+		shape := device.Product{M: pixels, N: c.OutChannels, K: taps}
+		p.product(shape, p.patches(c.Images, c.In), addressOf(c.Filter), addressOf(c.Out))
 	case device.ConvolutionFilterGradient:
 		pixels, taps := patchShape(c.Images)
-		p.product(device.Product{M: taps, N: c.OutChannels, K: pixels, TransposeA: true}, p.patches(c.Images, c.In), addressOf(c.Out), addressOf(c.Filter))
+		shape := device.Product{M: taps, N: c.OutChannels, K: pixels, TransposeA: true}
+		p.product(shape, p.patches(c.Images, c.In), addressOf(c.Out), addressOf(c.Filter))
 	case device.ConvolutionInputGradient:
 		pixels, taps := patchShape(c.Images)
 		patches := p.reserve(pixels * taps)
-		p.product(device.Product{M: pixels, N: taps, K: c.OutChannels, TransposeB: true}, addressOf(c.Out), addressOf(c.Filter), patches)
-		p.launchEach(onImages("from_patches"), pixels*c.Channels, c.Height, c.Width, c.Channels, patches, c.In)
+		shape := device.Product{M: pixels, N: taps, K: c.OutChannels, TransposeB: true}
+		p.product(shape, addressOf(c.Out), addressOf(c.Filter), patches)
+		p.launchOnImages("from_patches", c.Images, c.Size(), patches, c.In)
 	case device.Crop:
-		p.launchEach(onImages("crop"), c.Count*c.Height*c.Width*c.Channels, c.Height, c.Width, c.Channels, c.Pictures, c.Views, c.Levels, c.Out)
+		p.launchOnImages("crop", c.Images, c.Size(), c.Pictures, c.Views, c.Levels, c.Out)
 	case device.Pooling:
-		p.launchEach(onImages("pool"), c.Count*(c.Height/2)*(c.Width/2)*c.Channels, c.Height, c.Width, c.Channels, c.Mean, c.In, c.Out)
+		pooled := c.Count * (c.Height / 2) * (c.Width / 2) * c.Channels
+		p.launchOnImages("pool", c.Images, pooled, c.Mean, c.In, c.Out)
 	case device.PoolingGradient:
-		p.launchEach(onImages("pool_gradient"), c.Count*c.Height*c.Width*c.Channels, c.Height, c.Width, c.Channels, c.Mean, c.In, c.Out, c.Gradient)
+		p.launchOnImages("pool_gradient", c.Images, c.Size(), c.Mean, c.In, c.Out, c.Gradient)
 	default:
 		return false
 	}
@@ -55,17 +66,19 @@ func patchShape(images device.Images) (pixels, taps int) {
 func (p *plan) patches(images device.Images, in device.Floats) address {
 	pixels, taps := patchShape(images)
 	patches := p.reserve(pixels * taps)
-	p.launchEach(onImages("to_patches"), pixels*images.Channels, images.Height, images.Width, images.Channels, in, patches)
+	p.launchOnImages("to_patches", images, images.Size(), in, patches)
 	return patches
 }
 
-// busyBlocks is about the number of blocks that keeps a large card busy.
+// busyBlocks is about the number of blocks that keeps a large card busy: a few for each of its
+// hundred or more multiprocessors. Like the other sizes of launches, it has not been tuned on a card.
 const busyBlocks = 512
 
 // lanesFor returns the least power of two that covers so many columns, or a warp.
 func lanesFor(columns int) int { return min(warp, 1<<bits.Len(uint(columns-1))) }
 
-// product takes its operands from the addresses. A result of few tiles is summed from runs of its terms.
+// product takes its operands from the addresses. A block computes a tile of the result. If there are
+// too few tiles to keep the card busy, each sum is cut into runs, whose results are then added up.
 func (p *plan) product(c device.Product, a, b, out address) {
 	// These two are as in kernels/matrices.cu.
 	const tile, depth = 64, 16
@@ -73,25 +86,30 @@ func (p *plan) product(c device.Product, a, b, out address) {
 	if tiles == 0 {
 		return
 	}
-	if d := p.device; d.UsesBLAS() && suitsBLAS(c) {
+	d := p.device
+	if d.UsesBLAS() && suitsBLAS(c) {
 		p.launches = append(p.launches, launch{blas: func() error { return d.multiplyWithBLAS(c, a, b, out) }})
 		return
 	}
-	aRow, aColumn, bRow, bColumn := c.K, 1, c.N, 1
+	aRow, aColumn := c.K, 1
 	if c.TransposeA {
 		aRow, aColumn = 1, c.M
 	}
+	bRow, bColumn := c.N, 1
 	if c.TransposeB {
 		bRow, bColumn = 1, c.K
 	}
-	run := max(8, piecesOf(c.K, depth*max(1, busyBlocks/tiles))) * depth
-	runs, parts := max(1, piecesOf(c.K, run)), out
+	// A run has at least so many steps of the depth, so that adding up the runs costs little.
+	const leastSteps = 8
+	run := max(leastSteps, piecesOf(c.K, depth*max(1, busyBlocks/tiles))) * depth
+	runs := max(1, piecesOf(c.K, run))
+	parts := out
 	if runs > 1 {
 		parts = p.reserve(runs * c.M * c.N)
 	}
 	p.launch(onMatrices("product"), runs*tiles, c.M, c.N, c.K, run, aRow, aColumn, bRow, bColumn, a, b, parts)
 	if runs > 1 {
-		p.sumRows(parts, runs, c.M*c.N, []columns{{0, c.M * c.N, out}})
+		p.sumRows(parts, runs, c.M*c.N, []columns{{count: c.M * c.N, sums: out}})
 	}
 }
 
@@ -101,17 +119,21 @@ type columns struct {
 	sums         address
 }
 
-// sumRows adds up the rows of a matrix in rounds, in each of which a thread adds only a few.
+// sumRows adds up the rows of a matrix in rounds. In each a thread adds only a few, which keeps
+// many threads at work and the rounding error small.
 func (p *plan) sumRows(matrix address, rows, width int, results []columns) {
 	const rowsPerThread = 32
 	round := func(of columns, run int) {
 		lanes := lanesFor(of.count)
-		p.launch(onMatrices("sum_rows"), piecesOf(max(rows, 1), run)*piecesOf(of.count, lanes), rows, of.count, width, run, lanes, matrix.plus(of.first), of.sums)
+		blocks := piecesOf(max(rows, 1), run) * piecesOf(of.count, lanes)
+		p.launch(onMatrices("sum_rows"), blocks, rows, of.count, width, run, lanes, matrix.plus(of.first), of.sums)
 	}
-	for run := rowsPerThread * threads / lanesFor(width); rows > run; {
+	run := rowsPerThread * threads / lanesFor(width)
+	for rows > run {
 		fewer := p.reserve(piecesOf(rows, run) * width)
-		round(columns{0, width, fewer}, run)
-		matrix, rows = fewer, piecesOf(rows, run)
+		round(columns{count: width, sums: fewer}, run)
+		matrix = fewer
+		rows = piecesOf(rows, run)
 	}
 	for _, result := range results {
 		round(result, max(rows, 1))

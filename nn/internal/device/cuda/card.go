@@ -22,7 +22,7 @@ import (
 //go:embed kernels/*.ptx
 var modules embed.FS
 
-// leastCapability is that of the PTX, as in the Makefile.
+// leastCapability is that of the PTX, as cuda.mk compiles it.
 const leastCapability = 6
 
 // Card is a GPU. Its context and its kernels last as long as the process.
@@ -45,6 +45,9 @@ type Card struct {
 
 func (c *Card) String() string { return fmt.Sprintf("cuda:%d (%s)", c.Ordinal, c.Name) }
 
+// Architecture is the compute capability as NVIDIA's compiler spells it, such as "sm_90".
+func (c *Card) Architecture() string { return fmt.Sprintf("sm_%d%d", c.Major, c.Minor) }
+
 // Cards returns the GPUs that the driver shows, at least one, or says why there are none.
 var Cards = sync.OnceValues(func() ([]*Card, error) {
 	d := new(driver)
@@ -66,13 +69,21 @@ var Cards = sync.OnceValues(func() ([]*Card, error) {
 	}
 	cards := make([]*Card, count)
 	for ordinal := range cards {
-		c, name := &Card{Ordinal: ordinal, driver: d, modules: map[string]handle{}, functions: map[string]handle{}}, make([]byte, 256)
-		code := cmp.Or(d.DeviceGet(&c.id, int32(ordinal)), d.DeviceGetName(&name[0], int32(len(name)), c.id), d.DeviceTotalMem(&c.Bytes, c.id),
-			d.DeviceGetAttribute(&c.Major, capabilityMajor, c.id), d.DeviceGetAttribute(&c.Minor, capabilityMinor, c.id))
+		c := &Card{Ordinal: ordinal, driver: d, modules: map[string]handle{}, functions: map[string]handle{}}
+		name := make([]byte, 256)
+		code := cmp.Or(
+			d.DeviceGet(&c.id, int32(ordinal)),
+			d.DeviceGetName(&name[0], int32(len(name)), c.id),
+			d.DeviceTotalMem(&c.Bytes, c.id),
+			d.DeviceGetAttribute(&c.Major, capabilityMajor, c.id),
+			d.DeviceGetAttribute(&c.Minor, capabilityMinor, c.id),
+		)
 		if code != 0 {
 			return nil, d.check("describe a GPU", code)
 		}
-		c.Name, c.start, cards[ordinal] = goString(&name[0]), sync.OnceValue(c.startOnce), c
+		c.Name = goString(&name[0])
+		c.start = sync.OnceValue(c.startOnce)
+		cards[ordinal] = c
 	}
 	return cards, nil
 })
@@ -94,7 +105,8 @@ func Open(ordinal int) (*Device, error) {
 
 func (c *Card) checkCapability() error {
 	if c.Major < leastCapability {
-		return fmt.Errorf("%v has compute capability %d.%d, and the kernels need %d.0", c, c.Major, c.Minor, leastCapability)
+		return fmt.Errorf("%v has compute capability %d.%d, and the kernels need %d.0",
+			c, c.Major, c.Minor, leastCapability)
 	}
 	return nil
 }
@@ -125,7 +137,7 @@ func (c *Card) tryProduct() error {
 	if err := cmp.Or(errFactor, errSquare, errFirst); err != nil {
 		return err
 	}
-	// The product may be cuBLAS's, and the copy is ours.
+	// The product may go through cuBLAS, so the Gather makes sure that one of our own kernels runs too.
 	program, err := d.Record([]device.Call{
 		device.Product{M: 1, N: 1, K: 2, A: factor, B: factor, Out: square},
 		device.Gather{Rows: 1, Width: 1, Indices: first, In: square, Out: factor},
@@ -134,7 +146,8 @@ func (c *Card) tryProduct() error {
 		return err
 	}
 	values := []float32{3, 4}
-	if err = cmp.Or(factor.Write(values), program.Run(), factor.Read(values)); err == nil && values[0] != 25 {
+	err = cmp.Or(factor.Write(values), program.Run(), factor.Read(values))
+	if err == nil && values[0] != 25 {
 		return fmt.Errorf("%v gives %v for 3² + 4²", c, values[0])
 	}
 	return err
@@ -142,7 +155,8 @@ func (c *Card) tryProduct() error {
 
 func (c *Card) check(doing string, code status) error {
 	if code == errorOutOfMemory {
-		return fmt.Errorf("%w on %v: use a smaller network, another GPU, or Options.Device=cpu", fault.ErrMemoryLimit, c)
+		return fmt.Errorf("%w on %v: use a smaller network, another GPU, or Options.Device=cpu",
+			fault.ErrMemoryLimit, c)
 	}
 	return c.driver.check(doing, code)
 }
@@ -176,12 +190,15 @@ func (c *Card) loadModules() error {
 	return nil
 }
 
-// function needs the lock alone.
-func (c *Card) function(k kernel) (function handle, err error) {
-	if function = c.functions[k.name]; function == 0 {
-		if err = c.check("find the kernel "+k.name, c.driver.ModuleGetFunction(&function, c.modules[k.module], k.name)); err == nil {
-			c.functions[k.name] = function
-		}
+// function looks a kernel up. The caller must hold the card's lock for writing.
+func (c *Card) function(k kernel) (handle, error) {
+	function, isKnown := c.functions[k.name]
+	if isKnown {
+		return function, nil
 	}
-	return function, err
+	code := c.driver.ModuleGetFunction(&function, c.modules[k.module], k.name)
+	if code == 0 {
+		c.functions[k.name] = function
+	}
+	return function, c.check("find the kernel "+k.name, code)
 }

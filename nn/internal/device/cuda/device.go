@@ -2,7 +2,6 @@ package cuda
 
 import (
 	"cmp"
-	"fmt"
 	"runtime"
 	"unsafe"
 
@@ -13,9 +12,10 @@ import (
 type Device struct {
 	card   *Card
 	stream handle
-	// library is nil if there is no cuBLAS, and avoidsBLAS says that it has failed.
-	library    *blasLibrary
-	blas       handle
+	// library is nil if there is no cuBLAS.
+	library *blasLibrary
+	blas    handle
+	// avoidsBLAS says that cuBLAS has failed, so that new programs use our own kernel.
 	avoidsBLAS bool
 	// hasRecordedBLAS says that a program from before such a failure uses it.
 	hasRecordedBLAS bool
@@ -43,7 +43,7 @@ func (d *Device) UsesBLAS() bool { return d.library != nil && !d.avoidsBLAS }
 
 // Kernels implements device.Device.
 func (d *Device) Kernels() string {
-	own := fmt.Sprintf("sm_%d%d", d.card.Major, d.card.Minor)
+	own := d.card.Architecture()
 	switch {
 	case d.UsesBLAS():
 		return own + " and cuBLAS"
@@ -89,8 +89,10 @@ type buffer[T element] struct {
 func sizeOf[T element]() int { return int(unsafe.Sizeof(T(0))) }
 
 func allocate[T element](d *Device, length int) (*buffer[T], error) {
+	c := d.card
+	b := &buffer[T]{device: d, length: length}
 	// The driver refuses a size of 0.
-	c, b, words := d.card, &buffer[T]{device: d, length: length}, uint64(max(piecesOf(length*sizeOf[T](), wordBytes), 1))
+	words := uint64(max(piecesOf(length*sizeOf[T](), wordBytes), 1))
 	err := c.do(func() error {
 		if err := c.check("allocate memory", c.driver.MemAlloc(&b.start, words*wordBytes)); err != nil {
 			return err
@@ -131,7 +133,8 @@ func (b *buffer[T]) Read(values []T) error {
 // transfer copies in the order of the stream, and waits: the driver may use the slice until
 // then. So this is also where the failure of an earlier kernel shows.
 func (b *buffer[T]) transfer(values []T, start func(host unsafe.Pointer, bytes uint64) status) error {
-	c, bytes := b.device.card, min(len(values), b.length)*sizeOf[T]()
+	c := b.device.card
+	bytes := min(len(values), b.length) * sizeOf[T]()
 	if bytes == 0 {
 		return nil
 	}
@@ -139,12 +142,15 @@ func (b *buffer[T]) transfer(values []T, start func(host unsafe.Pointer, bytes u
 	pinner.Pin(&values[0])
 	defer pinner.Unpin()
 	return c.do(func() error {
-		return c.check("run the network", cmp.Or(start(unsafe.Pointer(&values[0]), uint64(bytes)), c.driver.StreamSynchronize(b.device.stream)))
+		started := start(unsafe.Pointer(&values[0]), uint64(bytes))
+		finished := c.driver.StreamSynchronize(b.device.stream)
+		return c.check("run the network", cmp.Or(started, finished))
 	})
 }
 
 func (b *buffer[T]) Free() {
-	if d := b.device; d.held[b] {
+	d := b.device
+	if d.held[b] {
 		delete(d.held, b)
 		d.release(func() { d.card.driver.MemFree(b.start) })
 		b.length = 0

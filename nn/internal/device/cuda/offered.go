@@ -17,7 +17,8 @@ func Offered() (*Card, error) {
 	cards, err := Cards()
 	if errors.As(err, new(absence)) {
 		return nil, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	if err := cards[0].checkCapability(); err != nil {

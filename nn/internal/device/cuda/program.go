@@ -37,7 +37,9 @@ type plan struct {
 func (d *Device) plan(calls []device.Call, scratch address) (*plan, error) {
 	p := &plan{device: d, scratch: scratch}
 	for _, call := range calls {
-		if p.used = 0; !p.add(call) {
+		p.used = 0
+		isKnown := p.add(call)
+		if !isKnown {
 			return nil, fmt.Errorf("cuda: no kernel for %T", call)
 		}
 	}
@@ -99,11 +101,13 @@ func (d *Device) Record(calls []device.Call) (device.Program, error) {
 		return nil, err
 	}
 	recorded := &program{device: d}
-	if recorded.scratch, err = allocate[float32](d, p.needed); err != nil {
+	recorded.scratch, err = allocate[float32](d, p.needed)
+	if err != nil {
 		return nil, err
 	}
 	d.held[recorded] = true
-	if p, err = d.plan(calls, recorded.scratch.start); err == nil && len(p.launches) > 0 {
+	p, err = d.plan(calls, recorded.scratch.start)
+	if err == nil && len(p.launches) > 0 {
 		err = d.card.inContext(&d.card.lock, func() error { return d.capture(p.launches, &recorded.graph) })
 	}
 	if err != nil {
@@ -115,18 +119,23 @@ func (d *Device) Record(calls []device.Call) (device.Program, error) {
 		}
 		return nil, err
 	}
-	d.hasRecordedBLAS = d.hasRecordedBLAS || slices.ContainsFunc(p.launches, func(l launch) bool { return l.blas != nil })
+	if slices.ContainsFunc(p.launches, func(l launch) bool { return l.blas != nil }) {
+		d.hasRecordedBLAS = true
+	}
 	return recorded, nil
 }
 
 func (d *Device) capture(launches []launch, executable *handle) (err error) {
-	c, functions := d.card, make([]handle, len(launches))
+	c := d.card
+	functions := make([]handle, len(launches))
 	for i, l := range launches {
 		if l.blocks > math.MaxInt32 {
+			// No card holds the data for more blocks than a grid can have.
 			return c.check("", errorOutOfMemory)
 		}
 		if l.blas == nil {
-			if functions[i], err = c.function(l.kernel); err != nil {
+			functions[i], err = c.function(l.kernel)
+			if err != nil {
 				return err
 			}
 		}
@@ -138,8 +147,10 @@ func (d *Device) capture(launches []launch, executable *handle) (err error) {
 	for i := 0; i < len(launches) && err == nil; i++ {
 		err = d.enqueue(functions[i], launches[i])
 	}
+	// The capture must end even after a failure.
 	var graph handle
-	if err = cmp.Or(err, c.check("capture a graph", c.driver.StreamEndCapture(d.stream, &graph))); err == nil {
+	err = cmp.Or(err, c.check("capture a graph", c.driver.StreamEndCapture(d.stream, &graph)))
+	if err == nil {
 		err = c.check("prepare a graph", c.driver.GraphInstantiate(executable, graph, 0))
 	}
 	if graph != 0 {
@@ -159,7 +170,8 @@ func (d *Device) enqueue(function handle, l launch) error {
 	for i := range l.arguments {
 		parameters[i] = unsafe.Pointer(&l.arguments[i])
 	}
-	code := d.card.driver.LaunchKernel(function, uint32(l.blocks), 1, 1, threads, 1, 1, 0, d.stream, &parameters[0], nil)
+	code := d.card.driver.LaunchKernel(function, uint32(l.blocks), 1, 1, threads, 1, 1,
+		0, d.stream, &parameters[0], nil)
 	return d.card.check("launch the kernel "+l.name, code)
 }
 
@@ -173,8 +185,10 @@ func (p *program) Run() error {
 }
 
 func (p *program) Free() {
-	if d := p.device; d.held[p] {
-		if delete(d.held, p); p.graph != 0 {
+	d := p.device
+	if d.held[p] {
+		delete(d.held, p)
+		if p.graph != 0 {
 			d.release(func() { d.card.driver.GraphExecDestroy(p.graph) })
 		}
 		p.graph = 0
