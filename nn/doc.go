@@ -5,7 +5,8 @@
 // first asks for it by name, so passes over other data share them. The model compiles
 // a pass once into kernel calls, and then only replays those.
 //
-// A [Tensor] is a float32 matrix with a row for each node, sample or pixel.
+// A [Tensor] is a float32 matrix with a row for each node, sample or pixel. For the same
+// geometry as nodes of a gorgonia graph, see package hypgorgonia.
 //
 // # Hyperbolic layers
 //

@@ -87,7 +87,9 @@ func ExampleLoad() {
 	}
 	defer model.Close()
 	layer := nn.Linear{Name: "hidden", Out: 3}
-	f, err := model.Compile(func(p *nn.Pass) []nn.Tensor { return []nn.Tensor{layer.Apply(p.Constant(1, []float32{1}))} })
+	f, err := model.Compile(
+		func(p *nn.Pass) []nn.Tensor { return []nn.Tensor{layer.Apply(p.Constant(1, []float32{1}))} },
+	)
 	if err != nil {
 		log.Fatal(err)
 	}

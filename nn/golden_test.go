@@ -86,7 +86,13 @@ func (c goldenCase) check(r *rig[float64], names map[string]string, tolerance fl
 
 func (c goldenCase) checkCurvatureGradient(r *rig[float64], tolerance float64) {
 	r.t.Helper()
-	expectClose(r.t, c.Op+": gradient of c", []float64{r.values(r.gradients[learnedBall.LearnedAs])[0] / c.C}, c.Grads["c"].values, tolerance)
+	expectClose(
+		r.t,
+		c.Op+": gradient of c",
+		[]float64{r.values(r.gradients[learnedBall.LearnedAs])[0] / c.C},
+		c.Grads["c"].values,
+		tolerance,
+	)
 }
 
 func TestHypGCNConvMatchesGoldenValues(t *testing.T) {
@@ -98,12 +104,28 @@ func TestHypGCNConvMatchesGoldenValues(t *testing.T) {
 		if isBiased {
 			names["b"] = "conv.message_bias"
 		}
-		_, hops, err := Neighborhoods(t.Context(), graphOf(t, u.rows(), c.Constants.Edges), adjacency.Identity(u.rows()), 1)
+		_, hops, err := Neighborhoods(
+			t.Context(),
+			graphOf(t, u.rows(), c.Constants.Edges),
+			adjacency.Identity(u.rows()),
+			1,
+		)
 		if err != nil {
 			t.Fatal(err)
 		}
-		layer := HypGCNConv{Name: "conv", Out: c.Output.columns, Ball: learnedBall, ScaleByTotal: isBiased, MessageBias: isBiased}
-		r := newRig[float64](t, 1, false, func(p *Pass) Tensor { return layer.Apply(input(p, "u", u.rows(), u.columns), hops[0]) })
+		layer := HypGCNConv{
+			Name:         "conv",
+			Out:          c.Output.columns,
+			Ball:         learnedBall,
+			ScaleByTotal: isBiased,
+			MessageBias:  isBiased,
+		}
+		r := newRig[float64](
+			t,
+			1,
+			false,
+			func(p *Pass) Tensor { return layer.Apply(input(p, "u", u.rows(), u.columns), hops[0]) },
+		)
 		c.check(r, names, tolerance)
 		c.checkCurvatureGradient(r, tolerance)
 	}
@@ -112,7 +134,12 @@ func TestHypGCNConvMatchesGoldenValues(t *testing.T) {
 func TestHypMLRMatchesGoldenValues(t *testing.T) {
 	for _, c := range goldenCases(t, "hyp_mlr") {
 		x, layer := c.Inputs["x"], HypMLR{Name: "head", Classes: c.Output.columns, Ball: learnedBall}
-		r := newRig[float64](t, 1, false, func(p *Pass) Tensor { return layer.Apply(input(p, "u", x.rows(), x.columns)) })
+		r := newRig[float64](
+			t,
+			1,
+			false,
+			func(p *Pass) Tensor { return layer.Apply(input(p, "u", x.rows(), x.columns)) },
+		)
 		copy(r.parameter("u"), c.tangent(x))
 		c.check(r, map[string]string{"q": "head.points", "a": "head.normals"}, 1e-8)
 	}
@@ -122,7 +149,11 @@ func TestHypSquaredDistanceMatchesGoldenValues(t *testing.T) {
 	for _, c := range goldenCases(t, "dist") {
 		x := c.Inputs["x"]
 		r := newRig[float64](t, 1, false, func(p *Pass) Tensor {
-			return HypSquaredDistance(input(p, "u", x.rows(), x.columns), input(p, "v", x.rows(), x.columns), learnedBall)
+			return HypSquaredDistance(
+				input(p, "u", x.rows(), x.columns),
+				input(p, "v", x.rows(), x.columns),
+				learnedBall,
+			)
 		})
 		copy(r.parameter("u"), c.tangent(x))
 		copy(r.parameter("v"), c.tangent(c.Inputs["y"]))
@@ -136,7 +167,12 @@ func TestHypSquaredDistanceMatchesGoldenValues(t *testing.T) {
 func TestMobiusBiasMatchesGoldenValues(t *testing.T) {
 	for _, c := range goldenCases(t, "mobius_add") {
 		width := c.Output.columns
-		r := newRig[float64](t, 1, false, func(p *Pass) Tensor { return MobiusBias{"y", learnedBall}.Apply(input(p, "u", 1, width)) })
+		r := newRig[float64](
+			t,
+			1,
+			false,
+			func(p *Pass) Tensor { return MobiusBias{"y", learnedBall}.Apply(input(p, "u", 1, width)) },
+		)
 		u, v, sums := c.tangent(c.Inputs["x"]), c.tangent(c.Inputs["y"]), c.tangent(c.Output)
 		for at := 0; at < len(sums); at += width {
 			copy(r.parameter("u"), u[at:])

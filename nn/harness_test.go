@@ -35,7 +35,11 @@ var rowDots = formula.New("row dots", func(b *builder) []expr { return []expr{b.
 
 func newRig[T vector.Float](t *testing.T, threads int, training bool, describe func(p *Pass) Tensor) *rig[T] {
 	t.Helper()
-	r := &rig[T]{t: t, model: newModel(cpu.New[T](threads, 1<<30), Options{Seed: 1}), gradients: map[string]compute.Value{}}
+	r := &rig[T]{
+		t:         t,
+		model:     newModel(cpu.New[T](threads, 1<<30), Options{Seed: 1}),
+		gradients: map[string]compute.Value{},
+	}
 	t.Cleanup(r.model.Close)
 	var err error
 	r.function, err = r.model.compile(training, func(p *Pass) []compute.Value {

@@ -21,20 +21,37 @@ func TestHypBatchNormMatchesGoldenValues(t *testing.T) {
 		c.check(training, names, 1e-8)
 		c.checkCurvatureGradient(training, 1e-8)
 		expectClose(t, "running mean", training.parameter("norm.running_mean"), c.After["running_mean"].values, 1e-8)
-		expectClose(t, "running variance", training.parameter("norm.running_variance"), c.After["running_var"].values, 1e-8)
+		expectClose(
+			t,
+			"running variance",
+			training.parameter("norm.running_variance"),
+			c.After["running_var"].values,
+			1e-8,
+		)
 		for _, name := range training.model.parameterNames() {
 			copy(evaluation.parameter(name), training.parameter(name))
 		}
 		evaluation.run()
 		expectClose(t, "evaluation", evaluation.values(evaluation.output), c.After["eval_output"].values, 1e-8)
-		expectClose(t, "running mean after evaluation", evaluation.parameter("norm.running_mean"), c.After["running_mean"].values, 1e-8)
+		expectClose(
+			t,
+			"running mean after evaluation",
+			evaluation.parameter("norm.running_mean"),
+			c.After["running_mean"].values,
+			1e-8,
+		)
 	}
 }
 
 // clusteredBatchNorm normalises points that lie about 1 apart, at a radius.
 func clusteredBatchNorm[T vector.Float](t *testing.T, radius float64) (output, gradient []T) {
 	const rows, columns = 3000, 4
-	r := newRig[T](t, 2, true, func(p *Pass) Tensor { return HypBatchNorm{Name: "l"}.Apply(input(p, "x", rows, columns)) })
+	r := newRig[T](
+		t,
+		2,
+		true,
+		func(p *Pass) Tensor { return HypBatchNorm{Name: "l"}.Apply(input(p, "x", rows, columns)) },
+	)
 	r.randomize(0.3)
 	rng := rand.New(rand.NewPCG(1, 2))
 	for row := range slices.Chunk(r.parameter("x"), columns) {
@@ -130,7 +147,9 @@ func TestConvIsTheMobiusConvolution(t *testing.T) {
 }
 
 func TestOrthogonalInitialisation(t *testing.T) {
-	for _, shape := range []compute.Shape{{Rows: 27, Columns: 64}, {Rows: 27, Columns: 27}, {Rows: 288, Columns: 37}, {Rows: 9, Columns: 1}} {
+	for _, shape := range []compute.Shape{
+		{Rows: 27, Columns: 64}, {Rows: 27, Columns: 27}, {Rows: 288, Columns: 37}, {Rows: 9, Columns: 1},
+	} {
 		values := make([]float32, shape.Size())
 		orthogonal(rand.New(rand.NewPCG(1, 2)), shape, values)
 		n, length, vectorStride, stride := shape.Columns, shape.Rows, 1, shape.Columns
@@ -149,8 +168,12 @@ func TestOrthogonalInitialisation(t *testing.T) {
 }
 
 func TestImageSizesMustFit(t *testing.T) {
-	for size, want := range map[ImageSize]string{{4, 2}: "not the pixels", {0, 3}: "not the pixels", {-2, -3}: "not the pixels", {1, 6}: "too small"} {
-		_, err := testModel(t).Compile(func(p *Pass) []Tensor { return []Tensor{MaxPool(p.Constant(1, make([]float32, 6)), size)} })
+	for size, want := range map[ImageSize]string{
+		{4, 2}: "not the pixels", {0, 3}: "not the pixels", {-2, -3}: "not the pixels", {1, 6}: "too small",
+	} {
+		_, err := testModel(
+			t,
+		).Compile(func(p *Pass) []Tensor { return []Tensor{MaxPool(p.Constant(1, make([]float32, 6)), size)} })
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v: got %v, want %q", size, err, want)
 		}

@@ -56,7 +56,7 @@ func (l MobiusBias) Apply(x Tensor) Tensor {
 }
 
 // withBias applies a formula whose inputs are a row of x, √c, and the named bias, lifted.
-func withBias(f *formula.Formula, x Tensor, name string, ball Ball) []compute.Value {
+func withBias(f formula.Definition, x Tensor, name string, ball Ball) []compute.Value {
 	u := x.dense()
 	s := ball.root(x.pass)
 	bias := liftMatrix(x.pass.bias(name, u.Columns), s)

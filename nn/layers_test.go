@@ -118,7 +118,22 @@ func TestEveryBackwardPassMatchesFiniteDifferences(t *testing.T) {
 func TestLargePassesDoNotDependOnThreadsAndAllocateNothing(t *testing.T) {
 	for name, describe := range everyLayer(t, testShape{nodes: 5003, width: 6, image: ImageSize{51, 50}}, learnedBall) {
 		t.Run(name, func(t *testing.T) {
-			one, three, exact := newRig[float32](t, 1, true, describe), newRig[float32](t, 3, true, describe), newRig[float64](t, 1, true, describe)
+			one, three, exact := newRig[float32](
+				t,
+				1,
+				true,
+				describe,
+			), newRig[float32](
+				t,
+				3,
+				true,
+				describe,
+			), newRig[float64](
+				t,
+				1,
+				true,
+				describe,
+			)
 			one.randomize(0.3)
 			three.randomize(0.3)
 			exact.randomize(0.3)
@@ -237,7 +252,13 @@ func TestEuclideanLayersByHand(t *testing.T) {
 	expectClose(t, "CrossEntropy", got, []float64{(math.Ln2 + 1000) / 2}, 1e-6)
 
 	got = evaluate(t, m, func(p *Pass) Tensor {
-		logits := FermiDirac{"links", 3, 0.5}.Apply(SquaredDistance(p.Constant(2, []float32{1, 1, 3, 4}), p.Constant(2, make([]float32, 4))))
+		logits := FermiDirac{
+			"links",
+			3,
+			0.5,
+		}.Apply(
+			SquaredDistance(p.Constant(2, []float32{1, 1, 3, 4}), p.Constant(2, make([]float32, 4))),
+		)
 		return BinaryCrossEntropy(logits, p.Constant(1, []float32{0, 1}))
 	})
 	expectClose(t, "links", got, []float64{(math.Log1p(math.Exp(2)) + 44) / 2}, 1e-6)
@@ -269,7 +290,8 @@ func TestNeighborhoodsGiveTheRowsOfTheWholeGraph(t *testing.T) {
 	few := []int32{17, 3, 150, 3}
 	whole, _ := outputsFor(adjacency.Identity(nodes))
 	got, inputs := outputsFor(few)
-	if expectClose(t, "rows", got, rowsOf(whole, few), 1e-6); inputs > nodes/2 {
+	expectClose(t, "rows", got, rowsOf(whole, few), 1e-6)
+	if inputs > nodes/2 {
 		t.Errorf("four nodes need %d inputs", inputs)
 	}
 }
@@ -307,7 +329,8 @@ func TestDropoutKeepsTheMeanAndOnlyActsInTraining(t *testing.T) {
 	r := newRig[float32](t, 1, true, describe)
 	copy(r.values(r.upstream), ones)
 	mean := r.run() / float64(len(ones))
-	if expectClose(t, "mean", []float64{mean}, []float64{1}, 0.03); slices.Max(r.values(r.output)) != 2.5 {
+	expectClose(t, "mean", []float64{mean}, []float64{1}, 0.03)
+	if slices.Max(r.values(r.output)) != 2.5 {
 		t.Errorf("kept values are %v, want 2.5", slices.Max(r.values(r.output)))
 	}
 }
@@ -324,15 +347,21 @@ func TestMistakesAreErrors(t *testing.T) {
 		"no row 2":          func(_ *Pass, x Tensor) Tensor { return Select(x, FixedIndices([]int32{2})) },
 		"no row -1":         func(_ *Pass, x Tensor) Tensor { return Select(x, FixedIndices([]int32{-1})) },
 		"no class 2":        func(_ *Pass, x Tensor) Tensor { return CrossEntropy(x, FixedIndices([]int32{0, 2})) },
-		"no column 1":       func(p *Pass, _ Tensor) Tensor { return p.Sparse(1, []int32{0, 1}, []int32{1}, []float32{1}) },
-		"a sparse tensor":   func(p *Pass, _ Tensor) Tensor { return ReLU(p.Sparse(1, []int32{0, 0}, nil, nil)) },
-		"the zero Tensor":   func(*Pass, Tensor) Tensor { return Linear{"l", 2}.Apply(Tensor{}) },
-		"dropout rate":      func(_ *Pass, x Tensor) Tensor { return Dropout(x, 1) },
-		"the curvature":     func(_ *Pass, x Tensor) Tensor { return MobiusBias{"l", Ball{Curvature: -1}}.Apply(x) },
-		"needs a Name":      func(_ *Pass, x Tensor) Tensor { return Linear{Out: 2}.Apply(x) },
-		"do not fit":        func(p *Pass, x Tensor) Tensor { return SquaredDistance(x, p.Constant(1, []float32{1, 2})) },
+		"no column 1": func(p *Pass, _ Tensor) Tensor {
+			return p.Sparse(1, []int32{0, 1}, []int32{1}, []float32{1})
+		},
+		"a sparse tensor": func(p *Pass, _ Tensor) Tensor { return ReLU(p.Sparse(1, []int32{0, 0}, nil, nil)) },
+		"the zero Tensor": func(*Pass, Tensor) Tensor { return Linear{"l", 2}.Apply(Tensor{}) },
+		"dropout rate":    func(_ *Pass, x Tensor) Tensor { return Dropout(x, 1) },
+		"the curvature":   func(_ *Pass, x Tensor) Tensor { return MobiusBias{"l", Ball{Curvature: -1}}.Apply(x) },
+		"needs a Name":    func(_ *Pass, x Tensor) Tensor { return Linear{Out: 2}.Apply(x) },
+		"do not fit": func(p *Pass, x Tensor) Tensor {
+			return SquaredDistance(x, p.Constant(1, []float32{1, 2}))
+		},
 	} {
-		_, err := testModel(t).Compile(func(p *Pass) []Tensor { return []Tensor{mistake(p, p.Constant(2, []float32{1, 2, 3, 4}))} })
+		_, err := testModel(
+			t,
+		).Compile(func(p *Pass) []Tensor { return []Tensor{mistake(p, p.Constant(2, []float32{1, 2, 3, 4}))} })
 		if err == nil || !strings.Contains(err.Error(), message) {
 			t.Errorf("got %v, want an error with %q", err, message)
 		}

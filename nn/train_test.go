@@ -14,14 +14,19 @@ import (
 // fitting pulls the bias of one row towards a target.
 func fitting(target []float32) func(p *Pass) Tensor {
 	return func(p *Pass) Tensor {
-		return SquaredDistance(Bias{"l"}.Apply(p.Constant(len(target), make([]float32, len(target)))), p.Feed(len(target), target))
+		return SquaredDistance(
+			Bias{"l"}.Apply(p.Constant(len(target), make([]float32, len(target)))),
+			p.Feed(len(target), target),
+		)
 	}
 }
 
 func TestAdamFollowsThePaper(t *testing.T) {
 	const rate, decay, steps = 0.05, 0.1, 30
 	m, target := testModel(t), []float32{1, -0.3, 0}
-	if _, err := m.Train(t.Context(), Training{Loss: fitting(target), Optimizer: Adam{LearningRate: rate, WeightDecay: decay}, Epochs: steps / 3, Steps: 3}); err != nil {
+	adam := Adam{LearningRate: rate, WeightDecay: decay}
+	training := Training{Loss: fitting(target), Optimizer: adam, Epochs: steps / 3, Steps: 3}
+	if _, err := m.Train(t.Context(), training); err != nil {
 		t.Fatal(err)
 	}
 	want := make([]float64, len(target))
@@ -54,14 +59,16 @@ func TestTrainingEndsWithTheBestEpoch(t *testing.T) {
 			Loss: fitting([]float32{1}), Epochs: len(c.scores), Patience: c.patience,
 			Validate: func() (float64, error) {
 				bias, err := m.Parameter("l.bias")
-				if history = append(history, bias); c.scores[len(history)-1] < 0 {
+				history = append(history, bias)
+				if c.scores[len(history)-1] < 0 {
 					err = stop
 				}
 				return c.scores[len(history)-1], err
 			},
 		})
 		bias, _ := m.Parameter("l.bias")
-		if !errors.Is(err, c.want) || progress.Epoch != c.last || progress.BestEpoch != 2 || !slices.Equal(bias, history[1]) {
+		if !errors.Is(err, c.want) || progress.Epoch != c.last || progress.BestEpoch != 2 ||
+			!slices.Equal(bias, history[1]) {
 			t.Errorf("%v: got %+v, %v, and the bias %v of %v", c.scores, progress, err, bias, history)
 		}
 	}
@@ -73,7 +80,8 @@ func TestTrainingStopsOnALossThatIsNotFiniteOrWhenCancelled(t *testing.T) {
 		target[0] = float32(1 / float64(4-epoch))
 		return nil
 	}}
-	if _, err := testModel(t).Train(t.Context(), training); !errors.Is(err, ErrNotFinite) || !strings.Contains(err.Error(), "in epoch 4") {
+	if _, err := testModel(t).Train(t.Context(), training); !errors.Is(err, ErrNotFinite) ||
+		!strings.Contains(err.Error(), "in epoch 4") {
 		t.Errorf("got %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
@@ -86,24 +94,35 @@ func TestTrainingStopsOnALossThatIsNotFiniteOrWhenCancelled(t *testing.T) {
 func TestWithoutValidationAStopKeepsTheLastWholeEpoch(t *testing.T) {
 	m, stop := testModel(t), errors.New("stop")
 	var want []float32
-	_, err := m.Train(t.Context(), Training{Loss: fitting([]float32{1}), Epochs: 5, Steps: 3, BeforeStep: func(epoch, step int) (err error) {
-		if epoch == 3 && step == 1 {
-			want, err = m.Parameter("l.bias")
-		} else if epoch == 3 && step == 3 {
-			err = stop
-		}
-		return err
-	}})
+	_, err := m.Train(
+		t.Context(),
+		Training{Loss: fitting([]float32{1}), Epochs: 5, Steps: 3, BeforeStep: func(epoch, step int) (err error) {
+			if epoch == 3 && step == 1 {
+				want, err = m.Parameter("l.bias")
+			} else if epoch == 3 && step == 3 {
+				err = stop
+			}
+			return err
+		}},
+	)
 	if got, _ := m.Parameter("l.bias"); !errors.Is(err, stop) || !slices.Equal(got, want) {
 		t.Errorf("got %v and %v, want %v", got, err, want)
 	}
 }
 
 func noisyTraining() Training {
-	return Training{Optimizer: Adam{LearningRate: 0.1, WeightDecay: 0.01}, Epochs: 6, Steps: 2, Loss: func(p *Pass) Tensor {
-		x := Dropout(p.Constant(3, []float32{1, 2, 3, -1, 0, 1}), 0.3)
-		return CrossEntropy(HypMLR{"head", 2, learnedBall}.Apply(HypLinear{"l", 4, learnedBall}.Apply(x)), FixedIndices([]int32{0, 1}))
-	}}
+	return Training{
+		Optimizer: Adam{LearningRate: 0.1, WeightDecay: 0.01},
+		Epochs:    6,
+		Steps:     2,
+		Loss: func(p *Pass) Tensor {
+			x := Dropout(p.Constant(3, []float32{1, 2, 3, -1, 0, 1}), 0.3)
+			return CrossEntropy(
+				HypMLR{"head", 2, learnedBall}.Apply(HypLinear{"l", 4, learnedBall}.Apply(x)),
+				FixedIndices([]int32{0, 1}),
+			)
+		},
+	}
 }
 
 func saved(t *testing.T, m *Model) []byte {
@@ -183,7 +202,8 @@ func TestALoadedModelInventsNoParameters(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer m.Close()
-	if _, err := m.Train(t.Context(), noisyTraining()); err == nil || !strings.Contains(err.Error(), `no parameter "l.weight"`) {
+	if _, err := m.Train(t.Context(), noisyTraining()); err == nil ||
+		!strings.Contains(err.Error(), `no parameter "l.weight"`) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -8,21 +8,21 @@ import (
 )
 
 // Map applies a formula to each row of its inputs. All rows share an input that has only one.
-func Map(f *formula.Formula, inputs ...Value) []Value {
-	return mapRows(f, make([]bool, len(f.Outputs)), inputs...)
+func Map(f formula.Definition, inputs ...Value) []Value {
+	return mapRows(f(), make([]bool, len(f().Outputs)), inputs...)
 }
 
 // Sum is Map with every output summed over the rows.
-func Sum(f *formula.Formula, inputs ...Value) []Value {
-	_, sums := MapAndSum(f, len(f.Outputs), inputs...)
+func Sum(f formula.Definition, inputs ...Value) []Value {
+	_, sums := MapAndSum(f, len(f().Outputs), inputs...)
 	return sums
 }
 
 // MapAndSum is Map with the last so many outputs summed over the rows.
-func MapAndSum(f *formula.Formula, sumCount int, inputs ...Value) (rows, sums []Value) {
-	firstSum := len(f.Outputs) - sumCount
+func MapAndSum(f formula.Definition, sumCount int, inputs ...Value) (rows, sums []Value) {
+	firstSum := len(f().Outputs) - sumCount
 	summed := append(make([]bool, firstSum), slices.Repeat([]bool{true}, sumCount)...)
-	outputs := mapRows(f, summed, inputs...)
+	outputs := mapRows(f(), summed, inputs...)
 	return outputs[:firstSum], outputs[firstSum:]
 }
 
@@ -113,13 +113,14 @@ func flat(inputs []Value) []Value {
 }
 
 // Elementwise applies a formula of scalars to inputs of the first one's shape, or of one element.
-func Elementwise(f *formula.Formula, inputs ...Value) Value {
+func Elementwise(f formula.Definition, inputs ...Value) Value {
 	return Map(f, flat(inputs)...)[0].Reshape(inputs[0].Rows, inputs[0].Columns)
 }
 
 // Update stores the outputs of a formula of scalars in its first inputs, which are
 // leaves. Updates follow the rest of a program, in the order of these calls.
-func Update(f *formula.Formula, inputs ...Value) {
+func Update(definition formula.Definition, inputs ...Value) {
+	f := definition()
 	inputs = flat(inputs)
 	g := inputs[0].Graph()
 	shape := commonShape(f, inputs)

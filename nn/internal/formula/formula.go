@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Op is what a step does. All but Scale, AddScaled and Dot work element by element.
@@ -60,19 +61,28 @@ type Formula struct {
 	define        func(b *Builder) []Expr
 }
 
-// New returns the formula whose outputs define computes. Its inputs are in the
+// Definition returns a formula, which it builds on first use so that start-up does not pay for it.
+type Definition func() *Formula
+
+// New defines the formula whose outputs define computes. Its inputs are in the
 // order in which define declares them. It is for the initialisers of package
 // variables, so that All can list the formula for those who compile kernels ahead.
-func New(name string, define func(b *Builder) []Expr) *Formula {
-	all = append(all, build(name, define))
-	return all[len(all)-1]
+func New(name string, define func(b *Builder) []Expr) Definition {
+	definition := sync.OnceValue(func() *Formula { return build(name, define) })
+	definitions = append(definitions, definition)
+	return definition
 }
 
-var all []*Formula
+var definitions []Definition
 
 // All returns the formulas of the packages in the program, sorted by name.
 func All() []*Formula {
-	return slices.SortedFunc(slices.Values(all), func(a, b *Formula) int { return strings.Compare(a.Name, b.Name) })
+	var all []*Formula
+	for _, definition := range definitions {
+		all = append(all, definition())
+	}
+	slices.SortFunc(all, func(a, b *Formula) int { return strings.Compare(a.Name, b.Name) })
+	return all
 }
 
 var notInIdentifier = regexp.MustCompile(`[^a-z0-9]+`)

@@ -30,7 +30,11 @@ func (o operands[T]) passes() []pass[T] {
 	s := o.Convolution
 	return []pass[T]{
 		{"forward", len(o.dOut), func(v *Convolver[T], out []T) func() { return v.Forward(s, out, o.in, o.filter) }},
-		{"input", len(o.in), func(v *Convolver[T], dIn []T) func() { return v.InputGradient(s, dIn, o.dOut, o.filter) }},
+		{
+			"input",
+			len(o.in),
+			func(v *Convolver[T], dIn []T) func() { return v.InputGradient(s, dIn, o.dOut, o.filter) },
+		},
 		{"filter", len(o.filter), func(v *Convolver[T], d []T) func() { return v.FilterGradient(s, d, o.in, o.dOut) }},
 	}
 }
@@ -68,7 +72,13 @@ func relativeError[T Float](got []T, want []float64) float64 {
 
 var (
 	directShapes = []Convolution{
-		{1, 1, 1, 5, 3}, {11, 2, 2, 17, 9}, {3, 1, 7, 2, 70}, {2, 5, 1, 3, 2}, {3, 32, 32, 3, 2}, {19, 7, 9, 4, 5}, {2, 2, 3, 70, 8},
+		{
+			1,
+			1,
+			1,
+			5,
+			3,
+		}, {11, 2, 2, 17, 9}, {3, 1, 7, 2, 70}, {2, 5, 1, 3, 2}, {3, 32, 32, 3, 2}, {19, 7, 9, 4, 5}, {2, 2, 3, 70, 8},
 	}
 	winogradShapes = []Convolution{{3, 4, 4, 32, 33}, {1, 5, 9, 70, 32}, {2, 3, 3, 32, 67}, {1, 2, 3, 128, 130}}
 )
@@ -100,7 +110,12 @@ func TestWinogradWithManyTiles(t *testing.T) {
 	if testing.Short() {
 		t.Skip("slow")
 	}
-	checkConvolutions[float32](t, []Convolution{{taskRows + 5, 3, 3, 32, 32}}, rand.New(rand.NewPCG(7, 8)).NormFloat64, 2e-6)
+	checkConvolutions[float32](
+		t,
+		[]Convolution{{taskRows + 5, 3, 3, 32, 32}},
+		rand.New(rand.NewPCG(7, 8)).NormFloat64,
+		2e-6,
+	)
 }
 
 func TestConvolutionsAreSteady(t *testing.T) {

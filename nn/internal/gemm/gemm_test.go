@@ -130,7 +130,8 @@ func benchmark(b *testing.B, multiplications int, run func()) {
 
 func BenchmarkProduct(b *testing.B) {
 	for _, s := range []Shape{
-		{M: 8192, N: 128, K: 576}, {M: 128, N: 512, K: 512, TransposeB: true}, {M: 512, N: 512, K: 128, TransposeA: true},
+		{M: 8192, N: 128, K: 576}, {M: 128, N: 512, K: 512, TransposeB: true},
+		{M: 512, N: 512, K: 128, TransposeA: true},
 		{M: 3000, N: 7, K: 16}, {M: 3000, N: 16, K: 7, TransposeB: true}, {M: 16, N: 7, K: 3000, TransposeA: true},
 		{M: 1e6, N: 16, K: 50}, {M: 1e6, N: 3, K: 16}, {M: 1e6, N: 2, K: 2}, {M: 50, N: 16, K: 1e6, TransposeA: true},
 	} {

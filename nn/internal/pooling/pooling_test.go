@@ -49,7 +49,12 @@ func checkPooling[T Float](t *testing.T) {
 		in, dOut := random(large), random(small)
 		got := [4][]T{random(small), random(large), random(small), random(large)}
 		plans := []func(){
-			Max(crew, s, got[0], in), MaxGradient(crew, s, got[1], in, dOut), Mean(crew, s, got[2], in), MeanGradient(crew, s, got[3], dOut),
+			Max(
+				crew,
+				s,
+				got[0],
+				in,
+			), MaxGradient(crew, s, got[1], in, dOut), Mean(crew, s, got[2], in), MeanGradient(crew, s, got[3], dOut),
 		}
 		for i, want := range byDefinition(s, in, dOut) {
 			if allocations := testing.AllocsPerRun(5, plans[i]); allocations > 0 || !slices.Equal(got[i], want) {

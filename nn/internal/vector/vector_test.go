@@ -44,9 +44,13 @@ func TestAssemblyEqualsGo(t *testing.T) {
 			"RowDots":       func(k kernels, dst []float32) { k.RowDots(dst[:rows], a, b, width) },
 			"ScaleRows":     func(k kernels, dst []float32) { k.ScaleRows(dst, c, a, width) },
 			"AddScaledRows": func(k kernels, dst []float32) { k.AddScaledRows(dst, c, a, b, width) },
-			"SparseProduct": func(k kernels, dst []float32) { k.SparseProduct(dst, offsets, indices, values, a, width) },
-			"DropoutAt":     func(k kernels, dst []float32) { k.DropoutAt(dst[:min(n, len(indices))], a, indices, 1.5, mask) },
-			"Dropout":       func(k kernels, dst []float32) { k.Dropout(dst, a, 1.5, first, mask) },
+			"SparseProduct": func(k kernels, dst []float32) {
+				k.SparseProduct(dst, offsets, indices, values, a, width)
+			},
+			"DropoutAt": func(k kernels, dst []float32) {
+				k.DropoutAt(dst[:min(n, len(indices))], a, indices, 1.5, mask)
+			},
+			"Dropout": func(k kernels, dst []float32) { k.Dropout(dst, a, 1.5, first, mask) },
 		} {
 			want := slices.Clone(before)
 			call(portable[float32](), want[:n])
@@ -81,7 +85,8 @@ func TestFunctionsAreAccurateAtEveryScale(t *testing.T) {
 			c.kernel(got, arguments)
 			for i, x := range arguments {
 				want := c.exact(float64(x))
-				if math.IsNaN(want) != math.IsNaN(float64(got[i])) || math.Abs(float64(got[i])-want) > 4e-7*math.Abs(want) {
+				if math.IsNaN(want) != math.IsNaN(float64(got[i])) ||
+					math.Abs(float64(got[i])-want) > 4e-7*math.Abs(want) {
 					t.Fatalf("%s %s(%v) = %v, want %v", set.Name, name, x, got[i], want)
 				}
 			}

@@ -112,7 +112,8 @@ var parameters = func() map[string]int {
 	for _, file := range files {
 		ptx, _ := modules.ReadFile("kernels/" + file.Name())
 		for _, entry := range regexp.MustCompile(`\.entry (\w+)\(([^)]*)\)`).FindAllStringSubmatch(string(ptx), -1) {
-			if counts[entry[1]] = strings.Count(entry[2], ".param .u64"); counts[entry[1]] != strings.Count(entry[2], ".param ") {
+			counts[entry[1]] = strings.Count(entry[2], ".param .u64")
+			if counts[entry[1]] != strings.Count(entry[2], ".param ") {
 				counts[entry[1]] = -1
 			}
 		}
@@ -165,7 +166,8 @@ func blasChoices(t *testing.T) []bool {
 	}
 	defer d.Close()
 	if !d.UsesBLAS() {
-		if t.Log("cuBLAS is not at hand"); os.Getenv("HYPTOOL_GPU") == "emulated" {
+		t.Log("cuBLAS is not at hand")
+		if os.Getenv("HYPTOOL_GPU") == "emulated" {
 			t.Fail()
 		}
 		return []bool{false}
@@ -175,9 +177,17 @@ func blasChoices(t *testing.T) []bool {
 
 func TestProducts(t *testing.T) {
 	for _, withBLAS := range blasChoices(t) {
-		for _, size := range [][3]int{{1, 1, 1}, {3, 5, 0}, {0, 4, 4}, {67, 3, 50}, {65, 129, 17}, {7, 16, 1031}, {3, 33, 40001}} {
+		for _, size := range [][3]int{
+			{1, 1, 1}, {3, 5, 0}, {0, 4, 4}, {67, 3, 50}, {65, 129, 17}, {7, 16, 1031}, {3, 33, 40001},
+		} {
 			for layout := range 4 {
-				c := device.Product{M: size[0], N: size[1], K: size[2], TransposeA: layout&1 != 0, TransposeB: layout&2 != 0}
+				c := device.Product{
+					M:          size[0],
+					N:          size[1],
+					K:          size[2],
+					TransposeA: layout&1 != 0,
+					TransposeB: layout&2 != 0,
+				}
 				expectParity(t, withBLAS, 1e-5, fmt.Sprintf("%+v, cuBLAS %v", c, withBLAS), func(b *bench) device.Call {
 					c.A, c.B, c.Out = b.in(c.M*c.K), b.in(c.K*c.N), b.out(c.M*c.N)
 					return c
@@ -188,7 +198,10 @@ func TestProducts(t *testing.T) {
 }
 
 func TestSparseProductsWithEmptyRowsAndHubs(t *testing.T) {
-	for _, lengths := range [][]int32{nil, {0}, {0, 3, 0, 64, 65, 1, 3001, 0}, {700, 0, 90}, slices.Concat([]int32{100, 200}, slices.Repeat([]int32{2, 0, 5}, 100), []int32{500})} {
+	for _, lengths := range [][]int32{
+		nil, {0}, {0, 3, 0, 64, 65, 1, 3001, 0}, {700, 0, 90},
+		slices.Concat([]int32{100, 200}, slices.Repeat([]int32{2, 0, 5}, 100), []int32{500}),
+	} {
 		offsets := []int32{0}
 		for row, length := range lengths {
 			offsets = append(offsets, offsets[row]+length)
@@ -196,8 +209,19 @@ func TestSparseProductsWithEmptyRowsAndHubs(t *testing.T) {
 		for _, width := range []int{1, 3, 16, 70} {
 			expectParity(t, false, 1e-5, fmt.Sprint(len(lengths), " rows, width ", width), func(b *bench) device.Call {
 				entries := int(offsets[len(lengths)])
-				pattern := device.Pattern{Rows: len(lengths), Entries: entries, Offsets: b.ints(offsets...), Indices: b.draw(entries, 0, 37)}
-				return device.SparseProduct{Pattern: pattern, Width: width, Values: b.in(entries), Dense: b.in(37 * width), Out: b.out(len(lengths) * width)}
+				pattern := device.Pattern{
+					Rows:    len(lengths),
+					Entries: entries,
+					Offsets: b.ints(offsets...),
+					Indices: b.draw(entries, 0, 37),
+				}
+				return device.SparseProduct{
+					Pattern: pattern,
+					Width:   width,
+					Values:  b.in(entries),
+					Dense:   b.in(37 * width),
+					Out:     b.out(len(lengths) * width),
+				}
 			})
 		}
 	}
@@ -207,13 +231,33 @@ func TestCallsOnRows(t *testing.T) {
 	for _, size := range [][2]int{{0, 2}, {1, 1}, {257, 3}, {31, 45}} {
 		rows, width := size[0], size[1]
 		expectParity(t, false, 0, fmt.Sprint("gather ", size), func(b *bench) device.Call {
-			return device.Gather{Rows: rows, Width: width, Indices: b.draw(rows, 0, 9), In: b.in(9 * width), Out: b.out(rows * width)}
+			return device.Gather{
+				Rows:    rows,
+				Width:   width,
+				Indices: b.draw(rows, 0, 9),
+				In:      b.in(9 * width),
+				Out:     b.out(rows * width),
+			}
 		})
 		expectParity(t, false, 1e-6, fmt.Sprint("dropout ", size), func(b *bench) device.Call {
-			return device.Dropout{Count: rows * width, Rate: 0.3, Key: b.ints(-5, 1234567), Salt: 0xfedcba98, In: b.in(rows * width), Out: b.out(rows * width)}
+			return device.Dropout{
+				Count: rows * width,
+				Rate:  0.3,
+				Key:   b.ints(-5, 1234567),
+				Salt:  0xfedcba98,
+				In:    b.in(rows * width),
+				Out:   b.out(rows * width),
+			}
 		})
 		expectParity(t, false, 1e-6, fmt.Sprint("dropout at positions ", size), func(b *bench) device.Call {
-			return device.Dropout{Count: rows, Rate: 0.5, Key: b.ints(7, 8), Positions: b.draw(rows, 0, 1<<30), In: b.in(rows), Out: b.out(rows)}
+			return device.Dropout{
+				Count:     rows,
+				Rate:      0.5,
+				Key:       b.ints(7, 8),
+				Positions: b.draw(rows, 0, 1<<30),
+				In:        b.in(rows),
+				Out:       b.out(rows),
+			}
 		})
 		expectParity(t, false, 1e-5, fmt.Sprint("cross-entropy ", size), func(b *bench) device.Call {
 			logits := b.floats(rows*width, func() float32 { return float32(500 + 30*b.rng.NormFloat64()) })
@@ -226,15 +270,31 @@ func TestCallsOnRows(t *testing.T) {
 }
 
 func TestCallsOnImages(t *testing.T) {
-	for _, images := range []device.Images{{Count: 1, Height: 2, Width: 2, Channels: 1}, {Count: 3, Height: 5, Width: 7, Channels: 3}, {Count: 2, Height: 8, Width: 3, Channels: 17}} {
+	for _, images := range []device.Images{
+		{Count: 1, Height: 2, Width: 2, Channels: 1},
+		{Count: 3, Height: 5, Width: 7, Channels: 3},
+		{Count: 2, Height: 8, Width: 3, Channels: 17},
+	} {
 		const out = 5
 		pixels, taps := patchShape(images)
 		pooled := images.Count * (images.Height / 2) * (images.Width / 2) * images.Channels
 		for _, withBLAS := range blasChoices(t) {
 			convolution := func(in, filter, result func(int) device.Floats) device.Convolution {
-				return device.Convolution{Images: images, OutChannels: out, In: in(pixels * images.Channels), Filter: filter(taps * out), Out: result(pixels * out)}
+				return device.Convolution{
+					Images:      images,
+					OutChannels: out,
+					In:          in(pixels * images.Channels),
+					Filter:      filter(taps * out),
+					Out:         result(pixels * out),
+				}
 			}
-			expectParity(t, withBLAS, 1e-5, fmt.Sprint("convolution ", images), func(b *bench) device.Call { return convolution(b.in, b.in, b.out) })
+			expectParity(
+				t,
+				withBLAS,
+				1e-5,
+				fmt.Sprint("convolution ", images),
+				func(b *bench) device.Call { return convolution(b.in, b.in, b.out) },
+			)
 			expectParity(t, withBLAS, 1e-5, fmt.Sprint("input gradient ", images), func(b *bench) device.Call {
 				return device.ConvolutionInputGradient(convolution(b.out, b.in, b.in))
 			})
@@ -253,14 +313,26 @@ func TestCallsOnImages(t *testing.T) {
 			}
 			pictures, err := b.device.NewBytes(bytes)
 			b.check(err)
-			return device.Crop{Images: images, Pictures: pictures, Views: b.ints(views...), Levels: b.in(256 * images.Channels), Out: b.out(pixels * images.Channels)}
+			return device.Crop{
+				Images:   images,
+				Pictures: pictures,
+				Views:    b.ints(views...),
+				Levels:   b.in(256 * images.Channels),
+				Out:      b.out(pixels * images.Channels),
+			}
 		})
 		for _, mean := range []bool{false, true} {
 			pooling := func(b *bench, result func(int) device.Floats) device.Pooling {
 				withTies := b.floats(pixels*images.Channels, func() float32 { return float32(b.rng.IntN(4)) })
 				return device.Pooling{Images: images, Mean: mean, In: withTies, Out: result(pooled)}
 			}
-			expectParity(t, false, 0, fmt.Sprint("pooling ", images, mean), func(b *bench) device.Call { return pooling(b, b.out) })
+			expectParity(
+				t,
+				false,
+				0,
+				fmt.Sprint("pooling ", images, mean),
+				func(b *bench) device.Call { return pooling(b, b.out) },
+			)
 			expectParity(t, false, 0, fmt.Sprint("pooling gradient ", images, mean), func(b *bench) device.Call {
 				return device.PoolingGradient{Pooling: pooling(b, b.in), Gradient: b.out(pixels * images.Channels)}
 			})
@@ -311,11 +383,18 @@ func TestEveryFormulaAndItsGradients(t *testing.T) {
 			if !hasVectors {
 				size[1] = 1
 			}
-			for _, f := range []*formula.Formula{forward, forward.Gradient(some(len(forward.Outputs), i == 0), some(len(forward.Inputs), i == 0))} {
+			backward := forward.Gradient(some(len(forward.Outputs), i == 0), some(len(forward.Inputs), i == 0))
+			for _, f := range []*formula.Formula{forward, backward} {
 				oneRow := rng.Uint64() & rng.Uint64()
-				expectParity(t, false, 1e-3, fmt.Sprintf("%s %v, one row %b", f.Name, size, oneRow), func(b *bench) device.Call {
-					return rowMapOf(b, f, size[0], size[1], oneRow)
-				})
+				expectParity(
+					t,
+					false,
+					1e-3,
+					fmt.Sprintf("%s %v, one row %b", f.Name, size, oneRow),
+					func(b *bench) device.Call {
+						return rowMapOf(b, f, size[0], size[1], oneRow)
+					},
+				)
 			}
 		}
 	}

@@ -29,8 +29,11 @@ const signatureCheck = `
 #include <type_traits>
 #include <utility>
 template <typename T> constexpr int code = sizeof(T);
-template <typename T> constexpr int code<T*> = 100 + sizeof(std::conditional_t<std::is_scalar_v<T>, T, char>) * std::is_scalar_v<T>;
-template <typename R, typename... P> constexpr auto codes(R (*)(P...)) { return std::integer_sequence<int, code<R>, code<P>...>{}; }
+template <typename T> constexpr int code<T*> =
+  100 + sizeof(std::conditional_t<std::is_scalar_v<T>, T, char>) * std::is_scalar_v<T>;
+template <typename R, typename... P> constexpr auto codes(R (*)(P...)) {
+  return std::integer_sequence<int, code<R>, code<P>...>{};
+}
 #define TEXT(name) #name
 #define SYMBOL(name) std::string_view(TEXT(name))
 `
@@ -42,7 +45,9 @@ func parameterCode(symbol string, position int, parameter reflect.Type) int {
 		return 104
 	case parameter.Kind() == reflect.String && symbol == "cuModuleGetFunction":
 		return 101
-	case parameter == reflect.TypeFor[handle](), parameter.Kind() == reflect.UnsafePointer, parameter.Kind() == reflect.String:
+	case parameter == reflect.TypeFor[handle](),
+		parameter.Kind() == reflect.UnsafePointer,
+		parameter.Kind() == reflect.String:
 		return 100
 	case parameter.Kind() == reflect.Pointer:
 		return 100 + int(parameter.Elem().Size())
@@ -59,15 +64,20 @@ func TestTheBindingAgreesWithTheHeaders(t *testing.T) {
 			for position := range field.Type.NumIn() {
 				codes += fmt.Sprint(", ", parameterCode(symbol, position, field.Type.In(position)))
 			}
-			source += fmt.Sprintf("static_assert(std::is_same_v<decltype(codes(%s)), std::integer_sequence<int, %s>>);\n", symbol, codes)
+			source += fmt.Sprintf(
+				"static_assert(std::is_same_v<decltype(codes(%s)), std::integer_sequence<int, %s>>);\n",
+				symbol,
+				codes,
+			)
 			source += fmt.Sprintf("static_assert(SYMBOL(%s) == %q);\n", strings.TrimSuffix(symbol, "_v2"), symbol)
 		}
 	}
 	for name, value := range map[string]int{
 		"CUDA_SUCCESS": 0, "CUBLAS_STATUS_SUCCESS": 0, "CUDA_ERROR_OUT_OF_MEMORY": errorOutOfMemory,
 		"CUDA_ERROR_STUB_LIBRARY": errorStubLibrary, "CUDA_ERROR_NO_DEVICE": errorNoDevice,
-		"CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR": capabilityMajor, "CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR": capabilityMinor,
-		"CU_STREAM_NON_BLOCKING": nonBlocking, "CU_STREAM_CAPTURE_MODE_RELAXED": captureRelaxed,
+		"CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR": capabilityMajor,
+		"CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR": capabilityMinor,
+		"CU_STREAM_NON_BLOCKING":                       nonBlocking, "CU_STREAM_CAPTURE_MODE_RELAXED": captureRelaxed,
 		"CUBLAS_OP_N": asStored, "CUBLAS_OP_T": transposed,
 	} {
 		source += fmt.Sprintf("static_assert(%s == %d);\n", name, value)
@@ -80,7 +90,9 @@ func TestTheBindingAgreesWithTheHeaders(t *testing.T) {
 }
 
 func TestNVIDIAsStubsHaveEverySymbol(t *testing.T) {
-	for library, table := range map[string]reflect.Type{"libcuda.so": reflect.TypeFor[driver](), "libcublas.so": reflect.TypeFor[blasLibrary]()} {
+	for library, table := range map[string]reflect.Type{
+		"libcuda.so": reflect.TypeFor[driver](), "libcublas.so": reflect.TypeFor[blasLibrary](),
+	} {
 		stub, err := elf.Open(filepath.Join(toolkit(t), "lib", "stubs", library))
 		if err != nil {
 			t.Fatal(err)

@@ -20,7 +20,8 @@ import (
 
 func expectClose[T float32 | float64](t *testing.T, what string, got, want []T, tolerance float64) {
 	t.Helper()
-	if len(want) == 0 || !slices.EqualFunc(got, want, func(a, b T) bool { return math.Abs(float64(a-b)) <= tolerance }) {
+	if len(want) == 0 ||
+		!slices.EqualFunc(got, want, func(a, b T) bool { return math.Abs(float64(a-b)) <= tolerance }) {
 		t.Errorf("%s: the GPU gives %.5v, and the CPU %.5v", what, got[:min(len(got), 20)], want[:min(len(want), 20)])
 	}
 }
@@ -48,7 +49,13 @@ func TestGraphNetworksTrainAlikeAndMoveBetweenDevices(t *testing.T) {
 		{measured, hgcn.Options{Model: "gcn", Preset: "light", Task: "link"}},
 		{bare, hgcn.Options{Model: "hypgcn", Preset: "light", Task: "link"}},
 	} {
-		name, losses, models := fmt.Sprint(c.options.Model, " ", c.options.Preset, " ", c.options.Task), map[string][]float64{}, map[string]*hgcn.Model{}
+		name, losses, models := fmt.Sprint(
+			c.options.Model,
+			" ",
+			c.options.Preset,
+			" ",
+			c.options.Task,
+		), map[string][]float64{}, map[string]*hgcn.Model{}
 		for _, device := range []string{"cpu", "cuda"} {
 			c.options.Device, c.options.Epochs, c.options.Dim = device, 5, 6
 			c.options.Progress = func(p hgcn.Progress) { losses[device] = append(losses[device], p.Loss) }
@@ -74,7 +81,13 @@ func TestGraphNetworksTrainAlikeAndMoveBetweenDevices(t *testing.T) {
 
 func TestImageNetworksTrainAlikeAndMoveBetweenDevices(t *testing.T) {
 	cuda.NeedGPU(t)
-	images := &dataset.Images{Height: 32, Width: 32, Pixels: make([]uint8, 7*32*32*3), Labels: []int32{0, 1, 0, 1, 0, 1, 0}, Classes: []string{"a", "b"}}
+	images := &dataset.Images{
+		Height:  32,
+		Width:   32,
+		Pixels:  make([]uint8, 7*32*32*3),
+		Labels:  []int32{0, 1, 0, 1, 0, 1, 0},
+		Classes: []string{"a", "b"},
+	}
 	rng := rand.New(rand.NewPCG(1, 1))
 	for i := range images.Pixels {
 		images.Pixels[i] = uint8(rng.Uint32())
@@ -115,7 +128,11 @@ func TestRunsSideBySideGiveTheSameBytes(t *testing.T) {
 	)
 	for i := range files {
 		runs.Go(func() {
-			result, err := hgcn.Train(t.Context(), data, hgcn.Options{Preset: "light", Device: "cuda", Settings: hgcn.Settings{Epochs: 3}})
+			result, err := hgcn.Train(
+				t.Context(),
+				data,
+				hgcn.Options{Preset: "light", Device: "cuda", Settings: hgcn.Settings{Epochs: 3}},
+			)
 			if err == nil {
 				err = result.Model.Save(&files[i])
 			}
@@ -147,7 +164,8 @@ func TestMemoryRunsOutCleanlyAndComesBack(t *testing.T) {
 		})
 		return err
 	}
-	if err := compile(card.Bytes / 2); !errors.Is(err, nn.ErrOutOfMemory) || !strings.Contains(err.Error(), "on cuda:0") {
+	if err := compile(card.Bytes / 2); !errors.Is(err, nn.ErrOutOfMemory) ||
+		!strings.Contains(err.Error(), "on cuda:0") {
 		t.Errorf("twice the card's memory: got %v", err)
 	}
 	// Each takes a quarter of the card, and its function is never closed.
