@@ -2,7 +2,6 @@ package compute
 
 import (
 	"github.com/hyptool/hyptool/nn/internal/device"
-	"github.com/hyptool/hyptool/nn/internal/formula"
 )
 
 // Product returns a·b.
@@ -60,13 +59,6 @@ func Dropout(x Value, call device.Dropout) Value {
 	return y.withGradient(func(g Value) []Value { return []Value{Dropout(g, call)} })
 }
 
-var scaling = formula.New("scaling", func(b *formula.Builder) []formula.Expr {
-	return []formula.Expr{b.Vector().Mul(b.Scalar())}
-})
-
-// Scale multiplies each row by its factor, or all by one.
-func Scale(x, factors Value) Value { return Map(scaling, x, factors)[0] }
-
 // CrossEntropy returns a column of losses, and one that is 1 for each row with a label.
 func CrossEntropy(logits Value, labels device.Ints) (losses, counted Value) {
 	column := Shape{logits.Rows, 1}
@@ -78,7 +70,10 @@ func CrossEntropy(logits Value, labels device.Ints) (losses, counted Value) {
 				Logits: in[0], Losses: out[0], Counted: out[1], Slopes: out[2],
 			}
 		},
-		Backward: func(outputs, gradients []Value, _ []bool) []Value { return Map(scaling, outputs[2], gradients[0]) },
+		Backward: func(outputs, gradients []Value, _ []bool) []Value {
+			slopes := outputs[2]
+			return []Value{Scale(slopes, gradients[0])}
+		},
 	})
 	return outputs[0], outputs[1]
 }

@@ -132,15 +132,22 @@ func Update(definition formula.Definition, inputs ...Value) {
 	}}})
 }
 
+type (
+	expr    = formula.Expr
+	builder = formula.Builder
+)
+
 var (
-	addition = formula.New("addition", func(b *formula.Builder) []formula.Expr {
-		return []formula.Expr{b.Scalar().Add(b.Scalar())}
-	})
-	replace = formula.New("copy", func(b *formula.Builder) []formula.Expr {
+	scaling  = formula.New("scaling", func(b *builder) []expr { return []expr{b.Vector().Mul(b.Scalar())} })
+	addition = formula.New("addition", func(b *builder) []expr { return []expr{b.Scalar().Add(b.Scalar())} })
+	replace  = formula.New("copy", func(b *builder) []expr {
 		b.Scalar() // the old value
-		return []formula.Expr{b.Scalar()}
+		return []expr{b.Scalar()}
 	})
 )
+
+// Scale multiplies each row by its factor, or all by one.
+func Scale(x, factors Value) Value { return Map(scaling, x, factors)[0] }
 
 // Add returns the sum of two matrices of one shape.
 func Add(a, b Value) Value {

@@ -15,41 +15,41 @@ import (
 // allowance is the memory of a device's buffers, in bytes.
 type allowance struct{ limit, used int64 }
 
-// memory is an array that counts against an allowance.
-type memory[T any] struct {
+type number interface{ float32 | float64 | int32 }
+
+// buffer holds elements of type T, and is read and written as elements of type Host.
+type buffer[T, Host number] struct {
 	values    []T
 	allowance *allowance
 }
 
-func sizeOf[T any]() int64 { return int64(unsafe.Sizeof(*new(T))) }
+func sizeOf[T number]() int64 { return int64(unsafe.Sizeof(T(0))) }
 
-func allocate[T any](n int, from *allowance) (memory[T], error) {
+func allocate[T, Host number](n int, from *allowance) (*buffer[T, Host], error) {
 	if int64(n) > (from.limit-from.used)/sizeOf[T]() {
-		return memory[T]{allowance: from}, fmt.Errorf("%w: the network needs more than the %s of Options.Memory",
+		return nil, fmt.Errorf("%w: the network needs more than the %s of Options.Memory",
 			fault.ErrMemoryLimit, humanize.IBytes(uint64(from.limit)))
 	}
 	from.used += int64(n) * sizeOf[T]()
-	return memory[T]{values: hugepage.Make[T](n), allowance: from}, nil
+	return &buffer[T, Host]{values: hugepage.Make[T](n), allowance: from}, nil
 }
 
-func (m *memory[T]) Free() {
-	m.allowance.used -= int64(len(m.values)) * sizeOf[T]()
-	m.values = nil
+func (b *buffer[T, Host]) Free() {
+	b.allowance.used -= int64(len(b.values)) * sizeOf[T]()
+	b.values = nil
 }
 
-type floats[T vector.Float] struct{ memory[T] }
-
-func (f *floats[T]) Write(values []float32) error {
-	convert(f.values, values)
+func (b *buffer[T, Host]) Write(values []Host) error {
+	convert(b.values, values)
 	return nil
 }
 
-func (f *floats[T]) Read(values []float32) error {
-	convert(values, f.values)
+func (b *buffer[T, Host]) Read(values []Host) error {
+	convert(values, b.values)
 	return nil
 }
 
-func convert[To, From vector.Float](to []To, from []From) {
+func convert[To, From number](to []To, from []From) {
 	if same, isSame := any(&from).(*[]To); isSame {
 		copy(to, *same)
 		return
@@ -60,16 +60,9 @@ func convert[To, From vector.Float](to []To, from []From) {
 }
 
 // Values returns the memory of a buffer of a Device[T].
-func Values[T vector.Float](buffer device.Floats) []T { return buffer.(*floats[T]).values }
+func Values[T vector.Float](of device.Floats) []T { return of.(*buffer[T, float32]).values }
 
-type ints struct{ memory[int32] }
-
-func (i *ints) Write(values []int32) error {
-	copy(i.values, values)
-	return nil
-}
-
-func intValues(buffer device.Ints) []int32 { return buffer.(*ints).values }
+func intValues(of device.Ints) []int32 { return of.(*buffer[int32, int32]).values }
 
 type borrowed []byte
 

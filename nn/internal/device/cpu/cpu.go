@@ -44,15 +44,11 @@ func (d *Device[T]) Close() { d.crew.Close() }
 
 // NewFloats implements device.Device.
 func (d *Device[T]) NewFloats(n int) (device.Floats, error) {
-	memory, err := allocate[T](n, &d.memory)
-	return &floats[T]{memory}, err
+	return allocate[T, float32](n, &d.memory)
 }
 
 // NewInts implements device.Device.
-func (d *Device[T]) NewInts(n int) (device.Ints, error) {
-	memory, err := allocate[int32](n, &d.memory)
-	return &ints{memory}, err
-}
+func (d *Device[T]) NewInts(n int) (device.Ints, error) { return allocate[int32, int32](n, &d.memory) }
 
 // NewBytes implements device.Device.
 func (d *Device[T]) NewBytes(values []byte) (device.Bytes, error) { return borrowed(values), nil }

@@ -195,38 +195,43 @@ func (m *rowMap[T]) runTask(task, member int) {
 }
 
 func (m *rowMap[T]) runStep(step *formula.Step, dst []T, views [][]T, rows int) {
-	k, args := m.kernels, step.Args()
+	var args [3][]T
+	for i, at := range step.Args() {
+		args[i] = views[at]
+	}
+	a, b, c := args[0], args[1], args[2]
+	k := m.kernels
 	switch step.Op {
 	case formula.Add:
-		k.Add(dst, views[args[0]], views[args[1]])
+		k.Add(dst, a, b)
 	case formula.Sub:
-		k.Sub(dst, views[args[0]], views[args[1]])
+		k.Sub(dst, a, b)
 	case formula.Mul:
-		k.Mul(dst, views[args[0]], views[args[1]])
+		k.Mul(dst, a, b)
 	case formula.Div:
-		k.Div(dst, views[args[0]], views[args[1]])
+		k.Div(dst, a, b)
 	case formula.Min:
-		k.Min(dst, views[args[0]], views[args[1]])
+		k.Min(dst, a, b)
 	case formula.Max:
-		k.Max(dst, views[args[0]], views[args[1]])
+		k.Max(dst, a, b)
 	case formula.Sqrt:
-		k.Sqrt(dst, views[args[0]])
+		k.Sqrt(dst, a)
 	case formula.Exp:
-		k.Exp(dst, views[args[0]])
+		k.Exp(dst, a)
 	case formula.Expm1:
-		k.Expm1(dst, views[args[0]])
+		k.Expm1(dst, a)
 	case formula.Log1p:
-		k.Log1p(dst, views[args[0]])
+		k.Log1p(dst, a)
 	case formula.MulAdd:
-		k.MulAdd(dst, views[args[0]], views[args[1]], views[args[2]])
+		k.MulAdd(dst, a, b, c)
 	case formula.IfGreater:
-		k.IfGreater(dst, views[args[0]], views[args[1]], views[args[2]])
+		k.IfGreater(dst, a, b, c)
 	case formula.Scale:
-		k.ScaleRows(dst, views[args[0]], views[args[1]], len(dst)/rows)
+		k.ScaleRows(dst, a, b, len(dst)/rows)
 	case formula.AddScaled:
-		k.AddScaledRows(dst, views[args[0]], views[args[1]], views[args[2]], len(dst)/rows)
+		k.AddScaledRows(dst, a, b, c, len(dst)/rows)
 	case formula.Dot:
-		k.RowDots(dst, views[args[0]], views[args[1]], len(views[args[0]])/rows)
+		k.RowDots(dst, a, b, len(a)/rows)
 	}
 }
 

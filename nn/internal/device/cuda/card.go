@@ -38,9 +38,8 @@ type Card struct {
 	start   func() error
 	context handle
 	// lock is held alone while a graph is captured, which the calls of other threads could spoil.
-	lock      sync.RWMutex
-	modules   map[string]handle
-	functions map[string]handle
+	lock    sync.RWMutex
+	modules map[string]handle
 }
 
 func (c *Card) String() string { return fmt.Sprintf("cuda:%d (%s)", c.Ordinal, c.Name) }
@@ -69,7 +68,7 @@ var Cards = sync.OnceValues(func() ([]*Card, error) {
 	}
 	cards := make([]*Card, count)
 	for ordinal := range cards {
-		c := &Card{Ordinal: ordinal, driver: d, modules: map[string]handle{}, functions: map[string]handle{}}
+		c := &Card{Ordinal: ordinal, driver: d, modules: map[string]handle{}}
 		name := make([]byte, 256)
 		code := cmp.Or(
 			d.DeviceGet(&c.id, int32(ordinal)),
@@ -188,17 +187,4 @@ func (c *Card) loadModules() error {
 		c.modules[name] = module
 	}
 	return nil
-}
-
-// function looks a kernel up. The caller must hold the card's lock for writing.
-func (c *Card) function(k kernel) (handle, error) {
-	function, isKnown := c.functions[k.name]
-	if isKnown {
-		return function, nil
-	}
-	code := c.driver.ModuleGetFunction(&function, c.modules[k.module], k.name)
-	if code == 0 {
-		c.functions[k.name] = function
-	}
-	return function, c.check("find the kernel "+k.name, code)
 }

@@ -133,11 +133,11 @@ func (d *Device) capture(launches []launch, executable *handle) (err error) {
 			// No card holds the data for more blocks than a grid can have.
 			return c.check("", errorOutOfMemory)
 		}
-		if l.blas == nil {
-			functions[i], err = c.function(l.kernel)
-			if err != nil {
-				return err
-			}
+		if l.blas != nil {
+			continue
+		}
+		if code := c.driver.ModuleGetFunction(&functions[i], c.modules[l.module], l.name); code != 0 {
+			return c.check("find the kernel "+l.name, code)
 		}
 	}
 	// The relaxed mode lets cuBLAS load its kernels on their first use.
