@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io/fs"
 	"net/http"
@@ -66,14 +67,14 @@ func TestFetchKeepsOnlyWhatIsListedAndMendsIt(t *testing.T) {
 	set, root, received := servedSet(t, archive, sending(archive)), t.TempDir(), int64(0)
 	cache := filepath.Join(root, "cache")
 	for _, spoiled := range []string{"plain", "wanted"} {
-		if set.IsIn(cache) {
+		if set.isIn(cache) {
 			t.Fatal("the set is not whole, and counts as downloaded")
 		}
-		if err := set.Fetch(t.Context(), cache, Options{Progress: func(bytes int64) { received = bytes }}); err != nil || !set.IsIn(cache) || received != int64(4+len(archive)) {
+		if err := set.Fetch(t.Context(), cache, Options{Progress: func(bytes int64) { received = bytes }}); err != nil || !set.isIn(cache) || received != int64(4+len(archive)) {
 			t.Fatal(err, received)
 		}
 		wantFiles(t, root, "cache", "cache/"+lockName, "cache/set", "cache/set/plain", "cache/set/wanted")
-		if err := os.WriteFile(filepath.Join(set.Folder(cache), spoiled), []byte("next"), 0o666); err != nil || set.IsIn(cache) {
+		if err := os.WriteFile(filepath.Join(set.folder(cache), spoiled), []byte("next"), 0o666); err != nil || set.isIn(cache) {
 			t.Fatal(spoiled, err)
 		}
 	}
@@ -117,9 +118,9 @@ func TestFailureLeavesNoSet(t *testing.T) {
 
 func TestCatalog(t *testing.T) {
 	for name, want := range map[string]int{"Cora": 8, "citeseer": 8, "PubMed": 8, "CIFAR-10": 7, "cifar100": 0} {
-		set, isKnown := Find(name)
-		if names, _, _ := set.kept(); len(names) != want || isKnown != (want > 0) {
-			t.Errorf("%s has the files %q", name, names)
+		set, err := Find(name)
+		if len(set.kept()) != want || errors.Is(err, ErrUnusable) != (want == 0) {
+			t.Errorf("%s has the files %v: %v", name, set.kept(), err)
 		}
 	}
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/system/atomicfile"
 )
 
@@ -30,6 +31,16 @@ type Options struct {
 	Notice func(message string)
 }
 
+// Validate reports a mirror that is no web address.
+func (o Options) Validate() error {
+	address, err := url.Parse(o.Mirror)
+	isWeb := err == nil && address.Host != "" && (address.Scheme == "http" || address.Scheme == "https")
+	if o.Mirror != "" && !isWeb {
+		return fault.Unusablef("Options.Mirror is no web address: give one that starts with https:// or http://")
+	}
+	return nil
+}
+
 func (o Options) notice(format string, values ...any) {
 	if o.Notice != nil {
 		o.Notice(fmt.Sprintf(format, values...))
@@ -41,11 +52,11 @@ func (o Options) notice(format string, values ...any) {
 // goes on from there. If ctx ends, it returns ctx's error.
 func (s Set) Fetch(ctx context.Context, cache string, options Options) error {
 	source, err := url.Parse(cmp.Or(options.Mirror, s.Home))
-	if err != nil {
+	if err := cmp.Or(options.Validate(), err); err != nil {
 		return err
 	}
 	// Report a cache that cannot be written before anything is downloaded.
-	trial, err := atomicfile.CreateFolder(s.Folder(cache))
+	trial, err := atomicfile.CreateFolder(s.folder(cache))
 	if err != nil {
 		return err
 	}
@@ -57,7 +68,7 @@ func (s Set) Fetch(ctx context.Context, cache string, options Options) error {
 	}
 	defer release()
 	// Another process may have fetched the set while this one waited.
-	if !s.IsIn(cache) {
+	if !s.isIn(cache) {
 		err = s.fetchParts(ctx, source, parts, options)
 		if err == nil {
 			err = s.install(ctx, parts, cache)
@@ -76,7 +87,7 @@ func (s Set) Fetch(ctx context.Context, cache string, options Options) error {
 func (s Set) claimParts(ctx context.Context, cache string, options Options) (parts string, release func(), err error) {
 	// Short beside any download, and few enough requests for a file server.
 	const lockPoll = 200 * time.Millisecond
-	parts = s.Folder(cache) + ".hyptool-partial"
+	parts = s.folder(cache) + ".hyptool-partial"
 	// The file stays: if it were removed, two processes could each lock one of that name.
 	// NFS locks only a file that is open for writing.
 	lock := flock.New(filepath.Join(cache, "."+s.Name+".hyptool-lock"),
@@ -129,7 +140,7 @@ func (s Set) fetchParts(ctx context.Context, source *url.URL, parts string, opti
 // install makes the set's folder from verified parts. It leaves them as they are, so that a
 // full disk or an interrupt at this point costs no second download.
 func (s Set) install(ctx context.Context, parts, cache string) error {
-	folder, err := atomicfile.CreateFolder(s.Folder(cache))
+	folder, err := atomicfile.CreateFolder(s.folder(cache))
 	if err != nil {
 		return err
 	}
@@ -144,10 +155,13 @@ func (s Set) install(ctx context.Context, parts, cache string) error {
 			return fmt.Errorf("%s: %w", f.name, err)
 		}
 	}
-	names, _, _ := s.kept()
+	var names []string
+	for _, f := range s.kept() {
+		names = append(names, f.name)
+	}
 	err = folder.Commit(names...)
 	// Where there are no locks, another process may have finished first.
-	if err != nil && !s.IsIn(cache) {
+	if err != nil && !s.isIn(cache) {
 		return err
 	}
 	return nil
@@ -186,7 +200,9 @@ func extract(ctx context.Context, archive, folder string, members []member) erro
 	if err != nil {
 		return err
 	}
-	for files, wanted := tar.NewReader(unpacked), slices.Clone(members); len(wanted) > 0; {
+	files := tar.NewReader(unpacked)
+	wanted := slices.Clone(members)
+	for len(wanted) > 0 {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}

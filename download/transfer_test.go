@@ -105,7 +105,7 @@ func servingPart(content []byte, part string) http.HandlerFunc {
 func fetchWhole(t *testing.T, set Set, cache string) {
 	t.Helper()
 	err := set.Fetch(t.Context(), cache, Options{})
-	if err != nil || !set.IsIn(cache) {
+	if err != nil || !set.isIn(cache) {
 		t.Fatal("the set is not whole:", err)
 	}
 	wantFiles(t, cache, lockName, "set", "set/plain", "set/wanted")
@@ -179,7 +179,7 @@ func TestNextRunGoesOnAfterAnInterrupt(t *testing.T) {
 			interrupt()
 		}
 	}})
-	if !errors.Is(err, context.Canceled) || set.IsIn(cache) {
+	if !errors.Is(err, context.Canceled) || set.isIn(cache) {
 		t.Fatal(err)
 	}
 	fetchWhole(t, set, cache)

@@ -3,9 +3,9 @@ package generators
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/internal/fault"
 )
 
 // BarabasiAlbert grows a scale-free graph by preferential attachment (Barabási and
@@ -20,7 +20,7 @@ func BarabasiAlbert(ctx context.Context, nodes, attach int, options Options) (*c
 		return nil, err
 	}
 	if attach >= nodes {
-		return nil, fmt.Errorf("attach is %d: give fewer than the %d nodes", attach, nodes)
+		return nil, fault.Unusablef("attach is %d: give fewer than the %d nodes", attach, nodes)
 	}
 	d, err := options.begin(ctx, size{nodes: float64(nodes), edges: float64(attach) * float64(nodes-attach)})
 	if err != nil {

@@ -3,7 +3,6 @@ package generators
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -11,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/internal/fault"
 )
 
 // PlantedPartition is the stochastic block model with equal blocks of consecutive nodes.
@@ -25,7 +25,7 @@ func PlantedPartition(ctx context.Context, nodes, blocks int, pIn, pOut float64,
 		return nil, nil, err
 	}
 	if blocks > nodes {
-		return nil, nil, fmt.Errorf("blocks is %d: give at most the %d nodes", blocks, nodes)
+		return nil, nil, fault.Unusablef("blocks is %d: give at most the %d nodes", blocks, nodes)
 	}
 	small, larger := nodes/blocks, nodes%blocks
 	within := float64(blocks)*pairsOf(small) + float64(larger)*float64(small)
@@ -85,10 +85,10 @@ func BlockModel(ctx context.Context, sizes []int, probabilities mat.Matrix, opti
 // blockModelSize checks the parameters too.
 func blockModelSize(sizes []int, probabilities mat.Matrix) (s size, err error) {
 	if len(sizes) == 0 || probabilities == nil {
-		return s, errors.New("a block model needs sizes and probabilities")
+		return s, fault.Unusablef("a block model needs sizes and probabilities")
 	}
 	if rows, columns := probabilities.Dims(); rows != len(sizes) || columns != len(sizes) {
-		return s, fmt.Errorf("the probabilities are %d by %d: give a row and a column for each of the %d sizes", rows, columns, len(sizes))
+		return s, fault.Unusablef("the probabilities are %d by %d: give a row and a column for each of the %d sizes", rows, columns, len(sizes))
 	}
 	for i, nodes := range sizes {
 		if err := atLeast("a block's size", nodes, 1); err != nil {
@@ -100,7 +100,7 @@ func blockModelSize(sizes []int, probabilities mat.Matrix) (s size, err error) {
 			case !(0 <= p && p <= 1):
 				return s, checkProbability(fmt.Sprintf("row %d, column %d", i+1, j+1), p)
 			case p != mirrored:
-				return s, fmt.Errorf("row %d, column %d is %v, but row %[2]d, column %[1]d is %[4]v: give symmetric probabilities", i+1, j+1, p, mirrored)
+				return s, fault.Unusablef("row %d, column %d is %v, but row %[2]d, column %[1]d is %[4]v: give symmetric probabilities", i+1, j+1, p, mirrored)
 			case i == j:
 				s.edges += p * pairsOf(nodes)
 			default:

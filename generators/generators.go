@@ -7,24 +7,32 @@
 // that changes the graph.
 //
 // A generator returns ctx's error if ctx ends. Any other error says that the parameters
-// are impossible or the graph too large, which is checked before memory is taken.
+// are impossible (ErrUnusable) or that the graph would not fit (ErrMemoryLimit), which is
+// checked before memory is taken.
 package generators
 
 import (
 	"cmp"
 	"context"
 	"encoding/binary"
-	"fmt"
 	"math"
 	"math/rand/v2"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/render/display"
 	"github.com/hyptool/hyptool/internal/system/hugepage"
 	"github.com/hyptool/hyptool/internal/system/sysmem"
+)
+
+var (
+	// ErrUnusable is matched by the errors for impossible parameters.
+	ErrUnusable = fault.ErrUnusable
+	// ErrMemoryLimit is matched by the errors for a graph that would not fit in Options.Memory.
+	ErrMemoryLimit = fault.ErrMemoryLimit
 )
 
 // Options are common to all models. The zero value works.
@@ -62,17 +70,17 @@ const (
 // roomFor returns the most edges that a graph of about this size may have.
 func (o Options) roomFor(s size) (edges int, err error) {
 	if o.Memory < 0 {
-		return 0, fmt.Errorf("memory is %d: give 0 or more", o.Memory)
+		return 0, fault.Unusablef("memory is %d: give 0 or more", o.Memory)
 	}
 	limit := float64(cmp.Or(o.Memory, sysmem.DefaultLimit()))
 	fixed := bytesPerNode*s.nodes + s.scratch
 	switch needed := fixed + bytesPerEdge*s.edges; {
 	case s.nodes > adjacency.MaxEdges:
-		return 0, fmt.Errorf("the graph would have more than %s nodes, which is the limit", display.Count(adjacency.MaxEdges))
+		return 0, fault.Unusablef("the graph would have more than %s nodes, which is the limit", display.Count(adjacency.MaxEdges))
 	case s.edges > adjacency.MaxEdges:
-		return 0, fmt.Errorf("the graph would have about %s edges, and the limit is %s", display.Count(int64(s.edges)), display.Count(adjacency.MaxEdges))
+		return 0, fault.Unusablef("the graph would have about %s edges, and the limit is %s", display.Count(int64(s.edges)), display.Count(adjacency.MaxEdges))
 	case needed > limit:
-		return 0, fmt.Errorf("%s nodes and about %s edges would take %s of memory, and the limit is %s: ask for less, or allow more memory",
+		return 0, fault.MemoryLimitf("%s nodes and about %s edges would take %s of memory, and the limit is %s: ask for less, or allow more memory",
 			display.Count(int64(s.nodes)), display.Count(int64(s.edges)), humanize.IBytes(uint64(min(needed, 1<<63))), humanize.IBytes(uint64(limit)))
 	}
 	return int(min((limit-fixed)/bytesPerEdge, adjacency.MaxEdges)), nil
@@ -105,7 +113,7 @@ func (d *draft) join(u, v int) {
 	if len(d.edges) < d.mostEdges {
 		d.edges = append(d.edges, [2]int32{int32(u), int32(v)})
 	} else if d.err == nil {
-		d.err = fmt.Errorf("this seed gives more edges than expected, and only %s fit: ask for less, or allow more memory", display.Count(d.mostEdges))
+		d.err = fault.MemoryLimitf("this seed gives more edges than expected, and only %s fit: ask for less, or allow more memory", display.Count(d.mostEdges))
 	}
 }
 
@@ -126,14 +134,14 @@ func (d *draft) graph() (*csr.Graph, error) {
 
 func atLeast(name string, value, least int) error {
 	if value < least {
-		return fmt.Errorf("%s is %d: give %d or more", name, value, least)
+		return fault.Unusablef("%s is %d: give %d or more", name, value, least)
 	}
 	return nil
 }
 
 func checkProbability(name string, p float64) error {
 	if !(0 <= p && p <= 1) {
-		return fmt.Errorf("%s is %v: give a probability from 0 to 1", name, p)
+		return fault.Unusablef("%s is %v: give a probability from 0 to 1", name, p)
 	}
 	return nil
 }

@@ -3,12 +3,12 @@ package generators
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/internal/fault"
 )
 
 // HyperbolicRandom returns a hyperbolic random graph at temperature 0 (Krioukov et al.,
@@ -29,9 +29,9 @@ func HyperbolicRandom(ctx context.Context, nodes int, degree, exponent float64, 
 	others := float64(nodes - 1)
 	switch {
 	case !(0 < degree && degree <= others/2):
-		return nil, fmt.Errorf("degree is %v: for %d nodes, give more than 0 and at most %v", degree, nodes, others/2)
+		return nil, fault.Unusablef("degree is %v: for %d nodes, give more than 0 and at most %v", degree, nodes, others/2)
 	case !(2 < exponent && exponent <= largestExponent):
-		return nil, fmt.Errorf("exponent is %v: give more than 2 and at most %d", exponent, largestExponent)
+		return nil, fault.Unusablef("exponent is %v: give more than 2 and at most %d", exponent, largestExponent)
 	}
 	const bytesPerPoint = 64
 	d, err := options.begin(ctx, size{float64(nodes), float64(nodes) * degree / 2, bytesPerPoint * float64(nodes)})

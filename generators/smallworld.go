@@ -3,9 +3,9 @@ package generators
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/internal/fault"
 )
 
 // NewmanWattsStrogatz returns a ring with random shortcuts (Newman and Watts,
@@ -21,7 +21,7 @@ func NewmanWattsStrogatz(ctx context.Context, nodes, neighbors int, p float64, o
 		return nil, err
 	}
 	if neighbors > nodes {
-		return nil, fmt.Errorf("neighbors is %d: give at most the %d nodes", neighbors, nodes)
+		return nil, fault.Unusablef("neighbors is %d: give at most the %d nodes", neighbors, nodes)
 	}
 	reach := neighbors / 2
 	ring := float64(nodes) * float64(reach)

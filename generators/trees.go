@@ -3,11 +3,11 @@ package generators
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
 )
 
@@ -20,7 +20,7 @@ func RandomTree(ctx context.Context, nodes, extraEdges int, options Options) (*c
 	}
 	extra := float64(extraEdges)
 	if room := pairsOf(nodes - 1); extra > room {
-		return nil, fmt.Errorf("extra-edges is %d: a tree of %d nodes has room for %.0f", extraEdges, nodes, max(room, 0))
+		return nil, fault.Unusablef("extra-edges is %d: a tree of %d nodes has room for %.0f", extraEdges, nodes, max(room, 0))
 	}
 	d, err := options.begin(ctx, size{float64(nodes), float64(nodes-1) + extra, bytesPerMember * extra})
 	if err != nil {

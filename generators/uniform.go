@@ -3,13 +3,13 @@ package generators
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"math/bits"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/system/hugepage"
 )
 
@@ -20,7 +20,7 @@ func Gnm(ctx context.Context, nodes, edges int, options Options) (*csr.Graph, er
 		return nil, err
 	}
 	if float64(edges) > pairsOf(nodes) {
-		return nil, fmt.Errorf("edges is %d: %d nodes have room for %.0f", edges, nodes, pairsOf(nodes))
+		return nil, fault.Unusablef("edges is %d: %d nodes have room for %.0f", edges, nodes, pairsOf(nodes))
 	}
 	d, err := options.begin(ctx, size{float64(nodes), float64(edges), bytesPerMember * float64(edges)})
 	if err != nil {

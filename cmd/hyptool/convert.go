@@ -1,29 +1,22 @@
 package main
 
 import (
-	"cmp"
-	"compress/gzip"
-	"context"
-	"errors"
-	"fmt"
 	"io"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/outfile"
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/printer"
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/loaders"
 )
-
-const writerStatuses = "Exit status: 0 done; 1 failed; 2 bad usage or input; 130 interrupted."
 
 func convertCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "convert",
 		Usage:     "write a graph in another format",
-		ArgsUsage: "IN OUT",
+		ArgsUsage: "IN [OUT]",
 		Description: `IN is a graph in any format that delta reads. OUT ends in .edgelist, .csv, .graphml,
 .dot or .mtx, and then perhaps in .gz. A dash is standard input or output.
 
@@ -33,131 +26,101 @@ is said on standard error.
 
 Example:
 
-   printf 'a b 1.5\nb c 2\n' | hyptool convert - - --to graphml --weighted
-
-` + writerStatuses,
-		Flags:  slices.Concat([]cli.Flag{formatFlag("OUT's")}, inputFlags()),
-		Action: runConvert,
+   printf 'a b 1.5\nb c 2\n' | hyptool convert - - --to graphml --weighted`,
+		Flags:  append([]cli.Flag{outputFlag("write to `OUT`", "the second argument"), formatFlag()}, inputFlags()...),
+		Action: action(runConvert),
 	}
 }
 
-func runConvert(c *cli.Context) error {
-	if c.NArg() != 2 {
-		return usagef("convert needs a file to read and a file to write")
+func formatFlag() cli.Flag {
+	return &cli.StringFlag{
+		Name:        "to",
+		Usage:       "write the format `NAME`: edgelist, csv, graphml, dot or mtx",
+		DefaultText: "from the file's ending; edgelist for a dash",
 	}
-	in, out := c.Args().Get(0), c.Args().Get(1)
-	options, err := inputOptions(c)
+}
+
+func runConvert(c *call) error {
+	files := c.Args().Slice()
+	if c.IsSet("output") {
+		files = append(files, c.String("output"))
+	}
+	if len(files) != 2 || c.NArg() == 0 {
+		return exit.Usagef("convert needs a file to read and a file to write")
+	}
+	options, err := c.inputOptions()
 	if err != nil {
 		return err
 	}
-	if options.As != "" && options.As != "graph" {
-		return usagef("convert takes graphs, not %s", options.As)
-	}
-	format, err := outputFormat(out, strings.ToLower(c.String("to")))
+	out, err := c.createGraphFile("OUT", files[1])
 	if err != nil {
 		return err
 	}
-	if out != "-" && isSameFile(in, out) {
-		return usagef("%s is the file to read: name another to write", printable(out))
+	if err := c.files.Reads(files[0]); err != nil {
+		return err
 	}
-	output, err := openDestination(c, out)
+
+	c.enforceMemory()
+	in, err := c.readInput(files[0], options)
 	if err != nil {
 		return err
 	}
-	defer output.discard()
-
-	limitRuntime(0, 0)
-	loaded, err := readInputOld(c.Context, in, options)
+	written, err := c.writeGraph(out, in.graph)
 	if err != nil {
-		return convertFailure(in, cause(err), statusBadInput)
+		return err
 	}
-	tellAll(in, loaded.notices)
-	return output.putGraph(c.Context, loaded.graph, format)
+	return c.print(printer.Result{Value: struct {
+		File string `json:"file"`
+		writtenGraph
+	}{in.file, written}})
 }
 
-// destination is a file that is written whole or not at all, or standard output for a dash.
-type destination struct {
-	io.Writer
-	path    string
-	commit  func() error
-	discard func()
+// graphFile is a file for a graph, and the way to write it.
+type graphFile struct {
+	*outfile.File
+	options loaders.WriteOptions
 }
 
-func openDestination(c *cli.Context, path string) (*destination, error) {
-	if path == "-" {
-		return &destination{c.App.Writer, path, func() error { return nil }, func() {}}, nil
-	}
-	file, err := createOutput(path)
-	if err != nil {
-		return nil, err
-	}
-	return &destination{writerOf(file), path, file.Commit, file.Discard}, nil
+// writtenGraph is the result of a command that writes a graph.
+type writtenGraph struct {
+	Output string `json:"output"`
+	loaders.Written
 }
 
-// putGraph writes and commits, and tells the user how that went.
-func (d *destination) putGraph(ctx context.Context, g *csr.Graph, format string) error {
-	notices, err := writeGraph(ctx, d, d.path, g, format)
-	if err == nil {
-		err = d.commit()
+// createGraphFile reads formatFlag.
+func (c *call) createGraphFile(role, path string) (graphFile, error) {
+	options := loaders.WriteOptions{To: c.Word("to")}
+	if path != "-" {
+		options.Name = path
 	}
-	if err == nil {
-		tellAll(d.path, notices)
+	if err := options.Validate(); err != nil {
+		return graphFile{}, exit.Usage(err)
 	}
-	return writeFailure(d.path, err)
+	file, err := c.createData(role, path)
+	return graphFile{File: file, options: options}, err
 }
 
-// writeFailure tells of an error in writing, if there is one, and returns its status.
-func writeFailure(path string, err error) error {
-	if err == nil {
-		return nil
-	}
-	if _, isBadName := errors.AsType[*loaders.InputError](err); isBadName {
-		return convertFailure(path, err, statusBadInput)
-	}
-	return convertFailure(path, fmt.Errorf("cannot write it: %w", cause(err)), statusFailed)
-}
-
-// formatFlag's default is the ending of the file that it names.
-func formatFlag(whose string) cli.Flag {
-	return &cli.StringFlag{Name: "to", Usage: "write the format `NAME`: edgelist, csv, graphml, dot or mtx", DefaultText: "from " + whose + " ending; edgelist for a dash"}
-}
-
-var outputFormats = map[string]string{
-	".edgelist": "edgelist", ".edges": "edgelist", ".el": "edgelist", ".txt": "edgelist",
-	".csv": "csv", ".graphml": "graphml", ".dot": "dot", ".gv": "dot", ".mtx": "mtx",
-}
-
-// outputFormat returns the format that was asked for, or else that of the file's name.
-func outputFormat(file, asked string) (string, error) {
-	format := cmp.Or(asked, outputFormats[filepath.Ext(strings.TrimSuffix(strings.ToLower(file), ".gz"))])
+// createData creates a file for which a dash means standard output.
+func (c *call) createData(role, path string) (*outfile.File, error) {
 	switch {
-	case format == "" && file == "-":
-		return "edgelist", nil
-	case format == "":
-		return "", usagef("%s does not end in .edgelist, .csv, .graphml, .dot or .mtx: rename it, or name one of those with --to", printable(file))
-	case outputFormats["."+format] != format:
-		return "", usagef("--to is %q: give edgelist, csv, graphml, dot or mtx", asked)
+	case path == "":
+		return nil, exit.Usagef("%s needs the name of a file", role)
+	case path == "-" && c.printer.Format != printer.ForPeople:
+		return nil, exit.Usagef("--json and --csv need standard output for the result: name a file for %s", role)
 	}
-	return format, nil
+	return c.files.Create(role, path)
 }
 
-// writeGraph compresses what it writes if the file's name says so.
-func writeGraph(ctx context.Context, w io.Writer, file string, g *csr.Graph, format string) ([]string, error) {
-	if !strings.HasSuffix(strings.ToLower(file), ".gz") {
-		return loaders.WriteGraph(ctx, w, g, format)
+// writeGraph puts the file in place, and tells the writer's notices.
+func (c *call) writeGraph(out graphFile, g *csr.Graph) (writtenGraph, error) {
+	c.console.Clear()
+	result := writtenGraph{Output: out.Path}
+	err := out.Write(func(w io.Writer) (err error) {
+		result.Written, err = loaders.WriteGraphAs(c.ctx, w, g, out.options)
+		return err
+	})
+	if err == nil {
+		c.console.NoticeAbout(out.Path, result.Notices...)
 	}
-	packer := gzip.NewWriter(w)
-	notices, err := loaders.WriteGraph(ctx, packer, g, format)
-	if err != nil {
-		return nil, err
-	}
-	return notices, packer.Close()
-}
-
-func convertFailure(file string, err error, outcome status) status {
-	if errors.Is(err, context.Canceled) {
-		err, outcome = errors.New("interrupted"), statusInterrupted
-	}
-	tellAll(file, []string{err.Error()})
-	return outcome
+	return result, err
 }

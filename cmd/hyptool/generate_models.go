@@ -1,12 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"strconv"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/generators"
 	"github.com/hyptool/hyptool/loaders"
@@ -23,93 +22,116 @@ func unlabelled(g *csr.Graph, err error) (generated, error) { return generated{g
 
 func graphModels() []graphModel {
 	return []graphModel{{
-		name: "ba", usage: "Barabási–Albert: scale-free, by preferential attachment",
+		name:  "ba",
+		usage: "Barabási–Albert: scale-free, by preferential attachment",
 		about: `From a star of M + 1 nodes, each new node is joined to M different earlier ones, drawn
 in proportion to their degrees, as in networkx.`,
-		example: "--nodes 1000 --attach 3", needs: []string{"nodes", "attach"},
-		flags: []cli.Flag{nodesFlag(), countFlag("attach", "give each new node `M` edges")},
-		build: func(c *cli.Context, o generators.Options) (generated, error) {
-			return unlabelled(generators.BarabasiAlbert(c.Context, c.Int("nodes"), c.Int("attach"), o))
+		example: "--nodes 1000 --attach 3",
+		needs:   []string{"nodes", "attach"},
+		flags:   []cli.Flag{nodesFlag(), countFlag("attach", "give each new node `M` edges")},
+		build: func(c *call, o generators.Options) (generated, error) {
+			return unlabelled(generators.BarabasiAlbert(c.ctx, c.Int("nodes"), c.Int("attach"), o))
 		},
 	}, {
-		name: "nws", usage: "Newman–Watts–Strogatz: a ring with random shortcuts",
+		name:  "nws",
+		usage: "Newman–Watts–Strogatz: a ring with random shortcuts",
 		about: `Each node of a ring is joined to its K nearest, or K − 1 if K is odd, as in networkx.
 Each of those edges adds a shortcut with probability P.`,
-		example: "--nodes 1000 --neighbors 6 --p 0.15", needs: []string{"nodes", "neighbors"},
+		example: "--nodes 1000 --neighbors 6 --p 0.15",
+		needs:   []string{"nodes", "neighbors"},
 		flags: []cli.Flag{
-			nodesFlag(), countFlag("neighbors", "join each node to the `K` nearest on the ring"),
+			nodesFlag(),
+			countFlag("neighbors", "join each node to the `K` nearest on the ring"),
 			&cli.Float64Flag{Name: "p", Value: 0.15, Usage: "add a shortcut for each ring edge with probability `P`"},
 		},
-		build: func(c *cli.Context, o generators.Options) (generated, error) {
-			return unlabelled(generators.NewmanWattsStrogatz(c.Context, c.Int("nodes"), c.Int("neighbors"), c.Float64("p"), o))
+		build: func(c *call, o generators.Options) (generated, error) {
+			return unlabelled(generators.NewmanWattsStrogatz(c.ctx, c.Int("nodes"), c.Int("neighbors"), c.Float64("p"), o))
 		},
 	}, {
-		name: "sbm", usage: "stochastic block model: communities",
+		name:  "sbm",
+		usage: "stochastic block model: communities",
 		about: `Blocks are runs of consecutive nodes, and each pair is joined independently. Give
 --nodes, --blocks, --p-in and --p-out for equal blocks, or --sizes and --probabilities.`,
 		example: "--nodes 1000 --blocks 10 --p-in 0.1 --p-out 0.001",
 		flags: []cli.Flag{
-			nodesFlag(), countFlag("blocks", "split the nodes into `B` blocks, as equal as can be"),
+			nodesFlag(),
+			countFlag("blocks", "split the nodes into `B` blocks, as equal as can be"),
 			&cli.Float64Flag{Name: "p-in", Usage: "join two nodes of one block with probability `P`", DefaultText: "none"},
 			&cli.Float64Flag{Name: "p-out", Usage: "join two nodes of different blocks with probability `Q`", DefaultText: "none"},
 			&cli.StringFlag{Name: "sizes", Usage: "make blocks of `A,B,...` nodes"},
-			&cli.StringFlag{Name: "probabilities", Usage: "read a symmetric matrix, with a row for each block, from `FILE`: a table or a NumPy array"},
-			&cli.StringFlag{Name: "header", Usage: "whether that file has headings: `yes|no`", DefaultText: "from the content"},
+			&cli.StringFlag{
+				Name:  "probabilities",
+				Usage: "read a symmetric matrix, with a row for each block, from `FILE`: a table or a NumPy array",
+			},
+			&cli.StringFlag{Name: "header", Usage: "whether that file has headings: `yes|no`", DefaultText: guessed},
 			&cli.StringFlag{Name: "labels", Usage: "write each node's block to `FILE`, a node a line"},
 		},
 		build: buildBlockModel,
 	}, {
-		name: "tree", usage: "a uniform random tree, perhaps with extra edges",
+		name:  "tree",
+		usage: "a uniform random tree, perhaps with extra edges",
 		about: `Every labelled tree is equally likely. Extra edges are drawn uniformly from the other
 pairs, and leave the tree beneath as it is.`,
-		example: "--nodes 1000 --extra-edges 5", needs: []string{"nodes"},
-		flags: []cli.Flag{nodesFlag(), &cli.IntFlag{Name: "extra-edges", Usage: "add `M` random edges"}},
-		build: func(c *cli.Context, o generators.Options) (generated, error) {
-			return unlabelled(generators.RandomTree(c.Context, c.Int("nodes"), c.Int("extra-edges"), o))
+		example: "--nodes 1000 --extra-edges 5",
+		needs:   []string{"nodes"},
+		flags:   []cli.Flag{nodesFlag(), &cli.IntFlag{Name: "extra-edges", Usage: "add `M` random edges"}},
+		build: func(c *call, o generators.Options) (generated, error) {
+			return unlabelled(generators.RandomTree(c.ctx, c.Int("nodes"), c.Int("extra-edges"), o))
 		},
 	}, {
-		name: "balanced", usage: "a balanced tree",
+		name:    "balanced",
+		usage:   "a balanced tree",
 		about:   "Every node above depth D has B children. Nodes are numbered level by level.",
-		example: "--depth 5 --branching 3", needs: []string{"depth"},
-		flags: []cli.Flag{countFlag("depth", "put the leaves `D` edges from the root"), branchingFlag()},
-		build: func(c *cli.Context, o generators.Options) (generated, error) {
-			return unlabelled(generators.BalancedTree(c.Context, c.Int("branching"), c.Int("depth"), o))
+		example: "--depth 5 --branching 3",
+		needs:   []string{"depth"},
+		flags:   []cli.Flag{countFlag("depth", "put the leaves `D` edges from the root"), branchingFlag()},
+		build: func(c *call, o generators.Options) (generated, error) {
+			return unlabelled(generators.BalancedTree(c.ctx, c.Int("branching"), c.Int("depth"), o))
 		},
 	}, {
-		name: "grid", usage: "a square lattice",
+		name:    "grid",
+		usage:   "a square lattice",
 		about:   "Nodes are numbered row by row. δ is min(R, C) − 1.",
-		example: "--rows 20 --columns 30", needs: []string{"rows", "columns"},
-		flags: []cli.Flag{countFlag("rows", "make `R` rows"), countFlag("columns", "make `C` columns")},
-		build: func(c *cli.Context, o generators.Options) (generated, error) {
-			return unlabelled(generators.Grid(c.Context, c.Int("rows"), c.Int("columns"), o))
+		example: "--rows 20 --columns 30",
+		needs:   []string{"rows", "columns"},
+		flags:   []cli.Flag{countFlag("rows", "make `R` rows"), countFlag("columns", "make `C` columns")},
+		build: func(c *call, o generators.Options) (generated, error) {
+			return unlabelled(generators.Grid(c.ctx, c.Int("rows"), c.Int("columns"), o))
 		},
 	}, {
-		name: "cycle", usage: "a cycle",
+		name:    "cycle",
+		usage:   "a cycle",
 		about:   "Each node is joined to the next, and the last to the first. δ is about N/4.",
-		example: "--nodes 100", needs: []string{"nodes"},
-		flags: []cli.Flag{nodesFlag()},
-		build: func(c *cli.Context, o generators.Options) (generated, error) {
-			return unlabelled(generators.Cycle(c.Context, c.Int("nodes"), o))
+		example: "--nodes 100",
+		needs:   []string{"nodes"},
+		flags:   []cli.Flag{nodesFlag()},
+		build: func(c *call, o generators.Options) (generated, error) {
+			return unlabelled(generators.Cycle(c.ctx, c.Int("nodes"), o))
 		},
 	}, {
-		name: "gnm", usage: "Erdős–Rényi: a uniform random graph",
+		name:    "gnm",
+		usage:   "Erdős–Rényi: a uniform random graph",
 		about:   "Every graph with N nodes and M edges is equally likely.",
-		example: "--nodes 1000 --edges 3000", needs: []string{"nodes", "edges"},
-		flags: []cli.Flag{nodesFlag(), countFlag("edges", "make `M` edges")},
-		build: func(c *cli.Context, o generators.Options) (generated, error) {
-			return unlabelled(generators.Gnm(c.Context, c.Int("nodes"), c.Int("edges"), o))
+		example: "--nodes 1000 --edges 3000",
+		needs:   []string{"nodes", "edges"},
+		flags:   []cli.Flag{nodesFlag(), countFlag("edges", "make `M` edges")},
+		build: func(c *call, o generators.Options) (generated, error) {
+			return unlabelled(generators.Gnm(c.ctx, c.Int("nodes"), c.Int("edges"), o))
 		},
 	}, {
-		name: "hrg", usage: "a hyperbolic random graph",
+		name:  "hrg",
+		usage: "a hyperbolic random graph",
 		about: `Nodes are random points in a hyperbolic disc, joined if they are at most its radius
 apart (Krioukov et al., 2010, at temperature 0).`,
-		example: "--nodes 1000 --degree 10 --exponent 2.5", needs: []string{"nodes"},
+		example: "--nodes 1000 --degree 10 --exponent 2.5",
+		needs:   []string{"nodes"},
 		flags: []cli.Flag{
-			nodesFlag(), &cli.Float64Flag{Name: "degree", Value: 10, Usage: "make the expected average degree `K`"},
+			nodesFlag(),
+			&cli.Float64Flag{Name: "degree", Value: 10, Usage: "make the expected average degree `K`"},
 			&cli.Float64Flag{Name: "exponent", Value: 3, Usage: "give the degrees a power law of exponent `G`, above 2"},
 		},
-		build: func(c *cli.Context, o generators.Options) (generated, error) {
-			return unlabelled(generators.HyperbolicRandom(c.Context, c.Int("nodes"), c.Float64("degree"), c.Float64("exponent"), o))
+		build: func(c *call, o generators.Options) (generated, error) {
+			return unlabelled(generators.HyperbolicRandom(c.ctx, c.Int("nodes"), c.Float64("degree"), c.Float64("exponent"), o))
 		},
 	}}
 }
@@ -118,40 +140,43 @@ func branchingFlag() cli.Flag {
 	return &cli.IntFlag{Name: "branching", Value: 2, Usage: "give a node `B` children"}
 }
 
-func buildBlockModel(c *cli.Context, o generators.Options) (made generated, err error) {
-	forEqualBlocks := []string{"nodes", "blocks", "p-in", "p-out"}
-	if !c.IsSet("sizes") && !c.IsSet("probabilities") {
-		if err = needFlags(c, forEqualBlocks...); err == nil {
-			made.graph, made.labels, err = generators.PlantedPartition(c.Context, c.Int("nodes"), c.Int("blocks"), c.Float64("p-in"), c.Float64("p-out"), o)
-		}
-		return made, err
+// equalBlockFlags describe blocks of one size, in place of --sizes and --probabilities.
+var equalBlockFlags = []string{"nodes", "blocks", "p-in", "p-out"}
+
+func buildBlockModel(c *call, o generators.Options) (generated, error) {
+	if c.IsSet("sizes") || c.IsSet("probabilities") {
+		return buildGivenBlocks(c, o)
 	}
-	for _, name := range forEqualBlocks {
-		if c.IsSet(name) {
-			return made, usagef("--%s is for equal blocks: leave it out, or else --sizes and --probabilities", name)
-		}
+	if err := c.Need(equalBlockFlags...); err != nil {
+		return generated{}, err
 	}
-	sizes, err := sizesFlag(c)
-	if err = cmp.Or(needFlags(c, "sizes", "probabilities"), err); err != nil {
-		return made, err
-	}
-	file := c.String("probabilities")
-	loaded, err := readInputOld(c.Context, file, loaders.Options{As: "points", Header: strings.ToLower(c.String("header"))})
-	if err != nil {
-		return made, convertFailure(file, cause(err), statusBadInput)
-	}
-	tellAll(file, loaded.notices)
-	made.graph, made.labels, err = generators.BlockModel(c.Context, sizes, loaded.matrix.Values, o)
-	return made, err
+	inside, between := c.Float64("p-in"), c.Float64("p-out")
+	g, labels, err := generators.PlantedPartition(c.ctx, c.Int("nodes"), c.Int("blocks"), inside, between, o)
+	return generated{graph: g, labels: labels}, err
 }
 
-func sizesFlag(c *cli.Context) (sizes []int, _ error) {
-	for text := range strings.SplitSeq(c.String("sizes"), ",") {
-		size, err := strconv.Atoi(strings.TrimSpace(text))
+func buildGivenBlocks(c *call, o generators.Options) (generated, error) {
+	for _, name := range equalBlockFlags {
+		if c.IsSet(name) {
+			return generated{}, exit.Usagef("--%s is for equal blocks: leave it out, or else --sizes and --probabilities", name)
+		}
+	}
+	if err := c.Need("sizes", "probabilities"); err != nil {
+		return generated{}, err
+	}
+	var sizes []int
+	for _, text := range c.List("sizes") {
+		size, err := strconv.Atoi(text)
 		if err != nil {
-			return nil, usagef("--sizes has %q: give whole numbers, as in 100,50,50", text)
+			return generated{}, exit.Usagef("--sizes has %q: give whole numbers, as in 100,50,50", text)
 		}
 		sizes = append(sizes, size)
 	}
-	return sizes, nil
+	in, err := c.readInput(c.String("probabilities"), loaders.Options{As: "points", Header: c.Word("header")})
+	if err != nil {
+		return generated{}, err
+	}
+	c.console.Clear()
+	g, labels, err := generators.BlockModel(c.ctx, sizes, in.matrix.Values, o)
+	return generated{graph: g, labels: labels}, err
 }

@@ -61,7 +61,7 @@ func (c *call) readNodeData(name string) (*dataset.Nodes, error) {
 	if name == "" && options.Edges == "" {
 		return nil, exit.Usagef("name a data set, or give --edges")
 	}
-	path, err := resolveDataSet(c.Context, name)
+	path, err := c.resolveDataSet(name)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"context"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,16 +16,40 @@ import (
 )
 
 type fileFormat struct {
-	name  string
-	write func(*writer) error
+	name string
+	// endings are those of the files' names, the usual one first.
+	endings []string
+	write   func(*writer) error
 }
 
 var formats = []fileFormat{
-	{name: "edgelist", write: (*writer).writeEdgeList},
-	{name: "csv", write: (*writer).writeCSV},
-	{name: "graphml", write: (*writer).writeGraphML},
-	{name: "dot", write: (*writer).writeDOT},
-	{name: "mtx", write: (*writer).writeMatrixMarket},
+	{name: "edgelist", endings: []string{".edgelist", ".edges", ".el", ".txt"}, write: (*writer).writeEdgeList},
+	{name: "csv", endings: []string{".csv"}, write: (*writer).writeCSV},
+	{name: "graphml", endings: []string{".graphml"}, write: (*writer).writeGraphML},
+	{name: "dot", endings: []string{".dot", ".gv"}, write: (*writer).writeDOT},
+	{name: "mtx", endings: []string{".mtx"}, write: (*writer).writeMatrixMarket},
+}
+
+// Choose returns the name of the format that was asked for, or if none was, of that with the ending.
+func Choose(asked, ending string) (string, error) {
+	var names, endings []string
+	for _, known := range formats {
+		if known.name == asked || asked == "" && slices.Contains(known.endings, ending) {
+			return known.name, nil
+		}
+		names = append(names, known.name)
+		endings = append(endings, known.endings[0])
+	}
+	if asked == "" {
+		return "", fault.Unusablef("the file to write does not end in %s: rename it, or name one of those with WriteOptions.To",
+			oneOf(endings))
+	}
+	return "", fault.Unusablef("cannot write the format %q: use %s", asked, oneOf(names))
+}
+
+func oneOf(words []string) string {
+	last := len(words) - 1
+	return strings.Join(words[:last], ", ") + " or " + words[last]
 }
 
 // Write is loaders.WriteGraph.
@@ -41,9 +66,7 @@ func Write(ctx context.Context, w io.Writer, g *csr.Graph, format string) (notic
 		}
 		return out.Notices, out.Flush()
 	}
-	last := len(names) - 1
-	return nil, fault.Unusablef("cannot write the format %q: use %s or %s",
-		format, strings.Join(names[:last], ", "), names[last])
+	return nil, fault.Unusablef("cannot write the format %q: use %s", format, oneOf(names))
 }
 
 // writer writes one graph. An error of its buffer lasts, so it is enough to check now and then.

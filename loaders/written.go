@@ -1,0 +1,62 @@
+package loaders
+
+import (
+	"compress/gzip"
+	"context"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/loaders/internal/graphwriter"
+)
+
+// WriteOptions choose how WriteGraphAs writes. The zero value gives a plain edge list.
+type WriteOptions struct {
+	// Name is that of the file. Its ending chooses the format, and a further .gz compresses it.
+	Name string
+	// To is a format of WriteGraph, in place of that of the name.
+	To string
+}
+
+// Written says what WriteGraphAs has written.
+type Written struct {
+	Format string `json:"format"`
+	Nodes  int    `json:"nodes"`
+	Edges  int    `json:"edges"`
+	// Notices say what other programs will see differently.
+	Notices []string `json:"notices" record:"nocsv"`
+}
+
+// Validate reports options that choose no format.
+func (o WriteOptions) Validate() error {
+	_, _, err := o.choose()
+	return err
+}
+
+func (o WriteOptions) choose() (format string, isCompressed bool, err error) {
+	name, isCompressed := strings.CutSuffix(strings.ToLower(o.Name), ".gz")
+	if o.Name == "" && o.To == "" {
+		return "edgelist", false, nil
+	}
+	format, err = graphwriter.Choose(o.To, filepath.Ext(name))
+	return format, isCompressed, err
+}
+
+// WriteGraphAs is WriteGraph in the format, and with the compression, that a file's name asks for.
+func WriteGraphAs(ctx context.Context, w io.Writer, g *csr.Graph, options WriteOptions) (Written, error) {
+	format, isCompressed, err := options.choose()
+	if err != nil {
+		return Written{}, err
+	}
+	finish := func() error { return nil }
+	if isCompressed {
+		packer := gzip.NewWriter(w)
+		w, finish = packer, packer.Close
+	}
+	notices, err := WriteGraph(ctx, w, g, format)
+	if err != nil {
+		return Written{}, err
+	}
+	return Written{Format: format, Nodes: g.NodeCount(), Edges: g.EdgeCount(), Notices: notices}, finish()
+}
