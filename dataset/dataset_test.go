@@ -87,13 +87,18 @@ func TestValidateNamesTheFault(t *testing.T) {
 		"1 labels":         func(n *Nodes) { n.Labels = n.Labels[:1] },
 		"the label 2":      func(n *Nodes) { n.Labels[0] = 2 },
 		"two classes":      func(n *Nodes) { n.Classes[1] = "a" },
+		"splits is empty":  func(n *Nodes) { n.MoreSplits = []Split{{}} },
+		"item 1 is in two": func(n *Nodes) { n.MoreSplits = []Split{{Train: []int32{1}, Test: []int32{1}}} },
 		"two parts":        func(n *Nodes) { n.Split.Test = []int32{0} },
 		"split does not r": func(n *Nodes) { n.Split.Train = []int32{1, 0} },
 	} {
 		var builder csr.Builder
 		_ = builder.AddEdge("0", "1")
 		features := &Features{Columns: 2, Values: []float32{1, 2}, Offsets: []int32{0, 1, 2}, Indices: []int32{0, 1}}
-		nodes := &Nodes{builder.Graph(), features, []int32{0, 1}, []string{"a", "b"}, Split{Train: []int32{0}}}
+		nodes := &Nodes{
+			Graph: builder.Graph(), Features: features,
+			Labels: []int32{0, 1}, Classes: []string{"a", "b"}, Split: Split{Train: []int32{0}},
+		}
 		if err := nodes.Validate(); err != nil {
 			t.Fatal(err)
 		}

@@ -23,10 +23,46 @@ type Nodes struct {
 	Classes []string
 	// Split is empty if the data comes without one.
 	Split Split
+	// MoreSplits follow Split in a data set that has several fixed splits.
+	MoreSplits []Split
+}
+
+// Splits returns Split and then MoreSplits, or nothing if the data comes without a split.
+func (n *Nodes) Splits() []Split {
+	if n.Split.IsEmpty() {
+		return nil
+	}
+	return append([]Split{n.Split}, n.MoreSplits...)
+}
+
+// ForRun returns the data with only the split of one run, and shares its memory with n. Runs and
+// splits count from 0: run k uses split k, and after the last split the first has its turn again.
+func (n *Nodes) ForRun(run int) *Nodes {
+	one := *n
+	one.MoreSplits = nil
+	if number := run % (1 + len(n.MoreSplits)); number > 0 {
+		one.Split = n.MoreSplits[number-1]
+	}
+	return &one
+}
+
+// SplitNotice tells a user which splits so many runs use. It is empty unless there are several.
+func (n *Nodes) SplitNotice(runs int) string {
+	splits := 1 + len(n.MoreSplits)
+	notice := fmt.Sprintf("the data has %d fixed splits, and run k uses split k", splits)
+	switch {
+	case splits == 1:
+		return ""
+	case runs < splits:
+		return fmt.Sprintf("%s: it takes %d runs to use them all", notice, splits)
+	case runs > splits:
+		return fmt.Sprintf("%s: from run %d on they are used again, with other seeds", notice, splits+1)
+	}
+	return notice
 }
 
 // Validate reports the first way in which the parts do not fit together. Features
-// must be finite. If there are labels, every node of the split must have one.
+// must be finite. If there are labels, every node of a split must have one.
 func (n *Nodes) Validate() error {
 	if n.Graph == nil || n.Graph.NodeCount() == 0 {
 		return errors.New("dataset: there are no nodes")
@@ -39,6 +75,14 @@ func (n *Nodes) Validate() error {
 	}
 	if err := validateLabels(n.Labels, n.Classes, nodes); err != nil {
 		return err
+	}
+	for _, split := range n.MoreSplits {
+		if split.IsEmpty() || n.Split.IsEmpty() {
+			return errors.New("dataset: one of several splits is empty")
+		}
+		if err := split.validate(nodes, n.Labels); err != nil {
+			return err
+		}
 	}
 	return n.Split.validate(nodes, n.Labels)
 }

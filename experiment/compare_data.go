@@ -96,6 +96,9 @@ func copyNodes(nodes *dataset.Nodes, weighted bool) (*datacopy.Copy, error) {
 	}
 	c.Classes, c.Labels = len(nodes.Classes), nodes.Labels
 	c.Train, c.Validation, c.Test = nodes.Split.Train, nodes.Split.Validation, nodes.Split.Test
+	for _, split := range nodes.MoreSplits {
+		c.MoreSplits = append(c.MoreSplits, datacopy.Split(split))
+	}
 	return c, nil
 }
 
@@ -116,6 +119,9 @@ func readData(text []byte) (*jobData, error) {
 		return &jobData{Data: Data{Distances: s.Square()}}, nil
 	}
 	nodes := &dataset.Nodes{Labels: s.Labels, Split: dataset.Split{Train: s.Train, Validation: s.Validation, Test: s.Test}}
+	for _, split := range s.MoreSplits {
+		nodes.MoreSplits = append(nodes.MoreSplits, dataset.Split(split))
+	}
 	for class := range s.Classes {
 		nodes.Classes = append(nodes.Classes, strconv.Itoa(class))
 	}

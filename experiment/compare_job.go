@@ -97,14 +97,14 @@ func (c *comparer) do(ctx context.Context, j compareJob) (jobResult, error) {
 		c.gpu.Lock()
 		defer c.gpu.Unlock()
 	}
-	nodes := *data.Nodes
+	nodes := data.Nodes.ForRun(j.Run - 1)
 	if j.Task == link && data.featuresOfLabels {
 		nodes.Features = nil
 	}
 	return c.tune(j.Task, func(number int) (jobResult, error) {
 		options := trialOf(j.Task, number).network(j.Task, j.Model, j.Dim)
 		options.Seed, options.Threads, options.Device = j.Seed, c.threads, c.Device
-		return trainNetwork(ctx, &nodes, options)
+		return trainNetwork(ctx, nodes, options)
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/hyptool/hyptool/dataset"
 	"github.com/hyptool/hyptool/gromov"
 	"github.com/hyptool/hyptool/hgcn"
 	"github.com/hyptool/hyptool/internal/fault"
@@ -104,9 +105,25 @@ func (s *subject) check(ctx context.Context, task string, settings compareSettin
 	case task == classify && s.Nodes.Labels == nil:
 		return fault.Unusablef("the nodes have no labels to classify: give some, or choose the task link or distortion")
 	}
+	if task != classify {
+		return s.checkTraining(ctx, task, s.Nodes)
+	}
+	if notice := s.Nodes.SplitNotice(settings.Runs); notice != "" {
+		s.notef("%s", notice)
+	}
+	for run := range min(settings.Runs, 1+len(s.Nodes.MoreSplits)) {
+		if err := s.checkTraining(ctx, task, s.Nodes.ForRun(run)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkTraining tries one epoch.
+func (s *subject) checkTraining(ctx context.Context, task string, nodes *dataset.Nodes) error {
 	options := trialOf(task, 0).network(task, euclidean, 2)
 	options.Epochs, options.Device = 1, "cpu"
-	tried, err := hgcn.Train(ctx, s.Nodes, options)
+	tried, err := hgcn.Train(ctx, nodes, options)
 	switch {
 	case errors.Is(err, hgcn.ErrUnusable):
 		return fault.Unusablef("%w", err)
@@ -119,7 +136,7 @@ func (s *subject) check(ctx context.Context, task string, settings compareSettin
 		s.notef("%s", notice)
 	}
 	if task == classify {
-		s.steps[task] = 1 / float64(testNodes(s.Nodes))
+		s.steps[task] = max(s.steps[task], 1/float64(testNodes(nodes)))
 		return nil
 	}
 	tested := float64(max(s.Nodes.Graph.EdgeCount()/10, 1))

@@ -83,7 +83,8 @@ type task interface {
 	merit(Scores) float64
 }
 
-// Train makes the runs, one after another. If the data has no split, each run draws its own.
+// Train makes the runs, one after another. If the data has no split, each run draws its own;
+// if it has several, they take turns as dataset.Nodes.ForRun says.
 // If ctx ends or a run fails, Train returns the error with what there is: the finished runs
 // or, failing those, the best of the first run so far. Its model is then marked as partial.
 func Train(ctx context.Context, data *dataset.Nodes, options Options) (*Result, error) {
@@ -94,9 +95,13 @@ func Train(ctx context.Context, data *dataset.Nodes, options Options) (*Result, 
 		return nil, err
 	}
 	t := trainer{data: data, options: options, candidates: options.candidates(data), fitted: map[string]fitted{}}
+	if notice := data.SplitNotice(options.Runs); notice != "" && options.Task != link {
+		t.notef("%s", notice)
+	}
 	result, bestMerit := &Result{}, 0.0
 	for i := range max(options.Runs, 1) {
 		t.runNumber = i + 1
+		t.data = data.ForRun(i)
 		outcome, err := t.run(ctx, options.Seed+uint64(i))
 		if outcome != nil && (err == nil || i == 0) {
 			if i == 0 || outcome.merit > bestMerit {

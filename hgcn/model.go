@@ -30,14 +30,17 @@ type description struct {
 	Classes verbatim.Names `json:"classes,omitempty"`
 	Inputs  inputs         `json:"inputs"`
 	Partial bool           `json:"partial,omitempty"`
+	// SplitSum is the splitSum of the fixed split that it was trained on, or 0.
+	SplitSum uint32 `json:"split_crc32,omitempty"`
 }
 
-func (n *network) store(classes []string) (*Model, error) {
-	if n.Task == link {
-		classes = nil
+func (n *network) store(data *dataset.Nodes) (*Model, error) {
+	d := description{design: n.design, Inputs: n.inputs}
+	if n.Task != link {
+		d.Classes = data.Classes
+		d.SplitSum = splitSum(data.Split)
 	}
 	var file bytes.Buffer
-	d := description{design: n.design, Classes: classes, Inputs: n.inputs}
 	if err := n.model.Save(&file, d); err != nil {
 		return nil, err
 	}
@@ -131,6 +134,9 @@ type Prediction struct {
 	// Precise is Embedding in float64. It is set only if some points are too near the ball's
 	// boundary for float32 to keep their distances.
 	Precise []float64
+	// Test lists the nodes to score a classifier on: the test nodes of the data's split, and of
+	// several splits, of the one that it was trained on. It is empty if the data has no split.
+	Test    []int32
 	Notices []string
 }
 
@@ -163,6 +169,7 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Nodes, options Predic
 	} else {
 		p.Labels = scores.Guesses(p.Probabilities, len(m.about.Classes))
 		scores.Softmax(p.Probabilities, len(m.about.Classes))
+		p.findTestNodes(data, m.about.SplitSum)
 	}
 	if m.about.hasBall() && options.Coordinates != tangent {
 		p.mapToBall(m.curvature, options.Coordinates == inUnitBall)

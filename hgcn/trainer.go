@@ -93,7 +93,7 @@ func (t *trainer) run(ctx context.Context, seed uint64) (*outcome, error) {
 		best.BestEpoch = best.Epochs
 	}
 	if best.Test, err = task.score(context.WithoutCancel(ctx), winner, true); err == nil {
-		best.model, err = winner.store(t.data.Classes)
+		best.model, err = winner.store(t.data)
 	}
 	if err == nil && winner.hasBall() {
 		best.Curvature = best.model.Curvature()

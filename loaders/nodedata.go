@@ -22,6 +22,9 @@ type NodeOptions struct {
 	Header string
 	// Names says whether the first column of the features names the nodes: "yes" or "no".
 	Names string
+	// LabelColumn chooses the labels in a table, by heading or by position from 1, or in a .npz
+	// file by the array's name. Without a file of labels, the table is that of the features.
+	LabelColumn string
 	// Stdin, if it is set, is what the path "-" stands for.
 	Stdin io.Reader
 }
@@ -48,9 +51,9 @@ type NodeData struct {
 	Files []string
 }
 
-// ReadNodeData reads a data set folder, a graph file, or the Planetoid files with a prefix
-// such as "planetoid/ind.cora". The path may be empty if options.Edges is set.
-// docs/data.md gives the layouts.
+// ReadNodeData reads a data set folder, a graph file, a .npz file that holds a whole data set,
+// or the Planetoid files with a prefix such as "planetoid/ind.cora". The folder may be one of
+// MUSAE's or Geom-GCN's. The path may be empty if options.Edges is set. docs/data.md gives the layouts.
 //
 // The order of rows does not matter: nodes are put in the order of their names, in which
 // the last number counts by its value. So where row i is node i, that is its ID too. Classes
@@ -64,14 +67,15 @@ func ReadNodeData(ctx context.Context, path string, options NodeOptions) (*NodeD
 		return nil, err
 	}
 	data, err := nodefile.Read(ctx, path, nodefile.Options{
-		Edges:    options.Edges,
-		Features: options.Features,
-		Labels:   options.Labels,
-		Split:    options.Split,
-		Graph:    stream.Options(options.Graph),
-		Header:   options.Header,
-		Names:    options.Names,
-		Stdin:    options.Stdin,
+		Edges:       options.Edges,
+		Features:    options.Features,
+		Labels:      options.Labels,
+		Split:       options.Split,
+		Graph:       stream.Options(options.Graph),
+		Header:      options.Header,
+		Names:       options.Names,
+		LabelColumn: options.LabelColumn,
+		Stdin:       options.Stdin,
 	})
 	return (*NodeData)(data), exported(err)
 }
@@ -79,7 +83,7 @@ func ReadNodeData(ctx context.Context, path string, options NodeOptions) (*NodeD
 // WriteNodeData writes a data set folder, whole or not at all: edges.csv, and those of
 // features.csv, labels.csv and split.csv for which there is data. The files are bare:
 // nodes go by their IDs, node i has line i+1, and there are no headings. So the names of
-// nodes and features, and the lengths of edges, are not kept.
+// nodes and features, and the lengths of edges, are not kept. split.csv has a column for each split.
 //
 // It replaces a data set that it wrote, which a hidden file of checksums shows. A folder that holds
 // anything else, or a file that was changed since, is refused with an *fs.PathError that is

@@ -3,8 +3,10 @@ package main
 import (
 	"cmp"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -134,7 +136,23 @@ func readCompared(c *call, name string) (data experiment.Data, in input, err err
 		}
 		return data, input{file: file, graph: data.Nodes.Graph, format: "data set"}, nil
 	}
+	// A .npz file may be a whole data set, of which distortion needs only the graph.
+	wantsNodeData := c.isGraph() && c.Word("task") != "distortion"
+	isArrays := strings.EqualFold(filepath.Ext(name), ".npz")
+	if wantsNodeData && isArrays {
+		whole, err := c.loadNodeData(name)
+		if err != nil {
+			return data, in, err
+		}
+		if whole.Features != nil || whole.Labels != nil {
+			data.Nodes, err = c.useNodeData(whole)
+			return data, input{file: file, graph: whole.Graph, format: "data set"}, err
+		}
+	}
 	in, err = c.readInput(name, options)
+	if err == nil && wantsNodeData && !isArrays && in.format == "npz" {
+		c.console.NoticeAbout(file, "read only the graph: features and labels are read from a file named .npz")
+	}
 	switch {
 	case err != nil:
 	case c.isGraph():

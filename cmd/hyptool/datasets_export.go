@@ -22,7 +22,8 @@ func datasetsExportCommand() *cli.Command {
 		ArgsUsage: "DATA",
 		Description: `DATA is a downloaded set, a Planetoid prefix, or whatever else train gcn reads. DIR gets
 edges.csv, features.csv, labels.csv and split.csv, as far as DATA has them, and must hold
-nothing but an earlier export. Nodes are numbered from 0, and lose their names.
+nothing but an earlier export. Nodes are numbered from 0, and lose their names. split.csv
+has a column for each split.
 
 Example:
 

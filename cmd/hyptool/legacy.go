@@ -518,7 +518,8 @@ func readNodeData(c *cli.Context, name string) (*dataset.Nodes, error) {
 	}
 	options := loaders.NodeOptions{
 		Edges: c.String("edges"), Features: c.String("features"), Labels: c.String("labels"), Split: c.String("split"),
-		Header: strings.ToLower(c.String("node-header")), Names: strings.ToLower(c.String("node-names")), Graph: graph, Stdin: os.Stdin,
+		LabelColumn: c.String("label-column"),
+		Header:      strings.ToLower(c.String("node-header")), Names: strings.ToLower(c.String("node-names")), Graph: graph, Stdin: os.Stdin,
 	}
 	if err := options.Validate(); err != nil {
 		return nil, exit.Usage(err)

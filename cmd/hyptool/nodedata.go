@@ -26,6 +26,11 @@ func nodeDataFlags() []cli.Flag {
 		&cli.StringFlag{Name: "edges", Usage: "read the graph from `FILE`", DefaultText: "DATA/edges.csv"},
 		&cli.StringFlag{Name: "features", Usage: "read the nodes' features from `FILE`: a table, .npy or .npz", DefaultText: "DATA/features.csv"},
 		&cli.StringFlag{Name: "labels", Usage: "read the nodes' classes from `FILE`: a table or .npy", DefaultText: "DATA/labels.csv"},
+		&cli.StringFlag{
+			Name:        "label-column",
+			Usage:       "take the classes from the `COLUMN` with this heading or position, or the array with this name",
+			DefaultText: guessed,
+		},
 		&cli.StringFlag{Name: "split", Usage: "read from `FILE` whether each node is train, val or test", DefaultText: "DATA/split.csv"},
 		&cli.StringFlag{
 			Name:        "node-header",
@@ -41,19 +46,29 @@ func nodeDataFlags() []cli.Flag {
 // readNodeData reads a folder, a graph file, a Planetoid prefix or a downloaded set, and tells
 // its notices. The name may be empty if --edges is given.
 func (c *call) readNodeData(name string) (*dataset.Nodes, error) {
+	data, err := c.loadNodeData(name)
+	if err != nil {
+		return nil, err
+	}
+	return c.useNodeData(data)
+}
+
+// loadNodeData is the part of readNodeData that tells nothing.
+func (c *call) loadNodeData(name string) (*loaders.NodeData, error) {
 	graph, err := c.inputOptions()
 	if err != nil {
 		return nil, err
 	}
 	options := loaders.NodeOptions{
-		Edges:    c.String("edges"),
-		Features: c.String("features"),
-		Labels:   c.String("labels"),
-		Split:    c.String("split"),
-		Header:   c.Word("node-header"),
-		Names:    c.Word("node-names"),
-		Graph:    graph,
-		Stdin:    os.Stdin,
+		Edges:       c.String("edges"),
+		Features:    c.String("features"),
+		Labels:      c.String("labels"),
+		Split:       c.String("split"),
+		Header:      c.Word("node-header"),
+		Names:       c.Word("node-names"),
+		LabelColumn: c.String("label-column"),
+		Graph:       graph,
+		Stdin:       os.Stdin,
 	}
 	if err := options.Validate(); err != nil {
 		return nil, exit.Usage(err)
@@ -65,12 +80,12 @@ func (c *call) readNodeData(name string) (*dataset.Nodes, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := read(c, cmp.Or(name, options.Edges), func(ctx context.Context) (*loaders.NodeData, error) {
+	return read(c, cmp.Or(name, options.Edges), func(ctx context.Context) (*loaders.NodeData, error) {
 		return loaders.ReadNodeData(ctx, path, options)
 	})
-	if err != nil {
-		return nil, err
-	}
+}
+
+func (c *call) useNodeData(data *loaders.NodeData) (*dataset.Nodes, error) {
 	// These notices name their own files.
 	c.console.NoticeAbout("", data.Notices...)
 	return &data.Nodes, c.files.Reads(data.Files...)

@@ -59,7 +59,7 @@ func predictGraph(c *cli.Context, stored []byte, name string, embeddings *output
 	return &predictions{
 		name:    func(node int) string { return data.Graph.Name(int64(node)) },
 		classes: model.Classes(), labels: prediction.Labels, probabilities: prediction.Probabilities, curvature: model.Curvature(),
-		truth: data.Labels, trueClasses: data.Classes, test: data.Split.Test,
+		truth: data.Labels, trueClasses: data.Classes, test: prediction.Test,
 	}, nil
 }
 

@@ -41,11 +41,20 @@ type Copy struct {
 	Train      []int32 `json:"train,omitempty"`
 	Validation []int32 `json:"validation,omitempty"`
 	Test       []int32 `json:"test,omitempty"`
+	// MoreSplits follow that split, if there are several.
+	MoreSplits []Split `json:"more_splits,omitempty"`
 
 	Metric      metric.Geometry `json:"metric,omitempty"`
 	Coordinates []float64       `json:"coordinates,omitempty"`
 	// Distances is the lower triangle, row by row, without the diagonal.
 	Distances []float64 `json:"distances,omitempty"`
+}
+
+// Split has the fields of dataset.Split.
+type Split struct {
+	Train      []int32 `json:"train,omitempty"`
+	Validation []int32 `json:"validation,omitempty"`
+	Test       []int32 `json:"test,omitempty"`
 }
 
 // OfGraph copies a graph and its lengths.

@@ -20,6 +20,8 @@ type File struct {
 	*stream.Source
 	// Held counts the bytes of memory taken so far.
 	Held int64
+	// opened has the names of the arrays that were opened.
+	opened []string
 }
 
 // Array is an array that is open.
@@ -53,6 +55,19 @@ func (a *File) names() (names []string) {
 
 func (a *File) Has(name string) bool { return slices.Contains(a.names(), name) }
 
+// FirstOf returns the first of the names that the file has, or "".
+func (a *File) FirstOf(names ...string) string {
+	if at := slices.IndexFunc(names, a.Has); at >= 0 {
+		return names[at]
+	}
+	return ""
+}
+
+// Unopened returns the names of the arrays that have not been opened.
+func (a *File) Unopened() []string {
+	return slices.DeleteFunc(a.names(), func(name string) bool { return slices.Contains(a.opened, name) })
+}
+
 func (a *File) Open(name string) (Array, error) {
 	var r io.Reader = a.Bytes
 	size := int64(math.MaxInt64)
@@ -62,6 +77,7 @@ func (a *File) Open(name string) (Array, error) {
 			return Array{}, problem.At(0, "there is no array %.60q, only %.40q: name one with Options.Select",
 				name, problem.Few(a.names()))
 		}
+		a.opened = append(a.opened, name)
 		member, err := a.NPZ.File[position].Open()
 		if err != nil {
 			return Array{}, problem.Damaged(err)
@@ -197,12 +213,10 @@ func ReadOneHot(a *File, opened Array) ([]int32, error) {
 // OpenOneOf opens the only array, or the first that has one of the names. It takes a
 // vector as one column.
 func (a *File) OpenOneOf(wanted ...string) (Array, error) {
-	name := ""
-	if names, at := a.names(), slices.IndexFunc(wanted, a.Has); len(names) == 1 {
+	name := a.FirstOf(wanted...)
+	if names := a.names(); len(names) == 1 {
 		name = names[0]
-	} else if at >= 0 {
-		name = wanted[at]
-	} else if a.NPZ != nil {
+	} else if name == "" && a.NPZ != nil {
 		return Array{}, problem.At(0, "the file holds the arrays %.40q: name the one to read %q, or save it alone",
 			problem.Few(names), wanted[0])
 	}

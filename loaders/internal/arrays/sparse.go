@@ -25,7 +25,8 @@ func (a *File) SparsePrefix(prefixes ...string) (string, bool) {
 		prefixes = []string{selected + "_", selected + "."}
 	}
 	for _, prefix := range prefixes {
-		if a.Has(prefix+"shape") && a.Has(prefix+"data") && (a.Has(prefix+"format") || a.Has(prefix+"indptr")) {
+		isCompressed := a.Has(prefix+"indptr") && a.Has(prefix+"indices")
+		if isCompressed || a.Has(prefix+"shape") && a.FirstOf(prefix+"format", prefix+"indptr", prefix+"row") != "" {
 			return prefix, true
 		}
 	}
@@ -44,8 +45,11 @@ func loadNamed[T float64 | int64](a *File, name string) ([]T, error) {
 }
 
 func (a *File) sparseLayout(prefix string) (string, error) {
-	if !a.Has(prefix + "format") {
+	switch a.FirstOf(prefix+"format", prefix+"row") {
+	case "":
 		return "csr", nil
+	case prefix + "row":
+		return "coo", nil
 	}
 	opened, err := a.Open(prefix + "format")
 	if err != nil {
@@ -55,7 +59,14 @@ func (a *File) sparseLayout(prefix string) (string, error) {
 	return layout, Explain(err)
 }
 
-func (a *File) LoadSparse(prefix string) (*Sparse, error) {
+// LoadSparse reads the matrix whose arrays have a prefix.
+func (a *File) LoadSparse(prefix string) (*Sparse, error) { return a.loadSparse(prefix, false) }
+
+// LoadAdjacency is LoadSparse for a graph, whose compressed rows are often saved alone. The
+// matrix is then square, and its entries are 1.
+func (a *File) LoadAdjacency(prefix string) (*Sparse, error) { return a.loadSparse(prefix, true) }
+
+func (a *File) loadSparse(prefix string, isGraph bool) (*Sparse, error) {
 	layout, err := a.sparseLayout(prefix)
 	if err != nil {
 		return nil, err
@@ -67,7 +78,6 @@ func (a *File) LoadSparse(prefix string) (*Sparse, error) {
 		return values
 	}
 	var m Sparse
-	shape := integers("shape")
 	switch layout {
 	case "csr":
 		m.Starts, m.Indices[1] = integers("indptr"), integers("indices")
@@ -78,7 +88,14 @@ func (a *File) LoadSparse(prefix string) (*Sparse, error) {
 	default:
 		return nil, problem.At(0, "the sparse layout %.20q is not read: save matrix.tocsr()", layout)
 	}
-	if err == nil {
+	shape := []int64{int64(len(m.Starts) - 1), int64(len(m.Starts) - 1)}
+	if !isGraph || a.Has(prefix+"shape") {
+		shape = integers("shape")
+	}
+	// Beside a format, the data is SciPy's and must be there.
+	if isGraph && a.FirstOf(prefix+"data", prefix+"format") == "" {
+		m.Values = slices.Repeat([]float64{1}, len(m.Indices[1]))
+	} else if err == nil {
 		m.Values, err = loadNamed[float64](a, prefix+"data")
 	}
 	if err != nil {

@@ -28,7 +28,7 @@ var notYetRead = []string{
 
 	"35",
 
-	"36", "37",
+	"36",
 }
 
 // measureSaved reads a file as the command would with those flags, and finds its δ.

@@ -3,6 +3,7 @@ package graphfile
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/hyptool/hyptool/loaders/internal/arrays"
@@ -16,16 +17,16 @@ func readGraphArrays(c *collector) error {
 	c.format = a.Format()
 	c.isBipartite = c.Options.Bipartite
 	c.isMirrored = true
-	if prefix, isSparse := a.SparsePrefix("adj_", "adj_matrix.", ""); isSparse {
+	if prefix, isSparse := a.SparsePrefix(arrays.AdjacencyPrefixes...); isSparse {
 		return readSparseGraph(c, a, prefix)
 	}
-	opened, name, err := a.OpenTable("edge_index")
+	opened, name, err := a.OpenTable(a.GraphName())
 	if err != nil {
 		return err
 	}
 	rows, columns := opened.Shape[0], opened.Shape[1]
 	ends, isByColumns := table.Positions(c.Options.Columns)
-	isGraph := c.Options.As == "graph"
+	isGraph := c.Options.As == "graph" || slices.Contains(arrays.AdjacencyNames, name) && rows == columns
 	isWhole := opened.Kind != 'f'
 	edges := edgeArray{Array: opened, ends: [2]int{0, 1}}
 	switch {
@@ -36,6 +37,8 @@ func readGraphArrays(c *collector) error {
 		edges.ends = ends
 	case rows == 2 && (columns != 2 || name == "edge_index"):
 		edges.isTransposed = true
+	case slices.Contains(arrays.EdgeNames, name) && (columns == 2 || columns == 3 && c.Options.As == ""):
+		// The name settles that each row is an edge.
 	case rows == columns && isGraph, c.isBipartite && columns > 3:
 		return readDenseGraph(c, a, opened)
 	case rows == 2:
@@ -97,6 +100,8 @@ func readEdgeArray[T float64 | int64](c *collector, a *arrays.File, e edgeArray)
 		return err
 	}
 	c.held = a.Held
+	nodes := a.NodeRows()
+	areRows := !c.isBipartite
 	for edge := range edges {
 		var names [2][]byte
 		for end, column := range e.ends {
@@ -106,10 +111,15 @@ func readEdgeArray[T float64 | int64](c *collector, a *arrays.File, e edgeArray)
 					"give Options.As=points if the array holds points", edge, id)
 			}
 			names[end] = c.number(end, int(id))
+			areRows = areRows && 0 <= id && id < T(nodes)
 		}
 		if err := c.add(0, names[0], names[1], weight(edge)); err != nil {
 			return err
 		}
+	}
+	if areRows {
+		// The nodes without edges have only their features or labels to show for them.
+		c.declared = numbering{counts: [2]int{nodes}}
 	}
 	return nil
 }
@@ -147,7 +157,7 @@ func findArrayWeights(c *collector, a *arrays.File, e edgeArray, edges, width in
 }
 
 func readSparseGraph(c *collector, a *arrays.File, prefix string) error {
-	m, err := a.LoadSparse(prefix)
+	m, err := a.LoadAdjacency(prefix)
 	if err != nil {
 		return err
 	}

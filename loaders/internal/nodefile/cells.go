@@ -2,8 +2,10 @@ package nodefile
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/hyptool/hyptool/loaders/internal/arrays"
 	"github.com/hyptool/hyptool/loaders/internal/lists"
@@ -19,19 +21,18 @@ type cellColumn struct {
 	headings []string
 	// loneHeadings are also known as headings, if the column is the only one.
 	loneHeadings []string
-	mayAddNodes  bool
+	isLabel      bool
 }
 
 var (
 	labelColumn = cellColumn{
 		headings:     []string{"label", "class", "target", "cluster"},
 		loneHeadings: []string{"labels", "classes", "category", "y"},
-		mayAddNodes:  true,
+		isLabel:      true,
 	}
 	splitColumn = cellColumn{
 		headings:     []string{"split", "set", "subset", "part", "partition"},
 		loneHeadings: []string{"splits", "role"},
-		mayAddNodes:  false,
 	}
 )
 
@@ -39,24 +40,72 @@ func (c cellColumn) isHeading(cell []byte) bool {
 	return lists.IsAmong(table.Simplify(stream.View(cell)), c.headings...)
 }
 
-func (r *nodeReader) cellReader(kind cellColumn) stream.ContentReader[nodeFile] {
-	return func(s stream.Source) (*nodeFile, error) {
-		f := &nodeFile{mayAddNodes: kind.mayAddNodes}
-		var err error
-		if s.HoldsArrays() {
-			f.cells, err = readCellArray(&arrays.File{Source: &s}, kind)
-		} else {
-			err = (&cellTable{file: f, nodes: r.nodes, kind: kind, header: s.Options.Header}).read(s)
-		}
-		f.rows = len(f.cells)
-		f.Notices = append(s.Notices, f.Notices...)
-		return f, err
+// arrayNames returns the names that its array goes by.
+func (c cellColumn) arrayNames() []string {
+	names := slices.Concat(c.headings, c.loneHeadings)
+	if c.isLabel {
+		names = append(names, arrays.LabelNames...)
 	}
+	return names
+}
+
+func (r *nodeReader) readLabelCells(s stream.Source) (*nodeFile, error) {
+	t := &cellTable{kind: labelColumn, chosen: r.options.LabelColumn}
+	f, err := r.readCells(s, t)
+	if err == nil && t.isMUSAE(s) {
+		binMeasurements(f)
+	}
+	return f, err
+}
+
+func (r *nodeReader) readSplitCells(s stream.Source) (*nodeFile, error) {
+	masks, err := readSplitArrays(&arrays.File{Source: &s})
+	if err != nil {
+		return nil, err
+	}
+	if masks != nil {
+		return masks.asFile(r.nodes.rowCount())
+	}
+	return r.readCells(s, &cellTable{kind: splitColumn})
+}
+
+// readCells reads an array, or else the table t, of which only the kind and the choice are set.
+func (r *nodeReader) readCells(s stream.Source, t *cellTable) (f *nodeFile, err error) {
+	f = &nodeFile{mayAddNodes: t.kind.isLabel}
+	if s.HoldsArrays() {
+		f.cells, err = readChosenCellArray(&arrays.File{Source: &s}, t.kind, t.chosen)
+	} else {
+		t.file = f
+		t.nodes = r.nodes
+		t.header = s.Options.Header
+		err = t.read(s)
+	}
+	f.rows = len(f.cells)
+	f.Notices = append(s.Notices, f.Notices...)
+	return f, err
+}
+
+func readChosenCellArray(a *arrays.File, kind cellColumn, chosen string) ([]string, error) {
+	switch {
+	case chosen == "":
+		return readCellArray(a, kind.arrayNames()...)
+	case !a.Has(chosen):
+		return nil, noSuchLabelArray(a, chosen)
+	}
+	return readCellArray(a, chosen)
+}
+
+func noSuchLabelArray(a *arrays.File, chosen string) error {
+	if a.NPZ == nil {
+		return problem.At(0, "a .npy file is read whole, as one column of labels: drop NodeOptions.LabelColumn")
+	}
+	return problem.At(0, "there is no array %.60q of labels: give NodeOptions.LabelColumn one of %.40q, or drop it",
+		chosen, problem.Few(a.Unopened()))
 }
 
 // readCellArray reads a vector of numbers or text, or one-hot rows.
-func readCellArray(a *arrays.File, kind cellColumn) ([]string, error) {
-	opened, err := a.OpenOneOf(slices.Concat(kind.headings, kind.loneHeadings)...)
+func readCellArray(a *arrays.File, names ...string) ([]string, error) {
+	opened, err := a.OpenOneOf(names...)
 	if err == nil {
 		err = a.Reserve(32*opened.Shape[0] + opened.Len*opened.ItemBytes/8)
 	}
@@ -95,15 +144,23 @@ type cellTable struct {
 	nodes  *nodeSet
 	kind   cellColumn
 	header string
+	// chosen is NodeOptions.LabelColumn.
+	chosen string
 
 	headings table.Row
 	// Rows start after the line lastSkipped. nameColumn may be -1.
 	lastSkipped, width, nameColumn, cellColumn int
-	hasComments                                bool
+	// moreColumns hold any further splits.
+	moreColumns []int
+	hasComments bool
 }
 
-func (t *cellTable) read(s stream.Source) (err error) {
-	t.Table, err = openNodeTable(s)
+func (t *cellTable) read(s stream.Source) error {
+	text, err := s.DataText()
+	if err != nil {
+		return err
+	}
+	t.Table, err = openNodeTable(s, text)
 	if err != nil {
 		return err
 	}
@@ -121,8 +178,11 @@ func (t *cellTable) read(s stream.Source) (err error) {
 		return problem.At(t.lastSkipped, "there are no rows below the headings: fill the file, or remove it")
 	}
 	t.NoticeJoined(&t.file.Notices)
-	if t.nameColumn < 0 {
+	switch {
+	case t.nameColumn < 0 && t.moreColumns == nil:
 		t.settleRows()
+	case t.nameColumn >= 0 && t.nameColumn == twitchNodeColumn(t.headings) && t.kind.isLabel:
+		dropRepeatedRows(t.file)
 	}
 	return nil
 }
@@ -148,6 +208,10 @@ func (t *cellTable) settleSeparator() {
 }
 
 func (t *cellTable) findLayout() error {
+	isSplits := func(r table.Row) bool { return len(r.Fields) > 1 && lists.InAll(r.Fields, isSplitWord) }
+	if !t.kind.isLabel && t.header == "" && len(t.Sample) > 0 && lists.InAll(t.Sample, isSplits) {
+		t.header = "no"
+	}
 	top := table.FindTop(t.Sample, table.Expected{
 		Content: table.NodeValues, Header: t.header, IsKnown: t.hasKnownHeading, IsNode: t.nodes.has,
 	})
@@ -163,6 +227,8 @@ func (t *cellTable) findLayout() error {
 	switch {
 	case len(columns) == 0:
 		return nil
+	case t.chosen != "":
+		return t.takeChosenColumn(data, columns)
 	case len(columns) == 1 && columns[0]+1 < t.width && t.nodes.couldBeNames(table.CellsOf(data, columns[0])):
 		// The first rows all lack their value.
 		t.nameColumn = columns[0]
@@ -174,31 +240,129 @@ func (t *cellTable) findLayout() error {
 	}
 	t.cellColumn = slices.IndexFunc(t.headings.Fields, t.kind.isHeading)
 	if t.cellColumn >= 0 {
-		t.nameColumn = t.nodes.nameColumn(t.headings, data, slices.DeleteFunc(columns, func(column int) bool {
-			return column == t.cellColumn
-		}))
+		t.nameColumn = t.nodes.nameColumn(t.headings, data, without(columns, t.cellColumn))
 		return nil
 	}
+	if !t.kind.isLabel && t.takeSplitColumns(data, columns) {
+		return nil
+	}
+	return t.takeOnlyColumn(data, columns)
+}
+
+func without(columns []int, unwanted ...int) []int {
+	return slices.DeleteFunc(slices.Clone(columns), func(column int) bool { return slices.Contains(unwanted, column) })
+}
+
+// takeOnlyColumn takes the one column beside the names, or else a benchmark's usual label.
+func (t *cellTable) takeOnlyColumn(data []table.Row, columns []int) error {
 	t.nameColumn = columns[0]
 	if len(columns) > 2 || t.file.isHeaded && table.IsNameHeading(t.headings.Fields[columns[1]]) {
 		t.nameColumn = t.nodes.nameColumn(t.headings, data, columns)
 	}
-	columns = slices.DeleteFunc(columns, func(column int) bool {
-		return column == t.nameColumn ||
-			len(columns) > 2 && t.file.isHeaded && table.IsIndexHeading(t.headings.Fields[column])
+	others := slices.DeleteFunc(without(columns, t.nameColumn), func(column int) bool {
+		return len(columns) > 2 && t.file.isHeaded && table.IsIndexHeading(t.headings.Fields[column])
 	})
-	if len(columns) != 1 {
+	usual := benchmarkLabelColumn(t.headings)
+	switch {
+	case len(others) == 1:
+		t.cellColumn = others[0]
+	case !t.kind.isLabel:
 		return problem.At(t.Sample[0].Number, "rows such as %.40q have more than a node's name and its %s: "+
-			"keep those two columns, or head the one to read %[2]q",
-			t.Sample[0].First(), t.kind.headings[0])
+			"keep those two columns, or head the one to read %[2]q", t.Sample[0].First(), t.kind.headings[0])
+	case slices.Contains(others, usual):
+		t.cellColumn = usual
+		t.file.Notice("took the column %q as the labels (NodeOptions.LabelColumn chooses among %s)",
+			t.headings.Fields[usual], t.listColumns(others))
+	default:
+		return problem.At(t.Sample[0].Number, "each of the columns %s could hold the labels: "+
+			"choose one with NodeOptions.LabelColumn, or head the one to read %q",
+			t.listColumns(others), t.kind.headings[0])
 	}
-	t.cellColumn = columns[0]
 	return nil
+}
+
+// listColumns gives the headings of a few columns, or their positions.
+func (t *cellTable) listColumns(columns []int) string {
+	var names []string
+	for _, column := range problem.Few(columns) {
+		name := strconv.Itoa(column + 1)
+		if heading := t.headings.Cell(column); len(heading) > 0 {
+			name = fmt.Sprintf("%.40q", heading)
+		}
+		names = append(names, name)
+	}
+	if len(names) < len(columns) {
+		names = append(names, "…")
+	}
+	return strings.Join(names, ", ")
+}
+
+// chosenColumn finds a column by its heading, or else by its position from 1. It returns -1 if there is none.
+func chosenColumn(headings table.Row, width int, chosen string) int {
+	if column := headings.Column(chosen); column >= 0 {
+		return column
+	}
+	if position, err := strconv.Atoi(chosen); err == nil && 1 <= position && position <= width {
+		return position - 1
+	}
+	return -1
+}
+
+func (t *cellTable) takeChosenColumn(data []table.Row, columns []int) error {
+	t.cellColumn = chosenColumn(t.headings, t.width, t.chosen)
+	if t.cellColumn < 0 {
+		return problem.At(t.Sample[0].Number, "there is no column %.60q: give NodeOptions.LabelColumn one of %s",
+			t.chosen, t.listColumns(columns))
+	}
+	if len(columns) > 1 && t.cellColumn == t.nodes.nameColumn(t.headings, data, columns) && t.namesNodes(data, t.cellColumn) {
+		return problem.At(t.Sample[0].Number, "column %s names the nodes: give NodeOptions.LabelColumn one of %s",
+			t.listColumns([]int{t.cellColumn}), t.listColumns(without(columns, t.cellColumn)))
+	}
+	t.findNames(data, without(columns, t.cellColumn))
+	return nil
+}
+
+// findNames looks for the names among the columns that are left. There may be none: row i is then node i.
+func (t *cellTable) findNames(data []table.Row, columns []int) {
+	if len(columns) == 0 {
+		return
+	}
+	column := t.nodes.nameColumn(t.headings, data, columns)
+	switch {
+	case t.nodes.fewestRows() == 0 || t.namesNodes(data, column):
+		t.nameColumn = column
+	case t.file.isHeaded:
+		t.file.Notice("took the rows to be in the order of the nodes, since no column names them")
+	}
+}
+
+func (t *cellTable) namesNodes(data []table.Row, column int) bool {
+	return table.IsNameHeading(t.headings.Cell(column)) || column == twitchNodeColumn(t.headings) ||
+		t.nodes.couldBeNames(table.CellsOf(data, column))
+}
+
+// takeSplitColumns reports whether several columns each hold a split.
+func (t *cellTable) takeSplitColumns(data []table.Row, columns []int) bool {
+	splits := slices.DeleteFunc(slices.Clone(columns), func(column int) bool {
+		return !lists.InMost(table.CellsOf(data, column), isSplitCell)
+	})
+	if len(splits) < 2 {
+		return false
+	}
+	t.cellColumn = splits[0]
+	t.moreColumns = splits[1:]
+	t.file.moreCells = make([][]string, len(t.moreColumns))
+	t.findNames(data, without(columns, splits...))
+	return true
 }
 
 // hasKnownHeading takes the vaguer headings only from a first row that has nothing else.
 func (t *cellTable) hasKnownHeading(r table.Row) bool {
 	isLone := len(table.FilledColumns(table.Row{}, t.Sample, len(r.Fields)+1)) == 1 && r.Number == t.Sample[0].Number
+	if t.chosen != "" && !table.IsNumber([]byte(t.chosen)) && r.Column(t.chosen) >= 0 ||
+		t.kind.isLabel && !isLone && benchmarkLabelColumn(r) >= 0 {
+		return true
+	}
 	return slices.ContainsFunc(r.Fields, func(cell []byte) bool {
 		return t.kind.isHeading(cell) || isLone && slices.Contains(t.kind.loneHeadings, table.Simplify(stream.View(cell)))
 	})
@@ -207,6 +371,14 @@ func (t *cellTable) hasKnownHeading(r table.Row) bool {
 func (t *cellTable) readRows() error {
 	f := t.file
 	spellings := map[string]string{}
+	keep := func(field []byte) string {
+		cell, isSeen := spellings[stream.View(field)]
+		if !isSeen {
+			cell = string(field)
+			spellings[cell] = cell
+		}
+		return cell
+	}
 	var fields [][]byte
 	for held := 0; ; {
 		l, ok, err := t.Next()
@@ -236,16 +408,15 @@ func (t *cellTable) readRows() error {
 		if t.nameColumn >= 0 {
 			f.names = append(f.names, string(fields[t.nameColumn]))
 		}
-		cell, isSeen := spellings[stream.View(fields[t.cellColumn])]
-		if !isSeen {
-			cell = string(fields[t.cellColumn])
-			spellings[cell] = cell
+		f.cells = append(f.cells, keep(fields[t.cellColumn]))
+		for i, column := range t.moreColumns {
+			f.moreCells[i] = append(f.moreCells[i], keep(fields[column]))
 		}
-		f.cells = append(f.cells, cell)
 		f.lines = append(f.lines, l.Number)
-		const bytesPerRow = 256
-		held += bytesPerRow + len(l.Text)
-		if len(f.cells)%1024 == 0 || len(l.Text) > 1024 {
+		const bytesPerRow, bytesPerCell = 256, 32
+		size := len(l.Text) + bytesPerCell*len(t.moreColumns)
+		held += bytesPerRow + size
+		if len(f.cells)%1024 == 0 || size > 1024 {
 			if err := stream.CheckMemory(int64(held)); err != nil {
 				return err
 			}

@@ -3,6 +3,7 @@ package nodefile
 import (
 	"bytes"
 	"math"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,7 +23,7 @@ func (r *nodeReader) readFeatures(s stream.Source) (*nodeFile, error) {
 	if s.HoldsArrays() {
 		f.features, err = readFeatureArrays(&arrays.File{Source: &s})
 	} else {
-		err = (&featureTable{file: f, nodes: r.nodes, hasNames: r.options.Names}).read(s)
+		err = r.readFeatureText(f, s)
 	}
 	if err != nil {
 		return nil, err
@@ -32,15 +33,38 @@ func (r *nodeReader) readFeatures(s stream.Source) (*nodeFile, error) {
 	return f, nil
 }
 
+func (r *nodeReader) readFeatureText(f *nodeFile, s stream.Source) error {
+	text, err := s.DataText()
+	if err != nil {
+		return err
+	}
+	if graphfile.IsJSON(s, text) {
+		return readJSONFeatures(f, text)
+	}
+	opened, err := openNodeTable(s, text)
+	if err != nil {
+		return err
+	}
+	if headings, found := geomHeadings(opened); found && s.Options.Decimal != "comma" {
+		return readGeomFeatures(f, opened, headings)
+	}
+	t := &featureTable{file: f, nodes: r.nodes, options: r.options}
+	return t.read(s, opened)
+}
+
 func readFeatureArrays(a *arrays.File) (*featureRows, error) {
-	if prefix, isSparse := a.SparsePrefix("attr_", "attr_matrix.", ""); isSparse {
+	prefix, isSparse := a.SparsePrefix(arrays.FeaturePrefixes...)
+	if !isSparse && a.FirstOf(arrays.FeatureNames...) == "" {
+		prefix, isSparse = a.SparsePrefix("")
+	}
+	if isSparse {
 		stored, err := a.LoadSparse(prefix)
 		if err != nil {
 			return nil, err
 		}
 		return compressedRows(stored)
 	}
-	opened, err := a.OpenOneOf("features", "feats", "x", "X")
+	opened, err := a.OpenOneOf(arrays.FeatureNames...)
 	if err != nil {
 		return nil, err
 	}
@@ -62,11 +86,7 @@ func readFeatureArrays(a *arrays.File) (*featureRows, error) {
 }
 
 // openNodeTable opens text that has a row for each node.
-func openNodeTable(s stream.Source) (*table.Table, error) {
-	text, err := s.DataText()
-	if err != nil {
-		return nil, err
-	}
+func openNodeTable(s stream.Source, text stream.Text) (*table.Table, error) {
 	if graphfile.IsJSON(s, text) || bytes.HasPrefix(text.Head, []byte("%%MatrixMarket")) {
 		return nil, problem.At(0, "this is no table with a row for each node: "+
 			"save it as CSV, or with numpy.save or scipy.sparse.save_npz")
@@ -81,10 +101,9 @@ func openNodeTable(s stream.Source) (*table.Table, error) {
 // featureTable reads features from text.
 type featureTable struct {
 	*table.Grid
-	file  *nodeFile
-	nodes *nodeSet
-	// hasNames is NodeOptions.Names.
-	hasNames string
+	file    *nodeFile
+	nodes   *nodeSet
+	options Options
 	// isFirstInDoubt says that the first of the columns is of whole numbers, which only
 	// the whole file shows to be names or a feature.
 	isFirstInDoubt bool
@@ -92,8 +111,8 @@ type featureTable struct {
 	empty []int
 }
 
-func (t *featureTable) read(s stream.Source) error {
-	if err := t.findLayout(s); err != nil {
+func (t *featureTable) read(s stream.Source, opened *table.Table) error {
+	if err := t.findLayout(s, opened); err != nil {
 		return err
 	}
 	f := t.file
@@ -175,11 +194,7 @@ func (t *featureTable) describe(column int) string {
 	return strconv.Itoa(column + 1)
 }
 
-func (t *featureTable) findLayout(s stream.Source) error {
-	opened, err := openNodeTable(s)
-	if err != nil {
-		return err
-	}
+func (t *featureTable) findLayout(s stream.Source, opened *table.Table) (err error) {
 	if len(opened.Sample) == 0 {
 		return problem.At(0, "the file is empty: fill it, or remove it")
 	}
@@ -234,9 +249,9 @@ func (t *featureTable) sortFeatureColumns() error {
 	heading := t.Heading(t.NameColumn)
 	isWord := func(cell []byte) bool { return !table.IsValue(cell) }
 	switch {
-	case t.hasNames == "no":
+	case t.options.Names == "no":
 		t.NameColumn = -1
-	case t.hasNames == "yes", t.NameColumn != filled[0],
+	case t.options.Names == "yes", t.NameColumn != filled[0],
 		t.file.isHeaded && (table.IsNameHeading(heading) || table.IsIndexHeading(heading)),
 		lists.InMost(cells, isWord), len(filled) > 1 && t.nodes.fewestRows() == 0 && lists.InMost(cells, t.nodes.has):
 	case len(filled) > 1 && !slices.ContainsFunc(cells, table.IsFraction):
@@ -245,11 +260,12 @@ func (t *featureTable) sortFeatureColumns() error {
 		t.NameColumn = -1
 	}
 	var left []string
+	labels := t.labelColumn()
 	for _, column := range filled {
 		switch heading := t.Heading(column); {
 		case column == t.NameColumn && !t.isFirstInDoubt,
 			t.file.isHeaded && column == filled[0] && table.IsIndexHeading(heading):
-		case column != t.NameColumn &&
+		case column == labels, column != t.NameColumn &&
 			(t.file.isHeaded && len(heading) > 0 && table.IsLabelHeading(heading) ||
 				lists.InMost(table.CellsOf(t.Data, column), isProse)):
 			left = append(left, t.describe(column))
@@ -269,6 +285,29 @@ func (t *featureTable) sortFeatureColumns() error {
 		t.file.Notice("left out %s of text, ids or labels: %s", problem.Count(len(left), "column"), problem.Few(left))
 	}
 	return nil
+}
+
+// labelColumn returns the column that will be read as the labels, or -1. As a feature, it would
+// give the answers away.
+func (t *featureTable) labelColumn() int {
+	o := t.options
+	isShared := o.Labels == "" && o.LabelColumn != "" || isSameFile(o.Labels, o.Features)
+	switch {
+	case isShared && o.LabelColumn == "":
+		return benchmarkLabelColumn(t.Headings)
+	case isShared:
+		return chosenColumn(t.Headings, t.Width, o.LabelColumn)
+	}
+	return -1
+}
+
+func isSameFile(path, other string) bool {
+	first, err := os.Stat(path)
+	if err != nil {
+		return false
+	}
+	second, err := os.Stat(other)
+	return err == nil && os.SameFile(first, second)
 }
 
 // dropNumberedHeadings knows pandas's 0,1,2 above whole numbers by the row too many.

@@ -13,6 +13,14 @@ import (
 	"github.com/hyptool/hyptool/loaders/internal/stream"
 )
 
+// These are the positions in folderFiles.
+const (
+	edgesPart = iota
+	featuresPart
+	labelsPart
+	splitPart
+)
+
 // folderStems has the names that each of folderFiles goes by, less the ending.
 var folderStems = [...][]string{
 	{"edges", "edge", "edgelist", "edge_list", "edge_index"},
@@ -67,9 +75,15 @@ func (r *nodeReader) lookInFolder(folder string, paths [4]*string) (planetoid st
 	unused := slices.Clone(names)
 	isPartial := false
 	for part, path := range paths {
-		switch found := likeliestFiles(names, part); {
+		found := likeliestFiles(names, part)
+		if len(found) != 1 && len(prefixes) == 0 {
+			if usual := benchmarkFiles(names, r.options.Edges, part); len(usual) > 0 {
+				found = usual
+			}
+		}
+		switch {
 		case *path != "" || len(found) == 0:
-			isPartial = isPartial || *path == "" && part < 3
+			isPartial = isPartial || *path == "" && part != splitPart
 		case len(found) > 1:
 			return "", problem.At(0, "each of %.60q could hold the %s: name one with NodeOptions.%s",
 				problem.Few(found), folderStems[part][0], folderOptions[part])
@@ -80,7 +94,14 @@ func (r *nodeReader) lookInFolder(folder string, paths [4]*string) (planetoid st
 			return filepath.Join(folder, name) == filepath.Clean(*path) || rankInFolder(name, part) > 0
 		})
 	}
-	unused = slices.DeleteFunc(unused, func(name string) bool { return stream.Rank(name, "") == 0 })
+	if r.options.Split == "" && isGeomEdges(r.options.Edges) {
+		if err := r.findGeomSplits(folder); err != nil {
+			return "", err
+		}
+	}
+	unused = slices.DeleteFunc(unused, func(name string) bool {
+		return stream.Rank(name, "") == 0 || slices.Contains(r.splitPaths, filepath.Join(folder, name))
+	})
 	switch {
 	case r.options.Edges == "" && len(prefixes) == 1:
 		return filepath.Join(folder, prefixes[0]), nil
@@ -96,6 +117,33 @@ func (r *nodeReader) lookInFolder(folder string, paths [4]*string) (planetoid st
 			folder, problem.Few(unused))
 	}
 	return "", nil
+}
+
+// benchmarkFiles returns the files that could hold one of folderFiles in a benchmark's folder.
+func benchmarkFiles(names []string, edges string, part int) []string {
+	switch {
+	case part == edgesPart && len(likeliestFiles(names, part)) == 0:
+		return those(names, func(name string) bool {
+			isPart := rankInFolder(name, featuresPart)+rankInFolder(name, labelsPart)+rankInFolder(name, splitPart) > 0
+			return path.Ext(name) == ".npz" && !isPart
+		})
+	case part == edgesPart, part == splitPart:
+		return nil
+	case isGeomEdges(edges):
+		return those(names, isGeomNodes)
+	}
+	return musaeFiles(names, edges, part)
+}
+
+// those returns the names that are wanted.
+func those(names []string, isWanted func(string) bool) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !isWanted(name) })
+}
+
+// stemOf returns a file's name in lower case, less its endings.
+func stemOf(name string) string {
+	plain := stream.PlainName(filepath.Base(name))
+	return strings.TrimSuffix(plain, path.Ext(plain))
 }
 
 func likeliestFiles(names []string, part int) (found []string) {
@@ -114,7 +162,7 @@ func likeliestFiles(names []string, part int) (found []string) {
 // rankInFolder says how likely a file is to be one of folderFiles; 0 is not at all.
 func rankInFolder(name string, part int) int {
 	plain := stream.PlainName(name)
-	stem := strings.TrimSuffix(plain, path.Ext(plain))
+	stem := stemOf(name)
 	switch {
 	case name == folderFiles[part]:
 		return 4
@@ -125,7 +173,7 @@ func rankInFolder(name string, part int) int {
 	case slices.Contains(folderStems[part], stem):
 		return 2
 	case slices.Contains(folderStems[part], stem[strings.LastIndexAny(stem, "._-")+1:]) &&
-		(part == 0 || !strings.Contains(stem, "edge")):
+		(part == edgesPart || !strings.Contains(stem, "edge")):
 		// Such as disease.feats.npz, but not edge_labels.csv.
 		return 1
 	}

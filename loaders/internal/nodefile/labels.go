@@ -9,7 +9,6 @@ import (
 	"github.com/hyptool/hyptool/dataset"
 	"github.com/hyptool/hyptool/internal/render/spreadsheet"
 	"github.com/hyptool/hyptool/loaders/internal/lists"
-	"github.com/hyptool/hyptool/loaders/internal/partition"
 	"github.com/hyptool/hyptool/loaders/internal/problem"
 	"github.com/hyptool/hyptool/loaders/internal/table"
 )
@@ -143,31 +142,4 @@ func doubtClasses(f *nodeFile, classes []string, labelled int) {
 		}
 		seen[loose] = class
 	}
-}
-
-func setSplit(f *nodeFile, nodes *dataset.Nodes) error {
-	parts := partition.Members(&nodes.Split)
-	unlabelled := 0
-	for row, node := range f.nodes {
-		word := strings.ToLower(strings.TrimSpace(f.cells[row]))
-		switch part := partition.Named(word); {
-		case part >= 0 && nodes.Labels != nil && nodes.Labels[node] < 0:
-			unlabelled++
-		case part >= 0:
-			*parts[part] = append(*parts[part], node)
-		case !table.IsMissing([]byte(f.cells[row])) &&
-			!lists.IsAmong(word, "", "none", "nan", "unused", "unlabeled", "unlabelled", "-"):
-			return problem.At(f.line(row), "%.40q is no part of a split: write train, val, test or none", f.cells[row])
-		}
-	}
-	if nodes.Split.IsEmpty() {
-		return problem.At(0, "the split has no labelled node: write train, val or test for some, or remove the file")
-	}
-	if unlabelled > 0 {
-		f.Notice("left %s without a label out of the split", problem.Count(unlabelled, "node"))
-	}
-	for _, part := range parts {
-		slices.Sort(*part)
-	}
-	return nil
 }

@@ -6,7 +6,6 @@ import (
 	"io"
 
 	"github.com/hyptool/hyptool/dataset"
-	"github.com/hyptool/hyptool/loaders/internal/graphfile"
 	"github.com/hyptool/hyptool/loaders/internal/problem"
 	"github.com/hyptool/hyptool/loaders/internal/stream"
 )
@@ -17,6 +16,7 @@ type Options struct {
 	Graph                          stream.Options
 	Header                         string
 	Names                          string
+	LabelColumn                    string
 	Stdin                          io.Reader
 }
 
@@ -52,6 +52,8 @@ type nodeReader struct {
 	options Options
 	nodes   *nodeSet
 	files   []string
+	// splitPaths are the files of a data set that has one for each split.
+	splitPaths []string
 	problem.Notices
 }
 
@@ -66,34 +68,78 @@ func readPart[T any](r *nodeReader, path string, options stream.Options, read st
 	return result, problem.InFile(path, err)
 }
 
-// readNodeFile reads a file with a row for each node, and finds the rows' nodes.
-func (r *nodeReader) readNodeFile(path string, read stream.ContentReader[nodeFile]) (*nodeFile, error) {
-	if path == "" {
+// readNodeFile reads a file with a row for each node, and finds the rows' nodes. Without
+// a path, it takes what came with the edges, which may be nothing.
+func (r *nodeReader) readNodeFile(path string, read stream.ContentReader[nodeFile], bundled *nodeFile,
+) (file *nodeFile, err error) {
+	switch {
+	case path != "":
+		file, err = readPart(r, path, stream.Options{Header: r.options.Header, Decimal: r.options.Graph.Decimal}, read)
+		if err != nil {
+			return nil, err
+		}
+		file.path = path
+	case bundled != nil:
+		file = bundled
+		file.path = r.options.Edges
+	default:
 		return nil, nil
 	}
-	file, err := readPart(r, path, stream.Options{Header: r.options.Header, Decimal: r.options.Graph.Decimal}, read)
-	if err != nil {
-		return nil, err
+	return file, file.locate(r.nodes.join(file))
+}
+
+// readLabels looks among the features, if a column is asked for and there is no other table.
+func (r *nodeReader) readLabels(bundled *nodeFile) (*nodeFile, error) {
+	path := r.options.Labels
+	if path == "" && bundled == nil && r.options.LabelColumn != "" {
+		path = r.options.Features
+		if path == "" {
+			return nil, problem.InFile(r.options.Edges, problem.At(0, "there is no table of labels for "+
+				"NodeOptions.LabelColumn to choose from: name one with NodeOptions.Labels"))
+		}
 	}
-	file.path = path
-	return file, problem.InFile(path, r.nodes.join(file))
+	return r.readNodeFile(path, r.readLabelCells, bundled)
+}
+
+// readSplits returns the files that hold splits, in order.
+func (r *nodeReader) readSplits(bundled *splitArrays) (files []*nodeFile, err error) {
+	paths := r.splitPaths
+	var fromEdges *nodeFile
+	switch {
+	case r.options.Split != "":
+		paths = []string{r.options.Split}
+	case bundled != nil:
+		paths = []string{""}
+		fromEdges, err = bundled.asFile(r.nodes.rowCount())
+		if err != nil {
+			return nil, problem.InFile(r.options.Edges, err)
+		}
+	}
+	for _, path := range paths {
+		file, err := r.readNodeFile(path, r.readSplitCells, fromEdges)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, file)
+	}
+	return files, nil
 }
 
 func (r *nodeReader) readFiles() (*dataset.Nodes, error) {
-	edges, err := readPart(r, r.options.Edges, r.options.Graph, graphfile.Read)
+	edges, err := readPart(r, r.options.Edges, r.options.Graph, r.readBundle)
 	if err != nil {
 		return nil, err
 	}
-	r.nodes = newNodeSet(r.options.Edges, edges)
-	features, err := r.readNodeFile(r.options.Features, r.readFeatures)
+	r.nodes = newNodeSet(r.options.Edges, edges.Loaded)
+	features, err := r.readNodeFile(r.options.Features, r.readFeatures, edges.features)
 	if err != nil {
 		return nil, err
 	}
-	labels, err := r.readNodeFile(r.options.Labels, r.cellReader(labelColumn))
+	labels, err := r.readLabels(edges.labels)
 	if err != nil {
 		return nil, err
 	}
-	split, err := r.readNodeFile(r.options.Split, r.cellReader(splitColumn))
+	splits, err := r.readSplits(edges.splits)
 	if err != nil {
 		return nil, err
 	}
@@ -104,15 +150,17 @@ func (r *nodeReader) readFiles() (*dataset.Nodes, error) {
 	}
 	nodes := &dataset.Nodes{Graph: graph}
 	r.NoticeIn(r.options.Edges, r.nodes.Notices)
-	for i, file := range []*nodeFile{features, labels, split} {
+	setters := []func(*nodeFile, *dataset.Nodes) error{setFeatures, setLabels, addSplits}
+	for i, file := range append([]*nodeFile{features, labels}, splits...) {
 		if file == nil {
 			continue
 		}
 		for row, node := range file.nodes {
 			file.nodes[row] = ids[node]
 		}
-		if err := [...]func(*nodeFile, *dataset.Nodes) error{setFeatures, setLabels, setSplit}[i](file, nodes); err != nil {
-			return nil, problem.InFile(file.path, err)
+		set := setters[min(i, len(setters)-1)]
+		if err := set(file, nodes); err != nil {
+			return nil, file.locate(err)
 		}
 		r.NoticeIn(file.path, file.Notices)
 	}

@@ -21,7 +21,9 @@ import (
 // nodeFile is a file with a row for each node, or for some.
 type nodeFile struct {
 	path string
-	rows int
+	// array names the rows' array, if the file holds a whole data set.
+	array string
+	rows  int
 	// names has each row's node, unless row i is node i. Only text has lines.
 	names    []string
 	lines    []int
@@ -31,6 +33,10 @@ type nodeFile struct {
 	// The content is features, or else one cell a row.
 	features *featureRows
 	cells    []string
+	// moreCells has the columns of any further splits.
+	moreCells [][]string
+	// isListed says that the features came as lists, each under its node's name.
+	isListed bool
 	// nodes has each row's node, once the file is joined.
 	nodes []int32
 	problem.Notices
@@ -42,6 +48,9 @@ func (f *nodeFile) line(row int) int {
 	}
 	return 0
 }
+
+// locate adds to an error where the rows came from.
+func (f *nodeFile) locate(err error) error { return problem.InFile(f.path, inArray(f.array, err)) }
 
 // nodeSet is the nodes of a graph, then those that only other files name.
 type nodeSet struct {
@@ -115,6 +124,10 @@ func (s *nodeSet) nameColumn(headings table.Row, data []table.Row, columns []int
 	if headings.Fields == nil {
 		return columns[0]
 	}
+	if column := twitchNodeColumn(headings); slices.Contains(columns, column) &&
+		lists.InMost(table.CellsOf(data, column), s.has) {
+		return column
+	}
 	for _, column := range columns {
 		// A count of the word "name" is no name, and repeats.
 		if cells := table.CellsOf(data, column); table.IsNameHeading(headings.Fields[column]) &&
@@ -156,6 +169,9 @@ func (s *nodeSet) fewestRows() int {
 	return greatest + 1 - min(least, 1)
 }
 
+// rowCount is how many rows a file without names should have, as far as is known.
+func (s *nodeSet) rowCount() int { return max(len(s.names)-s.first, s.fewestRows()) }
+
 // join finds the node of each row.
 func (s *nodeSet) join(f *nodeFile) error {
 	f.nodes = make([]int32, f.rows)
@@ -186,7 +202,7 @@ func (s *nodeSet) joinByName(f *nodeFile) error {
 	// rowOf counts from 1.
 	rowOf := make([]int32, known, known+f.rows)
 	hint := ""
-	if f.features != nil {
+	if f.features != nil && !f.isListed {
 		hint = ", or give NodeOptions.Names=no if the column holds no names"
 	}
 	for row, name := range f.names {

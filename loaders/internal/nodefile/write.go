@@ -13,6 +13,7 @@ import (
 
 	"github.com/hyptool/hyptool/dataset"
 	"github.com/hyptool/hyptool/internal/system/atomicfile"
+	"github.com/hyptool/hyptool/loaders/internal/partition"
 	"github.com/hyptool/hyptool/loaders/internal/problem"
 	"github.com/hyptool/hyptool/loaders/internal/table"
 )
@@ -186,11 +187,22 @@ func splitLines(nodes *dataset.Nodes) nodeWriter {
 	if nodes.Split.IsEmpty() {
 		return nil
 	}
-	parts := slices.Repeat([]int32{-1}, nodes.Graph.NodeCount())
-	for part, members := range [][]int32{nodes.Split.Train, nodes.Split.Validation, nodes.Split.Test} {
-		for _, node := range members {
-			parts[node] = int32(part)
+	words := []string{"none", "train", "val", "test"}
+	var columns [][]uint8
+	for _, split := range nodes.Splits() {
+		column := make([]uint8, nodes.Graph.NodeCount())
+		for part, members := range partition.Members(&split) {
+			for _, node := range *members {
+				column[node] = uint8(part + 1)
+			}
 		}
+		columns = append(columns, column)
 	}
-	return labelLines(parts, []string{"none", "train", "val", "test"})
+	return func(text []byte, node int) []byte {
+		for _, column := range columns {
+			text = append(append(text, words[column[node]]...), ',')
+		}
+		text[len(text)-1] = '\n'
+		return text
+	}
 }

@@ -1,0 +1,132 @@
+package nodefile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hyptool/hyptool/loaders/internal/arrays"
+	"github.com/hyptool/hyptool/loaders/internal/graphfile"
+	"github.com/hyptool/hyptool/loaders/internal/problem"
+	"github.com/hyptool/hyptool/loaders/internal/stream"
+	"github.com/hyptool/hyptool/loaders/internal/table"
+)
+
+// bundle is a graph, and whatever else its .npz file holds.
+type bundle struct {
+	*graphfile.Loaded
+	features, labels *nodeFile
+	splits           *splitArrays
+}
+
+// readBundle reads the edges, and from the same file the parts that no other file gives.
+func (r *nodeReader) readBundle(s stream.Source) (b *bundle, err error) {
+	b = &bundle{}
+	b.Loaded, err = graphfile.Read(s)
+	if err != nil || s.NPZ == nil {
+		return b, err
+	}
+	// The selection concerns the edges alone.
+	_, selected := s.Options.Selection()
+	s.Options.Select = ""
+	s.Notices = nil
+	a := &arrays.File{Source: &s}
+	if len(a.Unopened()) == 1 {
+		// The only array is the graph, whatever its name.
+		return b, nil
+	}
+	if r.options.Features == "" {
+		b.features, err = readBundledFeatures(a, selected)
+	}
+	if r.options.Labels == "" && err == nil {
+		b.labels, err = r.readBundledLabels(a, selected)
+	}
+	if r.options.Split == "" && err == nil {
+		b.splits, err = readSplitArrays(a)
+	}
+	if err != nil {
+		return nil, err
+	}
+	b.tell(a, selected)
+	return b, nil
+}
+
+func readBundledFeatures(a *arrays.File, graph string) (*nodeFile, error) {
+	prefix, _ := a.SparsePrefix(arrays.FeaturePrefixes...)
+	name := cmp.Or(strings.TrimRight(prefix, "_."), a.FirstOf(arrays.FeatureNames...))
+	if name == "" || name == graph {
+		return nil, nil
+	}
+	features, err := readFeatureArrays(a)
+	if err != nil {
+		return nil, inArray(name, err)
+	}
+	return &nodeFile{array: name, rows: len(features.rows), features: features, mayAddNodes: true}, nil
+}
+
+// readBundledLabels passes over an array that only has the name of labels, as the target of a
+// regression has, since the file still serves for predicting links.
+func (r *nodeReader) readBundledLabels(a *arrays.File, graph string) (*nodeFile, error) {
+	chosen := r.options.LabelColumn
+	name := cmp.Or(chosen, a.FirstOf(arrays.LabelNames...))
+	switch {
+	case name == "", name == graph && chosen == "":
+		return nil, nil
+	case !a.Has(name) && r.options.Features != "":
+		// The column is one of the features'.
+		return nil, nil
+	case !a.Has(name):
+		return nil, noSuchLabelArray(a, chosen)
+	}
+	cells, err := readCellArray(a, name)
+	isFraction := func(cell string) bool { return table.IsFraction([]byte(cell)) }
+	bad, isBad := errors.AsType[*problem.Error](err)
+	switch {
+	case chosen != "":
+	case isBad:
+		a.Notice("took no labels from the array %q: %s", name, bad.Problem)
+		return nil, nil
+	case err == nil && (len(cells) == 1 || slices.ContainsFunc(cells, isFraction)):
+		a.Notice("took no labels from the array %q, which holds no class for each node", name)
+		return nil, nil
+	}
+	return &nodeFile{array: name, rows: len(cells), cells: cells, mayAddNodes: true}, inArray(name, err)
+}
+
+// tell says what else was read, and what was not.
+func (b *bundle) tell(a *arrays.File, selected string) {
+	var parts []string
+	if b.features != nil {
+		parts = append(parts, fmt.Sprintf("the features from %q", b.features.array))
+	}
+	if b.labels != nil {
+		parts = append(parts, fmt.Sprintf("the labels from %.60q", b.labels.array))
+	}
+	if b.splits != nil {
+		parts = append(parts, fmt.Sprintf("the split from %q", b.splits.names()))
+	}
+	if len(parts) > 0 {
+		a.Notice("also read %s", strings.Join(parts, ", "))
+	}
+	graph := cmp.Or(selected, a.GraphName())
+	prefix, isSparse := a.SparsePrefix(arrays.AdjacencyPrefixes...)
+	unread := slices.DeleteFunc(a.Unopened(), func(name string) bool {
+		part, isOfMatrix := strings.CutPrefix(name, prefix)
+		isOfMatrix = isSparse && isOfMatrix && slices.Contains(arrays.SparseParts, part)
+		return name == graph || isOfMatrix || strings.HasPrefix(name, "edge_")
+	})
+	if len(unread) > 0 && (graph != "" || isSparse) {
+		a.Notice("did not read %.40q", problem.Few(unread))
+	}
+	b.Notices = append(b.Notices, a.Notices...)
+}
+
+// inArray adds the name of an array, if there is one, to an error about its content.
+func inArray(name string, err error) error {
+	if bad, isBad := errors.AsType[*problem.Error](err); isBad && name != "" {
+		return problem.At(bad.Line, "in the array %.60q: %s", name, bad.Problem)
+	}
+	return err
+}
