@@ -88,7 +88,7 @@ func explainFailure(name string, err error) status {
 func explainStop(err error) status {
 	reason, outcome := whyStopped(err)
 	if errors.Is(err, nn.ErrOutOfMemory) {
-		outcome = statusLimit
+		reason = err.Error()
 	}
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "hyptool: %s\n", harmlessText(withFlags(reason)))
