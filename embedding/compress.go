@@ -2,11 +2,11 @@ package embedding
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/learning/pointset"
 	"github.com/hyptool/hyptool/manifold"
 )
@@ -21,7 +21,7 @@ func (e *Embedding) Compress(bits int) (_ *Embedding, maxError float64, _ error)
 	// The errors of the axes add up as a root, and those of planes in full.
 	bits = cmp.Or(bits, 32+int(math.Log2(float64(shape.Factors()))+math.Log2(float64(shape.Dim/shape.Factors())/2)/2+0.5))
 	if bits < 8 || bits > 52 {
-		return nil, 0, fmt.Errorf("bits are %d: use 8 to 52", bits)
+		return nil, 0, fault.Unusablef("bits are %d: use 8 to 52", bits)
 	}
 	rounded, grain := *e, math.Ldexp(1, -bits)
 	rounded.Notices, rounded.points = nil, pointset.New(shape.Space, shape.Points, shape.Dim)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/embedding/internal/hierarchy"
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/learning/pointset"
 	"github.com/hyptool/hyptool/internal/render/display"
 	"github.com/hyptool/hyptool/internal/space/graphmetric"
@@ -39,7 +40,7 @@ func EmbedHierarchy(ctx context.Context, g *csr.Graph, rows [][2]int32, options 
 	}
 	for _, row := range rows {
 		if _, isEdge := g.Weight(int64(row[0]), int64(row[1])); !isEdge || g.Node(int64(row[0])) == nil {
-			return nil, fmt.Errorf("the row %v is no edge of the graph", row)
+			return nil, fault.Unusablef("the row %v is no edge of the graph", row)
 		}
 	}
 	e := new(Embedding)
@@ -54,7 +55,7 @@ func EmbedHierarchy(ctx context.Context, g *csr.Graph, rows [][2]int32, options 
 	}
 	if roots, leaves := e.hierarchy.Ends(); roots > leaves {
 		e.noticef("the rows look reversed: there are more roots (%s) than leaves (%s). Each row should have a child and then its ancestor, "+
-			"or the other way round with --parent-first", display.Count(roots), display.Count(leaves))
+			"or the other way round with parentFirst", display.Count(roots), display.Count(leaves))
 	}
 	return e.place(ctx, options)
 }
@@ -68,7 +69,7 @@ func describeCycle(g *csr.Graph, cycle hierarchy.Cycle) error {
 	if len(cycle) > mostNamed {
 		names = append(names, fmt.Sprintf("(%s more)", display.Count(len(cycle)-mostNamed)))
 	}
-	return fmt.Errorf("the hierarchy has a cycle, %s → %s: remove one of those rows, or embed it as a graph", strings.Join(names, " → "), names[0])
+	return fault.Unusablef("the hierarchy has a cycle, %s → %s: remove one of those rows, or embed it as a graph", strings.Join(names, " → "), names[0])
 }
 
 func (e *Embedding) noticef(format string, args ...any) {
@@ -77,7 +78,7 @@ func (e *Embedding) noticef(format string, args ...any) {
 
 func (e *Embedding) place(ctx context.Context, options Options) (_ *Embedding, err error) {
 	if e.method = options.Method; e.graph.EdgeCount() == 0 {
-		return nil, errors.New("there are no edges to embed")
+		return nil, fault.Unusablef("there are no edges to embed")
 	}
 	if err := checkLengths(e.graph); err != nil {
 		return nil, err
@@ -115,6 +116,6 @@ func checkMemory(bytes float64, limit int64, what, remedy string) error {
 	if limit = cmp.Or(limit, sysmem.DefaultLimit()); bytes <= float64(limit) {
 		return nil
 	}
-	return fmt.Errorf("%w: %s would take %s, and the limit is %s: %s",
+	return fault.Unusablef("%w: %s would take %s, and the limit is %s: %s",
 		ErrMemoryLimit, what, humanize.IBytes(uint64(min(bytes, 1<<63))), humanize.IBytes(uint64(limit)), remedy)
 }

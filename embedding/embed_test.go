@@ -129,7 +129,7 @@ func TestSarkarKeepsItsPromise(t *testing.T) {
 		}
 		e := must(Embed(t.Context(), g, Options{Method: "sarkar", Epsilon: epsilon}))(t)
 		s, isForest := scoreAll(t, e), len(e.treeEdges()) == g.EdgeCount()
-		if !(s.WorstDistortion <= 1+epsilon) || s.AgainstTree == isForest || (e.Notices == nil) != isForest || further == 0 && (!isForest || seed%2 == 0 && s.MAP != 1) {
+		if !(s.WorstDistortion <= 1+epsilon) || (s.DistortionAgainst == "graph") != isForest || (e.Notices == nil) != isForest || further == 0 && (!isForest || seed%2 == 0 && s.MAP != 1) {
 			t.Errorf("seed %d scores %+v, with the notices %q", seed, s, e.Notices)
 		}
 	}

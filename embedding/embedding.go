@@ -2,12 +2,12 @@ package embedding
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/embedding/internal/hierarchy"
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/learning/pointset"
 	"github.com/hyptool/hyptool/internal/space/graphmetric"
@@ -30,19 +30,33 @@ type Embedding struct {
 	isPartial bool
 }
 
+// nodesPerTask is how many nodes, or pairs of them, a thread takes at a time. It changes no result.
+const nodesPerTask = 256
+
 // Description says what an embedding is, in the words of Options.
 type Description struct {
-	Method, Space string
-	Dim           int
-	IsHierarchy   bool
+	Method      string `json:"method"`
+	Space       string `json:"space"`
+	Dim         int    `json:"dim"`
+	IsHierarchy bool   `json:"hierarchy"`
+	Nodes       int    `json:"nodes"`
+	Edges       int    `json:"edges"`
 	// Radius is the distance of the farthest point from the origin.
-	Radius float64
+	Radius float64 `json:"radius"`
 }
 
 // Describe takes time linear in the number of nodes.
 func (e *Embedding) Describe() Description {
 	shape := e.points.Shape()
-	return Description{e.method, string(shape.Space), shape.Dim, e.hierarchy != nil, pointset.Reach(e.points)}
+	return Description{
+		Method:      e.method,
+		Space:       string(shape.Space),
+		Dim:         shape.Dim,
+		IsHierarchy: e.hierarchy != nil,
+		Nodes:       e.graph.NodeCount(),
+		Edges:       e.graph.EdgeCount(),
+		Radius:      pointset.Reach(e.points),
+	}
 }
 
 // IsPartial reports whether its training was cut short.
@@ -63,9 +77,9 @@ func (e *Embedding) Node(name string) (int64, error) {
 		}
 	}
 	if len(alike) > 0 {
-		return 0, fmt.Errorf("there is no node %.60q, but there are %.60q", name, alike)
+		return 0, fault.Unusablef("there is no node %.60q, but there are %.60q", name, alike)
 	}
-	return 0, fmt.Errorf("there is no node %.60q", name)
+	return 0, fault.Unusablef("there is no node %.60q", name)
 }
 
 // Distance returns the distance between the points of two nodes.

@@ -3,6 +3,7 @@ package embedding_test
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"log"
 	"strings"
@@ -88,4 +89,46 @@ func ExampleEmbedding_Plot() {
 	_, err := embedAnimals(embedding.Options{Method: "sarkar", EdgeLength: 1}).Plot(&svg, embedding.PlotOptions{Center: "mammal"})
 	fmt.Println(strings.Count(svg.String(), "<path"), strings.Count(svg.String(), "<text"), err)
 	// Output: 5 6 <nil>
+}
+
+func ExampleEmbedding_Evaluate() {
+	e := embedAnimals(embedding.Options{})
+	evaluation, err := e.Evaluate(context.Background(), embedding.ScoreOptions{Sample: e.DefaultSample()})
+	if err != nil {
+		log.Fatal(err)
+	}
+	text, err := json.Marshal(evaluation)
+	fmt.Printf("%.81s %v %v\n", text, evaluation.MAP, err)
+	// Output: {"method":"nested","space":"htiling","dim":2,"hierarchy":true,"nodes":6,"edges":5 1 <nil>
+}
+
+func ExampleEmbedding_Distances() {
+	ctx := context.Background()
+	e := embedAnimals(embedding.Options{Method: "sarkar", EdgeLength: 50})
+	ids, err := loaders.ReadPairsFrom(ctx, strings.NewReader("cat mammal\ncrow bird\n"), e.Graph())
+	if err != nil {
+		log.Fatal(err)
+	}
+	pairs, err := e.Distances(ctx, ids)
+	fmt.Printf("%s to %s: %.6f %v\n", pairs[1].First, pairs[1].Second, pairs[1].Distance, err)
+	// Output: crow to bird: 50.000000 <nil>
+}
+
+func ExampleEmbedding_Export() {
+	export, err := embedAnimals(embedding.Options{}).Export(embedding.ExportOptions{Format: "csv", Coordinates: "lorentz"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	var table strings.Builder
+	err = export.Write(&table)
+	headings, _, _ := strings.Cut(table.String(), "\n")
+	fmt.Println(headings, export.Rows, export.MaxError < 1e-9, err)
+	// Output: id,x1,x2,x3 6 true <nil>
+}
+
+func ExampleMeasureAccuracy() {
+	rows, err := embedding.MeasureAccuracy(context.Background(), 1)
+	farthest := rows[len(rows)-1]
+	fmt.Println(farthest.Radius, farthest.Poincare, farthest.HTiling < 1e-14, err)
+	// Output: 5000 1 true <nil>
 }

@@ -1,187 +1,242 @@
 package embedding
 
 import (
+	"bufio"
 	"cmp"
+	"encoding/csv"
 	"errors"
 	"fmt"
+	"io"
 	"math"
+	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/learning/pointset"
-	"github.com/hyptool/hyptool/internal/system/parallel"
+	"github.com/hyptool/hyptool/internal/render/display"
+	"github.com/hyptool/hyptool/internal/render/spreadsheet"
+	"github.com/hyptool/hyptool/loaders"
 )
 
-// Coordinates returns a row of floats for each node, in the model "poincare", "lorentz" or "halfspace" of
-// package manifold, or "euclidean" for an embedding in that space. The planes of a product stand side by side.
-//
-// Floats cannot hold points far from the origin. maxError is the largest error that was found in a distance
-// worked out from the rows in float64, by the model's usual formula or by that of package manifold. It is
-// +Inf if a distance is not finite. All pairs are tried among up to 1,448 nodes. Among more, it is the nodes
-// that are neighbours or share one, and then the worst of those against all others.
-func (e *Embedding) Coordinates(model string) (coordinates *mat.Dense, maxError float64, err error) {
-	return coordinatesReadAs[float64](e, model)
+// ExportOptions say what to export. The zero value gives a NumPy array of Poincaré coordinates.
+type ExportOptions struct {
+	// Format is "npy", "csv" or "word2vec". By default it is that of the ending of Name, the file's name.
+	Format, Name string
+	// Coordinates is a model of Embedding.Coordinates: by default "poincare", unless the embedding is
+	// Euclidean. The networks' names "ball" and "unit-ball" both mean "poincare", since the curvature is −1.
+	Coordinates string
 }
 
-// CoordinatesForFloat32 gives the same rows as Coordinates. Its maxError is for a program that rounds
-// them to float32 and computes in that, as gensim does.
-func (e *Embedding) CoordinatesForFloat32(model string) (coordinates *mat.Dense, maxError float64, err error) {
-	return coordinatesReadAs[float32](e, model)
+const (
+	formatNPY      = "npy"
+	formatCSV      = "csv"
+	formatWord2vec = "word2vec"
+)
+
+var formatOfEnding = map[string]string{
+	".npy": formatNPY,
+	".csv": formatCSV,
+	".txt": formatWord2vec, ".vec": formatWord2vec, ".w2v": formatWord2vec, ".word2vec": formatWord2vec,
 }
 
-func coordinatesReadAs[F float32 | float64](e *Embedding, model string) (coordinates *mat.Dense, maxError float64, err error) {
-	shape, space := e.points.Shape(), pointset.Space(model)
-	switch {
-	case shape.Space == pointset.Euclidean && space != pointset.Euclidean:
-		return nil, 0, fmt.Errorf("the embedding is Euclidean, and has no %s coordinates", model)
-	case shape.Space != pointset.Euclidean && !slices.Contains([]pointset.Space{pointset.Poincare, pointset.Lorentz, pointset.HalfSpace}, space):
-		return nil, 0, fmt.Errorf("the embedding has no %s coordinates: use poincare, lorentz or halfspace", model)
+// mostExportError is the largest error in a distance that an export may have. Distances are in the
+// unit that the curvature sets, and this keeps two decimals of them.
+const mostExportError = 0.01
+
+// Validate reports options that choose no format.
+func (o ExportOptions) Validate() error {
+	if !slices.Contains([]string{formatNPY, formatCSV, formatWord2vec}, o.format()) {
+		return fault.Unusablef("name a file that ends in .npy, .csv or .txt, or else give ExportOptions.Format=npy, csv or word2vec")
 	}
-	factor := pointset.Shape{Space: space, Dim: shape.Dim / shape.Factors()}
-	width := factor.Width()
-	coordinates = mat.NewDense(shape.Points, width*shape.Factors(), nil)
-	if plain, ok := e.points.(*pointset.Floats); ok && space == shape.Space {
-		for node := range shape.Points {
-			coordinates.SetRow(node, plain.Point(int32(node)))
-		}
-		return coordinates, e.largestError(readingError[F](coordinates, factor, e.points.Distance)), nil
-	}
-	team := parallel.NewTeam(0)
-	factors := pointset.InHTiles(e.points, team)
-	for i, points := range factors {
-		team.Ranges(len(points), 256, func(from, to int) {
-			for node := from; node < to; node++ {
-				pointset.Round(coordinates.RawRowView(node)[i*width:][:width], &points[node], space)
-			}
-		})
-	}
-	for node := range shape.Points {
-		for x := range slices.Chunk(coordinates.RawRowView(node), width) {
-			if math.IsInf(floats.Norm(x, math.Inf(1)), 0) || space == pointset.HalfSpace && x[width-1] == 0 {
-				return nil, 0, errors.New("some points are past the range of floats in that model")
-			}
-		}
-	}
-	exact := func(a, b int32) (sum float64) {
-		for _, points := range factors {
-			sum += points[a].Distance(&points[b])
-		}
-		return sum
-	}
-	return coordinates, e.largestError(readingError[F](coordinates, factor, exact)), nil
+	return nil
 }
 
-// readingError returns a function that says how far off a distance is for a reader of the coordinates in F.
-func readingError[F float32 | float64](coordinates *mat.Dense, factor pointset.Shape, exact func(a, b int32) float64) func(a, b int32) float64 {
-	rounded := mat.DenseCopyOf(coordinates)
-	rounded.Apply(func(_, _ int, x float64) float64 { return float64(F(x)) }, rounded)
-	space := pointset.New(factor.Space, 0, factor.Dim).(*pointset.Floats)
-	width := factor.Width()
-	return func(a, b int32) float64 {
-		rowA, rowB := rounded.RawRowView(int(a)), rounded.RawRowView(int(b))
-		var careful, usual float64
-		for at := 0; at < len(rowA); at += width {
-			x, y := rowA[at:at+width], rowB[at:at+width]
-			careful += space.Between(x, y)
-			usual += usualDistance[F](factor.Space, x, y)
-		}
-		want := exact(a, b)
-		off := max(math.Abs(careful-want), math.Abs(usual-want))
-		if math.IsNaN(off) {
-			return math.Inf(1)
-		}
-		return off
+func (o ExportOptions) format() string {
+	if o.Name == "" {
+		return cmp.Or(o.Format, formatNPY)
 	}
+	return cmp.Or(o.Format, formatOfEnding[strings.ToLower(filepath.Ext(o.Name))])
 }
 
-// usualDistance is the formula of the textbooks, computed in F. It loses more digits than those of package
-// manifold, but it is what other programs use.
-func usualDistance[F float32 | float64](space pointset.Space, x, y []float64) float64 {
-	var gapSquared F
-	for i := range x {
-		gap := F(x[i]) - F(y[i])
-		gapSquared += times(gap, gap)
-	}
-	// This is sinh²(d/2).
-	var separation F
-	switch space {
-	case pointset.Euclidean:
-		return math.Sqrt(float64(gapSquared))
-	case pointset.Poincare:
-		separation = gapSquared / (marginToRim[F](x) * marginToRim[F](y))
-	case pointset.HalfSpace:
-		last := len(x) - 1
-		separation = gapSquared / (4 * F(x[last]) * F(y[last]))
-	case pointset.Lorentz:
-		cosh := times(F(x[0]), F(y[0]))
-		for i := 1; i < len(x); i++ {
-			cosh -= times(F(x[i]), F(y[i]))
-		}
-		separation = max(cosh-1, 0) / 2
-	}
-	return 2 * math.Asinh(math.Sqrt(float64(separation)))
+// Export is an embedding's points as floats, checked and ready to write.
+type Export struct {
+	Format      string `json:"format" record:"nocsv"`
+	Coordinates string `json:"coordinates"`
+	Rows        int    `json:"rows"`
+	Columns     int    `json:"columns"`
+	// MaxError is that of Embedding.Coordinates, at the precision of the format's readers: float32
+	// for word2vec, and float64 for the others.
+	MaxError float64 `json:"max_error"`
+	// Notices say how names were changed.
+	Notices []string `json:"notices" record:"nocsv"`
+
+	points *mat.Dense
+	names  []string
 }
 
-// times rounds its product, as NumPy does, where Go might fuse it with a later sum.
-func times[F float32 | float64](a, b F) F {
-	return F(a * b) //nolint:unconvert // The conversion is what forbids fusing.
+// Export prepares the points for other programs. It refuses a format that cannot hold the names, or
+// in which a distance would be off by more than 0.01, and then names one that works, if any does.
+func (e *Embedding) Export(options ExportOptions) (*Export, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	model := cmp.Or(options.Coordinates, e.models()[0])
+	if model == "ball" || model == "unit-ball" {
+		model = string(pointset.Poincare)
+	}
+	x, err := e.tryExport(options.format(), model)
+	if err != nil {
+		return nil, err
+	}
+	if x.MaxError > mostExportError {
+		return nil, fault.Unusablef("%s: %s", e.describeLoss(x), e.findRemedy(x))
+	}
+	x.Rows, x.Columns = x.points.Dims()
+	if at := slices.IndexFunc(x.names, hasLineBreak); at >= 0 && x.HasNamesApart() {
+		return nil, fault.Unusablef("the name %.60q does not fit on a line: export to .csv", x.names[at])
+	}
+	if x.Format == formatWord2vec {
+		if err := x.spellAsWords(); err != nil {
+			return nil, err
+		}
+	}
+	return x, nil
 }
 
-// marginToRim is 1 − |x|². It squares the norm, as gensim does, which rounds more often than a dot product.
-func marginToRim[F float32 | float64](x []float64) F {
-	var squares F
-	for _, coordinate := range x {
-		squares += times(F(coordinate), F(coordinate))
+// tryExport gives points past the range of floats an infinite MaxError.
+func (e *Embedding) tryExport(format, model string) (x *Export, err error) {
+	x = &Export{Format: format, Coordinates: model, names: make([]string, e.graph.NodeCount())}
+	for node := range x.names {
+		x.names[node] = e.graph.Name(int64(node))
 	}
-	norm := F(math.Sqrt(float64(squares)))
-	return 1 - times(norm, norm)
+	coordinates := e.Coordinates
+	if format == formatWord2vec {
+		coordinates = e.CoordinatesForFloat32
+	}
+	x.points, x.MaxError, err = coordinates(model)
+	if errors.Is(err, errPastFloats) {
+		x.MaxError = math.Inf(1)
+		return x, nil
+	}
+	return x, err
 }
 
-// mostPairs bounds the work of trying nodes against all others. It covers all pairs of 1,448 nodes,
-// and added half a second to the export of 300,000.
-const mostPairs = 1 << 21
-
-// largestError searches the pairs of nodes for the largest value of errorOf.
-func (e *Embedding) largestError(errorOf func(a, b int32) float64) float64 {
-	g, team := adjacencyOf(e.graph), parallel.NewTeam(0)
-	nodes := g.Vertices()
-	// Rounding shows most between points that are close, as neighbours are.
-	nearby := make([]float64, nodes)
-	team.Ranges(nodes, 256, func(from, to int) {
-		for node := int32(from); node < int32(to); node++ {
-			// The next node stands in for a neighbour, so that every point is tried.
-			previous := (node + 1) % int32(nodes)
-			nearby[node] = errorOf(node, previous)
-			for _, neighbor := range g.Neighbors(node) {
-				nearby[node] = max(nearby[node], errorOf(node, neighbor))
-				if previous != neighbor {
-					nearby[node] = max(nearby[node], errorOf(previous, neighbor))
-				}
-				previous = neighbor
-			}
-		}
-	})
-	largest := slices.Max(nearby)
-	if math.IsInf(largest, 1) {
-		return largest
+func (e *Embedding) describeLoss(refused *Export) string {
+	precision := "float64"
+	if refused.Format == formatWord2vec {
+		precision = "float32"
 	}
-
-	suspects := make([]int32, nodes)
-	for node := range suspects {
-		suspects[node] = int32(node)
+	loss := "off by up to " + display.Round(refused.MaxError, 2)
+	if math.IsInf(refused.MaxError, 1) {
+		loss = "infinite or undefined"
 	}
-	slices.SortStableFunc(suspects, func(a, b int32) int { return cmp.Compare(nearby[b], nearby[a]) })
-	count := min(nodes, max(mostPairs/nodes, 1))
-	// Each node is tried against the suspects that come before it.
-	against := make([]float64, nodes)
-	team.Ranges(nodes, 64, func(from, to int) {
-		for rank := from; rank < to; rank++ {
-			for _, suspect := range suspects[:min(rank, count)] {
-				against[rank] = max(against[rank], errorOf(suspect, suspects[rank]))
-			}
+	return fmt.Sprintf("%s is read as %s, which cannot hold %s coordinates up to %.0f from the origin, "+
+		"so some distances would be %s", refused.Format, precision, refused.Coordinates, pointset.Reach(e.points), loss)
+}
+
+// findRemedy names an export that it has tried, keeping the coordinates if it can.
+func (e *Embedding) findRemedy(refused *Export) string {
+	format := refused.Format
+	models := slices.DeleteFunc(e.models(), func(model string) bool { return model == refused.Coordinates })
+	if format == formatWord2vec {
+		format = formatNPY
+		models = slices.Insert(models, 0, refused.Coordinates)
+	}
+	if slices.ContainsFunc(refused.names, hasLineBreak) {
+		format = formatCSV
+	}
+	for _, model := range models {
+		x, err := e.tryExport(format, model)
+		if err == nil && x.MaxError <= mostExportError {
+			return fmt.Sprintf("export with ExportOptions.Format=%s ExportOptions.Coordinates=%s, where the error is %s",
+				format, model, display.Round(x.MaxError, 2))
 		}
-	})
-	return max(largest, slices.Max(against))
+	}
+	return `no export holds these points, but "hyptool embedding distance" gives their distances exactly`
+}
+
+func hasLineBreak(name string) bool { return strings.ContainsAny(name, "\r\n") }
+
+// spellAsWords turns each run of blanks in a name into an underscore, since word2vec text has no quotes.
+func (x *Export) spellAsWords() error {
+	nameOfWord := map[string]string{}
+	changed := 0
+	for node, name := range x.names {
+		if !utf8.ValidString(name) {
+			return fault.Unusablef("gensim reads only UTF-8, which the name %.60q is not: export to .npy", name)
+		}
+		word := name
+		if strings.ContainsFunc(name, unicode.IsSpace) {
+			// The brackets keep blanks at the ends from being dropped.
+			word = strings.Join(strings.Fields("["+name+"]"), "_")
+			word = word[1 : len(word)-1]
+			changed++
+		}
+		if other, isTaken := nameOfWord[word]; isTaken {
+			return fault.Unusablef("word2vec text has no blanks in names, so %.60q and %.60q would be one: "+
+				"export to .csv or .npy", other, name)
+		}
+		nameOfWord[word] = name
+		x.names[node] = word
+	}
+	if changed > 0 {
+		x.Notices = append(x.Notices,
+			fmt.Sprintf("wrote the blanks in %s names as underscores, as word2vec text needs", display.Count(changed)))
+	}
+	return nil
+}
+
+// HasNamesApart reports whether the format lacks the names, as an array does. WriteNames gives them.
+func (x *Export) HasNamesApart() bool { return x.Format == formatNPY }
+
+// WriteNames writes each row's name on a line.
+func (x *Export) WriteNames(w io.Writer) error {
+	_, err := io.WriteString(w, strings.Join(x.names, "\n")+"\n")
+	return err
+}
+
+// Write writes a row for each node, with every digit.
+func (x *Export) Write(w io.Writer) error {
+	switch x.Format {
+	case formatNPY:
+		return loaders.WriteNPY64(w, x.points.RawMatrix().Data, x.Columns)
+	case formatCSV:
+		return x.writeCSV(w)
+	}
+	text := bufio.NewWriter(w)
+	fmt.Fprintln(text, x.Rows, x.Columns)
+	for node, word := range x.names {
+		fmt.Fprintln(text, strings.Join(x.cells(word, node), " "))
+	}
+	return text.Flush()
+}
+
+func (x *Export) writeCSV(w io.Writer) error {
+	headings := []string{"id"}
+	for axis := range x.Columns {
+		headings = append(headings, "x"+strconv.Itoa(axis+1))
+	}
+	table := csv.NewWriter(w)
+	// Error repeats the first error of any write.
+	_ = table.Write(headings)
+	for node, name := range x.names {
+		_ = table.Write(x.cells(spreadsheet.Guard(name), node))
+	}
+	table.Flush()
+	return table.Error()
+}
+
+// cells returns a name, and then the node's coordinates.
+func (x *Export) cells(name string, node int) []string {
+	cells := append(make([]string, 0, 1+x.Columns), name)
+	for _, coordinate := range x.points.RawRowView(node) {
+		cells = append(cells, strconv.FormatFloat(coordinate, 'g', -1, 64))
+	}
+	return cells
 }

@@ -11,11 +11,13 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/hyptool/hyptool/embedding/internal/hierarchy"
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/learning/pointset"
 	"github.com/hyptool/hyptool/internal/system/sysmem"
 )
@@ -96,7 +98,7 @@ func (e *Embedding) encodeGraph(out *encoder) {
 	}
 }
 
-var errDamaged = errors.New("the embedding is damaged")
+var errDamaged = fault.Unusablef("the embedding is damaged")
 
 // Read opens what Write stored, in this or any earlier release. It refuses a file that is cut short or changed.
 func Read(r io.Reader) (*Embedding, error) {
@@ -108,10 +110,10 @@ func Read(r io.Reader) (*Embedding, error) {
 	firstLine, _, _ := strings.Cut(string(start), "\n")
 	digits, isOurs := strings.CutPrefix(firstLine, fileStart)
 	if !isOurs {
-		return nil, errors.New("this is no embedding of hyptool's, or its start is damaged: make one with hyptool embed")
+		return nil, fault.Unusablef("this is no embedding of hyptool's, or its start is damaged: make one with hyptool embed")
 	}
 	if version, _ := strconv.Atoi(digits); version > formatVersion {
-		return nil, fmt.Errorf("the embedding has format %d, and this release reads up to %d: upgrade hyptool", version, formatVersion)
+		return nil, fault.Unusablef("the embedding has format %d, and this release reads up to %d: upgrade hyptool", version, formatVersion)
 	}
 	file, err := readWithinMemory(buffered)
 	if err != nil {
@@ -119,7 +121,7 @@ func Read(r io.Reader) (*Embedding, error) {
 	}
 	end := len(file) - sha256.Size
 	if end <= len(firstLine) || sha256.Sum256(file[:end]) != [sha256.Size]byte(file[end:]) {
-		return nil, fmt.Errorf("%w, or cut short: its checksum does not match", errDamaged)
+		return nil, fault.Unusablef("%w, or cut short: its checksum does not match", errDamaged)
 	}
 	body, err := readWithinMemory(flate.NewReader(bytes.NewReader(file[len(firstLine)+1 : end])))
 	var e *Embedding
@@ -127,9 +129,19 @@ func Read(r io.Reader) (*Embedding, error) {
 		e, err = decode(&decoder{rest: body})
 	}
 	if err != nil && !errors.Is(err, ErrMemoryLimit) {
-		return nil, fmt.Errorf("%w: %w", errDamaged, err)
+		return nil, fault.Unusablef("%w: %w", errDamaged, err)
 	}
 	return e, err
+}
+
+// ReadFile is Read for the named file.
+func ReadFile(path string) (*Embedding, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return Read(file)
 }
 
 const largerMachine = "use a larger machine"
@@ -151,7 +163,7 @@ func decode(in *decoder) (*Embedding, error) {
 	if settled, err := options.settled(flags&isHierarchy != 0); err != nil {
 		return nil, err
 	} else if settled.Method != e.method || settled.Space != options.Space || settled.Dim != shape.Dim || edgeCount == 0 {
-		return nil, errors.New("its description is not whole")
+		return nil, fault.Unusablef("its description is not whole")
 	}
 	if err := checkMemory(pointBytes(shape)+32*float64(edgeCount), 0, "the embedding", largerMachine); err != nil {
 		return nil, err
@@ -163,7 +175,7 @@ func decode(in *decoder) (*Embedding, error) {
 		return nil, err
 	}
 	if len(in.rest) > 0 {
-		return nil, errors.New("it goes on after the points")
+		return nil, fault.Unusablef("it goes on after the points")
 	}
 	return e, nil
 }
@@ -188,7 +200,7 @@ func (e *Embedding) decodeGraph(in *decoder, nodes, edgeCount, flags int) (err e
 		return err
 	}
 	if e.graph.EdgeCount() != edgeCount {
-		return errors.New("it has loops or repeated edges")
+		return fault.Unusablef("it has loops or repeated edges")
 	}
 	if flags&isHierarchy != 0 {
 		if e.hierarchy, err = hierarchy.New(context.Background(), nodes, edges); err != nil {

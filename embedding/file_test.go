@@ -119,10 +119,12 @@ func TestFormatVersion2MarksAPartialEmbedding(t *testing.T) {
 
 func TestFormatVersion1(t *testing.T) {
 	var want map[string]struct {
-		Description
-		LastName  string
-		MAP       float64
-		Distances []float64
+		Method, Space string
+		Dim           int
+		IsHierarchy   bool
+		LastName      string
+		MAP           float64
+		Distances     []float64
 	}
 	if err := json.Unmarshal(must(os.ReadFile("../testdata/embeddings/format1.json"))(t), &want); err != nil || len(want) == 0 {
 		t.Fatal(err)
@@ -130,8 +132,8 @@ func TestFormatVersion1(t *testing.T) {
 	for name, want := range want {
 		e := must(Read(bytes.NewReader(must(os.ReadFile("../testdata/embeddings/" + name))(t))))(t)
 		got := e.Describe()
-		got.Radius = 0
-		if got != want.Description || e.graph.Name(int64(e.graph.NodeCount()-1)) != want.LastName ||
+		isAsDescribed := got.Method == want.Method && got.Space == want.Space && got.Dim == want.Dim && got.IsHierarchy == want.IsHierarchy
+		if !isAsDescribed || e.graph.Name(int64(e.graph.NodeCount()-1)) != want.LastName ||
 			!floats.EqualApprox(distances(e), want.Distances, 1e-12) || math.Abs(scoreAll(t, e).MAP-want.MAP) > 1e-12 {
 			t.Errorf("%s opens as %+v", name, got)
 		}

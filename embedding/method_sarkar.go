@@ -3,13 +3,13 @@ package embedding
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/embedding/internal/hierarchy"
 	"github.com/hyptool/hyptool/embedding/internal/sarkar"
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/learning/pointset"
 	"github.com/hyptool/hyptool/internal/render/display"
@@ -57,7 +57,7 @@ func (e *Embedding) construct(ctx context.Context, options Options) error {
 	const remedy = "raise epsilon, give a shorter edge length, or take rsgd"
 	radius, bytes := sarkar.Size(tree, lengths)
 	if radius > farthestSarkar {
-		return fmt.Errorf("points would lie %.3g from the origin, and the limit is %s: %s", radius, display.Count(farthestSarkar), remedy)
+		return fault.Unusablef("points would lie %.3g from the origin, and the limit is %s: %s", radius, display.Count(farthestSarkar), remedy)
 	}
 	// Scoring and storing each hold the tiles again.
 	if err := checkMemory(2*bytes, options.Memory, "the tiles of so deep a tree", remedy); err != nil {

@@ -2,8 +2,6 @@ package embedding
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/hyptool/hyptool/internal/fault"
@@ -55,7 +53,10 @@ type Progress struct {
 	Loss float64
 }
 
-// ErrMemoryLimit is wrapped by the errors for work that would not fit into memory.
+// ErrUnusable is matched by the errors for options, graphs and files that cannot be used as they are.
+var ErrUnusable = fault.ErrUnusable
+
+// ErrMemoryLimit is matched by the errors for work that would not fit into memory.
 var ErrMemoryLimit = fault.ErrMemoryLimit
 
 const (
@@ -93,23 +94,23 @@ func (o Options) settled(forHierarchy bool) (Options, error) {
 	}
 	switch space := pointset.Space(o.Space); {
 	case o.Method == methodSarkar && (o.Dim != 2 || o.Epochs != 0):
-		return o, errors.New("sarkar builds in dimension 2, and has no epochs")
+		return o, fault.Unusablef("sarkar builds in dimension 2, and has no epochs")
 	case space == pointset.LTiling && o.Dim%2 != 0:
-		return o, fmt.Errorf("ltiling is a product of planes, so it has no dimension %d: take an even one, or htiling", o.Dim)
+		return o, fault.Unusablef("ltiling is a product of planes, so it has no dimension %d: take an even one, or htiling", o.Dim)
 	case o.Method == methodNested && !forHierarchy:
-		return o, errors.New("the nested layout needs a hierarchy: take rsgd or sarkar for a graph")
+		return o, fault.Unusablef("the nested layout needs a hierarchy: take rsgd or sarkar for a graph")
 	case o.Method == methodNested && space != pointset.HTiling:
-		return o, fmt.Errorf("the nested layout is held in htiling: take rsgd for %s", space)
+		return o, fault.Unusablef("the nested layout is held in htiling: take rsgd for %s", space)
 	case o.Method == methodSarkar && !space.Tiled():
-		return o, fmt.Errorf("the points of sarkar lie too far out for %s: take ltiling or htiling", space)
+		return o, fault.Unusablef("the points of sarkar lie too far out for %s: take ltiling or htiling", space)
 	case o.Method != methodRSGD && o.Loss != "":
-		return o, fmt.Errorf("a loss is for rsgd, and not for %s", o.Method)
+		return o, fault.Unusablef("a loss is for rsgd, and not for %s", o.Method)
 	case tunesRanking && o.Loss != lossRanking:
-		return o, errors.New("burn-in, negatives and rate are for rsgd with the ranking loss")
+		return o, fault.Unusablef("burn-in, negatives and rate are for rsgd with the ranking loss")
 	case o.Method != methodSarkar && (o.Epsilon != 0 || o.EdgeLength != 0):
-		return o, fmt.Errorf("epsilon and edge length are for sarkar, and not for %s", o.Method)
+		return o, fault.Unusablef("epsilon and edge length are for sarkar, and not for %s", o.Method)
 	case o.Epsilon != 0 && o.EdgeLength != 0:
-		return o, errors.New("epsilon sets the edge length: give one or the other")
+		return o, fault.Unusablef("epsilon sets the edge length: give one or the other")
 	}
 	return o, nil
 }
@@ -118,23 +119,23 @@ func (o Options) checkValues() error {
 	isWithin := func(x, least, most float64) bool { return x == 0 || least <= x && x <= most }
 	switch {
 	case !slices.Contains([]string{methodRSGD, methodNested, methodSarkar}, o.Method):
-		return fmt.Errorf("the method is %q: use rsgd, nested or sarkar", o.Method)
+		return fault.Unusablef("the method is %q: use rsgd, nested or sarkar", o.Method)
 	case !slices.Contains(pointset.Spaces, pointset.Space(o.Space)):
-		return fmt.Errorf("the space is %q: use euclidean, poincare, lorentz, halfspace, ltiling or htiling", o.Space)
+		return fault.Unusablef("the space is %q: use euclidean, poincare, lorentz, halfspace, ltiling or htiling", o.Space)
 	case !slices.Contains([]string{"", lossRanking, lossDistortion}, o.Loss):
-		return fmt.Errorf("the loss is %q: use ranking or distortion", o.Loss)
+		return fault.Unusablef("the loss is %q: use ranking or distortion", o.Loss)
 	case o.Dim < 2 || o.Dim > mostDimensions:
-		return fmt.Errorf("the dimension is %d: use 2 to %d", o.Dim, mostDimensions)
+		return fault.Unusablef("the dimension is %d: use 2 to %d", o.Dim, mostDimensions)
 	case o.Epochs < 0 || max(o.Epochs, o.BurnIn) > mostEpochs:
-		return fmt.Errorf("epochs are %d and burn-in is %d: use up to %d", o.Epochs, max(o.BurnIn, 0), mostEpochs)
+		return fault.Unusablef("epochs are %d and burn-in is %d: use up to %d", o.Epochs, max(o.BurnIn, 0), mostEpochs)
 	case o.Negatives < 0 || o.Negatives > mostNegatives:
-		return fmt.Errorf("negatives are %d: use 1 to %d", o.Negatives, mostNegatives)
+		return fault.Unusablef("negatives are %d: use 1 to %d", o.Negatives, mostNegatives)
 	case !isWithin(o.Rate, 1e-9, 100):
-		return fmt.Errorf("the rate is %v: use 1e-9 to 100", o.Rate)
+		return fault.Unusablef("the rate is %v: use 1e-9 to 100", o.Rate)
 	case !isWithin(o.Epsilon, 1e-4, 1):
-		return fmt.Errorf("epsilon is %v: use 0.0001 to 1", o.Epsilon)
+		return fault.Unusablef("epsilon is %v: use 0.0001 to 1", o.Epsilon)
 	case !isWithin(o.EdgeLength, 1e-3, 1e5):
-		return fmt.Errorf("the edge length is %v: use 0.001 to 100000", o.EdgeLength)
+		return fault.Unusablef("the edge length is %v: use 0.001 to 100000", o.EdgeLength)
 	}
 	return nil
 }

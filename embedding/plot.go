@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/hyptool/hyptool/embedding/internal/disk"
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/learning/pointset"
 	"github.com/hyptool/hyptool/internal/render/display"
@@ -29,7 +30,7 @@ type PlotOptions struct {
 // checkPlot returns the node in the middle, or −1.
 func (e *Embedding) checkPlot(options PlotOptions) (centre int32, err error) {
 	if dim := e.points.Shape().Dim; dim != 2 {
-		return 0, fmt.Errorf("a picture has 2 dimensions, and the embedding has %d: make one with --dim 2", dim)
+		return 0, fault.Unusablef("a picture has 2 dimensions, and the embedding has %d: make one with Options.Dim=2", dim)
 	}
 	if options.Center == "" {
 		return -1, nil
@@ -56,9 +57,9 @@ func (e *Embedding) Plot(w io.Writer, options PlotOptions) (notices []string, er
 	}
 	picture := disk.Draw(scene)
 	if hidden := len(scene.Points) - picture.Dots(); 2*hidden > len(scene.Points) {
-		remedy := "--center looks from another node"
+		remedy := "PlotOptions.Center looks from another node"
 		if e.method != methodRSGD {
-			remedy += ", and embed --method rsgd shows more at once"
+			remedy += ", and an embedding made with Options.Method=rsgd shows more at once"
 		}
 		notices = append(notices, fmt.Sprintf("%s of the %s nodes lie behind others, since the disk shrinks what is far from its middle: %s",
 			display.Count(hidden), display.Count(len(scene.Points)), remedy))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/learning/pointset"
+	"github.com/hyptool/hyptool/internal/render/record"
 	"github.com/hyptool/hyptool/internal/space/metric"
 	"github.com/hyptool/hyptool/internal/system/parallel"
 )
@@ -32,28 +33,37 @@ type Scores struct {
 	// neighbours. Let cᵢ count the other nodes that are at least as near as the i-th nearest relative.
 	// MAP is the mean over nodes of the mean of i/(i + cᵢ), and MeanRank that over pairs of 1 + cᵢ.
 	// At best, both are 1.
-	MAP, MeanRank float64
+	MAP      float64 `json:"map"`
+	MeanRank float64 `json:"mean_rank"`
 	// With r for a connected pair's distance in the embedding over that in the graph, Distortion is
 	// the mean of |r/Scale − 1|, at best 0, and WorstDistortion is the largest r over the least, at best 1.
 	// Scale makes Distortion least: exactly in a graph of up to 1,000 nodes, and else on a million pairs.
-	Distortion, WorstDistortion, Scale float64
-	// AgainstTree says that the distortions are against a spanning tree, which lacks some edges.
-	AgainstTree bool
-	// Nodes is how many were scored.
-	Nodes int
+	// If two nodes coincide, WorstDistortion is +Inf, and null in JSON.
+	Distortion      float64 `json:"distortion"`
+	WorstDistortion float64 `json:"worst_distortion"`
+	Scale           float64 `json:"scale"`
+	// DistortionAgainst is "graph", or "spanning tree" if that lacks some of the graph's edges.
+	DistortionAgainst string `json:"distortion_against" record:"nullzero"`
+	ScoredNodes       int    `json:"scored_nodes"`
 }
+
+// MarshalJSON writes a score that is not finite as null.
+func (s Scores) MarshalJSON() ([]byte, error) { return record.JSON(s) }
 
 // Score takes time in proportion to the size of the graph for each node that it scores.
 func (e *Embedding) Score(ctx context.Context, options ScoreOptions) (Scores, error) {
 	s := e.newScorer(options)
 	defer s.crew.Close()
-	scores, target := Scores{Nodes: len(s.sources)}, e.graph
-	if edges := e.treeEdges(); e.tree != nil && !options.WholeGraph && len(edges) < e.graph.EdgeCount() {
+	scores := Scores{DistortionAgainst: "graph", ScoredNodes: len(s.sources)}
+	target := e.graph
+	edges := e.treeEdges()
+	if e.tree != nil && !options.WholeGraph && len(edges) < e.graph.EdgeCount() {
 		tree, err := subgraph(e.graph, edges)
 		if err != nil {
 			return Scores{}, err
 		}
-		target, scores.AgainstTree = tree, true
+		target = tree
+		scores.DistortionAgainst = "spanning tree"
 	}
 	s.target = peel(target)
 	scores.Scale = s.bestScale(ctx)

@@ -60,7 +60,7 @@ func checkScores(t *testing.T, e *Embedding, options Options, isRelative func(a,
 	if options.Method != "sarkar" {
 		misses = append(misses, got.MAP-want.MAP, got.MeanRank-want.MeanRank)
 	}
-	if slices.ContainsFunc(misses, func(miss float64) bool { return !(math.Abs(miss) < 1e-8) }) || got.Nodes != e.graph.NodeCount() {
+	if slices.ContainsFunc(misses, func(miss float64) bool { return !(math.Abs(miss) < 1e-8) }) || got.ScoredNodes != e.graph.NodeCount() {
 		t.Errorf("%+v scores %+v, not %+v", options, got, want)
 	}
 }
@@ -99,7 +99,7 @@ func TestSampledScores(t *testing.T) {
 	all := scoreAll(t, e)
 	one := must(e.Score(t.Context(), ScoreOptions{Sample: 400, Seed: 3, Threads: 1}))(t)
 	many := must(e.Score(t.Context(), ScoreOptions{Sample: 400, Seed: 3, Threads: 3}))(t)
-	if one != many || one.Nodes != 400 || one == all || math.Abs(one.MAP-all.MAP) > 0.03 || math.Abs(one.Distortion-all.Distortion) > 0.01 {
+	if one != many || one.ScoredNodes != 400 || one == all || math.Abs(one.MAP-all.MAP) > 0.03 || math.Abs(one.Distortion-all.Distortion) > 0.01 {
 		t.Errorf("samples score %+v and %+v, and all nodes %+v", one, many, all)
 	}
 	if s := must(e.Score(t.Context(), ScoreOptions{Sample: 5000}))(t); s != all {

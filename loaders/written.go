@@ -15,8 +15,8 @@ import (
 type WriteOptions struct {
 	// Name is that of the file. Its ending chooses the format, and a further .gz compresses it.
 	Name string
-	// To is a format of WriteGraph, in place of that of the name.
-	To string
+	// Format is a format of WriteGraph, in place of that of the name.
+	Format string
 }
 
 // Written says what WriteGraphAs has written.
@@ -36,10 +36,10 @@ func (o WriteOptions) Validate() error {
 
 func (o WriteOptions) choose() (format string, isCompressed bool, err error) {
 	name, isCompressed := strings.CutSuffix(strings.ToLower(o.Name), ".gz")
-	if o.Name == "" && o.To == "" {
+	if o.Name == "" && o.Format == "" {
 		return "edgelist", false, nil
 	}
-	format, err = graphwriter.Choose(o.To, filepath.Ext(name))
+	format, err = graphwriter.Choose(o.Format, filepath.Ext(name))
 	return format, isCompressed, err
 }
 

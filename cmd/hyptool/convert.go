@@ -89,7 +89,7 @@ type writtenGraph struct {
 
 // createGraphFile reads formatFlag.
 func (c *call) createGraphFile(role, path string) (graphFile, error) {
-	options := loaders.WriteOptions{To: c.Word("to")}
+	options := loaders.WriteOptions{Format: c.Word("to")}
 	if path != "-" {
 		options.Name = path
 	}

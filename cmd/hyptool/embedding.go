@@ -6,11 +6,13 @@ import (
 	"context"
 	"io"
 	"os"
-	"time"
+	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/outfile"
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/printer"
 	"github.com/hyptool/hyptool/embedding"
 	"github.com/hyptool/hyptool/internal/render/display"
 )
@@ -19,7 +21,7 @@ func embeddingCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "embedding",
 		Usage:       "score, query, export, compress or draw an embedding",
-		Description: `EMBEDDING comes from "hyptool embed -o".` + "\n" + embeddingExample("plot tree.emb -o tree.svg") + exitStatuses,
+		Description: `EMBEDDING comes from "hyptool embed -o".` + "\n" + embeddingExample("plot tree.emb -o tree.svg"),
 		Subcommands: []*cli.Command{
 			embeddingScoreCommand(), embeddingDistanceCommand(), embeddingNearestCommand(),
 			embeddingExportCommand(), embeddingCompressCommand(), embeddingPlotCommand(), embeddingAccuracyCommand(),
@@ -32,39 +34,59 @@ func embeddingExample(command string) string {
 Example:
 
    hyptool generate tree --nodes 50 | hyptool embed - -o tree.emb
-   hyptool embedding ` + command + "\n\n"
+   hyptool embedding ` + command
 }
 
-// embeddingAction opens the embedding that the first argument names. mostArguments includes that.
-func embeddingAction(mostArguments int, needs string, run func(c *cli.Context, file string, e *embedding.Embedding, start time.Time) error) cli.ActionFunc {
-	return func(c *cli.Context) error {
-		if c.NArg() < 1 || c.NArg() > mostArguments {
-			return usagef("embedding %s needs %s", c.Command.Name, needs)
-		}
-		_, err := applySeedAndLimits(c)
-		if err := cmp.Or(err, refuseTwoFormats(c)); err != nil {
-			return err
-		}
-		file, start := c.Args().First(), time.Now()
-		e, err := abandonWhenDone(c.Context, func(context.Context) (*embedding.Embedding, error) {
-			if file == "-" {
-				return embedding.Read(os.Stdin)
-			}
-			stored, err := os.Open(file)
-			if err != nil {
-				return nil, err
-			}
-			defer stored.Close()
-			return embedding.Read(stored)
-		})
-		if err != nil {
-			return embeddingFailure(file, err)
-		}
-		if e.IsPartial() {
-			warnOfPartial(file)
-		}
-		return run(c, file, e, start)
+func (c *call) needOneEmbedding() error {
+	if c.NArg() != 1 {
+		return exit.Usagef("embedding %s needs one embedding", c.Command.Name)
 	}
+	return nil
+}
+
+// readEmbedding opens the embedding that the first argument names.
+func (c *call) readEmbedding() (*embedding.Embedding, error) {
+	c.enforceMemory()
+	file := c.Args().First()
+	e, err := read(c, file, func(context.Context) (*embedding.Embedding, error) {
+		if file == "-" {
+			return embedding.Read(os.Stdin)
+		}
+		return embedding.ReadFile(file)
+	})
+	if err == nil && e.IsPartial() {
+		c.console.Notice("this is a partial result: its training was cut short")
+	}
+	return e, err
+}
+
+// readEmbeddingForOutput starts a command that makes a file out of an embedding.
+func (c *call) readEmbeddingForOutput() (*embedding.Embedding, *outfile.File, error) {
+	if err := cmp.Or(c.needOneEmbedding(), c.Need("output"), c.files.Reads(c.Args().First())); err != nil {
+		return nil, nil, err
+	}
+	out, err := c.output("output")
+	if err != nil {
+		return nil, nil, err
+	}
+	e, err := c.readEmbedding()
+	return e, out, err
+}
+
+// fromTo starts the result of such a command.
+type fromTo struct {
+	File   string `json:"file"`
+	Output string `json:"output"`
+}
+
+func (c *call) fromTo() fromTo { return fromTo{File: c.Args().First(), Output: c.String("output")} }
+
+// unlessStopped holds work that takes no context to the call's limits.
+func unlessStopped[T any](c *call, work func() (T, error)) (nothing T, _ error) {
+	if c.ctx.Err() != nil {
+		return nothing, c.ctx.Err()
+	}
+	return abandonWhenDone(c.ctx, func(context.Context) (T, error) { return work() })
 }
 
 func embeddingCompressCommand() *cli.Command {
@@ -74,61 +96,65 @@ func embeddingCompressCommand() *cli.Command {
 		ArgsUsage: "EMBEDDING",
 		Description: `Tiles stay exact and offsets are rounded. max_error is the farthest that any point
 has moved. The result is an embedding like any other, with its names and its graph.
-` + embeddingExample("compress tree.emb -o small.emb") + writerStatuses,
-		Flags: append([]cli.Flag{
-			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `FILE`"},
+` + embeddingExample("compress tree.emb -o small.emb"),
+		Flags: []cli.Flag{
+			outputFlag("write to `FILE`", ""),
 			&cli.IntFlag{Name: "bits", Usage: "keep `N` bits of each offset", DefaultText: "about 32, for an error under 1e-9"},
-			threadsFlag(),
-		}, outputFlags()...),
-		Action: embeddingAction(1, "an embedding", runEmbeddingCompress),
+		},
+		Action: action(runEmbeddingCompress),
 	}
 }
 
-func runEmbeddingCompress(c *cli.Context, file string, e *embedding.Embedding, _ time.Time) error {
-	out, discard, err := requiredOutput(c, file)
-	defer discard()
+type compressed struct {
+	fromTo
+	Bytes    int     `json:"bytes"`
+	MaxError float64 `json:"max_error"`
+	Bits     int     `json:"bits,omitempty" record:"nocsv"`
+}
+
+func runEmbeddingCompress(c *call) error {
+	r := compressed{fromTo: c.fromTo(), Bits: c.Int("bits")}
+	if c.IsSet("bits") && r.Bits == 0 {
+		return exit.Usagef("--bits is 0: give 8 to 52")
+	}
+	e, out, err := c.readEmbeddingForOutput()
 	if err != nil {
 		return err
 	}
-	if c.IsSet("bits") && c.Int("bits") == 0 {
-		return usagef("--bits is 0: give 8 to 52")
-	}
-	small, maxError, err := e.Compress(c.Int("bits"))
+	c.console.Stage("compressing")
+	r.Bytes, err = c.writeUnlessStopped(out, func(w io.Writer) error {
+		small, maxError, err := e.Compress(r.Bits)
+		if err != nil {
+			return exit.Usage(err)
+		}
+		r.MaxError = maxError
+		return small.Write(w)
+	})
 	if err != nil {
-		return exit.Usage(err)
-	}
-	row := compressRow{File: file, Output: out.path, MaxError: number(maxError)}
-	if err := out.write(func(w io.Writer) error { return small.Write(io.MultiWriter(w, &row.Bytes)) }); err != nil {
 		return err
 	}
-	return newPrinter(c, row, newDetailsPrinter(c.App.Writer))(row)
+	return c.print(printer.Result{Value: r, Show: func(sheet *printer.Sheet) {
+		sheet.Row("output", display.Text(r.Output))
+		sheet.Row("bytes", display.Count(r.Bytes))
+		sheet.Row("max error", display.Round(r.MaxError, 2))
+	}})
 }
 
-func requiredOutput(c *cli.Context, inputs ...string) (out *output, discard func(), err error) {
-	outputs, discard, err := createOutputs(c, inputs, "output")
-	return outputs[0], discard, cmp.Or(err, needFlags(c, "output"))
-}
-
-type byteCount int64
-
-func (n *byteCount) Write(data []byte) (int, error) {
-	*n += byteCount(len(data))
-	return len(data), nil
-}
-
-type compressRow struct {
-	File     string    `json:"file"`
-	Output   string    `json:"output"`
-	Bytes    byteCount `json:"bytes"`
-	MaxError number    `json:"max_error"`
-}
-
-func (r compressRow) fields() []field {
-	return []field{{"file", r.File}, {"output", r.Output}, {"bytes", r.Bytes}, {"max_error", r.MaxError}}
-}
-
-func (r compressRow) details() []field {
-	return []field{{"output", printable(r.Output)}, {"bytes", display.Count(int64(r.Bytes))}, {"max error", display.Round(float64(r.MaxError), 2)}}
+// writeUnlessStopped makes the content in memory first, so that work which was abandoned writes to no file.
+func (c *call) writeUnlessStopped(out *outfile.File, content func(io.Writer) error) (size int, err error) {
+	made, err := unlessStopped(c, func() (*bytes.Buffer, error) {
+		made := new(bytes.Buffer)
+		return made, content(made)
+	})
+	if err != nil {
+		return 0, err
+	}
+	c.console.Clear()
+	size = made.Len()
+	return size, out.Write(func(w io.Writer) error {
+		_, err := made.WriteTo(w)
+		return err
+	})
 }
 
 func embeddingPlotCommand() *cli.Command {
@@ -139,36 +165,43 @@ func embeddingPlotCommand() *cli.Command {
 		Description: `Edges are geodesics. The nodes with the most descendants or neighbours get their names,
 where there is room. The disk shrinks whatever is far from its middle, so --center
 looks from one node, and names those around it first.
-` + embeddingExample("plot tree.emb --center 7 -o tree.png") + writerStatuses,
+` + embeddingExample("plot tree.emb --center 7 -o tree.png"),
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `FILE`: .svg or .png"},
+			outputFlag("write to `FILE`: .svg or .png", ""),
 			&cli.StringFlag{Name: "center", Usage: "put this `NODE` in the middle", DefaultText: "the origin"},
 			&cli.IntFlag{Name: "labels", Value: 60, Usage: "name up to `N` nodes"},
-			threadsFlag(),
 		},
-		Action: embeddingAction(1, "an embedding", runEmbeddingPlot),
+		Action: action(runEmbeddingPlot),
 	}
 }
 
-func runEmbeddingPlot(c *cli.Context, file string, e *embedding.Embedding, _ time.Time) error {
-	out, discard, err := requiredOutput(c, file)
-	defer discard()
+func runEmbeddingPlot(c *call) error {
+	ending := filepath.Ext(c.Word("output"))
 	switch {
-	case err != nil:
-		return err
-	case !hasEnding(out.path, ".svg") && !hasEnding(out.path, ".png"):
-		return usagef("--output is %q: give a file that ends in .svg or .png", out.path)
+	case c.IsSet("output") && ending != ".svg" && ending != ".png":
+		return exit.Usagef("--output is %q: give a file that ends in .svg or .png", c.String("output"))
 	case c.Int("labels") < 0:
-		return usagef("--labels is %d: give 0 or more", c.Int("labels"))
+		return exit.Usagef("--labels is %d: give 0 or more", c.Int("labels"))
 	}
-	var picture bytes.Buffer
-	notices, err := e.Plot(&picture, embedding.PlotOptions{PNG: hasEnding(out.path, ".png"), Center: c.String("center"), Labels: cmp.Or(c.Int("labels"), -1)})
+	// To the library, 0 labels are the default, and fewer are none.
+	options := embedding.PlotOptions{PNG: ending == ".png", Center: c.String("center"), Labels: cmp.Or(c.Int("labels"), -1)}
+	e, out, err := c.readEmbeddingForOutput()
 	if err != nil {
-		return embeddingFailure(file, err)
+		return err
 	}
-	tellAll(file, notices)
-	return out.write(func(w io.Writer) error {
-		_, err := picture.WriteTo(w)
+	c.console.Stage("drawing")
+	var notices []string
+	_, err = c.writeUnlessStopped(out, func(w io.Writer) (err error) {
+		notices, err = e.Plot(w, options)
 		return err
 	})
+	if err != nil {
+		return err
+	}
+	c.console.Notice(notices...)
+	return c.print(printer.Result{Value: struct {
+		fromTo
+		Nodes int `json:"nodes"`
+		Edges int `json:"edges"`
+	}{fromTo: c.fromTo(), Nodes: e.Graph().NodeCount(), Edges: e.Graph().EdgeCount()}})
 }

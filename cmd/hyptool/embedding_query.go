@@ -4,29 +4,17 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"encoding/csv"
 	"encoding/json"
-	"fmt"
-	"math"
 	"os"
-	"text/tabwriter"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/printer"
 	"github.com/hyptool/hyptool/embedding"
-	"github.com/hyptool/hyptool/internal/render/spreadsheet"
-	"github.com/hyptool/hyptool/internal/system/parallel"
+	"github.com/hyptool/hyptool/internal/render/display"
 	"github.com/hyptool/hyptool/loaders"
 )
-
-func pairFlags(flag cli.Flag) []cli.Flag {
-	return []cli.Flag{
-		flag, threadsFlag(),
-		&cli.BoolFlag{Name: "json", Usage: "print a JSON object a pair, each on one line", DisableDefaultText: true},
-		&cli.BoolFlag{Name: "csv", Usage: "print CSV: id1, id2 and distance", DisableDefaultText: true},
-	}
-}
 
 func embeddingDistanceCommand() *cli.Command {
 	return &cli.Command{
@@ -35,109 +23,120 @@ func embeddingDistanceCommand() *cli.Command {
 		ArgsUsage: "EMBEDDING [NODE NODE]",
 		Description: `The pairs come as rows of id1,id2, in any form that an edge list may have, and leave in
 their order as CSV. With tiles, every digit printed but the last two is right.
-` + embeddingExample("distance tree.emb 3 14") + writerStatuses,
-		Flags:  pairFlags(&cli.StringFlag{Name: "pairs", Usage: "read the pairs from `FILE`"}),
-		Action: embeddingAction(3, "an embedding, and two nodes or --pairs", runEmbeddingDistance),
+` + embeddingExample("distance tree.emb 3 14"),
+		Flags:  []cli.Flag{&cli.StringFlag{Name: "pairs", Usage: "read the pairs from `FILE`"}},
+		Action: action(runEmbeddingDistance),
 	}
 }
 
-func runEmbeddingDistance(c *cli.Context, file string, e *embedding.Embedding, _ time.Time) (err error) {
-	var pairs [][2]int32
-	switch source := c.String("pairs"); {
-	case c.NArg() == 3 && !c.IsSet("pairs"):
+func runEmbeddingDistance(c *call) error {
+	hasTwoNodes := c.NArg() == 3 && !c.IsSet("pairs")
+	hasPairs := c.NArg() == 1 && c.String("pairs") != ""
+	switch {
+	case !hasTwoNodes && !hasPairs:
+		return exit.Usagef("embedding distance needs an embedding, and two nodes or else --pairs FILE")
+	case c.String("pairs") == "-" && c.Args().First() == "-":
+		return exit.Usagef("standard input can give the embedding or the pairs, not both")
+	}
+	e, err := c.readEmbedding()
+	if err != nil {
+		return err
+	}
+	ids, err := c.readPairs(e)
+	if err != nil {
+		return err
+	}
+	if c.printer.Format == printer.ForPeople {
+		c.printer.Format = printer.CSV
+	}
+	return c.printDistances(e, ids)
+}
+
+// readPairs takes the file of --pairs, or else the two nodes among the arguments.
+func (c *call) readPairs(e *embedding.Embedding) ([][2]int32, error) {
+	file := c.String("pairs")
+	if file == "" {
 		a, errA := e.Node(c.Args().Get(1))
 		b, errB := e.Node(c.Args().Get(2))
-		pairs, err = [][2]int32{{int32(a), int32(b)}}, cmp.Or(errA, errB)
-	case c.NArg() > 1 || source == "":
-		return usagef("embedding distance needs two nodes, or else --pairs FILE")
-	case source == "-" && file == "-":
-		return usagef("standard input can give the embedding or the pairs, not both")
-	default:
-		file = source
-		pairs, err = abandonWhenDone(c.Context, func(ctx context.Context) ([][2]int32, error) {
-			if source == "-" {
-				return loaders.ReadPairsFrom(ctx, os.Stdin, e.Graph())
-			}
-			return loaders.ReadPairs(ctx, source, e.Graph())
-		})
+		return [][2]int32{{int32(a), int32(b)}}, cmp.Or(errA, errB)
 	}
-	if err != nil {
-		return embeddingFailure(file, err)
-	}
-	rows := make([]pairRow, len(pairs))
-	parallel.NewTeam(0).Ranges(len(pairs), 256, func(from, to int) {
-		for i := from; i < to && c.Err() == nil; i++ {
-			a, b := int64(pairs[i][0]), int64(pairs[i][1])
-			rows[i] = pairRow{e.Graph().Name(a), e.Graph().Name(b), number(e.Distance(a, b))}
+	return read(c, file, func(ctx context.Context) ([][2]int32, error) {
+		if file == "-" {
+			return loaders.ReadPairsFrom(ctx, os.Stdin, e.Graph())
 		}
+		return loaders.ReadPairs(ctx, file, e.Graph())
 	})
-	if c.Err() != nil {
-		return embeddingFailure(file, c.Err())
-	}
-	return printPairs(c, rows, true)
 }
 
 func embeddingNearestCommand() *cli.Command {
 	return &cli.Command{
-		Name:        "nearest",
-		Usage:       "list the nodes that are nearest to some",
-		ArgsUsage:   "EMBEDDING NODE...",
-		Description: "In the nested layout of a hierarchy, those are a node's ancestors.\n" + embeddingExample("nearest tree.emb 7 -k 3") + writerStatuses,
-		Flags:       pairFlags(&cli.IntFlag{Name: "count", Aliases: []string{"k"}, Value: 10, Usage: "list `N` for each"}),
-		Action:      embeddingAction(math.MaxInt, "an embedding and a node", runEmbeddingNearest),
+		Name:      "nearest",
+		Usage:     "list the nodes that are nearest to some",
+		ArgsUsage: "EMBEDDING NODE...",
+		Description: "In the nested layout of a hierarchy, those are a node's ancestors.\n" +
+			embeddingExample("nearest tree.emb 7 -k 3"),
+		Flags:  []cli.Flag{&cli.IntFlag{Name: "count", Aliases: []string{"k"}, Value: 10, Usage: "list `N` for each"}},
+		Action: action(runEmbeddingNearest),
 	}
 }
 
-func runEmbeddingNearest(c *cli.Context, file string, e *embedding.Embedding, _ time.Time) error {
+func runEmbeddingNearest(c *call) error {
 	if c.NArg() < 2 {
-		return usagef("embedding nearest needs an embedding and a node")
+		return exit.Usagef("embedding nearest needs an embedding and a node")
 	}
-	if err := needPositive(c, "count"); err != nil {
+	if err := c.NeedAboveZero("count"); err != nil {
 		return err
 	}
-	var rows []pairRow
+	e, err := c.readEmbedding()
+	if err != nil {
+		return err
+	}
+	var ids [][2]int32
 	for _, name := range c.Args().Tail() {
 		node, err := e.Node(name)
-		if err := cmp.Or(err, c.Err()); err != nil {
-			return embeddingFailure(file, err)
+		if err := cmp.Or(err, c.ctx.Err()); err != nil {
+			return err
 		}
 		for _, near := range e.Nearest(node, c.Int("count")) {
-			rows = append(rows, pairRow{name, e.Graph().Name(near.Node), number(near.Distance)})
+			ids = append(ids, [2]int32{int32(node), int32(near.Node)})
 		}
 	}
-	return printPairs(c, rows, c.Bool("csv"))
+	return c.printDistances(e, ids)
 }
 
-type pairRow struct {
-	First    string `json:"id1"`
-	Second   string `json:"id2"`
-	Distance number `json:"distance"`
+func (c *call) printDistances(e *embedding.Embedding, ids [][2]int32) error {
+	c.console.Stage("measuring")
+	pairs, err := e.Distances(c.ctx, ids)
+	if err != nil {
+		return err
+	}
+	if c.printer.Format == printer.JSON {
+		return c.printPairsAsJSON(pairs)
+	}
+	return c.print(printer.Result{WriteCSV: pairs.WriteCSV, Show: func(sheet *printer.Sheet) {
+		sheet.Row("node", "near it", "distance")
+		for _, pair := range pairs {
+			sheet.Row(display.Text(pair.First), display.Text(pair.Second), pair.Distance)
+		}
+	}})
 }
 
-// printPairs leaves errors to the last flush, which repeats them.
-func printPairs(c *cli.Context, rows []pairRow, asCSV bool) error {
+// printPairsAsJSON gives the keys that c.print would, with which a million pairs took three times as long.
+func (c *call) printPairsAsJSON(pairs embedding.Pairs) error {
+	c.console.Clear()
+	row := struct {
+		embedding.Pair
+		Notices []string `json:"notices"`
+		Version string   `json:"version"`
+	}{Notices: c.console.TakeNotices(), Version: version()}
 	out := bufio.NewWriter(c.App.Writer)
-	switch {
-	case c.Bool("json"):
-		encoder := json.NewEncoder(out)
-		encoder.SetEscapeHTML(false)
-		for _, row := range rows {
-			_ = encoder.Encode(row)
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	for _, pair := range pairs {
+		row.Pair = pair
+		if err := encoder.Encode(&row); err != nil {
+			return err
 		}
-	case asCSV:
-		table := csv.NewWriter(out)
-		_ = table.Write([]string{"id1", "id2", "distance"})
-		for _, row := range rows {
-			_ = table.Write([]string{spreadsheet.Guard(row.First), spreadsheet.Guard(row.Second), row.Distance.full()})
-		}
-		table.Flush()
-	default:
-		table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-		fmt.Fprintln(table, "node\tnear it\tdistance")
-		for _, row := range rows {
-			fmt.Fprintf(table, "%s\t%s\t%v\n", printable(row.First), printable(row.Second), row.Distance)
-		}
-		_ = table.Flush()
 	}
 	return out.Flush()
 }

@@ -2,16 +2,15 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/printer"
 	"github.com/hyptool/hyptool/embedding"
 	"github.com/hyptool/hyptool/internal/render/display"
 )
@@ -24,159 +23,114 @@ func embeddingScoreCommand() *cli.Command {
 		Description: `MAP and mean rank say whether a node's ancestors, or in a graph its neighbours, are
 the nearest to it: at best both are 1. Distortion is the mean relative error of all
 distances at the best scale, and worst distortion the largest stretch over the least.
-` + embeddingExample("score tree.emb --score all") + exitStatuses,
-		Flags: slices.Concat([]cli.Flag{
+` + embeddingExample("score tree.emb --score all"),
+		Flags: []cli.Flag{
 			scoreFlag("N|all"),
-			&cli.BoolFlag{Name: "whole-graph", Usage: "measure sarkar's distortion against the graph, not its spanning tree", DisableDefaultText: true},
-		}, seededFlags(), outputFlags()),
-		Action: embeddingAction(1, "an embedding", func(c *cli.Context, file string, e *embedding.Embedding, start time.Time) error {
-			sample, err := parseScoreFlag(c)
-			if err != nil {
-				return err
-			}
-			row, err := scoreEmbedding(c, file, e, sample, start)
-			return printScores(c, row, err)
-		}),
+			switchFlag("whole-graph", "measure sarkar's distortion against the graph, not its spanning tree"),
+			seedFlag(),
+		},
+		Action: action(runEmbeddingScore),
 	}
 }
-
-// These stand for the number of nodes to score.
-const scoreAll, scoreNone, scoreByDefault = 0, -1, -2
-
-const mostScoredInFull, defaultScored, scoredAfterStop = 15_000, 2000, 100
 
 func scoreFlag(values string) cli.Flag {
 	return &cli.StringFlag{
-		Name: "score", Usage: "score so many nodes, each against all others: `" + values + "`",
-		DefaultText: fmt.Sprintf("all, or %d of over %d", defaultScored, mostScoredInFull),
+		Name:        "score",
+		Usage:       "score so many nodes, each against all others: `" + values + "`",
+		DefaultText: "all, or 2000 of over 15000",
 	}
 }
 
-func parseScoreFlag(c *cli.Context) (int, error) {
-	text := strings.ToLower(c.String("score"))
-	switch count, _ := strconv.Atoi(text); {
-	case !c.IsSet("score"):
-		return scoreByDefault, nil
-	case text == "all":
-		return scoreAll, nil
-	case text == "none":
-		return scoreNone, nil
+// scoreOptions reads scoreFlag. Its default is left to evaluate, which knows the embedding.
+func (c *call) scoreOptions() (embedding.ScoreOptions, error) {
+	options := embedding.ScoreOptions{
+		Seed:       c.seed(),
+		WholeGraph: c.Bool("whole-graph"),
+		Threads:    c.threads,
+		Progress:   c.showEmbeddingProgress,
+	}
+	count, _ := strconv.Atoi(c.String("score"))
+	switch {
 	case count > 0:
-		return count, nil
+		options.Sample = count
+	case c.Word("score") == "none":
+		options.Sample = embedding.NoSample
+	case c.IsSet("score") && c.Word("score") != "all":
+		return options, exit.Usagef("--score is %q: give none, all or a number of nodes", c.String("score"))
 	}
-	return 0, usagef("--score is %q: give none, all or a number of nodes", c.String("score"))
+	return options, nil
 }
 
-// scoreEmbedding always returns a row. After a stop it scores a few nodes, and returns the stop.
-func scoreEmbedding(c *cli.Context, file string, e *embedding.Embedding, sample int, start time.Time) (row scoreRow, err error) {
-	about, nan := e.Describe(), math.NaN()
-	row = scoreRow{
-		File: file, Method: about.Method, Space: about.Space, Dim: about.Dim, Hierarchy: about.IsHierarchy,
-		Nodes: e.Graph().NodeCount(), Edges: e.Graph().EdgeCount(), Radius: number(about.Radius), Partial: e.IsPartial(),
+func runEmbeddingScore(c *call) error {
+	options, err := c.scoreOptions()
+	if err := cmp.Or(c.needOneEmbedding(), err); err != nil {
+		return err
 	}
-	if sample == scoreByDefault {
-		if sample = scoreAll; row.Nodes > mostScoredInFull {
-			sample = defaultScored
-		}
+	e, err := c.readEmbedding()
+	if err != nil {
+		return err
 	}
-	scores := embedding.Scores{MAP: nan, MeanRank: nan, Distortion: nan, WorstDistortion: nan, Scale: nan}
-	if sample != scoreNone {
-		line := startProgress(printable(file), start)
-		defer line.stop()
-		line.setStage("scoring")
-		options := embedding.ScoreOptions{
-			Sample: sample, Seed: uint64(c.Int64("seed")), WholeGraph: c.Bool("whole-graph"), Threads: c.Int("threads"), Progress: line.setEmbedding,
-		}
-		if err = c.Err(); err == nil {
-			scores, err = e.Score(c.Context, options)
-		}
-		if err != nil {
-			options.Sample = min(cmp.Or(sample, scoredAfterStop), scoredAfterStop)
-			scores, _ = e.Score(context.WithoutCancel(c.Context), options)
-		}
-		if row.DistortionAgainst = new("graph"); scores.AgainstTree {
-			row.DistortionAgainst = new("spanning tree")
-		}
-	}
-	row.MAP, row.MeanRank, row.ScoredNodes = number(scores.MAP), number(scores.MeanRank), scores.Nodes
-	row.Distortion, row.WorstDistortion, row.Scale = number(scores.Distortion), number(scores.WorstDistortion), number(scores.Scale)
-	if math.IsInf(scores.WorstDistortion, 1) {
-		// Two nodes coincide, and JSON has no infinity.
-		row.WorstDistortion = number(nan)
-	}
-	row.Seconds = number(time.Since(start).Seconds())
-	return row, err
+	r, stopped := c.evaluate(e, options)
+	return c.finish(r.result(), stopped)
 }
 
-func printScores(c *cli.Context, row scoreRow, stopped error) error {
-	if err := newPrinter(c, row, newDetailsPrinter(c.App.Writer))(row); err != nil {
-		return fmt.Errorf("cannot write the result: %w", err)
-	}
-	if stopped != nil {
-		return embeddingFailure(row.File, stopped)
-	}
-	return nil
+// scored is the result of embed and of embedding score.
+type scored struct {
+	File   string `json:"file"`
+	Output string `json:"output,omitempty"`
+	embedding.Evaluation
+	EmbeddingSeconds float64 `json:"embedding_seconds,omitempty"`
+	Seconds          float64 `json:"seconds"`
 }
 
-// scoreRow's scores are null if none were asked for.
-type scoreRow struct {
-	File              string  `json:"file"`
-	Output            string  `json:"output,omitempty"`
-	Method            string  `json:"method"`
-	Space             string  `json:"space"`
-	Dim               int     `json:"dim"`
-	Hierarchy         bool    `json:"hierarchy"`
-	Nodes             int     `json:"nodes"`
-	Edges             int     `json:"edges"`
-	Radius            number  `json:"radius"`
-	MAP               number  `json:"map"`
-	MeanRank          number  `json:"mean_rank"`
-	Distortion        number  `json:"distortion"`
-	WorstDistortion   number  `json:"worst_distortion"`
-	Scale             number  `json:"scale"`
-	DistortionAgainst *string `json:"distortion_against"`
-	ScoredNodes       int     `json:"scored_nodes"`
-	EmbeddingSeconds  *number `json:"embedding_seconds,omitempty"`
-	Seconds           number  `json:"seconds"`
-	Partial           bool    `json:"partial"`
-}
+var scoredColumns = strings.Fields(`file output method space dim hierarchy nodes edges radius map mean_rank
+	distortion worst_distortion scale distortion_against scored_nodes embedding_seconds seconds partial`)
 
-func (r scoreRow) fields() []field {
-	return []field{
-		{"file", r.File}, {"output", r.Output}, {"method", r.Method}, {"space", r.Space}, {"dim", r.Dim}, {"hierarchy", r.Hierarchy},
-		{"nodes", r.Nodes}, {"edges", r.Edges}, {"radius", r.Radius}, {"map", r.MAP}, {"mean_rank", r.MeanRank},
-		{"distortion", r.Distortion}, {"worst_distortion", r.WorstDistortion}, {"scale", r.Scale},
-		{"distortion_against", *cmp.Or(r.DistortionAgainst, new(""))}, {"scored_nodes", r.ScoredNodes},
-		{"embedding_seconds", *cmp.Or(r.EmbeddingSeconds, new(number(math.NaN())))}, {"seconds", r.Seconds}, {"partial", r.Partial},
+// evaluate gives a result even with an error.
+func (c *call) evaluate(e *embedding.Embedding, options embedding.ScoreOptions) (scored, error) {
+	if !c.IsSet("score") {
+		options.Sample = e.DefaultSample()
 	}
+	c.console.Stage("scoring")
+	evaluation, err := e.Evaluate(c.ctx, options)
+	return scored{File: c.Args().First(), Evaluation: evaluation, Seconds: c.seconds()}, err
 }
 
-func (r scoreRow) details() []field {
+func (r scored) result() printer.Result {
+	return printer.Result{Value: r, Columns: scoredColumns, Show: r.show}
+}
+
+func (r scored) show(sheet *printer.Sheet) {
 	kind, relatives := "graph", "neighbours"
-	if r.Hierarchy {
+	if r.IsHierarchy {
 		kind, relatives = "hierarchy", "ancestors"
 	}
-	round := func(x number) string { return display.Round(float64(x), 4) }
-	lines := []field{
-		{"file", printable(r.File)},
-		{kind, fmt.Sprintf("%s nodes, %s edges", display.Count(r.Nodes), display.Count(r.Edges))},
-		{"embedding", fmt.Sprintf("%s in %s, dimension %d, radius %s", r.Method, r.Space, r.Dim, round(r.Radius))},
+	round := func(x float64) string { return display.Round(x, 4) }
+	size := fmt.Sprintf("%s nodes, %s edges", display.Count(r.Nodes), display.Count(r.Edges))
+	if r.Weighted {
+		size += ", weighted"
 	}
-	if r.DistortionAgainst != nil {
-		scored, worst := "all nodes", strings.Replace(round(r.WorstDistortion), "unknown", "infinite: two nodes coincide", 1)
+	sheet.Row("file", display.Text(r.File))
+	sheet.Row(kind, size)
+	sheet.Rowf("embedding", "%s in %s, dimension %d, radius %s", r.Method, r.Space, r.Dim, round(r.Radius))
+	if r.ScoredNodes > 0 {
+		sample := "all nodes"
+		worst := round(r.WorstDistortion)
+		if math.IsInf(r.WorstDistortion, 1) || math.IsNaN(r.WorstDistortion) {
+			worst = "infinite: two nodes coincide"
+		}
 		if r.ScoredNodes < r.Nodes {
-			scored = fmt.Sprintf("a sample of %s nodes (--score all takes them all)", display.Count(r.ScoredNodes))
+			sample = fmt.Sprintf("a sample of %s nodes (--score all takes them all)", display.Count(r.ScoredNodes))
 			worst += ", in the sample"
 		}
-		lines = append(lines, []field{
-			{"scored", scored},
-			{"MAP", fmt.Sprintf("%s, of %s", round(r.MAP), relatives)}, {"mean rank", round(r.MeanRank)},
-			{"distortion", fmt.Sprintf("%s at scale %s, against the %s", round(r.Distortion), round(r.Scale), *r.DistortionAgainst)},
-			{"worst distortion", worst},
-		}...)
+		sheet.Row("scored", sample)
+		sheet.Rowf("MAP", "%s, of %s", round(r.MAP), relatives)
+		sheet.Row("mean rank", round(r.MeanRank))
+		sheet.Rowf("distortion", "%s at scale %s, against the %s", round(r.Distortion), round(r.Scale), r.DistortionAgainst)
+		sheet.Row("worst distortion", worst)
 	}
 	if r.Output != "" {
-		lines = append(lines, field{"output", printable(r.Output)})
+		sheet.Row("output", display.Text(r.Output))
 	}
-	return append(lines, field{"seconds", display.Round(float64(r.Seconds), 3)})
+	sheet.Row("seconds", display.Round(r.Seconds, 3))
 }

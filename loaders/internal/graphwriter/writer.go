@@ -41,7 +41,7 @@ func Choose(asked, ending string) (string, error) {
 		endings = append(endings, known.endings[0])
 	}
 	if asked == "" {
-		return "", fault.Unusablef("the file to write does not end in %s: rename it, or name one of those with WriteOptions.To",
+		return "", fault.Unusablef("the file to write does not end in %s: rename it, or name one of those with WriteOptions.Format",
 			oneOf(endings))
 	}
 	return "", fault.Unusablef("cannot write the format %q: use %s", asked, oneOf(names))

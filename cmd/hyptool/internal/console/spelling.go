@@ -16,9 +16,11 @@ var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
 
 // irregularFlags are not simply their option's words with dashes between.
 var irregularFlags = map[string]string{
-	"LearningRate":       "lr",
-	"NodeOptions.Header": "node-header",
-	"NodeOptions.Names":  "node-names",
+	"ExportOptions.Format": "to",
+	"WriteOptions.Format":  "to",
+	"LearningRate":         "lr",
+	"NodeOptions.Header":   "node-header",
+	"NodeOptions.Names":    "node-names",
 }
 
 // WithFlags rewrites a library's message for the command line: Options.Header=yes becomes

@@ -10,26 +10,27 @@ import (
 	"github.com/hyptool/hyptool/manifold"
 )
 
-// Models are the spaces that Errors measures, in its order.
-var Models = []pointset.Space{pointset.Poincare, pointset.Lorentz, pointset.HalfSpace, pointset.LTiling, pointset.HTiling}
-
 // Errors draws pairs of points that are 1 apart, the first at that radius, in arithmetic of ample
 // precision. It returns each model's worst error in the distance once it holds them. An error above 1,
 // or a distance that is no number, counts as 1: nothing is left then.
-func Errors(radius float64, pairs int, rng *rand.Rand) []float64 {
-	worst := make([]float64, len(Models))
+func Errors(radius float64, pairs int, rng *rand.Rand) map[pointset.Space]float64 {
+	worst := map[pointset.Space]float64{}
 	for range pairs {
 		x, y := drawPair(radius, rng)
 		p, q := holdAll(x), holdAll(y)
-		for i, distance := range []float64{
-			manifold.Poincare{C: 1}.Distance(p.ball, q.ball), manifold.Lorentz{}.Distance(p.hyperboloid, q.hyperboloid),
-			manifold.HalfSpace{}.Distance(p.halfSpace, q.halfSpace), p.inLTiles.Distance(q.inLTiles), p.inHTiles.Distance(q.inHTiles),
-		} {
-			if miss := math.Abs(distance - 1); miss < 1 {
-				worst[i] = max(worst[i], miss)
-			} else {
-				worst[i] = 1
+		distances := map[pointset.Space]float64{
+			pointset.Poincare:  manifold.Poincare{C: 1}.Distance(p.ball, q.ball),
+			pointset.Lorentz:   manifold.Lorentz{}.Distance(p.hyperboloid, q.hyperboloid),
+			pointset.HalfSpace: manifold.HalfSpace{}.Distance(p.halfSpace, q.halfSpace),
+			pointset.LTiling:   p.inLTiles.Distance(q.inLTiles),
+			pointset.HTiling:   p.inHTiles.Distance(q.inHTiles),
+		}
+		for space, distance := range distances {
+			miss := math.Abs(distance - 1)
+			if miss > 1 || math.IsNaN(miss) {
+				miss = 1
 			}
+			worst[space] = max(worst[space], miss)
 		}
 	}
 	return worst
@@ -39,8 +40,10 @@ func Errors(radius float64, pairs int, rng *rand.Rand) []float64 {
 type vector [3]*big.Float
 
 func drawPair(radius float64, rng *rand.Rand) (x, y vector) {
+	// Coordinates are about eʳ, and their products cancel down to 1. This leaves 200 bits after that.
 	precision := uint(4*radius/math.Ln2) + 200
 	number := func(x float64) *big.Float { return big.NewFloat(x).SetPrec(precision) }
+	times := func(a, b *big.Float) *big.Float { return number(0).Mul(a, b) }
 	// Both motions are rational in one number, so no function need be computed to many digits.
 	boost := func(v vector, exp *big.Float) vector {
 		plus, minus := number(0).Add(v[0], v[1]), number(0).Sub(v[0], v[1])
@@ -50,16 +53,17 @@ func drawPair(radius float64, rng *rand.Rand) (x, y vector) {
 	}
 	rotate := func(v vector, angle float64) vector {
 		t := number(math.Tan(angle / 2))
-		divisor := number(0).Add(number(1), number(0).Mul(t, t))
-		cos, sin := number(0).Sub(number(0).Quo(number(2), divisor), number(1)), number(0).Quo(t.Add(t, t), divisor)
-		times := func(a, b *big.Float) *big.Float { return number(0).Mul(a, b) }
+		divisor := number(0).Add(number(1), times(t, t))
+		cos := number(0).Sub(number(0).Quo(number(2), divisor), number(1))
+		sin := number(0).Quo(t.Add(t, t), divisor)
 		return vector{v[0], number(0).Sub(times(cos, v[1]), times(sin, v[2])), number(0).Add(times(sin, v[1]), times(cos, v[2]))}
 	}
 	// The float e is within 1e-16 of its value, and so the pair is of being 1 apart.
 	x = vector{number(1), number(0), number(0)}
 	y = rotate(boost(x, number(math.E)), 2*math.Pi*rng.Float64())
 	doublings, rest := math.Modf(radius / math.Ln2)
-	exp, angle := number(0).SetMantExp(number(math.Exp2(rest)), int(doublings)), 2*math.Pi*rng.Float64()
+	exp := number(0).SetMantExp(number(math.Exp2(rest)), int(doublings))
+	angle := 2 * math.Pi * rng.Float64()
 	return rotate(boost(x, exp), angle), rotate(boost(y, exp), angle)
 }
 
@@ -73,8 +77,11 @@ type held struct {
 func holdAll(x vector) held {
 	divisor := new(big.Float).Add(x[0], big.NewFloat(1))
 	h := held{
-		ball: make([]float64, 2), hyperboloid: make([]float64, 3), halfSpace: make([]float64, 2), inLTiles: manifold.NewLPoint(x[1], x[2]),
-		inHTiles: pointset.FromBall([]*big.Float{new(big.Float).Quo(x[1], divisor), new(big.Float).Quo(x[2], divisor)}),
+		ball:        make([]float64, 2),
+		hyperboloid: make([]float64, 3),
+		halfSpace:   make([]float64, 2),
+		inLTiles:    manifold.NewLPoint(x[1], x[2]),
+		inHTiles:    pointset.FromBall([]*big.Float{new(big.Float).Quo(x[1], divisor), new(big.Float).Quo(x[2], divisor)}),
 	}
 	pointset.Round(h.ball, h.inHTiles, pointset.Poincare)
 	pointset.Round(h.hyperboloid, h.inHTiles, pointset.Lorentz)

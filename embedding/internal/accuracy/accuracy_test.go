@@ -10,9 +10,9 @@ import (
 func TestErrorsGrowOnlyInPlainFloats(t *testing.T) {
 	for _, radius := range []float64{5, 25, 60, 5000} {
 		digit := min(1e-16*math.Exp(radius), 1)
-		for i, worst := range Errors(radius, 20, rand.New(rand.NewPCG(1, 1))) {
-			if Models[i].Tiled() && worst > 5e-15 || !Models[i].Tiled() && (worst < digit/30 || worst > 10*digit) {
-				t.Errorf("%s errs by %v at radius %v", Models[i], worst, radius)
+		for space, worst := range Errors(radius, 20, rand.New(rand.NewPCG(1, 1))) {
+			if space.Tiled() && worst > 5e-15 || !space.Tiled() && (worst < digit/30 || worst > 10*digit) {
+				t.Errorf("%s errs by %v at radius %v", space, worst, radius)
 			}
 		}
 	}
