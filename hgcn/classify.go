@@ -3,14 +3,16 @@ package hgcn
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/hyptool/hyptool/dataset"
+	"github.com/hyptool/hyptool/internal/fault"
+	"github.com/hyptool/hyptool/internal/learning/classifier"
 	"github.com/hyptool/hyptool/internal/learning/scores"
 	"github.com/hyptool/hyptool/nn"
 )
 
-// classification gives each pass only the nodes that it can depend on.
+// classification is the task of labelling nodes. Each of its passes computes only the nodes
+// that its result depends on.
 type classification struct {
 	data  *dataset.Nodes
 	split dataset.Split
@@ -18,55 +20,33 @@ type classification struct {
 
 func (t *trainer) newClassification(seed uint64) (task, error) {
 	data, split := t.data, t.data.Split
-	if data.Labels == nil {
-		return nil, unusablef("the nodes have no labels to learn: give some, or predict links with --task link")
-	}
-	if split.IsEmpty() {
+	switch {
+	case data.Labels == nil:
+		return nil, fault.Unusablef("the nodes have no labels to learn: give some, or predict links with Options.Task=link")
+	case split.IsEmpty():
 		split = dataset.SplitByClass(data.Labels, dataset.SplitOptions{Seed: seed})
-		t.notef("the data has no split, so each run divides every class 60/20/20 by its seed")
-	} else if len(split.Validation) == 0 {
-		labels := slices.Repeat([]int32{-1}, len(data.Labels))
-		for _, node := range split.Train {
-			labels[node] = data.Labels[node]
+		t.note("the data has no split, so each run divides every class 60/20/20 by its seed")
+	case len(split.Validation) == 0:
+		split = classifier.HoldOut(data.Labels, split, 5, seed)
+		if len(split.Validation) > 0 {
+			t.note("the split has no validation nodes, so a fifth of the training nodes serve")
 		}
-		inner := dataset.SplitByClass(labels, dataset.SplitOptions{Train: 4, Validation: 1, Seed: seed})
-		if split.Train, split.Validation = inner.Train, inner.Validation; len(split.Validation) > 0 {
-			t.notef("the split has no validation nodes, so a fifth of the training nodes serve")
-		}
-	}
-	c := &classification{data, split}
-	seen := c.labels(split.Train)
-	slices.Sort(seen)
-	if seen = slices.Compact(seen); len(seen) < 2 {
-		return nil, unusablef("the training nodes must have two classes or more, and have %d", len(seen))
-	}
-	if unseen := len(data.Classes) - len(seen); unseen > 0 {
-		t.notef("%d of the %d classes have no training node", unseen, len(data.Classes))
 	}
 	if len(split.Validation) == 0 {
-		t.notef("there are too few labelled nodes for validation, so the last epoch of the first preset is kept")
+		t.note("there are too few labelled nodes for validation, so the last epoch of the first preset is kept")
 	}
-	if len(split.Test) == 0 {
-		t.notef("there are no test nodes, so there are no test scores")
-	}
-	return c, nil
+	notices, err := classifier.CheckSplit(data.Labels, len(data.Classes), split, "node")
+	t.note(notices...)
+	return &classification{data: data, split: split}, err
 }
 
 func (c *classification) merit(s Scores) float64 { return s.Accuracy }
-
-func (c *classification) labels(nodes []int32) []int32 {
-	labels := make([]int32, len(nodes))
-	for i, node := range nodes {
-		labels[i] = c.data.Labels[node]
-	}
-	return labels
-}
 
 func (c *classification) trainingView(ctx context.Context, n *network) (*view, error) {
 	return n.view(ctx, c.data.Graph, n.rows, c.split.Train)
 }
 
-func (c *classification) logits(ctx context.Context, n *network, nodes []int32) (func(p *nn.Pass) nn.Tensor, error) {
+func (c *classification) logits(ctx context.Context, n *network, nodes []int32) (pass, error) {
 	v, err := n.view(ctx, c.data.Graph, n.rows, nodes)
 	return func(p *nn.Pass) nn.Tensor {
 		logits, _ := n.forward(p, v, n.classes)
@@ -74,52 +54,41 @@ func (c *classification) logits(ctx context.Context, n *network, nodes []int32) 
 	}, err
 }
 
-func (c *classification) loss(ctx context.Context, n *network, nodes []int32) (func(p *nn.Pass) nn.Tensor, error) {
+func (c *classification) loss(ctx context.Context, n *network, nodes []int32) (pass, error) {
 	logits, err := c.logits(ctx, n, nodes)
-	return func(p *nn.Pass) nn.Tensor { return nn.CrossEntropy(logits(p), nn.FixedIndices(c.labels(nodes))) }, err
+	return func(p *nn.Pass) nn.Tensor {
+		return nn.CrossEntropy(logits(p), nn.FixedIndices(classifier.LabelsOf(c.data.Labels, nodes)))
+	}, err
 }
 
 // training chooses the epoch by the validation loss, which is steadier than accuracy.
 func (c *classification) training(ctx context.Context, n *network) (t nn.Training, err error) {
-	if t.Loss, err = c.loss(ctx, n, c.split.Train); err != nil || len(c.split.Validation) == 0 {
+	t.Loss, err = c.loss(ctx, n, c.split.Train)
+	if err != nil || len(c.split.Validation) == 0 {
 		return t, err
 	}
 	loss, err := c.loss(ctx, n, c.split.Validation)
-	if err == nil {
-		t.Validate, err = validator(n.model, loss, func(values []float32) float64 { return float64(values[0]) })
+	if err != nil {
+		return t, err
 	}
+	t.Validate, err = validator(n.model, loss, func(values []float32) float64 { return float64(values[0]) })
 	return t, err
 }
 
-// validator returns a function that scores a tensor.
-func validator(model *nn.Model, describe func(p *nn.Pass) nn.Tensor, score func([]float32) float64) (func() (float64, error), error) {
-	f, err := model.Compile(func(p *nn.Pass) []nn.Tensor { return []nn.Tensor{describe(p)} })
-	return func() (float64, error) {
-		results, err := f.Run()
-		if err != nil {
-			return 0, err
-		}
-		return score(results[0]), nil
-	}, err
-}
-
-func (c *classification) score(ctx context.Context, n *network, isTest bool) (Scores, error) {
+func (c *classification) score(ctx context.Context, n *network, on heldOut) (Scores, error) {
 	nodes := c.split.Validation
-	if isTest {
+	if on == testSet {
 		nodes = c.split.Test
 	}
 	logits, err := c.logits(ctx, n, nodes)
 	if err != nil {
 		return Scores{}, err
 	}
-	results, err := evaluate(n.model, func(p *nn.Pass) []nn.Tensor { return []nn.Tensor{logits(p)} })
+	results, err := evaluate(n.model, logits.asList)
 	if err != nil {
 		return Scores{}, err
 	}
-	return scoresOf(c.labels(nodes), scores.Guesses(results[0], n.classes), n.classes), nil
-}
-
-func scoresOf(truth, guesses []int32, classes int) Scores {
-	s := scores.OfClasses(truth, guesses, classes)
-	return Scores{s.Accuracy, s.BalancedAccuracy, s.MacroF1, s.MajorityAccuracy, math.NaN(), math.NaN()}
+	truth := classifier.LabelsOf(c.data.Labels, nodes)
+	s := scores.OfClasses(truth, scores.Guesses(results[0], n.classes), n.classes)
+	return Scores{Classification: s, ROCAUC: math.NaN(), AveragePrecision: math.NaN()}, nil
 }

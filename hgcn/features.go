@@ -8,7 +8,7 @@ import (
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/dataset"
-	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/learning/verbatim"
 	"github.com/hyptool/hyptool/nn"
 )
@@ -25,15 +25,6 @@ type inputs struct {
 	Deviation []float64 `json:"deviation,omitempty"`
 }
 
-// row returns a node's stored values, and their columns unless the features are dense.
-func row(f *dataset.Features, node int32) (values []float32, columns []int32) {
-	if f.Offsets == nil {
-		return f.Values[int(node)*f.Columns:][:f.Columns], nil
-	}
-	from, to := f.Offsets[node], f.Offsets[node+1]
-	return f.Values[from:to], f.Indices[from:to]
-}
-
 func rowCount(f *dataset.Features) int {
 	if f.Offsets == nil {
 		return len(f.Values) / f.Columns
@@ -43,26 +34,31 @@ func rowCount(f *dataset.Features) int {
 
 // eachValue visits the values of a node that are not 0.
 func eachValue(f *dataset.Features, node int32, visit func(column int32, value float64)) {
-	values, columns := row(f, node)
-	for i, value := range values {
-		if column := int32(i); value != 0 {
-			if columns != nil {
-				column = columns[i]
+	if f.Offsets == nil {
+		for column, value := range f.Values[int(node)*f.Columns:][:f.Columns] {
+			if value != 0 {
+				visit(int32(column), float64(value))
 			}
-			visit(column, float64(value))
+		}
+		return
+	}
+	for i := f.Offsets[node]; i < f.Offsets[node+1]; i++ {
+		if f.Values[i] != 0 {
+			visit(f.Indices[i], float64(f.Values[i]))
 		}
 	}
 }
 
-// isMostlyZero tells bags of words and the like from measurements, however they are stored.
+// isMostlyZero tells bags of words and the like from measurements, however they are stored:
+// three quarters of their values are zeros. The others must also fit the offsets of a sparse matrix.
 func isMostlyZero(f *dataset.Features) bool {
-	others := 0
+	nonzero := 0
 	for _, value := range f.Values {
 		if value != 0 {
-			others++
+			nonzero++
 		}
 	}
-	return others <= rowCount(f)*f.Columns/4 && others <= math.MaxInt32
+	return nonzero <= rowCount(f)*f.Columns/4 && nonzero <= math.MaxInt32
 }
 
 // oneHot gives each node a 1 in the column of its name, if that has one.
@@ -74,14 +70,16 @@ func oneHot(g *csr.Graph, names []string) (_ *dataset.Features, unknown int) {
 	f := &dataset.Features{Columns: len(names), Offsets: []int32{0}, Indices: []int32{}, Names: names}
 	for node := range int64(g.NodeCount()) {
 		if column, isKnown := columnOf[g.Name(node)]; isKnown {
-			f.Indices, f.Values = append(f.Indices, column), append(f.Values, 1)
+			f.Indices = append(f.Indices, column)
+			f.Values = append(f.Values, 1)
 		}
 		f.Offsets = append(f.Offsets, int32(len(f.Indices)))
 	}
 	return f, g.NodeCount() - len(f.Indices)
 }
 
-// fitInputs takes its statistics over all nodes; they owe nothing to a label.
+// fitInputs returns the data's features and how to scale them. Its statistics are of all nodes,
+// the test nodes too, which is fair since they use no label.
 func fitInputs(data *dataset.Nodes, scaling string) (inputs, *dataset.Features) {
 	f := data.Features
 	if f == nil {
@@ -99,29 +97,45 @@ func fitInputs(data *dataset.Nodes, scaling string) (inputs, *dataset.Features) 
 	return in, f
 }
 
-// moments leaves two kinds of column uncentred: a constant one, which would vanish, and in
-// features that are mostly zero, one that is too, which would fill up.
+// constantSpread is the deviation, as a share of the mean, below which a column counts as
+// constant. It is far below the precision of float32 features, so only rounding gives so little.
+const constantSpread = 1e-10
+
+// moments returns what standard scaling subtracts from each column, and what it divides by.
+// Two kinds of column are not centred: a constant one, which would vanish, and a mostly zero
+// one among mostly zero features, which would fill up.
 func moments(f *dataset.Features) (mean, deviation []float64) {
-	nodes, isSparse := adjacency.Identity(rowCount(f)), isMostlyZero(f)
-	mean, deviation = make([]float64, f.Columns), make([]float64, f.Columns)
-	stored, n := make([]float64, f.Columns), float64(len(nodes))
-	for _, node := range nodes {
-		eachValue(f, node, func(column int32, value float64) { mean[column], stored[column] = mean[column]+value, stored[column]+1 })
+	nodes := int32(rowCount(f))
+	n := float64(nodes)
+	mean = make([]float64, f.Columns)
+	nonzero := make([]float64, f.Columns)
+	for node := range nodes {
+		eachValue(f, node, func(column int32, value float64) {
+			mean[column] += value
+			nonzero[column]++
+		})
 	}
+	isSparse := isMostlyZero(f)
 	for column := range mean {
-		if mean[column] /= n; isSparse && stored[column] <= n/2 {
+		mean[column] /= n
+		if isSparse && nonzero[column] <= n/2 {
 			mean[column] = 0
 		}
 	}
-	for _, node := range nodes {
+
+	squares := make([]float64, f.Columns)
+	for node := range nodes {
 		eachValue(f, node, func(column int32, value float64) {
-			deviation[column] += (value - mean[column]) * (value - mean[column])
+			squares[column] += (value - mean[column]) * (value - mean[column])
 		})
 	}
-	for column, squares := range deviation {
-		zeros := (n - stored[column]) * mean[column] * mean[column]
-		if deviation[column] = math.Sqrt((squares + zeros) / n); deviation[column] <= 1e-10*math.Abs(mean[column]) {
-			mean[column], deviation[column] = 0, cmp.Or(math.Abs(mean[column]), 1)
+	deviation = make([]float64, f.Columns)
+	for column, centre := range mean {
+		squaresOfZeros := (n - nonzero[column]) * centre * centre
+		deviation[column] = math.Sqrt((squares[column] + squaresOfZeros) / n)
+		if deviation[column] <= constantSpread*math.Abs(centre) {
+			mean[column] = 0
+			deviation[column] = cmp.Or(math.Abs(centre), 1)
 		}
 	}
 	return mean, deviation
@@ -139,31 +153,41 @@ func (m matrix) tensor(p *nn.Pass) nn.Tensor {
 
 // scaled returns a function that gives the scaled rows of some nodes.
 func (in *inputs) scaled(f *dataset.Features, scaling string) func(nodes []int32) matrix {
-	// Every row starts with the filled columns, as they are where the value is 0.
+	// A column is filled if every row stores it: because the features are dense, or because
+	// centring moves its zeros. A row starts as a copy of blank, which has those columns' scaled
+	// zeros. A value then overwrites its place there, or else is appended.
 	var (
 		filled []int32
 		blank  []float32
 	)
-	isSparse, placeOf := in.OneHot || isMostlyZero(f), slices.Repeat([]int32{-1}, f.Columns)
+	placeOf := slices.Repeat([]int32{-1}, f.Columns)
+	isDense := !in.OneHot && !isMostlyZero(f)
 	for column := range int32(f.Columns) {
-		if zero := in.standardize(column, 0); zero != 0 || !isSparse {
-			placeOf[column], filled, blank = int32(len(filled)), append(filled, column), append(blank, zero)
+		zero := in.standardize(column, 0)
+		if zero != 0 || isDense {
+			placeOf[column] = int32(len(filled))
+			filled = append(filled, column)
+			blank = append(blank, zero)
 		}
 	}
-	isSparse = len(filled) < f.Columns
+	isSparse := len(filled) < f.Columns
 	return func(nodes []int32) matrix {
 		m := matrix{Columns: f.Columns, Values: make([]float32, 0, len(nodes)*len(blank))}
 		if isSparse {
 			m.Offsets = make([]int32, 1, len(nodes)+1)
 		}
 		for _, node := range nodes {
-			start, length := len(m.Values), rowLength(f, node, scaling)
-			if m.Values = append(m.Values, blank...); isSparse {
+			start := len(m.Values)
+			m.Values = append(m.Values, blank...)
+			if isSparse {
 				m.Indices = append(m.Indices, filled...)
 			}
+			length := rowLength(f, node, scaling)
 			eachValue(f, node, func(column int32, value float64) {
-				if x := in.standardize(column, value/length); placeOf[column] < 0 {
-					m.Values, m.Indices = append(m.Values, x), append(m.Indices, column)
+				x := in.standardize(column, value/length)
+				if placeOf[column] < 0 {
+					m.Values = append(m.Values, x)
+					m.Indices = append(m.Indices, column)
 				} else {
 					m.Values[start+int(placeOf[column])] = x
 				}
@@ -186,6 +210,7 @@ func (in *inputs) standardize(column int32, value float64) float32 {
 	return float32(value)
 }
 
+// rowLength is what the scaling divides a node's row by.
 func rowLength(f *dataset.Features, node int32, scaling string) (length float64) {
 	switch scaling {
 	case unitL1:
@@ -199,28 +224,38 @@ func rowLength(f *dataset.Features, node int32, scaling string) (length float64)
 }
 
 // featuresFor returns the features of other data, with the columns of training.
-func (in *inputs) featuresFor(data *dataset.Nodes) (f *dataset.Features, notices []string, err error) {
-	switch f = data.Features; {
-	case in.OneHot:
-		if f != nil {
-			notices = append(notices, "the model was trained without features, and ignores these")
-		}
-		f, unknown := oneHot(data.Graph, in.Names)
-		if unknown == data.Graph.NodeCount() {
-			return nil, nil, unusablef("the model was trained without features, so it knows nodes by name, and it knows none of these")
-		} else if unknown > 0 {
-			notices = append(notices, fmt.Sprintf("the model knows nodes by name, and judges %d new ones by their neighbours alone", unknown))
-		}
-		return f, notices, nil
+func (in *inputs) featuresFor(data *dataset.Nodes) (_ *dataset.Features, notices []string, _ error) {
+	if !in.OneHot {
+		return data.Features, nil, in.check(data.Features)
+	}
+	if data.Features != nil {
+		notices = append(notices, "the model was trained without features, and ignores these")
+	}
+	f, unknown := oneHot(data.Graph, in.Names)
+	if unknown == data.Graph.NodeCount() {
+		return nil, nil, fault.Unusablef(
+			"the model was trained without features, so it knows nodes by name, and it knows none of these")
+	}
+	if unknown > 0 {
+		notices = append(notices,
+			fmt.Sprintf("the model knows nodes by name, and judges %d new ones by their neighbours alone", unknown))
+	}
+	return f, notices, nil
+}
+
+// check refuses features whose columns are not those of training.
+func (in *inputs) check(f *dataset.Features) error {
+	switch {
 	case f == nil:
-		return nil, nil, unusablef("the model needs %d features for each node, and the data has none", in.Columns)
+		return fault.Unusablef("the model needs %d features for each node, and the data has none", in.Columns)
 	case f.Columns != in.Columns:
-		return nil, nil, unusablef("the model needs %d features for each node, and the data has %d", in.Columns, f.Columns)
+		return fault.Unusablef("the model needs %d features for each node, and the data has %d", in.Columns, f.Columns)
 	}
-	for column := 0; column < min(len(in.Names), len(f.Names)); column++ {
+	for column := range min(len(in.Names), len(f.Names)) {
 		if f.Names[column] != in.Names[column] {
-			return nil, nil, unusablef("feature %d is %.60q, and in training it was %.60q: give the columns in that order", column+1, f.Names[column], in.Names[column])
+			return fault.Unusablef("feature %d is %.60q, and in training it was %.60q: give the columns in that order",
+				column+1, f.Names[column], in.Names[column])
 		}
 	}
-	return f, nil, nil
+	return nil
 }

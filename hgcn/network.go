@@ -13,7 +13,8 @@ type design struct {
 	Model    string `json:"model"`
 	Task     string `json:"task"`
 	Settings `json:"settings"`
-	// DoubledDistances gives a GCN's links the distances of a flat ball. A stored one may lack it.
+	// DoubledDistances makes a GCN score links by twice its distances, as HypGCN does in a nearly
+	// flat ball. Every new GCN of links has it, and a stored one may not.
 	DoubledDistances bool `json:"doubled_distances,omitempty"`
 }
 
@@ -22,10 +23,12 @@ func (d *design) hasBall() bool { return d.Model == hypGCN || d.Head == hypMLR }
 // dropUnusedSettings makes the settings say what the network has.
 func (d *design) dropUnusedSettings() {
 	if !d.hasBall() {
-		d.Curvature, d.LearnCurvature = 0, new(false)
+		d.Curvature = 0
+		d.LearnCurvature = new(false)
 	}
 	if d.Model == mlp {
-		d.Bias, d.Aggregate, d.LearnAlpha = "", "", new(false)
+		d.Bias, d.Aggregate = "", ""
+		d.LearnAlpha = new(false)
 	}
 }
 
@@ -39,47 +42,50 @@ func (d *design) ball() nn.Ball {
 // view is what a network needs to give a row for each of some nodes.
 type view struct {
 	features matrix
-	hops     []*nn.Neighborhood
+	// hops has the neighbourhoods of each layer, which are nil for an MLP.
+	hops []*nn.Neighborhood
 }
 
 func (d *design) view(ctx context.Context, g *csr.Graph, features func(nodes []int32) matrix, nodes []int32) (*view, error) {
 	if d.Model == mlp {
-		return &view{features(nodes), make([]*nn.Neighborhood, d.Layers)}, nil
+		return &view{features: features(nodes), hops: make([]*nn.Neighborhood, d.Layers)}, nil
 	}
 	inputs, hops, err := nn.Neighborhoods(ctx, g, nodes, d.Layers)
 	if err != nil {
 		return nil, err
 	}
-	return &view{features(inputs), hops}, nil
+	return &view{features: features(inputs), hops: hops}, nil
 }
 
-// forward returns the logits of the classes, or for links the embedding again. The
-// embedding is the last layer of Dim columns; it has the output's rows if the view is of all nodes.
+// forward returns the logits of the classes, and the embedding: the last hidden layer. A model
+// of links has no classes, and returns its embedding as both. The two have the same rows only if
+// the view is of all nodes.
 func (d *design) forward(p *nn.Pass, v *view, classes int) (output, embedding nn.Tensor) {
 	layers := d.layers(p, v, classes)
-	x := layers[d.Layers-1]
-	if embedding = x; d.Head == softmax {
-		embedding = layers[max(d.Layers-2, 0)]
-	}
+	last := layers[d.Layers-1]
 	switch d.Head {
+	case softmax:
+		return last, layers[max(d.Layers-2, 0)]
 	case mlr:
-		x = nn.Linear{Name: "head", Out: classes}.Apply(nn.Dropout(x, *d.Dropout))
+		return nn.Linear{Name: "head", Out: classes}.Apply(nn.Dropout(last, *d.Dropout)), last
 	case hypMLR:
-		x = nn.HypMLR{Name: "head", Classes: classes, Ball: d.ball()}.Apply(nn.Dropout(x, *d.Dropout))
+		return nn.HypMLR{Name: "head", Classes: classes, Ball: d.ball()}.Apply(nn.Dropout(last, *d.Dropout)), last
 	}
-	return x, embedding
+	return last, last
 }
 
 // layers returns the output of each layer before the head.
 func (d *design) layers(p *nn.Pass, v *view, classes int) (outputs []nn.Tensor) {
 	x := v.features.tensor(p)
 	for layer, hop := range v.hops {
-		isLogits, width := d.Head == softmax && layer == d.Layers-1, d.Dim
-		if isLogits {
+		// The logits of softmax, and the points that links are scored by, get no activation.
+		isOutput := layer == d.Layers-1 && (d.Head == softmax || d.Task == link)
+		width := d.Dim
+		if isOutput && d.Head == softmax {
 			width = classes
 		}
 		x = d.convolve(nn.Dropout(x, *d.Dropout), hop, layerName(layer), width)
-		if isOutput := isLogits || d.Task == link && layer == d.Layers-1; d.Activation == relu && !isOutput {
+		if d.Activation == relu && !isOutput {
 			x = nn.ReLU(x)
 		}
 		outputs = append(outputs, x)
@@ -90,12 +96,14 @@ func (d *design) layers(p *nn.Pass, v *view, classes int) (outputs []nn.Tensor) 
 func layerName(layer int) string { return "layer" + strconv.Itoa(layer+1) }
 
 func (d *design) convolve(x nn.Tensor, hop *nn.Neighborhood, name string, width int) nn.Tensor {
-	biasesMessages, biasesOutput := d.Bias == onMessages || d.Bias == onBoth, d.Bias == onOutput || d.Bias == onBoth
+	biasesMessages := d.Bias == onMessages || d.Bias == onBoth
+	biasesOutput := d.Bias == onOutput || d.Bias == onBoth
 	switch d.Model {
 	case mlp:
 		return nn.Linear{Name: name, Out: width}.Apply(x)
 	case gcn:
-		x = nn.GCNConv{Name: name, Out: width, DivideByTotal: d.Aggregate == byMean, MessageBias: biasesMessages}.Apply(x, hop)
+		conv := nn.GCNConv{Name: name, Out: width, DivideByTotal: d.Aggregate == byMean, MessageBias: biasesMessages}
+		x = conv.Apply(x, hop)
 		if *d.LearnAlpha {
 			x = nn.Gain{Name: name}.Apply(x)
 		}
@@ -117,7 +125,8 @@ func (d *design) convolve(x nn.Tensor, hop *nn.Neighborhood, name string, width 
 // linkLogits scores the pairs of rows of an embedding.
 func (d *design) linkLogits(embedding nn.Tensor, first, second nn.Indices) nn.Tensor {
 	a, b := nn.Select(embedding, first), nn.Select(embedding, second)
-	// A flat ball's distances are twice those of its tangent vectors.
+	// The usual radius and temperature are 2 and 1. A flat ball's squared distances are four times
+	// those of its tangent vectors, so here both are too.
 	decoder := nn.FermiDirac{Name: "head", Radius: 8, Temperature: 4}
 	switch {
 	case d.Model == hypGCN:

@@ -5,19 +5,24 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/dataset"
 )
 
+// The presets.
 const (
 	auto                                    = "auto"
 	regular, light, free                    = "regular", "light", "free"
 	thesis, thesisCitation, thesisTreeDepth = "thesis", "thesis-citation", "thesis-treedepth"
 )
 
-var (
-	searched    = []string{regular, light, free}
-	presetNames = slices.Concat([]string{auto}, searched, []string{thesis, thesisCitation, thesisTreeDepth})
+const (
+	defaultDim    = 16
+	defaultLayers = 2
 )
+
+// searched are the presets that "auto" chooses from.
+var searched = []string{regular, light, free}
 
 // candidate is a model that a run may choose.
 type candidate struct {
@@ -27,92 +32,139 @@ type candidate struct {
 
 // candidates returns the presets that the options ask for, each with the given settings, without repeats.
 func (o Options) candidates(data *dataset.Nodes) (list []candidate) {
-	names := []string{o.Preset}
-	switch {
-	case cmp.Or(o.Preset, auto) == auto:
-		names = searched
-	case o.Preset == thesis && data.Graph.EdgeCount() == data.Graph.NodeCount()-1:
-		names[0] = thesisTreeDepth
-	case o.Preset == thesis:
-		names[0] = thesisCitation
-	}
-	// The length of a row of measurements means something, and their units may differ.
+	// Dense features are measurements, whose units may differ: they are scaled by column, never by row.
 	isMeasured := data.Features != nil && !isMostlyZero(data.Features)
-	for _, name := range names {
+	for _, name := range presetNames(o.Preset, data.Graph) {
 		d := design{Model: cmp.Or(o.Model, hypGCN), Task: cmp.Or(o.Task, classify)}
-		preset := searchedPreset(name, d.Task)
-		if !slices.Contains(searched, name) {
+		var preset Settings
+		switch {
+		case name == thesisCitation || name == thesisTreeDepth:
 			preset = thesisPreset(name, d.Model, cmp.Or(o.Dim, defaultDim))
+		case d.Task == link:
+			preset = linkPreset(name)
+		default:
+			preset = classifyPreset(name)
 		}
-		if preset.Dim, preset.Layers = defaultDim, 2; isMeasured {
+		if isMeasured {
 			preset.Scaling = standard
 		}
-		d.Settings = o.or(preset)
+		d.Settings = o.or(preset).or(Settings{Dim: defaultDim, Layers: defaultLayers})
 		d.DoubledDistances = d.Task == link && d.Model == gcn
 		d.dropUnusedSettings()
-		if !slices.ContainsFunc(list, func(c candidate) bool { return reflect.DeepEqual(c.design, d) }) {
-			list = append(list, candidate{name, d})
+
+		isRepeat := slices.ContainsFunc(list, func(c candidate) bool { return reflect.DeepEqual(c.design, d) })
+		if !isRepeat {
+			list = append(list, candidate{preset: name, design: d})
 		}
 	}
 	return list
 }
 
-const defaultDim = 16
-
-// searchedPreset is the same for every model, so that none has an advantage in tuning.
-func searchedPreset(name, task string) Settings {
-	s := Settings{Activation: relu, Bias: onBoth, Curvature: 0.1, LearnCurvature: new(true), LearnAlpha: new(true)}
-	if s.Head, s.Aggregate = mlr, bySum; task == link {
-		// A sum grows with the degree, and would push hubs away from their neighbours.
-		s.Head, s.Aggregate = fermiDirac, byMean
+// presetNames resolves "auto" and "thesis".
+func presetNames(preset string, g *csr.Graph) []string {
+	switch {
+	case preset == "" || preset == auto:
+		return searched
+	case preset == thesis && g.EdgeCount() == g.NodeCount()-1:
+		return []string{thesisTreeDepth}
+	case preset == thesis:
+		return []string{thesisCitation}
 	}
-	set := func(scaling string, rate, dropout, decay float64, epochs, patience int) {
-		s.Scaling, s.LearningRate, s.Dropout, s.WeightDecay, s.Epochs, s.Patience = scaling, rate, &dropout, &decay, epochs, &patience
-	}
-	switch [2]string{task, name} {
-	case [2]string{classify, regular}:
-		// With few labels, a learned α or curvature only serves to escape the weight decay.
-		s.Head, s.Bias, s.Curvature, s.LearnCurvature, s.LearnAlpha = softmax, onOutput, 0.001, new(false), new(false)
-		set(unitL1, 0.01, 0.5, 5e-4, 300, 30)
-	case [2]string{classify, light}:
-		// On TreeDepth a GCN's validation loss can stall for over 100 epochs before it falls.
-		set(unitL2, 0.03, 0.2, 1e-4, 500, 0)
-	case [2]string{classify, free}:
-		set(standard, 0.03, 0, 1e-3, 500, 100)
-	case [2]string{link, regular}:
-		set(unitL2, 0.02, 0.5, 0, 300, 50)
-	case [2]string{link, light}:
-		set(unitL1, 0.02, 0.2, 5e-5, 300, 50)
-	case [2]string{link, free}:
-		set(standard, 0.01, 0, 0, 500, 100)
-	}
-	return s
+	return []string{preset}
 }
 
-// thesisPreset is Table A.1 of Skliar (2019), at the nearest of its dimensions. Its
-// "linear" is read as no activation. An MLP takes the settings of the GCN.
+// classifyPreset, like linkPreset, is the same for every model, so that none has an advantage in
+// tuning. The numbers were chosen on the validation sets of the data in docs/graph-networks.md.
+func classifyPreset(name string) Settings {
+	presets := map[string]Settings{
+		regular: {
+			Scaling: unitL1, LearningRate: 0.01, Dropout: new(0.5), WeightDecay: new(5e-4), Epochs: 300, Patience: new(30),
+			Head: softmax, Bias: onOutput,
+			// With few labels, a learned α or curvature only serves to escape the weight decay.
+			Curvature: 0.001, LearnCurvature: new(false), LearnAlpha: new(false),
+		},
+		light: {
+			Scaling: unitL2, LearningRate: 0.03, Dropout: new(0.2), WeightDecay: new(1e-4), Epochs: 500,
+			// On TreeDepth a GCN's validation loss can stall for over 100 epochs before it falls.
+			Patience: new(0),
+		},
+		free: {
+			Scaling: standard, LearningRate: 0.03, Dropout: new(0.0), WeightDecay: new(1e-3), Epochs: 500, Patience: new(100),
+		},
+	}
+	return presets[name].or(searchedNetwork(mlr, bySum))
+}
+
+func linkPreset(name string) Settings {
+	presets := map[string]Settings{
+		regular: {
+			Scaling: unitL2, LearningRate: 0.02, Dropout: new(0.5), WeightDecay: new(0.0), Epochs: 300, Patience: new(50),
+		},
+		light: {
+			Scaling: unitL1, LearningRate: 0.02, Dropout: new(0.2), WeightDecay: new(5e-5), Epochs: 300, Patience: new(50),
+		},
+		free: {
+			Scaling: standard, LearningRate: 0.01, Dropout: new(0.0), WeightDecay: new(0.0), Epochs: 500, Patience: new(100),
+		},
+	}
+	// A sum grows with the degree, and would push hubs away from their neighbours.
+	return presets[name].or(searchedNetwork(fermiDirac, byMean))
+}
+
+// searchedNetwork has the settings that a searched preset does not give itself.
+func searchedNetwork(head, aggregate string) Settings {
+	return Settings{
+		Head: head, Aggregate: aggregate, Activation: relu, Bias: onBoth,
+		Curvature: 0.1, LearnCurvature: new(true), LearnAlpha: new(true),
+	}
+}
+
+// rates are a cell of Table A.1 of Skliar (2019).
+type rates struct{ learning, dropout, decay float64 }
+
+// thesisRow is a row of that table.
+type thesisRow struct {
+	preset string
+	// leastDim is halfway down to the next of the table's dimensions: 16, 8, 4 and 2.
+	leastDim    int
+	gcn, hypGCN rates
+}
+
+var thesisTable = []thesisRow{
+	{preset: thesisTreeDepth, gcn: rates{learning: 0.1}, hypGCN: rates{learning: 0.01, decay: 1e-4}},
+	{
+		preset: thesisCitation, leastDim: 12,
+		gcn:    rates{learning: 0.01, dropout: 0.5, decay: 5e-4},
+		hypGCN: rates{learning: 0.005, dropout: 0.5, decay: 1e-2},
+	},
+	{
+		preset: thesisCitation, leastDim: 6,
+		gcn:    rates{learning: 0.05, dropout: 0.2, decay: 1e-3},
+		hypGCN: rates{learning: 0.01, dropout: 0.2, decay: 1e-3},
+	},
+	{
+		preset: thesisCitation, leastDim: 3,
+		gcn:    rates{learning: 0.05, decay: 1e-3},
+		hypGCN: rates{learning: 0.01, dropout: 0.2, decay: 1e-3},
+	},
+	{preset: thesisCitation, gcn: rates{learning: 0.05, decay: 1e-3}, hypGCN: rates{learning: 0.05, decay: 1e-3}},
+}
+
+// thesisPreset reads the table at the nearest of its dimensions. Its "linear" is taken for no
+// activation. An MLP has the settings of the GCN.
 func thesisPreset(name, model string, dim int) Settings {
-	type row struct{ rate, dropout, decay float64 }
-	var euclidean, hyperbolic row
-	s := Settings{Head: softmax, Activation: relu, Bias: onOutput, Aggregate: bySum}
-	switch {
-	case name == thesisTreeDepth:
-		euclidean, hyperbolic = row{0.1, 0, 0}, row{0.01, 0, 1e-4}
-		s.Activation = none
-	case dim >= 12:
-		euclidean, hyperbolic = row{0.01, 0.5, 5e-4}, row{0.005, 0.5, 1e-2}
-	case dim >= 6:
-		euclidean, hyperbolic = row{0.05, 0.2, 1e-3}, row{0.01, 0.2, 1e-3}
-	case dim >= 3:
-		euclidean, hyperbolic = row{0.05, 0, 1e-3}, row{0.01, 0.2, 1e-3}
-	default:
-		euclidean, hyperbolic = row{0.05, 0, 1e-3}, row{0.05, 0, 1e-3}
-	}
-	chosen := euclidean
+	at := slices.IndexFunc(thesisTable, func(row thesisRow) bool { return row.preset == name && dim >= row.leastDim })
+	r := thesisTable[at].gcn
+	network := Settings{Head: softmax, Activation: relu, Bias: onOutput, Aggregate: bySum, LearnAlpha: new(false)}
 	if model == hypGCN {
-		chosen, s = hyperbolic, Settings{Head: hypMLR, Activation: none, Bias: none, Aggregate: byMean}
+		r = thesisTable[at].hypGCN
+		network = Settings{Head: hypMLR, Activation: none, Bias: none, Aggregate: byMean, LearnAlpha: new(true)}
 	}
-	s.Scaling, s.Curvature, s.LearnCurvature, s.LearnAlpha = unitL1, 1, new(false), new(model == hypGCN)
-	s.LearningRate, s.Dropout, s.WeightDecay, s.Epochs, s.Patience = chosen.rate, &chosen.dropout, &chosen.decay, 200, new(10)
-	return s
+	if name == thesisTreeDepth {
+		network.Activation = none
+	}
+	return network.or(Settings{
+		Scaling: unitL1, Curvature: 1, LearnCurvature: new(false),
+		LearningRate: r.learning, Dropout: &r.dropout, WeightDecay: &r.decay, Epochs: 200, Patience: new(10),
+	})
 }

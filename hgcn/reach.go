@@ -1,6 +1,7 @@
 package hgcn
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -9,41 +10,51 @@ import (
 	"github.com/hyptool/hyptool/nn"
 )
 
-// reach is that of Run. A point is twice as far from the origin as its tangent vector is long.
+// reach computes Run.Reach over each layer's outputs and its messages. The outputs alone could
+// call a curved model flat, since the midpoint of points that lie far apart is near the origin.
 func (n *network) reach(ctx context.Context, task task, curvature float64) (float64, error) {
 	v, err := task.trainingView(ctx, n)
 	if err != nil {
 		return 0, err
 	}
-	var points []nn.Tensor
-	var failed error
+	var (
+		points      []nn.Tensor
+		errIsolated error
+	)
 	values, err := evaluate(n.model, func(p *nn.Pass) []nn.Tensor {
+		points = nil // A pass is described again if the model moves to another device.
 		input := v.features.tensor(p)
 		for layer, output := range n.layers(p, v, n.classes) {
-			// The midpoint of points that lie far apart is near the origin, so the messages count too.
 			rows, _ := input.Shape()
 			_, width := output.Shape()
 			alone, err := isolated(ctx, rows)
-			if failed = err; err != nil {
+			if err != nil {
+				errIsolated = err
 				return []nn.Tensor{output}
 			}
-			points, input = append(points, output, nn.GCNConv{Name: layerName(layer), Out: width}.Apply(input, alone)), output
+			messages := nn.GCNConv{Name: layerName(layer), Out: width}.Apply(input, alone)
+			points = append(points, output, messages)
+			input = output
 		}
 		return points
 	})
-	if failed != nil {
-		return 0, failed
+	if err := cmp.Or(errIsolated, err); err != nil {
+		return 0, err
 	}
 	largest := 0.0
-	for i, tensor := range values {
-		squares := 0.0
-		for _, x := range tensor {
-			squares += float64(x) * float64(x)
-		}
+	for i, tangents := range values {
 		rows, _ := points[i].Shape()
-		largest = max(largest, squares/float64(rows))
+		largest = max(largest, sumOfSquares(tangents)/float64(rows))
 	}
-	return 2 * math.Sqrt(curvature*largest), err
+	// A point is twice as far from the origin as its tangent vector is long.
+	return 2 * math.Sqrt(curvature*largest), nil
+}
+
+func sumOfSquares(values []float32) (sum float64) {
+	for _, x := range values {
+		sum += float64(x) * float64(x)
+	}
+	return sum
 }
 
 // isolated returns neighbourhoods over which a convolution gives each node's own message.

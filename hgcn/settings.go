@@ -2,10 +2,11 @@ package hgcn
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/hyptool/hyptool/internal/fault"
 )
 
 // Options say what to train. The zero value classifies nodes with HypGCN.
@@ -26,8 +27,9 @@ type Options struct {
 	Seed uint64
 	// Threads is all cores if 0. It changes no result.
 	Threads int
-	// Device is that of nn.Options.
+	// Device and Memory are those of nn.Options. Memory limits each network that is trained.
 	Device string
+	Memory int64
 	// Progress is called after each epoch.
 	Progress func(Progress)
 }
@@ -77,14 +79,20 @@ type Settings struct {
 
 // The values of the options.
 const (
-	hypGCN, gcn, mlp                                 = "hypgcn", "gcn", "mlp"
-	classify, link                                   = "classify", "link"
-	softmax, mlr, hypMLR, fermiDirac                 = "softmax", "mlr", "hypmlr", "fermi-dirac"
-	relu, none                                       = "relu", "none"
-	onMessages, onOutput, onBoth                     = "messages", "output", "both"
-	bySum, byMean                                    = "sum", "mean"
-	unitL1, unitL2, standard                         = "l1", "l2", "standard"
-	maxDim, maxLayers, leastCurvature, mostCurvature = 1 << 16, 64, 1e-12, 1e12
+	hypGCN, gcn, mlp                 = "hypgcn", "gcn", "mlp"
+	classify, link                   = "classify", "link"
+	softmax, mlr, hypMLR, fermiDirac = "softmax", "mlr", "hypmlr", "fermi-dirac"
+	relu, none                       = "relu", "none"
+	onMessages, onOutput, onBoth     = "messages", "output", "both"
+	bySum, byMean                    = "sum", "mean"
+	unitL1, unitL2, standard         = "l1", "l2", "standard"
+)
+
+const (
+	maxDim    = 1 << 16
+	maxLayers = 64
+	// The range of curvatures is that of nn.Ball.
+	leastCurvature, mostCurvature = 1e-12, 1e12
 )
 
 // or fills what is not given from other settings.
@@ -93,13 +101,21 @@ func (s Settings) or(other Settings) Settings {
 		other.LearnCurvature = new(false)
 	}
 	return Settings{
-		Dim: cmp.Or(s.Dim, other.Dim), Layers: cmp.Or(s.Layers, other.Layers),
-		Head: cmp.Or(s.Head, other.Head), Activation: cmp.Or(s.Activation, other.Activation),
-		Bias: cmp.Or(s.Bias, other.Bias), Aggregate: cmp.Or(s.Aggregate, other.Aggregate), Scaling: cmp.Or(s.Scaling, other.Scaling),
-		Curvature: cmp.Or(s.Curvature, other.Curvature), LearnCurvature: cmp.Or(s.LearnCurvature, other.LearnCurvature),
-		LearnAlpha: cmp.Or(s.LearnAlpha, other.LearnAlpha), LearningRate: cmp.Or(s.LearningRate, other.LearningRate),
-		Dropout: cmp.Or(s.Dropout, other.Dropout), WeightDecay: cmp.Or(s.WeightDecay, other.WeightDecay),
-		Epochs: cmp.Or(s.Epochs, other.Epochs), Patience: cmp.Or(s.Patience, other.Patience),
+		Dim:            cmp.Or(s.Dim, other.Dim),
+		Layers:         cmp.Or(s.Layers, other.Layers),
+		Head:           cmp.Or(s.Head, other.Head),
+		Activation:     cmp.Or(s.Activation, other.Activation),
+		Bias:           cmp.Or(s.Bias, other.Bias),
+		Aggregate:      cmp.Or(s.Aggregate, other.Aggregate),
+		Scaling:        cmp.Or(s.Scaling, other.Scaling),
+		Curvature:      cmp.Or(s.Curvature, other.Curvature),
+		LearnCurvature: cmp.Or(s.LearnCurvature, other.LearnCurvature),
+		LearnAlpha:     cmp.Or(s.LearnAlpha, other.LearnAlpha),
+		LearningRate:   cmp.Or(s.LearningRate, other.LearningRate),
+		Dropout:        cmp.Or(s.Dropout, other.Dropout),
+		WeightDecay:    cmp.Or(s.WeightDecay, other.WeightDecay),
+		Epochs:         cmp.Or(s.Epochs, other.Epochs),
+		Patience:       cmp.Or(s.Patience, other.Patience),
 	}
 }
 
@@ -110,48 +126,81 @@ func valueOf[T any](pointer *T) (value T) {
 	return value
 }
 
-// Validate reports the first option that cannot be used, by its command-line flag.
-func (o Options) Validate() error {
-	heads, presets := []string{softmax, mlr, hypMLR}, presetNames
+// Validate reports the first option that cannot be used. The error is ErrUnusable.
+func (o Options) Validate() error { return cmp.Or(o.checkWords(), o.checkNumbers(), o.checkModel()) }
+
+func (o Options) checkWords() error {
+	heads := []string{softmax, mlr, hypMLR}
+	presets := []string{auto, regular, light, free, thesis, thesisCitation, thesisTreeDepth}
 	if o.Task == link {
-		heads, presets = []string{fermiDirac}, presetNames[:len(searched)+1]
+		heads = []string{fermiDirac}
+		presets = []string{auto, regular, light, free}
 	}
-	hasBall := cmp.Or(o.Model, hypGCN) == hypGCN || o.Head == hypMLR
-	dropout, decay := valueOf(o.Dropout), valueOf(o.WeightDecay)
 	return cmp.Or(
-		oneOf("the model", o.Model, hypGCN, gcn, mlp),
-		oneOf("--task", o.Task, classify, link),
-		oneOf("--preset", o.Preset, presets...),
-		oneOf("--head", o.Head, heads...),
-		oneOf("--activation", o.Activation, relu, none),
-		oneOf("--bias", o.Bias, onMessages, onOutput, onBoth, none),
-		oneOf("--aggregate", o.Aggregate, bySum, byMean),
-		oneOf("--scaling", o.Scaling, unitL1, unitL2, standard, none),
-		expect(o.Dim >= 0 && o.Dim <= maxDim, "--dim", o.Dim, "1 to 65536"),
-		expect(o.Layers >= 0 && o.Layers <= maxLayers, "--layers", o.Layers, "1 to 64"),
-		expect(o.Curvature == 0 || o.Curvature >= leastCurvature && o.Curvature <= mostCurvature, "--curvature", o.Curvature, "c from 1e-12 to 1e12, for curvature −c"),
-		expect(hasBall || o.Curvature == 0, "--curvature", o.Curvature, "it only to hypgcn, or with --head hypmlr"),
-		expect(hasBall || !valueOf(o.LearnCurvature), "--learn-curvature", "set", "it only to hypgcn, or with --head hypmlr"),
-		expect(o.Model != mlp || o.Bias == "", "--bias", o.Bias, "it only to gcn or hypgcn"),
-		expect(o.Model != mlp || o.Aggregate == "", "--aggregate", o.Aggregate, "it only to gcn or hypgcn"),
-		expect(o.Model != mlp || !valueOf(o.LearnAlpha), "--learn-alpha", "set", "it only to gcn or hypgcn"),
-		expect(o.LearningRate >= 0 && o.LearningRate <= math.MaxFloat32, "--lr", o.LearningRate, "a number above 0"),
-		expect(dropout >= 0 && dropout < 1, "--dropout", dropout, "at least 0 and less than 1"),
-		expect(decay >= 0 && decay <= math.MaxFloat32, "--weight-decay", decay, "0 or more"),
-		expect(o.Epochs >= 0, "--epochs", o.Epochs, "1 or more"),
-		expect(valueOf(o.Patience) >= 0, "--patience", valueOf(o.Patience), "0 or more"),
-		expect(o.Runs >= 0, "--runs", o.Runs, "1 or more"),
-		expect(o.Threads >= 0, "--threads", o.Threads, "1 or more"),
+		oneOf("Options.Model", o.Model, hypGCN, gcn, mlp),
+		oneOf("Options.Task", o.Task, classify, link),
+		oneOf("Options.Preset", o.Preset, presets...),
+		oneOf("Options.Head", o.Head, heads...),
+		oneOf("Options.Activation", o.Activation, relu, none),
+		oneOf("Options.Bias", o.Bias, onMessages, onOutput, onBoth, none),
+		oneOf("Options.Aggregate", o.Aggregate, bySum, byMean),
+		oneOf("Options.Scaling", o.Scaling, unitL1, unitL2, standard, none),
 	)
 }
 
 func oneOf(option, value string, choices ...string) error {
-	return expect(value == "" || slices.Contains(choices, value), option, fmt.Sprintf("%.40q", value), strings.Join(choices, " or "))
-}
-
-func expect(holds bool, option string, value any, wanted string) error {
-	if holds {
+	if value == "" || slices.Contains(choices, value) {
 		return nil
 	}
-	return fmt.Errorf("%s is %v: give %s", option, value, wanted)
+	return fault.Unusablef("%s is %.40q: give %s", option, value, strings.Join(choices, " or "))
+}
+
+// checkNumbers negates its ranges, so that they refuse NaN too. Training is in float32.
+func (o Options) checkNumbers() error {
+	dropout, decay := valueOf(o.Dropout), valueOf(o.WeightDecay)
+	switch {
+	case o.Dim < 0 || o.Dim > maxDim:
+		return fault.Unusablef("Options.Dim is %d: give 1 to %d", o.Dim, maxDim)
+	case o.Layers < 0 || o.Layers > maxLayers:
+		return fault.Unusablef("Options.Layers is %d: give 1 to %d", o.Layers, maxLayers)
+	case o.Curvature != 0 && !(o.Curvature >= leastCurvature && o.Curvature <= mostCurvature):
+		return fault.Unusablef("Options.Curvature is %v: give c from 1e-12 to 1e12, for curvature −c", o.Curvature)
+	case !(o.LearningRate >= 0 && o.LearningRate <= math.MaxFloat32):
+		return fault.Unusablef("Options.LearningRate is %v: give a number above 0", o.LearningRate)
+	case !(dropout >= 0 && dropout < 1):
+		return fault.Unusablef("Options.Dropout is %v: give at least 0 and less than 1", dropout)
+	case !(decay >= 0 && decay <= math.MaxFloat32):
+		return fault.Unusablef("Options.WeightDecay is %v: give 0 or more", decay)
+	case o.Epochs < 0:
+		return fault.Unusablef("Options.Epochs is %d: give 1 or more", o.Epochs)
+	case valueOf(o.Patience) < 0:
+		return fault.Unusablef("Options.Patience is %d: give 0 or more", *o.Patience)
+	case o.Runs < 0:
+		return fault.Unusablef("Options.Runs is %d: give 1 or more", o.Runs)
+	case o.Threads < 0:
+		return fault.Unusablef("Options.Threads is %d: give 1 or more", o.Threads)
+	}
+	return nil
+}
+
+// checkModel refuses settings of parts that the model does not have.
+func (o Options) checkModel() error {
+	const (
+		needsBall  = "%s applies only to hypgcn, or with Options.Head=hypmlr"
+		needsEdges = "%s applies only to gcn or hypgcn"
+	)
+	hasBall := cmp.Or(o.Model, hypGCN) == hypGCN || o.Head == hypMLR
+	switch {
+	case !hasBall && o.Curvature != 0:
+		return fault.Unusablef(needsBall, "Options.Curvature")
+	case !hasBall && valueOf(o.LearnCurvature):
+		return fault.Unusablef(needsBall, "Options.LearnCurvature")
+	case o.Model == mlp && o.Bias != "":
+		return fault.Unusablef(needsEdges, "Options.Bias")
+	case o.Model == mlp && o.Aggregate != "":
+		return fault.Unusablef(needsEdges, "Options.Aggregate")
+	case o.Model == mlp && valueOf(o.LearnAlpha):
+		return fault.Unusablef(needsEdges, "Options.LearnAlpha")
+	}
+	return nil
 }

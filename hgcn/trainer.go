@@ -1,6 +1,7 @@
 package hgcn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,7 +9,28 @@ import (
 	"time"
 
 	"github.com/hyptool/hyptool/dataset"
+	"github.com/hyptool/hyptool/internal/learning/scores"
 	"github.com/hyptool/hyptool/nn"
+)
+
+// task is one seed's division of the data.
+type task interface {
+	// training returns the loss and the hooks of a network.
+	training(ctx context.Context, n *network) (nn.Training, error)
+	// trainingView is that of the nodes that the loss is taken of.
+	trainingView(ctx context.Context, n *network) (*view, error)
+	// score rates the network on the validation or the test data.
+	score(ctx context.Context, n *network, on heldOut) (Scores, error)
+	// merit is the figure by which models are chosen.
+	merit(Scores) float64
+}
+
+// heldOut names data that training does not see.
+type heldOut int
+
+const (
+	validationSet heldOut = iota
+	testSet
 )
 
 // trainer holds what the runs share.
@@ -22,6 +44,7 @@ type trainer struct {
 	notices   []string
 }
 
+// fitted is a scaling of the data's features.
 type fitted struct {
 	inputs
 	rows func(nodes []int32) matrix
@@ -39,13 +62,21 @@ type network struct {
 type outcome struct {
 	Run
 	merit           float64
-	model           *Model
+	network         *network
 	device, kernels string
+	// model is set only for the winner of a run.
+	model *Model
 }
 
-func (t *trainer) notef(format string, args ...any) {
-	if notice := fmt.Sprintf(format, args...); !slices.Contains(t.notices, notice) {
-		t.notices = append(t.notices, notice)
+// beats reports whether the outcome is better than another, which may be nil.
+func (o *outcome) beats(other *outcome) bool { return other == nil || o.merit > other.merit }
+
+// note keeps each notice once, however many runs give it.
+func (t *trainer) note(notices ...string) {
+	for _, notice := range notices {
+		if !slices.Contains(t.notices, notice) {
+			t.notices = append(t.notices, notice)
+		}
 	}
 }
 
@@ -59,62 +90,74 @@ func (t *trainer) run(ctx context.Context, seed uint64) (*outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	var (
-		best    *outcome
-		winner  *network
-		stopped error
-	)
-	for _, c := range t.candidates {
-		n, err := t.newNetwork(c, seed)
-		if stopped = err; err != nil {
-			break
-		}
-		tried, err := t.fit(ctx, task, n)
-		if errors.Is(err, nn.ErrNotFinite) {
-			err = fmt.Errorf("%w of preset %s, seed %d; try a lower --lr or --curvature, or --scaling standard", err, c.preset, int64(seed))
-		}
-		if tried != nil && (best == nil || tried.merit > best.merit) {
-			best, winner, n = tried, n, winner
-		}
-		if n != nil {
-			n.model.Close()
-		}
-		// Without validation data there is nothing to choose by.
-		if stopped = err; err != nil || best.BestEpoch == 0 {
-			break
-		}
-	}
-	if winner == nil {
+	best, stopped := t.choose(ctx, task, seed)
+	if best == nil {
 		return nil, stopped
 	}
-	defer winner.model.Close()
+	defer best.network.model.Close()
 	best.Seed = seed
-	if best.BestEpoch == 0 {
-		best.BestEpoch = best.Epochs
-	}
-	if best.Test, err = task.score(context.WithoutCancel(ctx), winner, true); err == nil {
-		best.model, err = winner.store(t.data)
-	}
-	if err == nil && winner.hasBall() {
-		best.Curvature = best.model.Curvature()
-		best.Reach, err = winner.reach(context.WithoutCancel(ctx), task, best.Curvature)
-	}
+	best.BestEpoch = cmp.Or(best.BestEpoch, best.Epochs)
+
+	// What was trained is scored and kept even after a stop.
+	ctx = context.WithoutCancel(ctx)
+	best.Test, err = task.score(ctx, best.network, testSet)
 	if err != nil {
 		return nil, err
 	}
+	best.model, err = best.network.store(t.data)
+	if err != nil {
+		return nil, err
+	}
+	if best.network.hasBall() {
+		best.Curvature = best.model.Curvature()
+		best.Reach, err = best.network.reach(ctx, task, best.Curvature)
+		if err != nil {
+			return nil, err
+		}
+	}
 	return best, stopped
+}
+
+// choose returns the candidate with the best validation score, whose network is still open.
+// An error may come with the best so far.
+func (t *trainer) choose(ctx context.Context, task task, seed uint64) (best *outcome, stopped error) {
+	for _, c := range t.candidates {
+		n, err := t.newNetwork(c, seed)
+		if err != nil {
+			return best, err
+		}
+		tried, err := t.fit(ctx, task, n)
+		if tried != nil && tried.beats(best) {
+			if best != nil {
+				best.network.model.Close()
+			}
+			best = tried
+		} else {
+			n.model.Close()
+		}
+		if errors.Is(err, nn.ErrNotFinite) {
+			const advice = "try a lower Options.LearningRate or Options.Curvature, or Options.Scaling=standard"
+			return best, fmt.Errorf("%w of preset %s, seed %d; %s", err, c.preset, int64(seed), advice)
+		}
+		// Without validation data there is no best epoch, and nothing to choose a preset by.
+		if err != nil || best.BestEpoch == 0 {
+			return best, err
+		}
+	}
+	return best, nil
 }
 
 func (t *trainer) newNetwork(c candidate, seed uint64) (*network, error) {
 	if _, isFitted := t.fitted[c.Scaling]; !isFitted {
 		in, features := fitInputs(t.data, c.Scaling)
 		if in.OneHot {
-			t.notef("the nodes have no features, so each gets one of its own (one-hot)")
+			t.note("the nodes have no features, so each gets one of its own (one-hot)")
 		}
-		t.fitted[c.Scaling] = fitted{in, in.scaled(features, c.Scaling)}
+		t.fitted[c.Scaling] = fitted{inputs: in, rows: in.scaled(features, c.Scaling)}
 	}
-	model, err := nn.NewModel(nn.Options{Seed: seed, Threads: t.options.Threads, Device: t.options.Device})
-	return &network{c, t.fitted[c.Scaling], len(t.data.Classes), model}, err
+	o := t.options
+	model, err := nn.NewModel(nn.Options{Seed: seed, Threads: o.Threads, Device: o.Device, Memory: o.Memory})
+	return &network{candidate: c, fitted: t.fitted[c.Scaling], classes: len(t.data.Classes), model: model}, err
 }
 
 // fit trains and validates a network. If ctx ends after an epoch, it returns an outcome too.
@@ -124,7 +167,9 @@ func (t *trainer) fit(ctx context.Context, task task, n *network) (*outcome, err
 		return nil, err
 	}
 	training.Optimizer = nn.Adam{LearningRate: n.LearningRate, WeightDecay: *n.WeightDecay}
-	training.Epochs, training.Patience = n.Epochs, *n.Patience
+	training.Epochs = n.Epochs
+	training.Patience = *n.Patience
+	// The clock starts with the first step, so that compiling is no part of an epoch's time.
 	var start, end time.Time
 	prepare := training.BeforeStep
 	training.BeforeStep = func(epoch, step int) error {
@@ -137,30 +182,53 @@ func (t *trainer) fit(ctx context.Context, task task, n *network) (*outcome, err
 		return nil
 	}
 	training.AfterEpoch = func(p nn.Progress) error {
-		if end = time.Now(); t.options.Progress != nil {
+		end = time.Now()
+		if t.options.Progress != nil {
 			t.options.Progress(Progress{Run: t.runNumber, Epoch: p.Epoch, Preset: n.preset, Loss: p.Loss})
 		}
 		return nil
 	}
 	progress, stopped := n.model.Train(ctx, training)
-	for _, notice := range n.model.Notices() {
-		t.notef("%s", notice)
-	}
-	device, kernels := n.model.Device(), n.model.Kernels()
-	if progress.Epoch == 0 || stopped != nil && !errors.Is(stopped, ctx.Err()) {
+	t.note(n.model.Notices()...)
+	hasFailed := stopped != nil && !errors.Is(stopped, ctx.Err())
+	if progress.Epoch == 0 || hasFailed {
 		return nil, stopped
 	}
-	validation, err := task.score(context.WithoutCancel(ctx), n, false)
+
+	o := &outcome{network: n, device: n.model.Device(), kernels: n.model.Kernels()}
+	o.Run = Run{
+		Preset:    n.preset,
+		Settings:  n.Settings,
+		Epochs:    progress.Epoch,
+		BestEpoch: progress.BestEpoch,
+		EpochTime: end.Sub(start) / time.Duration(progress.Epoch),
+	}
+	o.Validation, err = task.score(context.WithoutCancel(ctx), n, validationSet)
 	if err != nil {
 		return nil, err
 	}
-	return &outcome{merit: task.merit(validation), device: device, kernels: kernels, Run: Run{
-		Preset: n.preset, Settings: n.Settings, Epochs: progress.Epoch, BestEpoch: progress.BestEpoch,
-		Validation: validation, EpochTime: end.Sub(start) / time.Duration(progress.Epoch),
-	}}, stopped
+	o.merit = task.merit(o.Validation)
+	return o, stopped
 }
 
-// evaluate runs a pass once. Its results must be finite.
+// pass describes how a network computes one tensor.
+type pass func(p *nn.Pass) nn.Tensor
+
+func (describe pass) asList(p *nn.Pass) []nn.Tensor { return []nn.Tensor{describe(p)} }
+
+// validator returns an nn.Training's Validate, which scores the values of a pass.
+func validator(model *nn.Model, describe pass, score func([]float32) float64) (func() (float64, error), error) {
+	f, err := model.Compile(describe.asList)
+	return func() (float64, error) {
+		results, err := f.Run()
+		if err != nil {
+			return 0, err
+		}
+		return score(results[0]), nil
+	}, err
+}
+
+// evaluate computes some tensors once. Their values must be finite.
 func evaluate(model *nn.Model, describe func(p *nn.Pass) []nn.Tensor) ([][]float32, error) {
 	f, err := model.Compile(describe)
 	if err != nil {
@@ -169,7 +237,7 @@ func evaluate(model *nn.Model, describe func(p *nn.Pass) []nn.Tensor) ([][]float
 	defer f.Close()
 	results, err := f.Run()
 	for _, values := range results {
-		if slices.ContainsFunc(values, func(x float32) bool { return x-x != 0 }) {
+		if !scores.AreFinite(values) {
 			return nil, errors.New("the model's output is not finite: the features are far larger than those it was trained on")
 		}
 	}

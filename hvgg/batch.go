@@ -13,11 +13,14 @@ const padding = 4
 // feed returns a batch of views, standardised by ImageNet's means and deviations.
 func feed(p *nn.Pass, images *dataset.Images, views []nn.View) nn.Tensor {
 	return p.FeedViews(nn.Pictures{
-		Size: nn.ImageSize{Height: images.Height, Width: images.Width}, Pixels: images.Pixels,
-		Means: []float64{0.485, 0.456, 0.406}, Deviations: []float64{0.229, 0.224, 0.225},
+		Size:       nn.ImageSize{Height: images.Height, Width: images.Width},
+		Pixels:     images.Pixels,
+		Means:      []float64{0.485, 0.456, 0.406},
+		Deviations: []float64{0.229, 0.224, 0.225},
 	}, views)
 }
 
+// randomView augments an image by a random crop and flip.
 func randomView(rng *rand.Rand, image int32) nn.View {
 	shift := func() int32 { return int32(rng.IntN(2*padding+1) - padding) }
 	return nn.View{Picture: image, Down: shift(), Right: shift(), IsMirrored: rng.IntN(2) == 1}

@@ -1,68 +1,77 @@
 package hvgg
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
 
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/nn"
 )
 
 // checkpoint is the description of a model in training.
 type checkpoint struct {
 	description
-	History []record `json:"history"`
+	History []storedEpoch `json:"history"`
 }
 
 // ErrOtherRun says that Options.Resume is not from a run with these images and options. It is an ErrUnusable.
-var ErrOtherRun = unusablef("this is another run")
+var ErrOtherRun = fault.Unusablef("this is another run")
 
-// record is an Epoch as it is stored.
-type record struct {
+// storedEpoch is an Epoch in a checkpoint.
+type storedEpoch struct {
 	Loss float64 `json:"loss"`
 	// Correct counts the validation images that were classified correctly.
 	Correct int `json:"validation_correct"`
 }
 
-func resume(r io.Reader, wanted description, epochs int, where nn.Options) (*nn.Model, []record, error) {
+// resume reads a checkpoint, which must be of the wanted model and have no more than so many epochs.
+func resume(r io.Reader, wanted description, epochs int, where nn.Options) (*nn.Model, []storedEpoch, error) {
 	var stored checkpoint
 	parameters, err := nn.Load(r, &stored, where)
 	if err != nil {
 		return nil, nil, err
 	}
-	if err = stored.continues(wanted); err == nil && len(stored.History) > epochs {
-		err = unusablef("the checkpoint has %d epochs, and this run asks for %d", len(stored.History), epochs)
-	}
-	if err != nil {
+	if err := stored.leadsTo(wanted, epochs); err != nil {
 		parameters.Close()
 		return nil, nil, fmt.Errorf("%w: %w", ErrOtherRun, err)
 	}
 	return parameters, stored.History, nil
 }
 
-// continues names the first way in which a run would differ from the one that was saved.
-func (c checkpoint) continues(d description) error {
+// leadsTo names the first way in which a run would differ from the one that was saved.
+func (c checkpoint) leadsTo(d description, epochs int) error {
 	if len(c.History) == 0 {
-		return unusablef("the checkpoint is a finished model, without the state of training")
+		return errors.New("the checkpoint is a finished model, without the state of training")
 	}
-	was, is := c.Recipe, d.Recipe
-	for _, setting := range []struct {
+	settings := []struct {
 		name    string
 		was, is any
 	}{
-		{"model", c.Model, d.Model}, {"width divisor", c.WidthDivisor, d.WidthDivisor},
-		{"batch norm", c.BatchNorm, d.BatchNorm}, {"curvature", c.Curvature, d.Curvature},
-		{"image height", c.Height, d.Height}, {"image width", c.Width, d.Width},
-		{"batch size", was.BatchSize, is.BatchSize}, {"learning rate", was.LearningRate, is.LearningRate},
-		{"weight decay", was.WeightDecay, is.WeightDecay}, {"augmentation", was.Augmentation, is.Augmentation},
-		{"warm-up", was.Warmup, is.Warmup}, {"seed", was.Seed, is.Seed},
-	} {
-		if setting.was != setting.is {
-			return unusablef("the checkpoint was trained with %s %v, and this run has %v", setting.name, setting.was, setting.is)
+		{name: "model", was: c.Model, is: d.Model},
+		{name: "width divisor", was: c.WidthDivisor, is: d.WidthDivisor},
+		{name: "batch norm", was: c.BatchNorm, is: d.BatchNorm},
+		{name: "curvature", was: c.Curvature, is: d.Curvature},
+		{name: "image height", was: c.Height, is: d.Height},
+		{name: "image width", was: c.Width, is: d.Width},
+		{name: "batch size", was: c.Recipe.BatchSize, is: d.Recipe.BatchSize},
+		{name: "learning rate", was: c.Recipe.LearningRate, is: d.Recipe.LearningRate},
+		{name: "weight decay", was: c.Recipe.WeightDecay, is: d.Recipe.WeightDecay},
+		{name: "augmentation", was: c.Recipe.Augmentation, is: d.Recipe.Augmentation},
+		{name: "warm-up", was: c.Recipe.Warmup, is: d.Recipe.Warmup},
+		{name: "seed", was: c.Recipe.Seed, is: d.Recipe.Seed},
+	}
+	for _, s := range settings {
+		if s.was != s.is {
+			return fmt.Errorf("the checkpoint was trained with %s %v, and this run has %v", s.name, s.was, s.is)
 		}
 	}
-	if was.Data != is.Data || !slices.Equal(c.Classes, d.Classes) {
-		return unusablef("the checkpoint was trained on other images")
+	if c.Recipe.Data != d.Recipe.Data || !slices.Equal(c.Classes, d.Classes) {
+		return errors.New("the checkpoint was trained on other images")
+	}
+	if len(c.History) > epochs {
+		return fmt.Errorf("the checkpoint has %d epochs, and this run asks for %d", len(c.History), epochs)
 	}
 	return nil
 }

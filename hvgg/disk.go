@@ -3,10 +3,13 @@ package hvgg
 import (
 	"cmp"
 	"context"
+	"io"
 	"math"
 	"slices"
 
 	"github.com/hyptool/hyptool/dataset"
+	"github.com/hyptool/hyptool/internal/fault"
+	"github.com/hyptool/hyptool/internal/render/record"
 	"github.com/hyptool/hyptool/nn"
 )
 
@@ -16,19 +19,45 @@ type DiskOptions struct {
 	Epochs int
 	// Seed fixes the new layers' initial parameters, and the batches.
 	Seed uint64
-	PredictOptions
+	// Threads, Device and Memory are those of nn.Options.
+	Threads int
+	Device  string
+	Memory  int64
 }
 
 // Disk places images in the Poincaré disk of the model's curvature.
 type Disk struct {
-	// Items are the images that are placed: the test images or, if there are none, all that are in the split.
-	Items []int32
+	// Curvature is c, for curvature −c.
+	Curvature float64 `json:"curvature"`
+	// Items are the images that are placed: the test images or, if there are none, all that are in
+	// the split. Rows is their number.
+	Items []int32 `json:"-"`
+	Rows  int     `json:"rows"`
 	// Points has their coordinates, scaled so that the disk has the radius 1.
-	Points [][2]float64
+	Points [][2]float64 `json:"-"`
 	// Test has the scores of the two-dimensional head.
-	Test    Scores
-	Notices []string
+	Test    Scores   `record:"inline"`
+	Notices []string `json:"notices,omitempty"`
 	images  *dataset.Images
+}
+
+// MarshalJSON implements json.Marshaler.
+func (d Disk) MarshalJSON() ([]byte, error) { return record.JSON(d) }
+
+// WritePoints writes CSV with the columns id, label, x and y, and a row for each image that is placed.
+func (d *Disk) WritePoints(w io.Writer) error {
+	type row struct {
+		ID    string  `json:"id"`
+		Label string  `json:"label"`
+		X     float64 `json:"x"`
+		Y     float64 `json:"y"`
+	}
+	rows := make([]row, len(d.Items))
+	for i, image := range d.Items {
+		label := d.images.Classes[d.images.Labels[image]]
+		rows[i] = row{ID: nameOf(d.images, int(image)), Label: label, X: d.Points[i][0], Y: d.Points[i][1]}
+	}
+	return record.WriteCSV(w, rows)
 }
 
 // The new head is small and sees fixed features, so it can take long strides.
@@ -43,9 +72,10 @@ const (
 // gives. The model does not change. The split is completed as Train completed it.
 func (m *Model) Disk(ctx context.Context, images *dataset.Images, split dataset.Split, options DiskOptions) (*Disk, error) {
 	if m.about.Model != hyperbolic {
-		return nil, unusablef("the disk is for a hypvgg, and this model is a %s", m.about.Model)
+		return nil, fault.Unusablef("the disk is for a hypvgg, and this model is a %s", m.about.Model)
 	}
-	trunk, err := m.open(images, options.PredictOptions)
+	where := nn.Options{Seed: options.Seed, Threads: options.Threads, Device: options.Device, Memory: options.Memory}
+	trunk, err := m.open(images, where)
 	if err != nil {
 		return nil, err
 	}
@@ -55,38 +85,52 @@ func (m *Model) Disk(ctx context.Context, images *dataset.Images, split dataset.
 		return nil, err
 	}
 	if len(split.Test) == 0 && data.checksum() != m.about.Recipe.Data {
-		data.notices = append(data.notices, "these are not the images that the model was trained on, so the split is another, and its test images may include some that were")
+		data.notices = append(data.notices, "these are not the images that the model was trained on, "+
+			"so the split is another, and its test images may include some that were")
 	}
-	head := diskHead{ball: m.about.ball(), width: classifierWidth / m.about.WidthDivisor, classes: len(images.Classes)}
-	if head.features, err = evaluate(ctx, trunk, whole(images), m.about.features); err != nil {
+	head := diskHead{ball: m.about.ball(), width: m.about.hiddenWidth(), classes: len(images.Classes)}
+	head.features, err = evaluate(ctx, trunk, whole(images), m.about.features)
+	if err != nil {
 		return nil, err
 	}
-	if head.Model, err = nn.NewModel(nn.Options{Seed: options.Seed, Threads: options.Threads, Device: options.Device}); err != nil {
+	head.Model, err = nn.NewModel(where)
+	if err != nil {
 		return nil, err
 	}
 	defer head.Close()
 	if err := head.fit(ctx, data, options); err != nil {
 		return nil, err
 	}
+	return head.place(data)
+}
 
-	disk := &Disk{Items: slices.Clone(data.test.items), Test: rate(nil, nil, 1), Notices: data.notices, images: images}
-	if len(disk.Items) == 0 {
-		disk.Items = slices.Sorted(slices.Values(slices.Concat(data.train.items, data.validation.items)))
+// place puts the test images in the disk or, if there are none, the others.
+func (h diskHead) place(data parts) (*Disk, error) {
+	items := slices.Clone(data.test.items)
+	if len(items) == 0 {
+		items = slices.Concat(data.train.items, data.validation.items)
+		slices.Sort(items)
 	}
-	placed, err := head.compile(disk.Items)
+	f, err := h.compile(items)
 	if err != nil {
 		return nil, err
 	}
-	defer placed.Close()
-	results, err := placed.Run()
+	defer f.Close()
+	results, err := f.Run()
 	if err != nil {
 		return nil, err
 	}
-	for u := range slices.Chunk(results[0], 2) {
-		disk.Points = append(disk.Points, inUnitDisk(float64(u[0]), float64(u[1]), m.about.Curvature))
+	tangents, logits := results[0], results[1]
+	disk := &Disk{
+		Curvature: h.ball.Curvature,
+		Items:     items,
+		Rows:      len(items),
+		Test:      data.test.rate(logits),
+		Notices:   data.notices,
+		images:    data.test.Images,
 	}
-	if len(data.test.items) > 0 {
-		disk.Test = rate(data.test.labels(), results[1], head.classes)
+	for u := range slices.Chunk(tangents, 2) {
+		disk.Points = append(disk.Points, inUnitDisk(float64(u[0]), float64(u[1]), disk.Curvature))
 	}
 	return disk, nil
 }
@@ -101,6 +145,7 @@ func inUnitDisk(x, y, c float64) [2]float64 {
 	return [2]float64{x * ratio, y * ratio}
 }
 
+// diskHead is the two new layers.
 type diskHead struct {
 	*nn.Model
 	ball           nn.Ball
@@ -114,6 +159,7 @@ func (h diskHead) apply(features nn.Tensor) (points, logits nn.Tensor) {
 	return points, nn.HypMLR{Name: "head", Classes: h.classes, Ball: h.ball}.Apply(points)
 }
 
+// gather fills rows with the features of some images.
 func (h diskHead) gather(rows []float32, items []int32) []float32 {
 	for i, item := range items {
 		copy(rows[i*h.width:][:h.width], h.features[int(item)*h.width:])
@@ -131,7 +177,8 @@ func (h diskHead) compile(items []int32) (*nn.Function, error) {
 
 func (h diskHead) fit(ctx context.Context, data parts, options DiskOptions) error {
 	dealer := newBatches(data.train.items, diskBatch, options.Seed)
-	inputs, labels := make([]float32, dealer.size*h.width), make([]int32, dealer.size)
+	inputs := make([]float32, dealer.size*h.width)
+	labels := make([]int32, dealer.size)
 	training := nn.Training{
 		Loss: func(p *nn.Pass) nn.Tensor {
 			_, logits := h.apply(p.Feed(h.width, inputs))
@@ -149,7 +196,7 @@ func (h diskHead) fit(ctx context.Context, data parts, options DiskOptions) erro
 			return nil
 		},
 	}
-	if truth := data.validation.labels(); len(truth) > 0 {
+	if len(data.validation.items) > 0 {
 		validator, err := h.compile(data.validation.items)
 		if err != nil {
 			return err
@@ -158,7 +205,7 @@ func (h diskHead) fit(ctx context.Context, data parts, options DiskOptions) erro
 		training.Validate = func() (score float64, err error) {
 			results, err := validator.Run()
 			if err == nil {
-				_, score = judge(truth, results[1])
+				_, score = data.validation.judge(results[1])
 			}
 			return score, err
 		}

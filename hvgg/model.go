@@ -2,13 +2,12 @@ package hvgg
 
 import (
 	"bytes"
-	"context"
-	"errors"
+	"fmt"
 	"io"
 	"slices"
 
 	"github.com/hyptool/hyptool/dataset"
-	"github.com/hyptool/hyptool/internal/learning/scores"
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/nn"
 )
 
@@ -33,8 +32,12 @@ func (d description) asPartial() description {
 func newModel(parameters *nn.Model, about description) (*Model, error) {
 	var stored bytes.Buffer
 	err := parameters.Save(&stored, about)
-	return &Model{about, stored.Bytes()}, err
+	return &Model{about: about, stored: stored.Bytes()}, err
 }
+
+// ErrOtherKind says that a file holds another kind of network, such as one that hgcn.Load reads.
+// It is an nn.ErrNotAModel.
+var ErrOtherKind = fmt.Errorf("%w: it describes no network of images", nn.ErrNotAModel)
 
 // Load reads what Save wrote. Of a checkpoint it takes the last epoch's weights.
 func Load(r io.Reader) (*Model, error) {
@@ -44,6 +47,9 @@ func Load(r io.Reader) (*Model, error) {
 		return nil, err
 	}
 	defer parameters.Close()
+	if about.Model != euclidean && about.Model != hyperbolic {
+		return nil, ErrOtherKind
+	}
 	if err := about.validate(); err != nil {
 		return nil, err
 	}
@@ -56,6 +62,9 @@ func (m *Model) Save(w io.Writer) error {
 	return err
 }
 
+// Kind returns "vgg" or "hypvgg".
+func (m *Model) Kind() string { return m.about.Model }
+
 // IsPartial reports whether the model is from before the end of its training.
 func (m *Model) IsPartial() bool { return m.about.Partial }
 
@@ -65,47 +74,14 @@ func (m *Model) Classes() []string { return slices.Clone(m.about.Classes) }
 // Curvature returns c, for curvature −c. It is 0 for VGG.
 func (m *Model) Curvature() float64 { return m.about.Curvature }
 
-// PredictOptions has a zero value that works. Its fields are those of Options.
-type PredictOptions struct {
-	Threads int
-	Device  string
-}
-
-// Prediction is the classes of some images.
-type Prediction struct {
-	// Labels has the likeliest class of each image, as a position in the model's Classes.
-	Labels []int32
-	// Probabilities has a row for each image, and a column for each class.
-	Probabilities []float32
-	Notices       []string
-}
-
-// Predict classifies images of the size that the model was trained on.
-func (m *Model) Predict(ctx context.Context, images *dataset.Images, options PredictOptions) (*Prediction, error) {
-	parameters, err := m.open(images, options)
-	if err != nil {
-		return nil, err
-	}
-	defer parameters.Close()
-	logits, err := evaluate(ctx, parameters, whole(images), m.about.logits)
-	if err != nil {
-		return nil, err
-	}
-	if slices.ContainsFunc(logits, func(x float32) bool { return x-x != 0 }) {
-		return nil, errors.New("the model's output is not finite: its training had diverged")
-	}
-	labels := scores.Guesses(logits, len(m.about.Classes))
-	scores.Softmax(logits, len(m.about.Classes))
-	return &Prediction{Labels: labels, Probabilities: logits, Notices: parameters.Notices()}, nil
-}
-
 // open puts the parameters on a device, if the images suit them.
-func (m *Model) open(images *dataset.Images, options PredictOptions) (*nn.Model, error) {
+func (m *Model) open(images *dataset.Images, where nn.Options) (*nn.Model, error) {
 	if err := validateImages(images); err != nil {
 		return nil, err
 	}
 	if images.Height != m.about.Height || images.Width != m.about.Width {
-		return nil, unusablef("the images are %d by %d pixels, and the model takes %d by %d", images.Width, images.Height, m.about.Width, m.about.Height)
+		return nil, fault.Unusablef("the images are %d by %d pixels, and the model takes %d by %d",
+			images.Width, images.Height, m.about.Width, m.about.Height)
 	}
-	return nn.Load(bytes.NewReader(m.stored), nil, nn.Options{Threads: options.Threads, Device: options.Device})
+	return nn.Load(bytes.NewReader(m.stored), nil, where)
 }

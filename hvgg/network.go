@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/learning/verbatim"
 	"github.com/hyptool/hyptool/nn"
 )
@@ -13,9 +14,10 @@ import (
 var stages = [][]int{{64}, {128}, {256, 256}, {512, 512}, {512, 512}}
 
 const (
-	classifierWidth = 512
-	mostDivisor     = 32
 	colors          = 3
+	classifierWidth = 512
+	// mostDivisor, the largest in the thesis, leaves the first convolution two channels.
+	mostDivisor = 32
 	// leastSide leaves one pixel after the last stage.
 	leastSide = 32
 	// mostSide keeps a stored size from overflowing.
@@ -33,7 +35,11 @@ type architecture struct {
 }
 
 func (o Options) architecture() architecture {
-	a := architecture{Model: cmp.Or(o.Model, hyperbolic), WidthDivisor: cmp.Or(o.WidthDivisor, 1), BatchNorm: !o.NoBatchNorm}
+	a := architecture{
+		Model:        cmp.Or(o.Model, hyperbolic),
+		WidthDivisor: cmp.Or(o.WidthDivisor, 1),
+		BatchNorm:    !o.NoBatchNorm,
+	}
 	if a.Model == hyperbolic {
 		a.Curvature = cmp.Or(o.Curvature, 1)
 	}
@@ -43,11 +49,11 @@ func (o Options) architecture() architecture {
 func (a architecture) validate() error {
 	switch {
 	case a.Model != euclidean && a.Model != hyperbolic:
-		return fmt.Errorf("the model is %.20q, and must be vgg or hypvgg", a.Model)
+		return fault.Unusablef("the model is %.20q, and must be vgg or hypvgg", a.Model)
 	case a.WidthDivisor < 1 || a.WidthDivisor > mostDivisor:
-		return fmt.Errorf("the width divisor is %d, and must be from 1 to %d", a.WidthDivisor, mostDivisor)
-	case a.Model == hyperbolic && !(a.Curvature >= 1e-12 && a.Curvature <= 1e12):
-		return fmt.Errorf("the curvature is %v, and must lie between 1e-12 and 1e12", a.Curvature)
+		return fault.Unusablef("the width divisor is %d, and must be from 1 to %d", a.WidthDivisor, mostDivisor)
+	case a.Model == hyperbolic && !(a.Curvature >= 1e-12 && a.Curvature <= 1e12): // The range of nn.Ball.
+		return fault.Unusablef("the curvature is %v, and must lie between 1e-12 and 1e12", a.Curvature)
 	}
 	return nil
 }
@@ -61,46 +67,55 @@ type network struct {
 }
 
 func (n network) validate() error {
-	switch err := n.architecture.validate(); {
-	case err != nil:
+	if err := n.architecture.validate(); err != nil {
 		return err
+	}
+	switch {
 	case min(n.Height, n.Width) < leastSide || max(n.Height, n.Width) > mostSide:
-		return unusablef("the images are %d by %d pixels, and each side must have from %d to %d", n.Width, n.Height, leastSide, mostSide)
+		return fault.Unusablef("the images are %d by %d pixels, and each side must have from %d to %d",
+			n.Width, n.Height, leastSide, mostSide)
 	case len(n.Classes) < 2:
-		return unusablef("there must be two classes or more, not %d", len(n.Classes))
+		return fault.Unusablef("there must be two classes or more, not %d", len(n.Classes))
 	}
 	return nil
 }
 
 func (n network) ball() nn.Ball { return nn.Ball{Curvature: n.Curvature} }
 
+func (n network) hiddenWidth() int { return classifierWidth / n.WidthDivisor }
+
 // features returns the input of the last layer, a row for each image.
 func (n network) features(x nn.Tensor) nn.Tensor {
-	size, layer := nn.ImageSize{Height: n.Height, Width: n.Width}, 0
+	size := nn.ImageSize{Height: n.Height, Width: n.Width}
+	layer := 0
 	for _, stage := range stages {
 		for i, channels := range stage {
 			layer++
-			x = n.normalize(layer, nn.Conv{Name: fmt.Sprint("conv", layer), Out: channels / n.WidthDivisor}.Apply(x, size))
+			x = nn.Conv{Name: fmt.Sprint("conv", layer), Out: channels / n.WidthDivisor}.Apply(x, size)
+			x = n.normalize(layer, x)
 			// Pooling and ReLU commute, and this order has a quarter of the elements to rectify.
 			if i == len(stage)-1 {
-				x, size = nn.MaxPool(x, size), size.Pooled()
+				x = nn.MaxPool(x, size)
+				size = size.Pooled()
 			}
 			x = nn.ReLU(x)
 		}
 	}
 	x = nn.Flatten(x, size)
 	for _, name := range []string{"hidden1", "hidden2"} {
-		if out := classifierWidth / n.WidthDivisor; n.Model == hyperbolic {
-			x = nn.ReLU(nn.HypLinear{Name: name, Out: out, Ball: n.ball()}.Apply(x))
+		if n.Model == hyperbolic {
+			x = nn.ReLU(nn.HypLinear{Name: name, Out: n.hiddenWidth(), Ball: n.ball()}.Apply(x))
 		} else {
-			x = nn.ReLU(nn.Linear{Name: name, Out: out}.Apply(x))
+			x = nn.ReLU(nn.Linear{Name: name, Out: n.hiddenWidth()}.Apply(x))
 		}
 	}
 	return x
 }
 
+// normalize follows a convolution with its batch norm, or else with its bias.
 func (n network) normalize(layer int, x nn.Tensor) nn.Tensor {
-	switch conv, norm := fmt.Sprint("conv", layer), fmt.Sprint("norm", layer); {
+	conv, norm := fmt.Sprint("conv", layer), fmt.Sprint("norm", layer)
+	switch {
 	case n.Model == hyperbolic && n.BatchNorm:
 		return nn.HypBatchNorm{Name: norm, Ball: n.ball()}.Apply(x)
 	case n.Model == hyperbolic:

@@ -2,8 +2,6 @@ package hvgg
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"io"
 	"math"
 	"time"
@@ -37,9 +35,10 @@ type Options struct {
 	// Seed fixes the split, the initial parameters, the batches and their augmentation.
 	Seed uint64
 
-	// Threads and Device are those of nn.Options.
+	// Threads, Device and Memory are those of nn.Options.
 	Threads int
 	Device  string
+	Memory  int64
 
 	// Prepared is given the notices about the images before the first step.
 	Prepared func(notices []string)
@@ -48,7 +47,7 @@ type Options struct {
 	// AfterEpoch may save the state of training. An error ends the run.
 	AfterEpoch func(Snapshot) error
 	// Resume holds what Snapshot.SaveCheckpoint wrote. The images and the options must be
-	// those of the first run, but for Epochs, Threads, Device and the hooks.
+	// those of the first run, but for Epochs, Threads, Device, Memory and the hooks.
 	Resume io.Reader
 }
 
@@ -61,15 +60,8 @@ type Progress struct {
 	Remaining time.Duration
 }
 
-// ErrUnusable marks images that do not suit the model, or a checkpoint that does not suit the run.
+// ErrUnusable marks options, images or a stored file that cannot be used as they are.
 var ErrUnusable = fault.ErrUnusable
-
-type unusableError string
-
-func (e unusableError) Error() string { return string(e) }
-func (unusableError) Unwrap() error   { return ErrUnusable }
-
-func unusablef(format string, args ...any) error { return unusableError(fmt.Sprintf(format, args...)) }
 
 // recipe is how a model was trained, less the number of epochs, which may grow.
 type recipe struct {
@@ -85,26 +77,31 @@ type recipe struct {
 
 func (o Options) recipe() recipe {
 	return recipe{
-		BatchSize: cmp.Or(o.BatchSize, 128), LearningRate: cmp.Or(o.LearningRate, 1e-3), Warmup: *cmp.Or(o.Warmup, new(3)),
-		WeightDecay: *cmp.Or(o.WeightDecay, new(1e-3)), Augmentation: !o.NoAugmentation, Seed: o.Seed,
+		BatchSize:    cmp.Or(o.BatchSize, 128),
+		LearningRate: cmp.Or(o.LearningRate, 1e-3),
+		Warmup:       *cmp.Or(o.Warmup, new(3)),
+		WeightDecay:  *cmp.Or(o.WeightDecay, new(1e-3)),
+		Augmentation: !o.NoAugmentation,
+		Seed:         o.Seed,
 	}
 }
 
-// Validate reports the first option that is out of range.
+// Validate reports the first option that is out of range. The error is ErrUnusable.
 func (o Options) Validate() error {
-	switch r := o.recipe(); {
+	r := o.recipe()
+	switch {
 	case o.Model == euclidean && o.Curvature != 0:
-		return errors.New("vgg is flat, and takes no curvature")
+		return fault.Unusablef("vgg is flat, and takes no curvature")
 	case o.Epochs < 0:
-		return fmt.Errorf("the number of epochs is %d, and must be positive", o.Epochs)
+		return fault.Unusablef("the number of epochs is %d, and must be positive", o.Epochs)
 	case r.Warmup < 0 || r.Warmup > math.MaxInt32:
-		return fmt.Errorf("the warm-up is %d epochs, and must be from 0 to %d", r.Warmup, math.MaxInt32)
+		return fault.Unusablef("the warm-up is %d epochs, and must be from 0 to %d", r.Warmup, math.MaxInt32)
 	case r.BatchSize < 0:
-		return fmt.Errorf("the batch size is %d, and must be positive", r.BatchSize)
+		return fault.Unusablef("the batch size is %d, and must be positive", r.BatchSize)
 	case !(r.LearningRate > 0 && r.LearningRate <= math.MaxFloat32):
-		return fmt.Errorf("the learning rate is %v, and must be positive and finite", r.LearningRate)
+		return fault.Unusablef("the learning rate is %v, and must be positive and finite", r.LearningRate)
 	case !(r.WeightDecay >= 0 && r.WeightDecay <= math.MaxFloat32):
-		return fmt.Errorf("the weight decay is %v, and must be finite and not negative", r.WeightDecay)
+		return fault.Unusablef("the weight decay is %v, and must be finite and not negative", r.WeightDecay)
 	}
 	return o.architecture().validate()
 }

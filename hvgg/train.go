@@ -19,33 +19,6 @@ import (
 	"github.com/hyptool/hyptool/nn"
 )
 
-// Result is the outcome of Train.
-type Result struct {
-	// Model has the weights of BestEpoch.
-	Model     *Model
-	BestEpoch int
-	// History has every finished epoch, those before resuming too.
-	History []Epoch
-	// Test has the scores of Model. They are NaN if training ended early.
-	Test Scores
-	// TrainImages, ValidationImages and TestImages are the sizes of the parts.
-	TrainImages, ValidationImages, TestImages int
-	// ImagesPerSecond is the pace of the steps of this call, augmentation included. It is
-	// NaN if there were none.
-	ImagesPerSecond float64
-	// Device names where training took place, and Kernels with what code: see nn.Model.
-	Device, Kernels string
-	Notices         []string
-}
-
-// Epoch is the record of one pass through the training images.
-type Epoch struct {
-	// Loss is the mean cross-entropy of its steps.
-	Loss float64
-	// ValidationAccuracy is NaN if there were too few images to hold any out.
-	ValidationAccuracy float64
-}
-
 // Snapshot is the state of training after an epoch. It is valid only within Options.AfterEpoch.
 type Snapshot struct {
 	Epoch
@@ -60,7 +33,7 @@ func (s Snapshot) SaveModel(w io.Writer) error { return s.t.parameters.Save(w, s
 
 // SaveCheckpoint writes all that Options.Resume needs.
 func (s Snapshot) SaveCheckpoint(w io.Writer) error {
-	return s.t.parameters.SaveCheckpoint(w, checkpoint{s.t.about.asPartial(), s.t.history})
+	return s.t.parameters.SaveCheckpoint(w, checkpoint{description: s.t.about.asPartial(), History: s.t.history})
 }
 
 // Train fits a network to labelled images. If the split is empty, each class is divided
@@ -81,26 +54,23 @@ func Train(ctx context.Context, images *dataset.Images, split dataset.Split, opt
 	if progress.Epoch == 0 {
 		return nil, stopped
 	}
-	result := &Result{
-		BestEpoch: cmp.Or(progress.BestEpoch, progress.Epoch), Test: rate(nil, nil, 1),
-		TrainImages: len(t.train.items), ValidationImages: len(t.validation.items), TestImages: len(t.test.items),
-		ImagesPerSecond: float64(t.steps*t.batches.size) / t.stepTime.Seconds(),
-		Device:          t.parameters.Device(), Kernels: t.parameters.Kernels(), Notices: slices.Concat(t.notices, t.parameters.Notices()),
-	}
-	for _, record := range t.history {
-		result.History = append(result.History, t.epoch(record))
-	}
 	t.about.Partial = stopped != nil
-	if result.Model, err = newModel(t.parameters, t.about); err != nil {
+	result, err := t.result(cmp.Or(progress.BestEpoch, progress.Epoch))
+	if err != nil {
 		return nil, err
-	} else if stopped != nil {
+	}
+	if stopped != nil {
 		return result, stopped
 	}
 	logits, err := evaluate(ctx, t.parameters, t.test, t.about.logits)
-	if err == nil {
-		result.Test = rate(t.test.labels(), logits, len(t.about.Classes))
+	if err != nil {
+		return result, err
 	}
-	return result, err
+	result.Test = t.test.rate(logits)
+	if result.TestImages > 0 {
+		result.AccuracySD = 0
+	}
+	return result, nil
 }
 
 type trainer struct {
@@ -109,35 +79,46 @@ type trainer struct {
 	about      description
 	parameters *nn.Model
 	batches    *batches
-	history    []record
-	// correct is the count of the last validation.
+	history    []storedEpoch
+	// correct counts the right guesses of the last validation.
 	correct int
 
-	// steps and stepTime are those of this process. A step that is under way began at stepStart.
-	steps            int
-	stepTime         time.Duration
-	start, stepStart time.Time
+	// steps and stepTime leave out those before resuming. The first of them began at start.
+	steps    int
+	stepTime time.Duration
+	start    time.Time
+	// stepStart is zero unless a step is under way.
+	stepStart time.Time
 }
 
 const defaultEpochs = 30
 
-func newTrainer(images *dataset.Images, split dataset.Split, options Options) (_ *trainer, err error) {
+func newTrainer(images *dataset.Images, split dataset.Split, options Options) (*trainer, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	t := &trainer{options: options}
-	if t.parts, err = divide(images, split, options.Seed); err != nil {
+	options.Epochs = cmp.Or(options.Epochs, defaultEpochs)
+	data, err := divide(images, split, options.Seed)
+	if err != nil {
 		return nil, err
 	}
-	t.about = description{network: network{options.architecture(), images.Height, images.Width, slices.Clone(images.Classes)}, Recipe: options.recipe()}
+	t := &trainer{parts: data, options: options}
+	t.about.network = network{
+		architecture: options.architecture(),
+		Height:       images.Height,
+		Width:        images.Width,
+		Classes:      slices.Clone(images.Classes),
+	}
 	if err := t.about.validate(); err != nil {
 		return nil, err
 	}
-	t.options.Epochs, t.about.Recipe.Data = cmp.Or(options.Epochs, defaultEpochs), t.checksum()
+	t.about.Recipe = options.recipe()
+	t.about.Recipe.Data = data.checksum()
 	t.batches = newBatches(t.train.items, t.about.Recipe.BatchSize, options.Seed)
-	where := nn.Options{Seed: options.Seed, Threads: options.Threads, Device: options.Device}
+
+	where := nn.Options{Seed: options.Seed, Threads: options.Threads, Device: options.Device, Memory: options.Memory}
 	if options.Resume != nil {
-		t.parameters, t.history, err = resume(options.Resume, t.about, t.options.Epochs, where)
+		t.parameters, t.history, err = resume(options.Resume, t.about, options.Epochs, where)
 	} else {
 		t.parameters, err = nn.NewModel(where)
 	}
@@ -146,18 +127,24 @@ func newTrainer(images *dataset.Images, split dataset.Split, options Options) (_
 
 func (t *trainer) run(ctx context.Context) (nn.Progress, error) {
 	recipe, images := t.about.Recipe, t.train.Images
-	views, labels := make([]nn.View, t.batches.size), make([]int32, t.batches.size)
+	views := make([]nn.View, t.batches.size)
+	labels := make([]int32, t.batches.size)
 	training := nn.Training{
 		Loss: func(p *nn.Pass) nn.Tensor {
 			return nn.CrossEntropy(t.about.logits(feed(p, images, views)), nn.FedIndices(labels))
 		},
-		Optimizer: nn.Adam{LearningRate: recipe.LearningRate, WeightDecay: recipe.WeightDecay, Warmup: recipe.Warmup * t.batches.steps()},
-		Epochs:    t.options.Epochs,
-		Steps:     t.batches.steps(),
+		Optimizer: nn.Adam{
+			LearningRate: recipe.LearningRate,
+			WeightDecay:  recipe.WeightDecay,
+			Warmup:       recipe.Warmup * t.batches.steps(),
+		},
+		Epochs: t.options.Epochs,
+		Steps:  t.batches.steps(),
 		BeforeStep: func(epoch, step int) error {
 			t.beginStep(epoch, step)
 			for place, image := range t.batches.next(epoch, step) {
-				views[place], labels[place] = nn.View{Picture: image}, images.Labels[image]
+				labels[place] = images.Labels[image]
+				views[place] = nn.View{Picture: image}
 				if recipe.Augmentation {
 					views[place] = randomView(t.batches.rng, image)
 				}
@@ -176,7 +163,7 @@ func (t *trainer) run(ctx context.Context) (nn.Progress, error) {
 			t.endStep()
 			logits, err := validator.run(ctx)
 			if err == nil {
-				t.correct, score = judge(t.validation.labels(), logits)
+				t.correct, score = t.validation.judge(logits)
 			}
 			return score, err
 		}
@@ -186,7 +173,8 @@ func (t *trainer) run(ctx context.Context) (nn.Progress, error) {
 
 func (t *trainer) beginStep(epoch, step int) {
 	t.endStep()
-	if t.stepStart = time.Now(); t.steps == 0 {
+	t.stepStart = time.Now()
+	if t.steps == 0 {
 		t.start = t.stepStart
 	}
 	t.report(epoch, step-1)
@@ -194,7 +182,9 @@ func (t *trainer) beginStep(epoch, step int) {
 
 func (t *trainer) endStep() {
 	if !t.stepStart.IsZero() {
-		t.steps, t.stepTime, t.stepStart = t.steps+1, t.stepTime+time.Since(t.stepStart), time.Time{}
+		t.steps++
+		t.stepTime += time.Since(t.stepStart)
+		t.stepStart = time.Time{}
 	}
 }
 
@@ -204,23 +194,27 @@ func (t *trainer) report(epoch, step int) {
 	}
 	p := Progress{Epoch: epoch, Epochs: t.options.Epochs, Step: step, Steps: t.batches.steps()}
 	if t.steps > 0 {
-		left := float64(p.Epochs-epoch+1)*float64(p.Steps) - float64(step)
-		p.Remaining = time.Duration(min(left*float64(time.Since(t.start))/float64(t.steps), math.MaxInt64/2))
+		stepsLeft := float64(p.Epochs-epoch+1)*float64(p.Steps) - float64(step)
+		pace := float64(time.Since(t.start)) / float64(t.steps)
+		// Very many epochs would overflow a Duration.
+		p.Remaining = time.Duration(min(stepsLeft*pace, math.MaxInt64/2))
 	}
 	t.options.Progress(p)
 }
 
 func (t *trainer) afterEpoch(p nn.Progress) error {
 	t.endStep()
-	last := record{p.Loss, t.correct}
+	last := storedEpoch{Loss: p.Loss, Correct: t.correct}
 	t.history = append(t.history, last)
 	t.report(p.Epoch, t.batches.steps())
 	if t.options.AfterEpoch == nil {
 		return nil
 	}
-	return t.options.AfterEpoch(Snapshot{t.epoch(last), p.Epoch, cmp.Or(p.BestEpoch, p.Epoch) == p.Epoch, t})
+	// Without validation there is no best epoch, and the last is kept.
+	isBest := p.BestEpoch == p.Epoch || p.BestEpoch == 0
+	return t.options.AfterEpoch(Snapshot{Epoch: t.epoch(last), Number: p.Epoch, IsBest: isBest, t: t})
 }
 
-func (t *trainer) epoch(r record) Epoch {
-	return Epoch{r.Loss, float64(r.Correct) / float64(len(t.validation.items))}
+func (t *trainer) epoch(e storedEpoch) Epoch {
+	return Epoch{Loss: e.Loss, ValidationAccuracy: float64(e.Correct) / float64(len(t.validation.items))}
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/outfile"
 )
 
 // workshop runs commands in one folder.
@@ -90,7 +92,7 @@ func TestAPartialResultSparesAUsersFileOfItsName(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if got := partialPath(filepath.Join(folder, "m.bin"), isPartialModel); filepath.Base(got) != "m.partial-2.bin" {
+	if got := outfile.PartialPath(filepath.Join(folder, "m.bin"), holdsPartialModel); filepath.Base(got) != "m.partial-2.bin" {
 		t.Error(got)
 	}
 }

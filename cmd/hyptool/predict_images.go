@@ -1,52 +1,31 @@
 package main
 
 import (
-	"bytes"
-	"strings"
-	"time"
-
-	"github.com/urfave/cli/v2"
-
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
 	"github.com/hyptool/hyptool/hvgg"
 )
 
-// loadImageModel takes the bytes of the command's first argument.
-func loadImageModel(c *cli.Context, stored []byte) (*hvgg.Model, error) {
-	model, err := hvgg.Load(bytes.NewReader(stored))
+func predictImages(c *call, model *hvgg.Model, name string) error {
+	switch {
+	case c.IsSet("pairs") || c.IsSet("embeddings"):
+		return exit.Usagef("--pairs and --embeddings are for models of graphs, and this is %s", model.Kind())
+	case name == "":
+		return exit.Usagef("this is a model of images: name a picture, or a folder of them")
+	}
+	table, err := c.predictionsFile()
 	if err != nil {
-		tellAll(c.Args().First(), []string{err.Error()})
-		return nil, statusBadInput
+		return err
 	}
-	return model, nil
-}
-
-func imagePredictOptions(c *cli.Context) hvgg.PredictOptions {
-	return hvgg.PredictOptions{Threads: c.Int("threads"), Device: strings.ToLower(c.String("device"))}
-}
-
-func predictImages(c *cli.Context, stored []byte, name string) (*predictions, error) {
-	if name == "" {
-		return nil, usagef("this is a model of images: name a picture, or a folder of them")
-	}
-	model, err := loadImageModel(c, stored)
+	data, err := c.readImages(name)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	data, err := readImages(c, name)
+	c.console.Stage("predicting")
+	options := hvgg.PredictOptions{Test: data.Split.Test, Threads: c.threads, Device: c.Word("device"), Memory: c.memory}
+	prediction, err := model.Predict(c.ctx, &data.Images, options)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	progress := startProgress(printable(name), time.Now())
-	progress.setStage("predicting")
-	prediction, err := model.Predict(c.Context, &data.Images, imagePredictOptions(c))
-	progress.stop()
-	if err != nil {
-		return nil, explainFailure(name, err)
-	}
-	tellAll(name, prediction.Notices)
-	return &predictions{
-		name:    func(image int) string { return data.Names[image] },
-		classes: model.Classes(), labels: prediction.Labels, probabilities: prediction.Probabilities, curvature: model.Curvature(),
-		truth: data.Labels, trueClasses: data.Classes, test: data.Split.Test,
-	}, nil
+	c.console.Notice(prediction.Notices...)
+	return c.finishPrediction(table, prediction.WriteCSV, prediction.PredictionSummary)
 }

@@ -1,18 +1,20 @@
 package main
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
-	"os"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/console"
 	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/printer"
 	"github.com/hyptool/hyptool/hgcn"
-	"github.com/hyptool/hyptool/hvgg"
-	"github.com/hyptool/hyptool/nn"
+	"github.com/hyptool/hyptool/internal/render/display"
+	"github.com/hyptool/hyptool/internal/render/record"
 )
 
 func trainCommand() *cli.Command {
@@ -27,71 +29,73 @@ func trainCommand() *cli.Command {
 	}
 }
 
-// deviceFlags are those of every command that runs a network.
-func deviceFlags() []cli.Flag {
-	return []cli.Flag{
-		&cli.StringFlag{Name: "device", Value: "auto", Usage: "run on `auto|cpu|cuda|cuda:N`; auto takes a GPU for large work, if it agrees with the CPU"},
-		threadsFlag(),
-		&cli.BoolFlag{Name: "json", Usage: "print the result as a JSON object on one line", DisableDefaultText: true},
-		&cli.BoolFlag{Name: "csv", Usage: "print the result as a CSV row", DisableDefaultText: true},
-	}
-}
-
 // trainFlags are those of every model.
 func trainFlags() []cli.Flag {
-	return append([]cli.Flag{
-		&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "save the model in `FILE`, as safetensors"},
+	return []cli.Flag{
+		outputFlag("save the model in `FILE`, as safetensors", ""),
 		seedFlag(),
-		&cli.StringFlag{Name: "timeout", Usage: "stop after this `TIME`, such as 10m, and keep the best so far", DefaultText: "no limit"},
-	}, deviceFlags()...)
+		deviceFlag(),
+		timeoutFlag("stop after this `TIME`, such as 10m, and keep the best so far", "none"),
+	}
 }
 
-// deviceOptions checks the device flags, and that the device can be used, before any data is read.
-func deviceOptions(c *cli.Context) (nn.Options, error) {
-	options := nn.Options{Seed: uint64(c.Int64("seed")), Threads: c.Int("threads"), Device: strings.ToLower(c.String("device"))}
-	switch {
-	case c.Bool("json") && c.Bool("csv"):
-		return options, usagef("choose one of --json and --csv")
-	case options.Threads < 0:
-		return options, usagef("--threads is %d: give 1 or more", options.Threads)
-	}
-	model, err := nn.NewModel(options)
-	if errors.Is(err, nn.ErrUnknownDevice) {
-		return options, exit.Usage(err)
-	} else if err != nil {
-		return options, explainStop(err)
-	}
-	model.Close()
-	explainUnusedGPU(options.Device)
-	return options, nil
+// training is how a run ended.
+type training struct {
+	// result is the library's. columns are those of CSV.
+	result  any
+	columns string
+	// showModel and showScores write the rows above and below the one that tells of a stop.
+	showModel, showScores func(*printer.Sheet)
+	// stopped is what cut training short, and unsaved what kept a file from being written.
+	stopped, unsaved error
 }
 
-// needAboveZero refuses a 0, which a library would take for a flag that was not given.
-func needAboveZero(c *cli.Context, flags ...string) error {
-	for _, flag := range flags {
-		if c.IsSet(flag) && !(c.Float64(flag) > 0) {
-			return usagef("--%s is %v: give a number above 0", flag, c.Value(flag))
-		}
+// finishTraining prints the scores, even if a file could not be written.
+func (c *call) finishTraining(t training) error {
+	data, seconds := c.console.Subject(), c.seconds()
+	reason := console.WithFlags(exit.Reason(t.stopped))
+	value := append(record.Record{}.With("data", data), record.Of(t.result)...)
+	result := printer.Result{
+		Value:   value.With("seconds", seconds).With("stopped", reason),
+		Columns: strings.Fields(t.columns),
+		Show: func(sheet *printer.Sheet) {
+			sheet.Row("data", display.Text(data))
+			t.showModel(sheet)
+			if reason != "" {
+				sheet.Row("incomplete", reason)
+			}
+			t.showScores(sheet)
+			sheet.Rowf("seconds", "%.2f", seconds)
+		},
 	}
-	return nil
+	if t.stopped != nil && t.unsaved != nil {
+		c.console.Notice(reason)
+	}
+	return c.finish(result, cmp.Or(t.unsaved, t.stopped))
 }
 
-// explainFailure is explainStop, but blames the named file if the error is about its content.
-func explainFailure(name string, err error) status {
-	if errors.Is(err, hgcn.ErrUnusable) || errors.Is(err, hvgg.ErrUnusable) || errors.Is(err, nn.ErrNotAModel) {
-		return convertFailure(name, err, statusBadInput)
-	}
-	return explainStop(err)
+// scoreColumns are those of CSV for the scores of a classifier.
+const scoreColumns = " accuracy balanced_accuracy macro_f1 majority_accuracy "
+
+// showAccuracy follows the accuracy with a note, such as its spread.
+func showAccuracy(sheet *printer.Sheet, s hgcn.Classification, note string) {
+	sheet.Row("accuracy", percent(s.Accuracy)+note)
+	sheet.Row("  balanced", percent(s.BalancedAccuracy))
+	sheet.Row("  macro F1", percent(s.MacroF1))
+	sheet.Row("  majority guess", percent(s.MajorityAccuracy))
 }
 
-// explainStop tells why a network stopped, if it did, and returns the status for that.
-func explainStop(err error) status {
-	reason, outcome := whyStopped(err)
-	if errors.Is(err, nn.ErrOutOfMemory) {
-		reason = err.Error()
+func percent(share float64) string {
+	if math.IsNaN(share) {
+		return "none"
 	}
-	if err != nil {
-		fmt.Fprintf(os.Stderr, "hyptool: %s\n", harmlessText(withFlags(reason)))
+	return fmt.Sprintf("%.1f%%", 100*share)
+}
+
+func showCurvature(sheet *printer.Sheet, c float64) {
+	if c == 0 {
+		sheet.Row("curvature", "0 (Euclidean)")
+	} else {
+		sheet.Rowf("curvature", "−%.3g", c)
 	}
-	return outcome
 }

@@ -5,12 +5,13 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/outfile"
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/printer"
+	"github.com/hyptool/hyptool/dataset"
 	"github.com/hyptool/hyptool/hgcn"
 )
 
@@ -31,18 +32,22 @@ Exit status: 0 done; 1 failed, as when the loss is not finite; 2 bad usage or in
 failure, what had been trained is scored, and saved with a mark that it is partial: as
 NAME.partial.EXT if a finished file is in the way.`
 
-func graphTrainCommands() (commands []*cli.Command) {
-	for _, model := range [][2]string{
-		{"gcn", "a graph convolutional network"},
-		{"hypgcn", "a hyperbolic graph convolutional network"},
-		{"mlp", "a network that sees only the nodes' features"},
-	} {
-		commands = append(commands, &cli.Command{
-			Name: model[0], Usage: model[1], ArgsUsage: "DATA", Description: fmt.Sprintf(graphTrainHelp, model[0]),
-			Flags: slices.Concat(graphTrainFlags(), embeddingFlags(), trainFlags(), nodeDataFlags()), Action: runGraphTraining,
-		})
+func graphTrainCommands() []*cli.Command {
+	command := func(model, usage string) *cli.Command {
+		return &cli.Command{
+			Name:        model,
+			Usage:       usage,
+			ArgsUsage:   "DATA",
+			Description: fmt.Sprintf(graphTrainHelp, model),
+			Flags:       slices.Concat(graphTrainFlags(), nodeEmbeddingFlags(), trainFlags(), nodeDataFlags()),
+			Action:      action(runGraphTraining),
+		}
 	}
-	return commands
+	return []*cli.Command{
+		command("gcn", "a graph convolutional network"),
+		command("hypgcn", "a hyperbolic graph convolutional network"),
+		command("mlp", "a network that sees only the nodes' features"),
+	}
 }
 
 func graphTrainFlags() []cli.Flag {
@@ -70,93 +75,104 @@ func graphTrainFlags() []cli.Flag {
 }
 
 // ifSet returns nil for a flag that was not given.
-func ifSet[T any](c *cli.Context, flag string, value func(string) T) *T {
+func ifSet[T any](c *call, flag string, value func(string) T) *T {
 	if !c.IsSet(flag) {
 		return nil
 	}
 	return new(value(flag))
 }
 
-func graphTrainOptions(c *cli.Context) (hgcn.Options, error) {
-	word := func(flag string) string { return strings.ToLower(c.String(flag)) }
-	device, err := deviceOptions(c)
+func graphTrainOptions(c *call) (hgcn.Options, error) {
 	options := hgcn.Options{
-		Model: c.Command.Name, Task: word("task"), Preset: word("preset"), Runs: c.Int("runs"),
-		Seed: device.Seed, Threads: device.Threads, Device: device.Device,
+		Model:  c.Command.Name,
+		Task:   c.Word("task"),
+		Preset: c.Word("preset"),
 		Settings: hgcn.Settings{
-			Dim: c.Int("dim"), Layers: c.Int("layers"), Head: word("head"), Activation: word("activation"),
-			Bias: word("bias"), Aggregate: word("aggregate"), Scaling: word("scaling"), Curvature: c.Float64("curvature"),
-			LearnCurvature: ifSet(c, "learn-curvature", c.Bool), LearnAlpha: ifSet(c, "learn-alpha", c.Bool),
-			LearningRate: c.Float64("lr"), Dropout: ifSet(c, "dropout", c.Float64), WeightDecay: ifSet(c, "weight-decay", c.Float64),
-			Epochs: c.Int("epochs"), Patience: ifSet(c, "patience", c.Int),
+			Dim:            c.Int("dim"),
+			Layers:         c.Int("layers"),
+			Head:           c.Word("head"),
+			Activation:     c.Word("activation"),
+			Bias:           c.Word("bias"),
+			Aggregate:      c.Word("aggregate"),
+			Scaling:        c.Word("scaling"),
+			Curvature:      c.Float64("curvature"),
+			LearnCurvature: ifSet(c, "learn-curvature", c.Bool),
+			LearnAlpha:     ifSet(c, "learn-alpha", c.Bool),
+			LearningRate:   c.Float64("lr"),
+			Dropout:        ifSet(c, "dropout", c.Float64),
+			WeightDecay:    ifSet(c, "weight-decay", c.Float64),
+			Epochs:         c.Int("epochs"),
+			Patience:       ifSet(c, "patience", c.Int),
 		},
+		Runs:    c.Int("runs"),
+		Seed:    c.seed(),
+		Threads: c.threads,
+		Device:  c.Word("device"),
+		Memory:  c.memory,
 	}
-	if err != nil {
-		return options, err
+	options.Progress = func(p hgcn.Progress) {
+		c.console.Stagef("run %d of %d, %s, epoch %d, loss %.4f", p.Run, options.Runs, p.Preset, p.Epoch, p.Loss)
 	}
 	if c.NArg() > 1 {
-		return options, usagef("train takes one data set")
+		return options, exit.Usagef("train takes one data set")
 	}
 	if err := options.Validate(); err != nil {
 		return options, exit.Usage(err)
 	}
-	return options, cmp.Or(needAboveZero(c, "runs", "dim", "layers", "epochs", "lr", "curvature"), checkEmbeddingFlags(c))
+	return options, c.NeedAboveZero("runs", "dim", "layers", "epochs", "lr", "curvature")
 }
 
-func runGraphTraining(c *cli.Context) error {
+func runGraphTraining(c *call) error {
 	options, err := graphTrainOptions(c)
 	if err != nil {
 		return err
 	}
-	cancel, err := applyTimeout(c)
-	if err != nil {
+	if err := c.checkDevice(); err != nil {
 		return err
 	}
-	defer cancel()
-	name, start := c.Args().First(), time.Now()
-	outputs, discard, err := createOutputs(c, nil, "output", "embeddings")
-	defer discard()
-	if err != nil {
+	modelFile, errModel := c.output("output")
+	embeddings, errEmbeddings := c.nodeEmbeddingsFile()
+	if err := cmp.Or(errModel, errEmbeddings); err != nil {
 		return err
 	}
-	data, err := readNodeData(c, name)
+	data, err := c.readNodeData(c.Args().First())
 	if err != nil {
 		return err
 	}
 
-	name = cmp.Or(name, c.String("edges"))
-	progress := startProgress(printable(name), start)
-	progress.setStage("preparing")
-	var shown time.Time
-	options.Progress = func(p hgcn.Progress) {
-		if time.Since(shown) > redrawEvery/2 {
-			shown = time.Now()
-			progress.setStage(fmt.Sprintf("run %d of %d, %s, epoch %d, loss %.4f", p.Run, options.Runs, p.Preset, p.Epoch, p.Loss))
-		}
-	}
-	trained, stopped := hgcn.Train(c.Context, data, options)
-	progress.stop()
+	c.console.Stage("preparing")
+	trained, stopped := hgcn.Train(c.ctx, data, options)
 	if trained == nil {
-		return explainFailure(name, stopped)
+		return stopped
 	}
-	tellAll(name, trained.Notices)
-	outcome := explainStop(stopped)
+	c.console.Notice(trained.Notices...)
+	unsaved := saveGraphModel(c, trained.Model, data, modelFile, embeddings)
+	summary := trained.Summary()
+	return c.finishTraining(training{
+		result:     summary,
+		columns:    graphTrainingColumns,
+		showModel:  func(sheet *printer.Sheet) { showGraphModel(sheet, summary) },
+		showScores: func(sheet *printer.Sheet) { showGraphScores(sheet, summary) },
+		stopped:    stopped,
+		unsaved:    unsaved,
+	})
+}
 
-	// The scores are printed even if a file cannot be written.
-	if trained.Model.IsPartial() {
-		err = cmp.Or(outputs[0].divert(isPartialModel), outputs[1].divert(hasNoMark))
-	}
-	if err == nil {
-		err = outputs[0].write(trained.Model.Save)
-	}
-	if outputs[1] != nil && err == nil {
-		var prediction *hgcn.Prediction
-		if prediction, err = trained.Model.Predict(context.WithoutCancel(c.Context), data, predictOptions(c)); err == nil {
-			tellAll(name, prediction.Notices)
-			err = writeEmbedding(outputs[1], data.Graph, prediction)
+func saveGraphModel(c *call, model *hgcn.Model, data *dataset.Nodes, modelFile, embeddings *outfile.File) error {
+	c.console.Clear()
+	if model.IsPartial() {
+		if err := cmp.Or(modelFile.Divert(holdsPartialModel), embeddings.Divert(outfile.HasNoMark)); err != nil {
+			return err
 		}
 	}
-	row := newTrainingRow(name, options, trained, time.Since(start))
-	row.Stopped, _ = whyStopped(stopped)
-	return cmp.Or[error](newPrinter(c, row, newDetailsPrinter(c.App.Writer))(row), err, outcome)
+	if err := modelFile.Write(model.Save); err != nil || embeddings == nil {
+		return err
+	}
+	// A model that was stopped has embeddings too.
+	prediction, err := model.Predict(context.WithoutCancel(c.ctx), data, c.graphPredictOptions())
+	if err != nil {
+		return err
+	}
+	c.console.Notice(prediction.Notices...)
+	return c.writeNodeEmbeddings(embeddings, data.Graph, prediction)
 }

@@ -4,14 +4,15 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 
-	"github.com/urfave/cli/v2"
-
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/console"
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
+	"github.com/hyptool/hyptool/cmd/hyptool/internal/outfile"
 	"github.com/hyptool/hyptool/hvgg"
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/system/atomicfile"
 )
 
@@ -24,45 +25,49 @@ type imageRunFiles struct {
 	ownsCheckpoint bool
 }
 
-// newImageRunFiles finds out whether all can be written.
-func newImageRunFiles(c *cli.Context, data string) (*imageRunFiles, error) {
-	files := &imageRunFiles{model: c.String("output"), history: c.String("history")}
+// newImageRunFiles finds out whether all can be written. It keeps none open, since each epoch
+// writes them anew.
+func newImageRunFiles(c *call) (*imageRunFiles, error) {
+	defer c.files.Discard()
+	f := &imageRunFiles{model: c.String("output"), history: c.String("history")}
+	if info, err := os.Stat(f.model); err == nil && info.Mode()&fs.ModeNamedPipe != 0 {
+		return nil, exit.Usagef("-o is a pipe, and a model of images is saved after every epoch: name a file")
+	}
+	if err := c.files.Reads(imageFiles(c.Args().First())...); err != nil {
+		return nil, err
+	}
+	if _, err := c.output("output"); err != nil {
+		return nil, err
+	}
 	// A device, such as /dev/null, has no checkpoint beside it, and gets the model once.
-	if files.model != "" && !atomicfile.IsStream(files.model) {
-		files.checkpoint = files.model + ".checkpoint"
-	} else if info, err := os.Stat(files.model); err == nil && info.Mode()&fs.ModeNamedPipe != 0 {
-		return nil, usagef("-o is a pipe, and a model of images is saved after every epoch: name a file")
+	if f.model != "" && !atomicfile.IsStream(f.model) {
+		f.checkpoint = f.model + ".checkpoint"
+		if _, err := c.files.Create("the checkpoint", f.checkpoint); err != nil {
+			return nil, err
+		}
 	}
-	_, discard, err := createOutputs(c, append(imageFiles(data), files.checkpoint), "output", "history")
-	discard()
-	if err != nil || files.model == "" {
-		return files, err
-	}
-	files.partial = partialPath(files.model, isPartialModel)
-	if files.checkpoint == "" {
-		return files, nil
-	}
-	file, err := createOutput(files.checkpoint)
-	if err == nil {
-		file.Discard()
-	}
-	return files, err
+	f.partial = outfile.PartialPath(f.model, holdsPartialModel)
+	_, err := c.output("history")
+	return f, err
 }
 
 // readCheckpoint returns nil if the run starts at the beginning.
-func (f *imageRunFiles) readCheckpoint(mustResume bool) (io.Reader, error) {
+func (f *imageRunFiles) readCheckpoint(c *call) (io.Reader, error) {
 	stored, err := os.ReadFile(f.checkpoint)
-	switch _, modelErr := os.Stat(f.model); {
+	switch {
 	case err == nil:
 		f.ownsCheckpoint = true
 		return bytes.NewReader(stored), nil
 	case !errors.Is(err, fs.ErrNotExist):
-		return nil, convertFailure(f.checkpoint, cause(err), statusBadInput)
-	case mustResume && modelErr == nil:
-		return nil, convertFailure(f.model, errors.New("it has no checkpoint to resume from: to train it anew, leave out --resume"), statusBadInput)
-	case mustResume:
-		tellAll(f.model, []string{"there is no checkpoint yet, so training starts at the beginning"})
+		return nil, exit.Unreadable(f.checkpoint, err)
+	case !c.Bool("resume"):
+		return nil, nil
 	}
+	if _, err := os.Stat(f.model); err == nil {
+		const reason = "it has no checkpoint to resume from: to train it anew, leave out --resume"
+		return nil, exit.About(f.model, fault.Unusablef(reason))
+	}
+	c.console.NoticeAbout(f.model, "there is no checkpoint yet, so training starts at the beginning")
 	return nil, nil
 }
 
@@ -87,41 +92,33 @@ func (f *imageRunFiles) saveCheckpoint(s hvgg.Snapshot) error {
 	}
 	err := atomicfile.WriteNew(f.checkpoint, content.Bytes())
 	if errors.Is(err, fs.ErrExist) {
-		return errCheckpointTaken
-	} else if err != nil {
-		return cannotWrite(f.checkpoint, err)
+		err = errCheckpointTaken
 	}
-	f.ownsCheckpoint = true
-	return nil
+	f.ownsCheckpoint = err == nil
+	return outfile.Failure(f.checkpoint, err)
 }
 
-var errCheckpointTaken = errors.New("another run has begun to write it meanwhile: give each run its own -o")
+var errCheckpointTaken = fault.Unusablef("another run has begun to write it meanwhile: give each run its own -o")
 
 // saveResult leaves a finished model alone unless this one is finished too.
-func (f *imageRunFiles) saveResult(trained *hvgg.Result) error {
-	var history bytes.Buffer
-	if err := historyTable(trained.History)(&history); err != nil {
-		return err
-	}
-	writeHistory := func(w io.Writer) error {
-		_, err := history.WriteTo(w)
-		return err
-	}
+func (f *imageRunFiles) saveResult(c *call, trained *hvgg.Result) error {
 	if !trained.Model.IsPartial() {
 		err := writeWhole(f.model, trained.Model.Save)
-		if err == nil && f.partial != f.model && isPartialModel(f.partial) {
+		if err == nil && f.partial != f.model && holdsPartialModel(f.partial) {
 			err = os.Remove(f.partial)
 		}
-		return cmp.Or(err, writeWhole(f.history, writeHistory))
+		return cmp.Or(err, writeWhole(f.history, trained.WriteHistory))
 	}
 	// The history of the same run's earlier epochs loses nothing by growing.
-	historyPath := partialPath(f.history, func(path string) bool {
+	isEarlierHistory := func(path string) bool {
+		var history bytes.Buffer
 		earlier, err := os.ReadFile(path)
-		return err == nil && bytes.HasPrefix(history.Bytes(), earlier)
-	})
-	tellOfPartial(f.model, f.partial)
-	tellOfPartial(f.history, historyPath)
-	return cmp.Or(writeWhole(f.partial, trained.Model.Save), writeWhole(historyPath, writeHistory))
+		return err == nil && trained.WriteHistory(&history) == nil && bytes.HasPrefix(history.Bytes(), earlier)
+	}
+	return cmp.Or(
+		writeWhole(c.files.PartialPath(f.model, holdsPartialModel), trained.Model.Save),
+		writeWhole(c.files.PartialPath(f.history, isEarlierHistory), trained.WriteHistory),
+	)
 }
 
 // writeWhole does nothing if the path is empty.
@@ -131,12 +128,15 @@ func writeWhole(path string, content func(w io.Writer) error) error {
 	}
 	file, err := atomicfile.Create(path)
 	if err != nil {
-		return cannotWrite(path, err)
+		return outfile.Failure(path, err)
 	}
 	defer file.Discard()
-	return (&output{path, file}).write(content)
-}
-
-func cannotWrite(path string, err error) error {
-	return fmt.Errorf("%s: cannot write it: %w", printable(path), cause(err))
+	var w io.Writer = file
+	if file.Stream() != nil {
+		w = console.Harmless(file.Stream())
+	}
+	if err := content(w); err != nil {
+		return outfile.Failure(path, err)
+	}
+	return outfile.Failure(path, file.Commit())
 }

@@ -9,43 +9,57 @@ import (
 
 // Classification holds fractions from 0 to 1, which are NaN if there is nothing to rate.
 type Classification struct {
-	Accuracy float64
+	Accuracy float64 `json:"accuracy"`
 	// BalancedAccuracy is the mean recall of the classes that occur in the truth.
-	BalancedAccuracy float64
+	BalancedAccuracy float64 `json:"balanced_accuracy"`
 	// MacroF1 is the mean F1 of the classes that occur in the truth or in the guesses.
-	MacroF1 float64
-	// MajorityAccuracy is the accuracy of the best constant guess.
-	MajorityAccuracy float64
+	MacroF1 float64 `json:"macro_f1"`
+	// MajorityAccuracy is that of always guessing the commonest class of the truth.
+	MajorityAccuracy float64 `json:"majority_accuracy"`
 }
 
 // OfClasses rates a guess for each item. Classes are numbered from 0.
 func OfClasses(truth, guesses []int32, classes int) Classification {
-	actual, guessed, right := make([]float64, classes), make([]float64, classes), make([]float64, classes)
+	counts := make([]struct{ actual, guessed, right float64 }, classes)
 	for i, class := range truth {
-		actual[class]++
-		guessed[guesses[i]]++
+		counts[class].actual++
+		counts[guesses[i]].guessed++
 		if guesses[i] == class {
-			right[class]++
+			counts[class].right++
 		}
 	}
-	var hits, recalls, present, f1s, mentioned float64
-	for class := range classes {
-		hits += right[class]
-		if actual[class] > 0 {
-			recalls, present = recalls+right[class]/actual[class], present+1
+	var hits, commonest, recalls, present, f1s, mentioned float64
+	for _, c := range counts {
+		hits += c.right
+		commonest = max(commonest, c.actual)
+		if c.actual > 0 {
+			recalls += c.right / c.actual
+			present++
 		}
-		if both := actual[class] + guessed[class]; both > 0 {
-			f1s, mentioned = f1s+2*right[class]/both, mentioned+1
+		if c.actual+c.guessed > 0 {
+			f1s += 2 * c.right / (c.actual + c.guessed)
+			mentioned++
 		}
 	}
 	items := float64(len(truth))
-	return Classification{hits / items, recalls / present, f1s / mentioned, slices.Max(actual) / items}
+	return Classification{
+		Accuracy:         hits / items,
+		BalancedAccuracy: recalls / present,
+		MacroF1:          f1s / mentioned,
+		MajorityAccuracy: commonest / items,
+	}
+}
+
+// AreFinite reports whether no value is NaN or infinite.
+func AreFinite(values []float32) bool {
+	return !slices.ContainsFunc(values, func(x float32) bool { return isNaN(x) || math.IsInf(float64(x), 0) })
 }
 
 // Guesses returns the first position of the largest value in each row.
 func Guesses(logits []float32, classes int) []int32 {
 	guesses := make([]int32, 0, len(logits)/classes)
 	for row := range slices.Chunk(logits, classes) {
+		// A row with a NaN has no largest value, and gets the first class.
 		guesses = append(guesses, int32(max(0, slices.Index(row, slices.Max(row)))))
 	}
 	return guesses
@@ -54,7 +68,8 @@ func Guesses(logits []float32, classes int) []int32 {
 // Softmax turns each row of logits into probabilities.
 func Softmax(logits []float32, classes int) {
 	for row := range slices.Chunk(logits, classes) {
-		top, sum := float64(slices.Max(row)), 0.0
+		top := float64(slices.Max(row))
+		sum := 0.0
 		for _, logit := range row {
 			sum += math.Exp(float64(logit) - top)
 		}

@@ -17,8 +17,9 @@ type rawName struct {
 func (n Names) MarshalJSON() ([]byte, error) {
 	items := make([]any, len(n))
 	for i, name := range n {
-		if items[i] = name; !utf8.ValidString(name) {
-			items[i] = rawName{[]byte(name)}
+		items[i] = name
+		if !utf8.ValidString(name) {
+			items[i] = rawName{Bytes: []byte(name)}
 		}
 	}
 	return json.Marshal(items)
@@ -27,15 +28,22 @@ func (n Names) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON implements json.Unmarshaler.
 func (n *Names) UnmarshalJSON(text []byte) error {
 	var items []json.RawMessage
-	err := json.Unmarshal(text, &items)
+	if err := json.Unmarshal(text, &items); err != nil {
+		return err
+	}
 	*n = make(Names, len(items))
-	for i := 0; i < len(items) && err == nil; i++ {
-		var raw rawName
-		if items[i][0] != '{' {
-			err = json.Unmarshal(items[i], &(*n)[i])
-		} else if err = json.Unmarshal(items[i], &raw); err == nil {
+	for i, item := range items {
+		var err error
+		if item[0] == '{' {
+			var raw rawName
+			err = json.Unmarshal(item, &raw)
 			(*n)[i] = string(raw.Bytes)
+		} else {
+			err = json.Unmarshal(item, &(*n)[i])
+		}
+		if err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }

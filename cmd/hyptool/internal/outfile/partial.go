@@ -16,10 +16,18 @@ type PartialTest func(path string) bool
 // HasNoMark is the PartialTest of arrays and tables, which have no room for a mark.
 func HasNoMark(string) bool { return false }
 
-// PartialPath returns where a result goes that was cut short: to the path itself, unless that
-// would replace anything but another partial result. Then it goes beside, as NAME.partial.EXT,
-// and the user is told.
+// PartialPath is the function of that name, and tells the user if the result goes beside the path.
 func (s *Set) PartialPath(path string, isPartial PartialTest) string {
+	beside := PartialPath(path, isPartial)
+	if beside != path {
+		s.Console.NoticeAbout(path, "it stays as it was, and the partial result is in "+display.Text(beside))
+	}
+	return beside
+}
+
+// PartialPath returns where a result goes that was cut short: to the path itself, unless that
+// would replace anything but another partial result. Then it goes beside, as NAME.partial.EXT.
+func PartialPath(path string, isPartial PartialTest) string {
 	isFree := func(path string) bool {
 		info, err := os.Stat(path)
 		if err != nil || atomicfile.IsStream(path) {
@@ -36,7 +44,6 @@ func (s *Set) PartialPath(path string, isPartial PartialTest) string {
 	for number := 2; !isFree(beside); number++ {
 		beside = fmt.Sprint(name, ".partial-", number, ending)
 	}
-	s.Console.NoticeAbout(path, "it stays as it was, and the partial result is in "+display.Text(beside))
 	return beside
 }
 

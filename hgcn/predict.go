@@ -1,0 +1,178 @@
+package hgcn
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/dataset"
+	"github.com/hyptool/hyptool/internal/fault"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/learning/classifier"
+	"github.com/hyptool/hyptool/internal/learning/scores"
+	"github.com/hyptool/hyptool/nn"
+)
+
+// PredictOptions say what to predict, and where. The zero value works.
+type PredictOptions struct {
+	// Pairs are the nodes between which a model of links gives the probability of one.
+	Pairs [][2]int32
+	// Coordinates are those of the embedding, if the model has a ball of curvature −c:
+	//
+	//	"ball"      points of that ball, whose radius is 1/√c; the default
+	//	"poincare"  those times √c, in the unit Poincaré ball of curvature −1; also spelled "unit-ball"
+	//	"tangent"   their tangent vectors at the origin, which no rounding spoils
+	Coordinates string
+	// Threads, Device and Memory are those of nn.Options.
+	Threads int
+	Device  string
+	Memory  int64
+}
+
+// Validate refuses unknown coordinates. The error is ErrUnusable.
+func (o PredictOptions) Validate() error {
+	if o.Coordinates == inUnitBall {
+		return nil
+	}
+	return oneOf("PredictOptions.Coordinates", o.Coordinates, inBall, poincare, tangent)
+}
+
+// PredictionSummary has the model's Kind, Curvature and IsPartial, the number of Rows, and the
+// Classification scores of so many Scored items of the ScoredSet. Caveats say why they may mislead.
+type PredictionSummary = classifier.Summary
+
+// Prediction is what a model says of some data. As JSON it is its summary and notices.
+type Prediction struct {
+	PredictionSummary
+	// Labels has each node's likeliest class, as a position in the model's Classes.
+	Labels []int32
+	// Probabilities has a row for each node and a column for each class; for links, one value for each pair.
+	Probabilities []float32
+	// Embedding has a row for each node, and Dim columns: the last hidden layer.
+	Embedding []float32
+	Dim       int
+	// Precise is Embedding in float64. It is set only if some points are too near the ball's
+	// boundary for float32 to keep their distances.
+	Precise []float64
+	// Test lists the nodes that a classifier is scored on: the test nodes of the data's split, and of
+	// several splits, of the one that it was trained on. It is empty if the data has no split.
+	Test    []int32
+	Notices []string
+
+	graph   *csr.Graph
+	classes []string
+	pairs   [][2]int32
+}
+
+// MarshalJSON implements json.Marshaler.
+func (p Prediction) MarshalJSON() ([]byte, error) {
+	return classifier.JSON(p.PredictionSummary, p.Notices)
+}
+
+// Predict applies the model to all nodes of the data, which may be another graph with the
+// same features. Messages pass along all its edges. Its labels serve only to score the
+// prediction: on its test nodes or, if it has none, on all that are labelled.
+func (m *Model) Predict(ctx context.Context, data *dataset.Nodes, options PredictOptions) (*Prediction, error) {
+	if err := cmp.Or(options.Validate(), checkData(data)); err != nil {
+		return nil, err
+	}
+	about := &m.about
+	if about.Task != link && len(options.Pairs) > 0 {
+		return nil, fault.Unusablef("the model classifies nodes, and cannot judge pairs")
+	}
+	features, notices, err := about.Inputs.featuresFor(data)
+	if err != nil {
+		return nil, err
+	}
+	nodes := data.Graph.NodeCount()
+	v, err := about.view(ctx, data.Graph, about.Inputs.scaled(features, about.Scaling), adjacency.Identity(nodes))
+	if err := cmp.Or(err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	logits, embedding, err := m.evaluate(v, options)
+	if err != nil {
+		return nil, err
+	}
+
+	p := &Prediction{
+		PredictionSummary: PredictionSummary{Kind: m.Kind(), Curvature: m.curvature, IsPartial: m.IsPartial()},
+		Embedding:         embedding,
+		Dim:               len(embedding) / nodes,
+		Notices:           notices,
+		graph:             data.Graph,
+		classes:           about.Classes,
+		pairs:             slices.Clone(options.Pairs),
+	}
+	if about.Task == link {
+		p.judgePairs(logits)
+	} else {
+		p.findTestNodes(data, about.SplitSum)
+		p.classify(logits, data)
+	}
+	if about.hasBall() && options.Coordinates != tangent {
+		p.mapToBall(m.curvature, options.Coordinates == poincare || options.Coordinates == inUnitBall)
+	}
+	return p, nil
+}
+
+func (m *Model) evaluate(v *view, options PredictOptions) (logits, embedding []float32, err error) {
+	where := nn.Options{Threads: options.Threads, Device: options.Device, Memory: options.Memory}
+	parameters, err := nn.Load(bytes.NewReader(m.stored), nil, where)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer parameters.Close()
+	asked := pairsOf(options.Pairs)
+	results, err := evaluate(parameters, func(p *nn.Pass) []nn.Tensor {
+		logits, embedding := m.about.forward(p, v, len(m.about.Classes))
+		if m.about.Task == link {
+			logits = m.about.linkLogits(embedding, nn.FixedIndices(asked.first), nn.FixedIndices(asked.second))
+		}
+		return []nn.Tensor{logits, embedding}
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	return results[0], results[1], nil
+}
+
+func (p *Prediction) judgePairs(logits []float32) {
+	for _, logit := range logits {
+		p.Probabilities = append(p.Probabilities, float32(1/(1+math.Exp(-float64(logit)))))
+	}
+	p.Rows = len(p.pairs)
+	// Pairs come without a truth, so every score is NaN.
+	classifier.Score(&p.PredictionSummary, classifier.Labelling{}, classifier.Labelling{}, nil)
+}
+
+func (p *Prediction) classify(logits []float32, data *dataset.Nodes) {
+	p.Labels = scores.Guesses(logits, len(p.classes))
+	scores.Softmax(logits, len(p.classes))
+	p.Probabilities = logits
+	p.Rows = len(p.Labels)
+	truth := classifier.Labelling{Labels: data.Labels, Classes: data.Classes}
+	classifier.Score(&p.PredictionSummary, p.labelling(), truth, p.Test)
+}
+
+func (p *Prediction) labelling() classifier.Labelling {
+	return classifier.Labelling{Labels: p.Labels, Classes: p.classes}
+}
+
+func (p *Prediction) name(node int) string { return p.graph.Name(int64(node)) }
+
+// WriteCSV writes a row for each node, with the columns id, label, probability, and p_CLASS for
+// each class. For links it writes a row for each pair, with id1, id2 and probability.
+func (p *Prediction) WriteCSV(w io.Writer) error {
+	if len(p.classes) > 0 {
+		return p.labelling().WriteCSV(w, p.Probabilities, p.name)
+	}
+	headings := []string{"id1", "id2", "probability"}
+	return classifier.WriteTable(w, headings, len(p.pairs), func(i int) ([]string, []float32) {
+		u, v := int(p.pairs[i][0]), int(p.pairs[i][1])
+		return []string{p.name(u), p.name(v)}, p.Probabilities[i : i+1]
+	})
+}
