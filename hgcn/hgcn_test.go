@@ -15,7 +15,6 @@ import (
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/dataset"
-	"github.com/hyptool/hyptool/internal/system/sysmem"
 	"github.com/hyptool/hyptool/loaders"
 	"github.com/hyptool/hyptool/nn"
 )
@@ -322,7 +321,7 @@ func TestEmbeddingsInEachKindOfCoordinates(t *testing.T) {
 	in := func(coordinates string) []float32 {
 		return predict(t, model, data, PredictOptions{Coordinates: coordinates}).Embedding
 	}
-	u, ball, unit := in(tangent), in(""), in(inUnitBall)
+	u, ball, unit := in(tangent), in(""), in(poincare)
 	for i := range u {
 		r := math.Sqrt(c) * math.Hypot(float64(u[i&^1]), float64(u[i|1]))
 		if want := float64(u[i]) * math.Tanh(r) / r; math.Abs(float64(ball[i])-want) > 1e-5 || math.Abs(float64(unit[i])-want*math.Sqrt(c)) > 1e-5 {
@@ -370,13 +369,10 @@ func TestALossThatIsNotFiniteIsAnError(t *testing.T) {
 }
 
 func TestAFailureKeepsThePresetsBeforeIt(t *testing.T) {
-	// The hidden layers of the second preset need a matrix of 16 GB, and its state several.
-	options := Options{Model: mlp, Device: "cpu", Settings: Settings{Dim: maxDim, Epochs: 1}}
+	// Only the second preset has two hidden layers, with a matrix of 67 MB between them.
+	options := Options{Model: mlp, Device: "cpu", Memory: 32 << 20, Settings: Settings{Dim: 4096, Epochs: 1}}
 	data := communities(t)
 	data.Split = dataset.Split{Train: []int32{0, 1}, Validation: []int32{2}}
-	if sysmem.DefaultLimit() > 16e9 {
-		t.Skip("the matrix would fit")
-	}
 	if result, err := Train(t.Context(), data, options); !errors.Is(err, nn.ErrOutOfMemory) || result == nil || result.Runs[0].Preset != regular {
 		t.Errorf("got %v, %v", result, err)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"strings"
 
 	"github.com/hyptool/hyptool/dataset"
 	"github.com/hyptool/hyptool/hvgg"
@@ -77,6 +78,48 @@ func ExampleModel_Disk() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(len(disk.Points), disk.WriteSVG(io.Discard))
-	// Output: 2 <nil>
+	fmt.Println(len(disk.Points), disk.WriteSVG(io.Discard), disk.WritePoints(io.Discard))
+	// Output: 2 <nil> <nil>
+}
+
+// Without a name, an image is known by its number.
+func ExamplePrediction_WriteCSV() {
+	ctx := context.Background()
+	options := hvgg.Options{WidthDivisor: 32, Epochs: 12, BatchSize: 4}
+	result, err := hvgg.Train(ctx, daysAndNights(20), dataset.Split{}, options)
+	if err != nil {
+		log.Fatal(err)
+	}
+	prediction, err := result.Model.Predict(ctx, daysAndNights(2), hvgg.PredictOptions{Test: []int32{1}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	var table strings.Builder
+	if err := prediction.WriteCSV(&table); err != nil {
+		log.Fatal(err)
+	}
+	for line := range strings.Lines(table.String()) {
+		fmt.Println(strings.Split(line, ",")[:2])
+	}
+	fmt.Println("accuracy", prediction.Accuracy, "on", prediction.Scored, prediction.ScoredSet, "image")
+	// Output:
+	// [id label]
+	// [0 day]
+	// [1 night]
+	// accuracy 1 on 1 test image
+}
+
+func ExampleResult_WriteHistory() {
+	options := hvgg.Options{WidthDivisor: 32, Epochs: 2}
+	result, err := hvgg.Train(context.Background(), daysAndNights(20), dataset.Split{}, options)
+	if err != nil {
+		log.Fatal(err)
+	}
+	var table strings.Builder
+	if err := result.WriteHistory(&table); err != nil {
+		log.Fatal(err)
+	}
+	headings, rows, _ := strings.Cut(table.String(), "\n")
+	fmt.Println(headings, strings.Count(rows, "\n"))
+	// Output: epoch,loss,validation_accuracy 2
 }

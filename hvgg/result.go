@@ -16,25 +16,27 @@ type Result struct {
 	// History has every finished epoch, those before resuming too.
 	History []Epoch `json:"-"`
 
-	// These are the Options with their defaults. Kind is Options.Model, and Seed is signed, as on
-	// the command line.
-	Kind         string  `json:"model"`
+	// Kind is Options.Model, and Device names where training took place.
+	Kind   string `json:"model"`
+	Device string `json:"device"`
+	// These are the Options with their defaults. Seed is signed, as on the command line.
 	WidthDivisor int     `json:"width_divisor"`
 	BatchNorm    bool    `json:"batch_norm"`
 	LearningRate float64 `json:"lr"`
 	Warmup       int     `json:"warmup"`
 	Seed         int64   `json:"seed"`
-	Curvature    float64 `json:"curvature"`
 
-	// Epochs counts the finished ones, and ValidationAccuracy is that of BestEpoch.
-	Epochs             int     `json:"epochs"`
-	BestEpoch          int     `json:"best_epoch"`
-	ValidationAccuracy float64 `json:"validation_accuracy"`
-	// Test has the scores of Model. They are NaN if training ended early.
-	Test Scores `record:"inline"`
-	// Runs and AccuracySD are 1 and 0, as for one run on a graph. AccuracySD is NaN if the accuracy is.
-	Runs       int     `json:"runs"`
+	// Runs is 1, so that the keys are those of one run on a graph. Epochs counts the finished ones.
+	Runs      int `json:"runs"`
+	Epochs    int `json:"epochs"`
+	BestEpoch int `json:"best_epoch"`
+	// Curvature is c, for curvature −c. It is 0 for VGG.
+	Curvature float64 `json:"curvature"`
+	// Test has the scores of Model, and AccuracySD is 0. All are NaN if training ended early.
+	Test       Scores  `record:"inline"`
 	AccuracySD float64 `json:"accuracy_sd"`
+	// ValidationAccuracy is that of BestEpoch.
+	ValidationAccuracy float64 `json:"validation_accuracy"`
 
 	// These are the sizes of the parts.
 	TrainImages      int `json:"train_images"`
@@ -43,8 +45,7 @@ type Result struct {
 	// ImagesPerSecond is the pace of the steps of this call, augmentation included. It is
 	// NaN if there were none.
 	ImagesPerSecond float64 `json:"images_per_second"`
-	// Device names where training took place, and Kernels with what code: see nn.Model.
-	Device  string   `json:"device"`
+	// Kernels names the code that ran on the device: see nn.Model.
 	Kernels string   `json:"kernels"`
 	Notices []string `json:"notices,omitempty"`
 }
