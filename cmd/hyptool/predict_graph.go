@@ -37,7 +37,7 @@ func predictGraph(c *call, model *hgcn.Model, name string, embeddings *outfile.F
 		// Tangent vectors need no notice about the boundary of the ball.
 		options.Coordinates = "tangent"
 	}
-	options.Pairs, err = c.readPairs(data.Graph)
+	options.Pairs, err = c.pairsToJudge(data.Graph)
 	if err != nil {
 		return err
 	}
@@ -62,8 +62,8 @@ func predictGraph(c *call, model *hgcn.Model, name string, embeddings *outfile.F
 	return c.finishPrediction(table, prediction.WriteCSV, prediction.PredictionSummary)
 }
 
-// readPairs reads the file of --pairs, if there is one.
-func (c *call) readPairs(g *csr.Graph) ([][2]int32, error) {
+// pairsToJudge reads the file of --pairs, if there is one.
+func (c *call) pairsToJudge(g *csr.Graph) ([][2]int32, error) {
 	if !c.IsSet("pairs") {
 		return nil, nil
 	}
