@@ -8,11 +8,21 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
-// stripShift gives the bytes of a row of 128 two-byte cells.
+// stripShift gives the bytes of a row of 128 two-byte cells, or 32 of eight bytes.
 const stripShift = 8
 
 func relax(s isa) {
 	s.begin("relax", "func(cells *uint16, rows *int32, count int, arcs *int32) bool")
+	s.relaxRows(4, VPBROADCASTW, VPADDW, VPMINUW)
+}
+
+func relaxLong(s isa) {
+	s.begin("relaxLong", "func(cells *uint64, rows *int32, count int, arcs *int32) bool")
+	s.relaxRows(8, VPBROADCASTQ, VPADDQ, VMINPD)
+}
+
+// relaxRows is the body of both. An arc is a vertex and a length, in two fields of so many bytes.
+func (s isa) relaxRows(fieldBytes int, broadcast, add, lesser instruction) {
 	cells, rows, end, arcs := param("cells"), param("rows"), param("count"), param("arcs")
 	LEAQ(Mem{Base: rows, Index: end, Scale: 8}, end)
 	stripOf := func(pair Register) (strip mask) {
@@ -27,19 +37,22 @@ func relax(s isa) {
 	changed := s.repeat(0)
 	walk("row", rows, end, 8, func() {
 		own, last := stripOf(rows), loadVertex(Mem{Base: rows, Disp: 4})
+		if fieldBytes == 8 {
+			ADDQ(last, last)
+		}
 		LEAQ(Mem{Base: arcs, Index: last, Scale: 8}, last)
 		least := make(mask, len(own))
 		for i := range least {
 			least[i] = s.vec()
 		}
 		s.copy(own, least)
-		walk("arc", arcs, last, 8, func() {
+		walk("arc", arcs, last, 2*fieldBytes, func() {
 			length := s.vec()
-			VPBROADCASTW(Mem{Base: arcs, Disp: 4}, length)
+			broadcast(Mem{Base: arcs, Disp: fieldBytes}, length)
 			for i, other := range stripOf(arcs) {
 				sum := s.vec()
-				VPADDW(other, length, sum)
-				VPMINUW(sum, least[i], least[i])
+				add(other, length, sum)
+				lesser(sum, least[i], least[i])
 			}
 		})
 		for i := range own {

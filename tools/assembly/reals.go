@@ -94,3 +94,28 @@ func squares(s isa) {
 	}
 	s.end()
 }
+
+func minPlus(s isa) {
+	s.begin("minPlus", "func(dst, panel *float64, lengths []float64)")
+	dst, panel := param("dst"), param("panel")
+	cursor, end := span("lengths", realBytes)
+	least := make([]VecVirtual, panelWidth*realBytes/s.vecBytes)
+	for i := range least {
+		least[i] = s.vec()
+		s.move(Mem{Base: dst, Disp: i * s.vecBytes}, least[i])
+	}
+	walk("row", cursor, end, realBytes, func() {
+		length := s.vec()
+		VBROADCASTSD(Mem{Base: cursor}, length)
+		for i := range least {
+			sum := s.vec()
+			VADDPD(Mem{Base: panel, Disp: i * s.vecBytes}, length, sum)
+			VMINPD(sum, least[i], least[i])
+		}
+		ADDQ(U32(panelWidth*realBytes), panel)
+	})
+	for i := range least {
+		s.move(least[i], Mem{Base: dst, Disp: i * s.vecBytes})
+	}
+	s.end()
+}

@@ -29,7 +29,6 @@ import (
 	"slices"
 
 	"github.com/hyptool/hyptool/gromov/internal/climb"
-	"github.com/hyptool/hyptool/gromov/internal/probe"
 	"github.com/hyptool/hyptool/gromov/internal/search"
 	"github.com/hyptool/hyptool/gromov/internal/shortcuts"
 	"github.com/hyptool/hyptool/internal/graph/simd"
@@ -44,7 +43,7 @@ const (
 
 type solver[T simd.Cell] struct {
 	*search.Problem
-	network *shortcuts.Network
+	ground  ground[T]
 	coverer *coverer
 	// memory is what a level may take.
 	memory int64
@@ -68,12 +67,14 @@ func Solve(ctx context.Context, p *search.Problem) error {
 func solve[T simd.Cell](ctx context.Context, p *search.Problem) error {
 	n := p.Graph.Vertices()
 	s := &solver[T]{Problem: p, memory: p.Memory - bookkeepingBytes*int64(n)}
+	var network *shortcuts.Network[int32]
 	p.Team.Do(func() {
-		s.network = shortcuts.New(ctx, p.Graph, p.Tuning.EliminationSteps*int64(n), s.memory/4)
+		network = shortcuts.New(ctx, p.Graph, p.Tuning.EliminationSteps*int64(n), s.memory/4)
 	}, func() {
 		s.coverer = newCoverer(p.Graph, p.Center)
 	})
-	s.memory -= s.network.Bytes()
+	s.ground = hops[T]{p, network}
+	s.memory -= network.Bytes()
 	s.cover = s.coverer.whole()
 	for radius := p.Diameter.Upper / 8; s.goesOn(ctx); radius = radius * 2 / 3 {
 		fresh, overlaps := s.coverer.refine(s.cover, radius)
@@ -95,7 +96,7 @@ func (s *solver[T]) descend(ctx context.Context, fresh *cover, overlaps [][]int3
 		// Even a cover that is not used puts the vertices in a better order.
 		s.cover = fresh
 	}
-	plan, balls := s.plan(), len(fresh.centers)
+	plan, balls := s.ground.plan(s), len(fresh.centers)
 	if !plan.measures(balls) {
 		return nil
 	}
@@ -140,6 +141,11 @@ func (s *solver[T]) finish(ctx context.Context, fresh *cover, overlaps [][]int32
 	if err != nil || ctx.Err() != nil {
 		return err
 	}
+	return s.settle(ctx, ends, pairs)
+}
+
+// settle is the last level, given all pairs of vertices that may be a diagonal.
+func (s *solver[T]) settle(ctx context.Context, ends *cover, pairs *pairSet) error {
 	if len(ends.centers) == 0 {
 		s.Cap(s.Target() - 1)
 		return nil
@@ -173,13 +179,13 @@ func (s *solver[T]) guess(ctx context.Context, l *level[T]) {
 	among := *l.distances
 	among.Columns = among.Rows
 	if best := climb.Matrix(ctx, &among, min(climbStarts, among.Rows/4), s.Upper); best.Value > 0 {
-		probe.Improve(ctx, s.Problem, l.centersOf(best.Quad))
+		s.ground.improve(ctx, l.centersOf(best.Quad))
 	}
 }
 
 // bound caps the problem at the highest quadruple of balls, and uses up the level's pairs.
 func (s *solver[T]) bound(ctx context.Context, l *level[T]) {
-	floor, isExact := s.Target(), l.widest() == 0
+	floor, isExact := s.Target(), l.widest() == 0 && s.Shift == 0
 	var highest search.Candidate
 	l.rise(ctx, floor, func(found search.Candidate) int {
 		if highest, floor = found, found.Value+1; isExact {
@@ -196,6 +202,6 @@ func (s *solver[T]) bound(ctx context.Context, l *level[T]) {
 	}
 	s.Cap(floor - 1)
 	if !isExact && highest.Value > 0 && !s.Tuning.NoGuessing {
-		probe.Improve(ctx, s.Problem, l.centersOf(highest.Quad))
+		s.ground.improve(ctx, l.centersOf(highest.Quad))
 	}
 }

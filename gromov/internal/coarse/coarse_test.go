@@ -150,7 +150,7 @@ func TestRegroupedPairs(t *testing.T) {
 func TestPruningKeepsEveryCrossedPair(t *testing.T) {
 	wideCases(12, func(c graphtest.Case, diameter int) {
 		p := searchtest.Problem(c, diameter)
-		s := &solver[uint16]{Problem: p, memory: p.Memory, network: shortcuts.New(t.Context(), c.Graph, 1<<20, 1<<20)}
+		s := &solver[uint16]{Problem: p, memory: p.Memory, ground: hops[uint16]{p, shortcuts.New(t.Context(), c.Graph, 1<<20, 1<<20)}}
 		coverer := newCoverer(c.Graph, 0)
 		balls, _ := coverer.refine(coverer.whole(), 1+c.Rand.IntN(2))
 		l, err := s.newLevel(balls)

@@ -35,6 +35,8 @@ type coverer struct {
 	inward, parent []int32
 	// peakShare is the share of vertices that have no neighbour farther from the root.
 	peakShare float64
+	// lengths is nil if distances count edges.
+	lengths *lengthCoverer
 }
 
 func newCoverer(g adjacency.Graph, root int32) *coverer {
@@ -94,6 +96,9 @@ func (c *coverer) refine(old *cover, radius int) (fresh *cover, overlaps [][]int
 // place chooses centres until every live vertex has one within radius. The outermost
 // vertex without one gets it as far inward as can be, which on a tree takes the fewest.
 func (c *coverer) place(isLive []bool, radius int) (distance, nearest []int32) {
+	if c.lengths != nil {
+		return c.placeByLength(isLive, radius)
+	}
 	beyond := int32(radius + 1)
 	distance, nearest = slices.Repeat([]int32{beyond}, len(isLive)), make([]int32, len(isLive))
 	var queue []int32

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/hyptool/hyptool/gromov/internal/reduce"
-	"github.com/hyptool/hyptool/gromov/internal/shortcuts"
 	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/graph/simd"
 	"github.com/hyptool/hyptool/internal/graph/sweep"
@@ -20,13 +19,13 @@ func (s *solver[T]) farApart(ctx context.Context, single *cover, overlaps [][]in
 		around = append(append(append(around, v), s.Graph.Neighbors(v)...), ends.Dominators(v)...)
 	}
 	s.distances, s.detours = sweep.Table[T]{}, sweep.Table[T]{}
-	searches, fits := s.newStrips(vertices, around, s.memory-pairSetsBytes(len(vertices)))
+	strips, fits := s.newStrips(vertices, around, s.memory-pairSetsBytes(len(vertices)))
 	if !fits {
 		return nil, nil, fault.ErrMemoryLimit
 	}
 	pairs := s.pairsAmong(len(vertices), overlaps)
 	shortest := slices.Repeat([]T{T(s.Target())}, simd.Strip)
-	searches.fromCenters(ctx, func(from *shortcuts.Searches[T], first int) {
+	strips.fromCenters(ctx, func(from searches[T], first int) {
 		for i, v := range vertices {
 			lanes, here := pairs.strip(i, first), from.At(v)
 			if simd.Count(lanes) == 0 {

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/hyptool/hyptool/gromov/internal/search"
-	"github.com/hyptool/hyptool/gromov/internal/shortcuts"
 	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/graph/simd"
 	"github.com/hyptool/hyptool/internal/graph/sweep"
@@ -70,8 +69,8 @@ func (l *level[T]) measure(ctx context.Context, distances, detours *sweep.Table[
 }
 
 // storeIn returns a function that copies searches into their strip of columns.
-func (l *level[T]) storeIn(table *sweep.Table[T]) func(*shortcuts.Searches[T], int) {
-	return func(s *shortcuts.Searches[T], first int) {
+func (l *level[T]) storeIn(table *sweep.Table[T]) func(searches[T], int) {
+	return func(s searches[T], first int) {
 		for ball, center := range l.centers {
 			copy(table.Row(ball)[first:], s.At(center))
 		}
@@ -102,7 +101,7 @@ func (l *level[T]) tabulate(ctx context.Context) {
 	}
 	l.tabulated, l.groupPairs = pairs, l.pairs.byGroups(l.problem.Team)
 	l.detours.Resize(len(l.centers), len(l.slack))
-	l.searches.each(ctx, func(s *shortcuts.Searches[T], first int) {
+	l.searches.each(ctx, func(s searches[T], first int) {
 		slack := l.slack[first:][:simd.Strip]
 		for d, center := range l.centers {
 			starts, lengths, spare := s.At(center), l.distances.Row(d)[first:][:simd.Strip], T(l.longest)-l.slack[d]

@@ -16,11 +16,16 @@ func cost(balls, pairs float64) float64 {
 	return balls * (tables*balls + pairs/cellsPerScan)
 }
 
-func (s *solver[T]) plan() plan {
-	live, share := float64(len(s.cover.live)), 0.5
-	if s.pairs != nil {
-		share = float64(s.pairs.size()) / (float64(s.pairs.rows)*float64(s.pairs.rows) + 1)
+// shareOfPairs returns the number of pairs that are left, over that of the balls squared.
+func (s *solver[T]) shareOfPairs() float64 {
+	if s.pairs == nil {
+		return 0.5
 	}
+	return float64(s.pairs.size()) / (float64(s.pairs.rows)*float64(s.pairs.rows) + 1)
+}
+
+func (hops[T]) plan(s *solver[T]) plan {
+	live, share := float64(len(s.cover.live)), s.shareOfPairs()
 	// Both ends of a far-apart pair are peaks, so the last level is smaller than it looks.
 	peaks := s.coverer.peakShare
 	ends := live * min(1, 2*peaks)

@@ -3,18 +3,17 @@ package coarse
 import (
 	"context"
 
-	"github.com/hyptool/hyptool/gromov/internal/shortcuts"
 	"github.com/hyptool/hyptool/internal/graph/simd"
 	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // strips runs a search for each centre, a strip of them at a time.
 type strips[T simd.Cell] struct {
-	centers []int32
-	team    *parallel.Team
-	region  *shortcuts.Region
+	centers     []int32
+	team        *parallel.Team
+	newSearches func() searches[T]
 	// idle holds as many searches as may run at once. They are nil until they are needed.
-	idle chan *shortcuts.Searches[T]
+	idle chan searches[T]
 }
 
 // newStrips prepares searches that reach the given vertices, if one fits in memory.
@@ -22,25 +21,25 @@ func (s *solver[T]) newStrips(centers, reached []int32, memory int64) (_ *strips
 	if memory <= 0 {
 		return nil, false
 	}
-	region := s.network.Around(reached, s.Diameter.Upper)
-	atOnce := min(int64(s.Team.Size()), memory/shortcuts.SearchBytes[T](region))
-	idle := make(chan *shortcuts.Searches[T], atOnce)
+	newSearches, bytes := s.ground.searchesAround(reached)
+	atOnce := min(int64(s.Team.Size()), memory/bytes)
+	idle := make(chan searches[T], atOnce)
 	for range atOnce {
 		idle <- nil
 	}
-	return &strips[T]{centers, s.Team, region, idle}, atOnce > 0
+	return &strips[T]{centers, s.Team, newSearches, idle}, atOnce > 0
 }
 
 // each has start set the sources of the strip that begins at a centre, and use read the
 // distances, until ctx ends.
-func (p *strips[T]) each(ctx context.Context, start, use func(s *shortcuts.Searches[T], first int)) {
+func (p *strips[T]) each(ctx context.Context, start, use func(s searches[T], first int)) {
 	p.team.Ranges(len(p.centers), simd.Strip, func(first, _ int) {
 		if ctx.Err() != nil {
 			return
 		}
 		s := <-p.idle
 		if s == nil {
-			s = shortcuts.NewSearches[T](p.region)
+			s = p.newSearches()
 		}
 		s.Reset()
 		start(s, first)
@@ -51,8 +50,8 @@ func (p *strips[T]) each(ctx context.Context, start, use func(s *shortcuts.Searc
 }
 
 // fromCenters is each with the centres themselves as sources.
-func (p *strips[T]) fromCenters(ctx context.Context, use func(s *shortcuts.Searches[T], first int)) {
-	p.each(ctx, func(s *shortcuts.Searches[T], first int) {
+func (p *strips[T]) fromCenters(ctx context.Context, use func(s searches[T], first int)) {
+	p.each(ctx, func(s searches[T], first int) {
 		for lane, center := range p.centers[first:min(len(p.centers), first+simd.Strip)] {
 			s.At(center)[lane] = 0
 		}

@@ -11,6 +11,10 @@ import (
 // Problem is one connected graph to solve, with at least four vertices.
 type Problem struct {
 	Graph adjacency.Graph
+	// Lengths is parallel to the graph's Targets, or nil if distances count edges. With
+	// lengths, distances are counted in units of 2^Shift, and rounded up.
+	Lengths []int64
+	Shift   int
 	Bounds
 	// Diameter bounds the graph's diameter. Solvers narrow it as they go.
 	Diameter Range

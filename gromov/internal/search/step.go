@@ -11,6 +11,9 @@ import (
 func (p *Problem) Key() ledger.Key {
 	if p.key == nil {
 		p.key = new(ledger.Hash(p.Graph.Offsets, p.Graph.Targets, fmt.Sprint(*p.Tuning)))
+		if p.Lengths != nil {
+			p.key = new(ledger.Hash(*p.key, p.Lengths, p.Shift))
+		}
 	}
 	return *p.key
 }

@@ -11,16 +11,17 @@ package shortcuts
 import (
 	"context"
 	"slices"
+	"unsafe"
 
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/graph/simd"
 )
 
 // Network is a connected graph after elimination.
-type Network struct {
+type Network[L simd.Length] struct {
 	// arcs leads from each vertex to the neighbours that it had when it was eliminated,
 	// or has in the core.
-	arcs     [][]simd.Pair
+	arcs     [][]simd.Arc[L]
 	arcCount int
 	inCore   []bool
 	// core lists its vertices in the order of a search, which passes follow well.
@@ -29,8 +30,18 @@ type Network struct {
 
 // New eliminates vertices until one is left, it has looked at so many arcs, the network
 // has grown to so many bytes, or ctx ends.
-func New(ctx context.Context, g adjacency.Graph, steps, bytes int64) *Network {
-	e := newEliminator(g)
+func New(ctx context.Context, g adjacency.Graph, steps, bytes int64) *Network[int32] {
+	return eliminated(ctx, g, func(int) int32 { return 1 }, steps, bytes)
+}
+
+// WithLengths is New for a graph with positive lengths, which are parallel to its Targets.
+// They, and all distances, are at most simd.LongInfinite/4.
+func WithLengths(ctx context.Context, g adjacency.Graph, lengths []int64, steps, bytes int64) *Network[int64] {
+	return eliminated(ctx, g, func(arc int) int64 { return lengths[arc] }, steps, bytes)
+}
+
+func eliminated[L simd.Length](ctx context.Context, g adjacency.Graph, length func(arc int) L, steps, bytes int64) *Network[L] {
+	e := newEliminator(g, length)
 	for left := g.Vertices(); left > 1 && e.steps < steps && e.Bytes() < bytes; left-- {
 		if left%256 == 0 && ctx.Err() != nil {
 			break
@@ -42,12 +53,13 @@ func New(ctx context.Context, g adjacency.Graph, steps, bytes int64) *Network {
 }
 
 // Bytes returns the memory that the network and a Region of it take.
-func (n *Network) Bytes() int64 {
-	const perVertex, perArc = 64, 4 * 8
+func (n *Network[L]) Bytes() int64 {
+	const perVertex, copies = 64, 4
+	perArc := copies * int(unsafe.Sizeof(simd.Arc[L]{}))
 	return int64(perVertex*len(n.arcs) + perArc*n.arcCount)
 }
 
-func (n *Network) orderCore() {
+func (n *Network[L]) orderCore() {
 	seen := make([]bool, len(n.arcs))
 	first := slices.Index(n.inCore, true)
 	n.core, seen[first] = []int32{int32(first)}, true
@@ -60,27 +72,27 @@ func (n *Network) orderCore() {
 	}
 }
 
-type eliminator struct {
-	Network
+type eliminator[L simd.Length] struct {
+	Network[L]
 	// byDegree may also list a vertex under degrees that it had earlier.
 	byDegree [][]int32
 	least    int
 	// length holds the arcs of the vertex being eliminated, and 0 elsewhere.
-	length []int32
+	length []L
 	// visit is the last turn at which each vertex was met.
 	visit       []int64
 	turn, steps int64
 }
 
-func newEliminator(g adjacency.Graph) *eliminator {
+func newEliminator[L simd.Length](g adjacency.Graph, length func(arc int) L) *eliminator[L] {
 	n := g.Vertices()
-	e := &eliminator{
-		Network: Network{arcs: make([][]simd.Pair, n), arcCount: len(g.Targets), inCore: slices.Repeat([]bool{true}, n)},
-		length:  make([]int32, n), visit: make([]int64, n),
+	e := &eliminator[L]{
+		Network: Network[L]{arcs: make([][]simd.Arc[L], n), arcCount: len(g.Targets), inCore: slices.Repeat([]bool{true}, n)},
+		length:  make([]L, n), visit: make([]int64, n),
 	}
-	all := make([]simd.Pair, len(g.Targets))
+	all := make([]simd.Arc[L], len(g.Targets))
 	for i, w := range g.Targets {
-		all[i] = simd.Pair{Vertex: w, Length: 1}
+		all[i] = simd.Arc[L]{Vertex: w, Length: length(i)}
 	}
 	for v := range int32(n) {
 		e.arcs[v] = slices.Clip(all[g.Offsets[v]:g.Offsets[v+1]])
@@ -89,7 +101,7 @@ func newEliminator(g adjacency.Graph) *eliminator {
 	return e
 }
 
-func (e *eliminator) file(v int32) {
+func (e *eliminator[L]) file(v int32) {
 	degree := len(e.arcs[v])
 	for len(e.byDegree) <= degree {
 		e.byDegree = append(e.byDegree, nil)
@@ -99,7 +111,7 @@ func (e *eliminator) file(v int32) {
 
 // leastDegree takes the vertex that has waited longest, which spreads the elimination
 // evenly over the graph.
-func (e *eliminator) leastDegree() int32 {
+func (e *eliminator[L]) leastDegree() int32 {
 	for {
 		for len(e.byDegree[e.least]) == 0 {
 			e.least++
@@ -112,7 +124,7 @@ func (e *eliminator) leastDegree() int32 {
 	}
 }
 
-func (e *eliminator) eliminate(v int32) {
+func (e *eliminator[L]) eliminate(v int32) {
 	e.inCore[v] = false
 	neighbors := e.arcs[v]
 	for _, arc := range neighbors {
@@ -121,7 +133,7 @@ func (e *eliminator) eliminate(v int32) {
 	for _, arc := range neighbors {
 		e.detach(v, arc)
 	}
-	kept := make([]simd.Pair, 0, len(neighbors))
+	kept := make([]simd.Arc[L], 0, len(neighbors))
 	for _, arc := range neighbors {
 		if e.length[arc.Vertex] > 0 {
 			kept = append(kept, arc)
@@ -140,7 +152,7 @@ func (e *eliminator) eliminate(v int32) {
 
 // detach removes v from the arcs of a neighbour, and drops each arc of v that is no
 // shorter than the way through that neighbour.
-func (e *eliminator) detach(v int32, to simd.Pair) {
+func (e *eliminator[L]) detach(v int32, to simd.Arc[L]) {
 	arcs, back := e.arcs[to.Vertex], 0
 	for i, next := range arcs {
 		if next.Vertex == v {
@@ -154,8 +166,12 @@ func (e *eliminator) detach(v int32, to simd.Pair) {
 	e.steps += int64(len(arcs))
 }
 
+// tooLong is more than any distance, so a shortcut may be cut down to it. The sum of two
+// does not overflow.
+func tooLong[L simd.Length]() L { return 1<<(8*unsafe.Sizeof(L(0))-2) - 1 }
+
 // bridge gives one neighbour of the eliminated vertex a shortcut to each other.
-func (e *eliminator) bridge(from simd.Pair, neighbors []simd.Pair) {
+func (e *eliminator[L]) bridge(from simd.Arc[L], neighbors []simd.Arc[L]) {
 	e.turn++
 	arcs := e.arcs[from.Vertex]
 	for i, old := range arcs {
@@ -165,7 +181,7 @@ func (e *eliminator) bridge(from simd.Pair, neighbors []simd.Pair) {
 	}
 	for _, to := range neighbors {
 		if to != from && e.visit[to.Vertex] != e.turn {
-			arcs = append(arcs, simd.Pair{Vertex: to.Vertex, Length: from.Length + to.Length})
+			arcs = append(arcs, simd.Arc[L]{Vertex: to.Vertex, Length: min(from.Length+to.Length, tooLong[L]())})
 		}
 	}
 	e.arcCount += len(arcs) - len(e.arcs[from.Vertex])

@@ -12,20 +12,20 @@ import (
 
 // Region is the part of a network that shortest paths among some vertices use: those
 // vertices, the core, and all that their arcs lead to.
-type Region struct {
+type Region[L simd.Length] struct {
 	// row numbers the region's vertices, each after all that its arcs lead to. It is −1
 	// for the others.
 	row  []int32
 	rows int
 
-	rising, falling simd.Pulls
-	core            [2]simd.Pulls
+	rising, falling simd.Pulls[L]
+	core            [2]simd.Pulls[L]
 }
 
 // Around returns the region for the given vertices. Arcs longer than diameter, which no
 // shortest path uses, are left out.
-func (n *Network) Around(vertices []int32, diameter int) *Region {
-	r := &Region{row: slices.Repeat([]int32{-1}, len(n.arcs))}
+func (n *Network[L]) Around(vertices []int32, diameter int) *Region[L] {
+	r := &Region[L]{row: slices.Repeat([]int32{-1}, len(n.arcs))}
 	members := slices.Clone(n.core)
 	for i, v := range members {
 		r.row[v] = int32(i)
@@ -46,12 +46,12 @@ func (n *Network) Around(vertices []int32, diameter int) *Region {
 	r.rows = len(members)
 
 	rows, inCore := adjacency.Identity(r.rows), len(n.core)
-	pullsOf := func(rows []int32) (p simd.Pulls) {
+	pullsOf := func(rows []int32) (p simd.Pulls[L]) {
 		for _, row := range rows {
 			before := len(p.Arcs)
 			for _, arc := range n.arcs[members[row]] {
 				if int(arc.Length) <= diameter {
-					p.Arcs = append(p.Arcs, simd.Pair{Vertex: r.row[arc.Vertex], Length: arc.Length})
+					p.Arcs = append(p.Arcs, simd.Arc[L]{Vertex: r.row[arc.Vertex], Length: arc.Length})
 				}
 			}
 			p.Rows = append(p.Rows, simd.Pair{Vertex: row, Length: int32(len(p.Arcs) - before)})
@@ -65,7 +65,7 @@ func (n *Network) Around(vertices []int32, diameter int) *Region {
 }
 
 // reversed turns the arcs round, and lists the rows that have any from the last.
-func reversed(p simd.Pulls, rows int) (back simd.Pulls) {
+func reversed[L simd.Length](p simd.Pulls[L], rows int) (back simd.Pulls[L]) {
 	next, total := make([]int32, rows), int32(0)
 	for _, arc := range p.Arcs {
 		next[arc.Vertex]++
@@ -76,11 +76,11 @@ func reversed(p simd.Pulls, rows int) (back simd.Pulls) {
 		}
 		next[row], total = total, total+count
 	}
-	back.Arcs = make([]simd.Pair, total)
+	back.Arcs = make([]simd.Arc[L], total)
 	arcs := p.Arcs
 	for _, row := range p.Rows {
 		for _, arc := range arcs[:row.Length] {
-			back.Arcs[next[arc.Vertex]] = simd.Pair{Vertex: row.Vertex, Length: arc.Length}
+			back.Arcs[next[arc.Vertex]] = simd.Arc[L]{Vertex: row.Vertex, Length: arc.Length}
 			next[arc.Vertex]++
 		}
 		arcs = arcs[row.Length:]
@@ -90,17 +90,17 @@ func reversed(p simd.Pulls, rows int) (back simd.Pulls) {
 
 // Searches is simd.Strip searches of a region, one in each lane.
 type Searches[T simd.Cell] struct {
-	region *Region
+	region *Region[int32]
 	cells  []T
 }
 
 // SearchBytes returns the memory that Searches of the region take.
-func SearchBytes[T simd.Cell](r *Region) int64 {
+func SearchBytes[T simd.Cell](r *Region[int32]) int64 {
 	return int64(r.rows) * simd.Strip * int64(unsafe.Sizeof(T(0)))
 }
 
 // NewSearches returns searches that are yet to be Reset.
-func NewSearches[T simd.Cell](r *Region) *Searches[T] {
+func NewSearches[T simd.Cell](r *Region[int32]) *Searches[T] {
 	return &Searches[T]{r, hugepage.Make[T](r.rows * simd.Strip)}
 }
 
@@ -123,11 +123,16 @@ func (s *Searches[T]) At(v int32) []T {
 
 // Run finds each lane's distances from its sources, unless ctx ends.
 func (s *Searches[T]) Run(ctx context.Context) {
-	simd.Relax(s.cells, &s.region.rising)
-	for pass := 0; simd.Relax(s.cells, &s.region.core[pass%2]); pass++ {
+	s.region.settle(ctx, func(p *simd.Pulls[int32]) bool { return simd.Relax(s.cells, p) })
+}
+
+// settle makes the passes of a search. relax reports whether one has changed anything.
+func (r *Region[L]) settle(ctx context.Context, relax func(*simd.Pulls[L]) bool) {
+	relax(&r.rising)
+	for pass := 0; relax(&r.core[pass%2]); pass++ {
 		if ctx.Err() != nil {
 			return
 		}
 	}
-	simd.Relax(s.cells, &s.region.falling)
+	relax(&r.falling)
 }

@@ -240,3 +240,14 @@ func squares(dst *PanelRow, panel []PanelRow, point []float64) {
 		squaresGo(dst, panel, point)
 	}
 }
+
+func minPlus(dst *PanelRow, panel []PanelRow, lengths []float64) {
+	switch {
+	case useAVX512:
+		minPlusAVX512(&dst[0], &panel[0][0], lengths)
+	case useAVX2:
+		minPlusAVX2(&dst[0], &panel[0][0], lengths)
+	default:
+		minPlusGo(dst, panel, lengths)
+	}
+}

@@ -44,7 +44,11 @@ func violation(a, b []float64, ab, factor float64) int { return violationGo(a, b
 
 func squares(dst *PanelRow, panel []PanelRow, point []float64) { squaresGo(dst, panel, point) }
 
-func relax[T Cell](cells []T, p *Pulls) bool { return relaxGo(cells, p) }
+func minPlus(dst *PanelRow, panel []PanelRow, lengths []float64) { minPlusGo(dst, panel, lengths) }
+
+func relax[T Cell](cells []T, p *Pulls[int32]) bool { return relaxGo(cells, p) }
+
+func relaxLong(rows []LongRow, p *Pulls[int64]) bool { return relaxLongGo(rows, p) }
 
 func keepAbove[T Cell](dst []uint64, high, low []T, margin T) { keepAboveGo(dst, high, low, margin) }
 

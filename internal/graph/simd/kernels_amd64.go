@@ -38,6 +38,9 @@ func violationAVX2(a *float64, b *float64, n int, ab uint64, factor uint64) int
 func squaresAVX2(dst *float64, panel *float64, point []float64)
 
 //go:noescape
+func minPlusAVX2(dst *float64, panel *float64, lengths []float64)
+
+//go:noescape
 func profileAVX2(dst []uint16, row *uint16, via *uint16) int
 
 //go:noescape
@@ -48,6 +51,9 @@ func reachingAVX2(dst *uint64, row *uint16, x *uint16, y *uint16, n int, alone i
 
 //go:noescape
 func relaxAVX2(cells *uint16, rows *int32, count int, arcs *int32) bool
+
+//go:noescape
+func relaxLongAVX2(cells *uint64, rows *int32, count int, arcs *int32) bool
 
 //go:noescape
 func keepAboveAVX2(dst *uint64, high *uint16, low *uint16, n int, margin int)
@@ -116,6 +122,9 @@ func violationAVX512(a *float64, b *float64, n int, ab uint64, factor uint64) in
 func squaresAVX512(dst *float64, panel *float64, point []float64)
 
 //go:noescape
+func minPlusAVX512(dst *float64, panel *float64, lengths []float64)
+
+//go:noescape
 func profileAVX512(dst []uint16, row *uint16, via *uint16) int
 
 //go:noescape
@@ -126,6 +135,9 @@ func reachingAVX512(dst *uint64, row *uint16, x *uint16, y *uint16, n int, alone
 
 //go:noescape
 func relaxAVX512(cells *uint16, rows *int32, count int, arcs *int32) bool
+
+//go:noescape
+func relaxLongAVX512(cells *uint64, rows *int32, count int, arcs *int32) bool
 
 //go:noescape
 func keepAboveAVX512(dst *uint64, high *uint16, low *uint16, n int, margin int)

@@ -833,6 +833,60 @@ dimension_done:
 	VZEROUPPER
 	RET
 
+// func minPlusAVX2(dst *float64, panel *float64, lengths []float64)
+// Requires: AVX
+TEXT ·minPlusAVX2(SB), NOSPLIT, $0-40
+	MOVQ    dst+0(FP), AX
+	MOVQ    panel+8(FP), CX
+	MOVQ    lengths_base+16(FP), DX
+	MOVQ    lengths_len+24(FP), BX
+	LEAQ    (DX)(BX*8), BX
+	VMOVDQU (AX), Y0
+	VMOVDQU 32(AX), Y1
+	VMOVDQU 64(AX), Y2
+	VMOVDQU 96(AX), Y3
+	VMOVDQU 128(AX), Y4
+	VMOVDQU 160(AX), Y5
+	VMOVDQU 192(AX), Y6
+	VMOVDQU 224(AX), Y7
+	CMPQ    DX, BX
+	JAE     row_done
+
+row:
+	VBROADCASTSD (DX), Y8
+	VADDPD       (CX), Y8, Y9
+	VMINPD       Y9, Y0, Y0
+	VADDPD       32(CX), Y8, Y9
+	VMINPD       Y9, Y1, Y1
+	VADDPD       64(CX), Y8, Y9
+	VMINPD       Y9, Y2, Y2
+	VADDPD       96(CX), Y8, Y9
+	VMINPD       Y9, Y3, Y3
+	VADDPD       128(CX), Y8, Y9
+	VMINPD       Y9, Y4, Y4
+	VADDPD       160(CX), Y8, Y9
+	VMINPD       Y9, Y5, Y5
+	VADDPD       192(CX), Y8, Y9
+	VMINPD       Y9, Y6, Y6
+	VADDPD       224(CX), Y8, Y8
+	VMINPD       Y8, Y7, Y7
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x00000008, DX
+	CMPQ         DX, BX
+	JB           row
+
+row_done:
+	VMOVDQU Y0, (AX)
+	VMOVDQU Y1, 32(AX)
+	VMOVDQU Y2, 64(AX)
+	VMOVDQU Y3, 96(AX)
+	VMOVDQU Y4, 128(AX)
+	VMOVDQU Y5, 160(AX)
+	VMOVDQU Y6, 192(AX)
+	VMOVDQU Y7, 224(AX)
+	VZEROUPPER
+	RET
+
 // func profileAVX2(dst []uint16, row *uint16, via *uint16) int
 // Requires: AVX, AVX2
 TEXT ·profileAVX2(SB), NOSPLIT, $0-48
@@ -1070,6 +1124,100 @@ arc:
 	VPADDW       224(R8), Y9, Y9
 	VPMINUW      Y9, Y8, Y8
 	ADDQ         $0x00000008, BX
+	CMPQ         BX, DI
+	JB           arc
+
+arc_done:
+	VPXOR   (SI), Y1, Y9
+	VPOR    Y9, Y0, Y0
+	VPXOR   32(SI), Y2, Y9
+	VPOR    Y9, Y0, Y0
+	VPXOR   64(SI), Y3, Y9
+	VPOR    Y9, Y0, Y0
+	VPXOR   96(SI), Y4, Y9
+	VPOR    Y9, Y0, Y0
+	VPXOR   128(SI), Y5, Y9
+	VPOR    Y9, Y0, Y0
+	VPXOR   160(SI), Y6, Y9
+	VPOR    Y9, Y0, Y0
+	VPXOR   192(SI), Y7, Y9
+	VPOR    Y9, Y0, Y0
+	VPXOR   224(SI), Y8, Y9
+	VPOR    Y9, Y0, Y0
+	VMOVDQU Y1, (SI)
+	VMOVDQU Y2, 32(SI)
+	VMOVDQU Y3, 64(SI)
+	VMOVDQU Y4, 96(SI)
+	VMOVDQU Y5, 128(SI)
+	VMOVDQU Y6, 160(SI)
+	VMOVDQU Y7, 192(SI)
+	VMOVDQU Y8, 224(SI)
+	ADDQ    $0x00000008, CX
+	CMPQ    CX, DX
+	JB      row
+
+row_done:
+	VPOR   Y0, Y0, Y0
+	VPTEST Y0, Y0
+	SETNE  AL
+	MOVB   AL, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func relaxLongAVX2(cells *uint64, rows *int32, count int, arcs *int32) bool
+// Requires: AVX, AVX2
+TEXT ·relaxLongAVX2(SB), NOSPLIT, $0-33
+	MOVQ         cells+0(FP), AX
+	MOVQ         rows+8(FP), CX
+	MOVQ         count+16(FP), DX
+	MOVQ         arcs+24(FP), BX
+	LEAQ         (CX)(DX*8), DX
+	MOVQ         $0x0000000000000000, SI
+	VMOVQ        SI, X0
+	VPBROADCASTQ X0, Y0
+	CMPQ         CX, DX
+	JAE          row_done
+
+row:
+	MOVL    (CX), SI
+	SHLQ    $0x08, SI
+	ADDQ    AX, SI
+	MOVL    4(CX), DI
+	ADDQ    DI, DI
+	LEAQ    (BX)(DI*8), DI
+	VMOVDQU (SI), Y1
+	VMOVDQU 32(SI), Y2
+	VMOVDQU 64(SI), Y3
+	VMOVDQU 96(SI), Y4
+	VMOVDQU 128(SI), Y5
+	VMOVDQU 160(SI), Y6
+	VMOVDQU 192(SI), Y7
+	VMOVDQU 224(SI), Y8
+	CMPQ    BX, DI
+	JAE     arc_done
+
+arc:
+	VPBROADCASTQ 8(BX), Y9
+	MOVL         (BX), R8
+	SHLQ         $0x08, R8
+	ADDQ         AX, R8
+	VPADDQ       (R8), Y9, Y10
+	VMINPD       Y10, Y1, Y1
+	VPADDQ       32(R8), Y9, Y10
+	VMINPD       Y10, Y2, Y2
+	VPADDQ       64(R8), Y9, Y10
+	VMINPD       Y10, Y3, Y3
+	VPADDQ       96(R8), Y9, Y10
+	VMINPD       Y10, Y4, Y4
+	VPADDQ       128(R8), Y9, Y10
+	VMINPD       Y10, Y5, Y5
+	VPADDQ       160(R8), Y9, Y10
+	VMINPD       Y10, Y6, Y6
+	VPADDQ       192(R8), Y9, Y10
+	VMINPD       Y10, Y7, Y7
+	VPADDQ       224(R8), Y9, Y9
+	VMINPD       Y9, Y8, Y8
+	ADDQ         $0x00000010, BX
 	CMPQ         BX, DI
 	JB           arc
 
@@ -2646,6 +2794,44 @@ dimension_done:
 	VZEROUPPER
 	RET
 
+// func minPlusAVX512(dst *float64, panel *float64, lengths []float64)
+// Requires: AVX, AVX512F
+TEXT ·minPlusAVX512(SB), NOSPLIT, $0-40
+	MOVQ      dst+0(FP), AX
+	MOVQ      panel+8(FP), CX
+	MOVQ      lengths_base+16(FP), DX
+	MOVQ      lengths_len+24(FP), BX
+	LEAQ      (DX)(BX*8), BX
+	VMOVDQU64 (AX), Z0
+	VMOVDQU64 64(AX), Z1
+	VMOVDQU64 128(AX), Z2
+	VMOVDQU64 192(AX), Z3
+	CMPQ      DX, BX
+	JAE       row_done
+
+row:
+	VBROADCASTSD (DX), Z4
+	VADDPD       (CX), Z4, Z5
+	VMINPD       Z5, Z0, Z0
+	VADDPD       64(CX), Z4, Z5
+	VMINPD       Z5, Z1, Z1
+	VADDPD       128(CX), Z4, Z5
+	VMINPD       Z5, Z2, Z2
+	VADDPD       192(CX), Z4, Z4
+	VMINPD       Z4, Z3, Z3
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x00000008, DX
+	CMPQ         DX, BX
+	JB           row
+
+row_done:
+	VMOVDQU64 Z0, (AX)
+	VMOVDQU64 Z1, 64(AX)
+	VMOVDQU64 Z2, 128(AX)
+	VMOVDQU64 Z3, 192(AX)
+	VZEROUPPER
+	RET
+
 // func profileAVX512(dst []uint16, row *uint16, via *uint16) int
 // Requires: AVX, AVX2, AVX512BW, AVX512F
 TEXT ·profileAVX512(SB), NOSPLIT, $0-48
@@ -2833,6 +3019,76 @@ arc:
 	VPADDW       192(R8), Z5, Z5
 	VPMINUW      Z5, Z4, Z4
 	ADDQ         $0x00000008, BX
+	CMPQ         BX, DI
+	JB           arc
+
+arc_done:
+	VPXORQ    (SI), Z1, Z5
+	VPORQ     Z5, Z0, Z0
+	VPXORQ    64(SI), Z2, Z5
+	VPORQ     Z5, Z0, Z0
+	VPXORQ    128(SI), Z3, Z5
+	VPORQ     Z5, Z0, Z0
+	VPXORQ    192(SI), Z4, Z5
+	VPORQ     Z5, Z0, Z0
+	VMOVDQU64 Z1, (SI)
+	VMOVDQU64 Z2, 64(SI)
+	VMOVDQU64 Z3, 128(SI)
+	VMOVDQU64 Z4, 192(SI)
+	ADDQ      $0x00000008, CX
+	CMPQ      CX, DX
+	JB        row
+
+row_done:
+	VPTESTMQ Z0, Z0, K1
+	KORTESTB K1, K1
+	SETNE    AL
+	MOVB     AL, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func relaxLongAVX512(cells *uint64, rows *int32, count int, arcs *int32) bool
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·relaxLongAVX512(SB), NOSPLIT, $0-33
+	MOVQ         cells+0(FP), AX
+	MOVQ         rows+8(FP), CX
+	MOVQ         count+16(FP), DX
+	MOVQ         arcs+24(FP), BX
+	LEAQ         (CX)(DX*8), DX
+	MOVQ         $0x0000000000000000, SI
+	VMOVQ        SI, X0
+	VPBROADCASTQ X0, Z0
+	CMPQ         CX, DX
+	JAE          row_done
+
+row:
+	MOVL      (CX), SI
+	SHLQ      $0x08, SI
+	ADDQ      AX, SI
+	MOVL      4(CX), DI
+	ADDQ      DI, DI
+	LEAQ      (BX)(DI*8), DI
+	VMOVDQU64 (SI), Z1
+	VMOVDQU64 64(SI), Z2
+	VMOVDQU64 128(SI), Z3
+	VMOVDQU64 192(SI), Z4
+	CMPQ      BX, DI
+	JAE       arc_done
+
+arc:
+	VPBROADCASTQ 8(BX), Z5
+	MOVL         (BX), R8
+	SHLQ         $0x08, R8
+	ADDQ         AX, R8
+	VPADDQ       (R8), Z5, Z6
+	VMINPD       Z6, Z1, Z1
+	VPADDQ       64(R8), Z5, Z6
+	VMINPD       Z6, Z2, Z2
+	VPADDQ       128(R8), Z5, Z6
+	VMINPD       Z6, Z3, Z3
+	VPADDQ       192(R8), Z5, Z5
+	VMINPD       Z5, Z4, Z4
+	ADDQ         $0x00000010, BX
 	CMPQ         BX, DI
 	JB           arc
 

@@ -13,16 +13,17 @@ const Strip = 128
 func Infinite[T Cell]() T { return ^T(0) >> 1 }
 
 // Pulls is a list of rows, each with the arcs that lead into it.
-type Pulls struct {
+type Pulls[L Length] struct {
 	// Rows has each row's number and, as its Length, how many of the Arcs are its own.
-	Rows, Arcs []Pair
+	Rows []Pair
+	Arcs []Arc[L]
 }
 
 // Relax lowers each listed row in turn to the least of its arcs' rows, each with the
 // arc's length added. A row is Strip cells. It reports whether any cell has changed.
-func Relax[T Cell](cells []T, p *Pulls) bool { return len(p.Arcs) > 0 && relax(cells, p) }
+func Relax[T Cell](cells []T, p *Pulls[int32]) bool { return len(p.Arcs) > 0 && relax(cells, p) }
 
-func relaxGo[T Cell](cells []T, p *Pulls) (changed bool) {
+func relaxGo[T Cell](cells []T, p *Pulls[int32]) (changed bool) {
 	arcs := p.Arcs
 	for _, r := range p.Rows {
 		row := (*[Strip]T)(cells[int(r.Vertex)*Strip:])
@@ -33,6 +34,35 @@ func relaxGo[T Cell](cells []T, p *Pulls) (changed bool) {
 			}
 		}
 		arcs, changed = arcs[r.Length:], changed || before != *row
+	}
+	return changed
+}
+
+// LongStrip is the number of searches that RelaxLong advances at once.
+const LongStrip = 32
+
+// LongRow is a row of RelaxLong.
+type LongRow [LongStrip]uint64
+
+// LongInfinite is the largest cell that RelaxLong takes, and twice the largest length. AVX2
+// has no minimum of 64-bit integers, but sums this small are in order as float64 too.
+const LongInfinite = 1 << 62
+
+// RelaxLong is Relax for lengths of 64 bits.
+func RelaxLong(rows []LongRow, p *Pulls[int64]) bool { return len(p.Arcs) > 0 && relaxLong(rows, p) }
+
+func relaxLongGo(rows []LongRow, p *Pulls[int64]) (changed bool) {
+	arcs := p.Arcs
+	for _, r := range p.Rows {
+		row := &rows[r.Vertex]
+		before := *row
+		for _, arc := range arcs[:r.Length] {
+			for i, cell := range &rows[arc.Vertex] {
+				row[i] = min(row[i], cell+uint64(arc.Length))
+			}
+		}
+		arcs = arcs[r.Length:]
+		changed = changed || before != *row
 	}
 	return changed
 }

@@ -9,7 +9,7 @@ func isVectorised[T Cell]() bool { return useAVX2 && cellBytes[T]() == 2 }
 
 func firstShort[T Cell](cells []T) *uint16 { return (*uint16)(unsafe.Pointer(&cells[0])) }
 
-func relax[T Cell](cells []T, p *Pulls) bool {
+func relax[T Cell](cells []T, p *Pulls[int32]) bool {
 	switch {
 	case !isVectorised[T]():
 		return relaxGo(cells, p)
@@ -17,6 +17,16 @@ func relax[T Cell](cells []T, p *Pulls) bool {
 		return relaxAVX512(firstShort(cells), &p.Rows[0].Vertex, len(p.Rows), &p.Arcs[0].Vertex)
 	}
 	return relaxAVX2(firstShort(cells), &p.Rows[0].Vertex, len(p.Rows), &p.Arcs[0].Vertex)
+}
+
+func relaxLong(rows []LongRow, p *Pulls[int64]) bool {
+	switch {
+	case useAVX512:
+		return relaxLongAVX512(&rows[0][0], &p.Rows[0].Vertex, len(p.Rows), &p.Arcs[0].Vertex)
+	case useAVX2:
+		return relaxLongAVX2(&rows[0][0], &p.Rows[0].Vertex, len(p.Rows), &p.Arcs[0].Vertex)
+	}
+	return relaxLongGo(rows, p)
 }
 
 func keepAbove[T Cell](dst []uint64, high, low []T, margin T) {

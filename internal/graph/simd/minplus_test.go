@@ -22,7 +22,7 @@ func testRelax[T Cell](t *testing.T) {
 	for trial := range 200 {
 		n := 1 + rng.IntN(6)
 		cells := cellsNear[T](rng, n*Strip, trial%2 == 0)
-		before, want, p := slices.Clone(cells), slices.Clone(cells), Pulls{}
+		before, want, p := slices.Clone(cells), slices.Clone(cells), Pulls[int32]{}
 		for range rng.IntN(5) {
 			row := Pair{rng.Int32N(int32(n)), rng.Int32N(4)}
 			p.Rows = append(p.Rows, row)
@@ -36,6 +36,33 @@ func testRelax[T Cell](t *testing.T) {
 			}
 		}
 		if changed := Relax(cells, &p); !slices.Equal(cells, want) || changed == slices.Equal(before, want) {
+			t.Fatalf("trial %d: wrong cells, or changed = %v", trial, changed)
+		}
+	}
+}
+
+func testRelaxLong(t *testing.T) {
+	rng := newRand()
+	// Of every size, since the smallest are subnormal as float64.
+	number := func() uint64 { return rng.Uint64N(1 << rng.IntN(62)) }
+	for trial := range 200 {
+		rows := make([]LongRow, 1+rng.IntN(6))
+		for i := range len(rows) * LongStrip {
+			rows[i/LongStrip][i%LongStrip] = []uint64{number(), LongInfinite}[rng.IntN(2)]
+		}
+		before, want, p := slices.Clone(rows), slices.Clone(rows), Pulls[int64]{}
+		for range rng.IntN(5) {
+			row := Pair{rng.Int32N(int32(len(rows))), rng.Int32N(4)}
+			p.Rows = append(p.Rows, row)
+			for range row.Length {
+				arc := Arc[int64]{rng.Int32N(int32(len(rows))), int64(number())}
+				p.Arcs = append(p.Arcs, arc)
+				for i, cell := range want[arc.Vertex] {
+					want[row.Vertex][i] = min(want[row.Vertex][i], cell+uint64(arc.Length))
+				}
+			}
+		}
+		if changed := RelaxLong(rows, &p); !slices.Equal(rows, want) || changed == slices.Equal(before, want) {
 			t.Fatalf("trial %d: wrong cells, or changed = %v", trial, changed)
 		}
 	}

@@ -71,3 +71,19 @@ func squaresGo(dst *PanelRow, panel []PanelRow, point []float64) {
 		}
 	}
 }
+
+// MinPlus lowers dst to the least of the panel's rows, each with its length added. No
+// number is negative or NaN, and there is at least one length.
+func MinPlus(dst *PanelRow, panel []PanelRow, lengths []float64) {
+	minPlus(dst, panel[:len(lengths)], lengths)
+}
+
+func minPlusGo(dst *PanelRow, panel []PanelRow, lengths []float64) {
+	for k, length := range lengths {
+		for lane, rest := range &panel[k] {
+			if through := length + rest; through < dst[lane] {
+				dst[lane] = through
+			}
+		}
+	}
+}

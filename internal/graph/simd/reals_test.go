@@ -126,3 +126,22 @@ func testSquares(t *testing.T) {
 		}
 	}
 }
+
+func testMinPlus(t *testing.T) {
+	rng := newRand()
+	for range 100 {
+		lengths := randomReals(rng, 1+rng.IntN(20), 0, 99)
+		lengths[0] = math.Inf(1)
+		got := PanelRow(randomReals(rng, PanelWidth, 0, 99))
+		want, panel := got, make([]PanelRow, len(lengths))
+		for k, length := range lengths {
+			panel[k] = PanelRow(randomReals(rng, PanelWidth, 0, 99))
+			for lane := range want {
+				want[lane] = min(want[lane], length+panel[k][lane])
+			}
+		}
+		if MinPlus(&got, panel, lengths); got != want {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	}
+}

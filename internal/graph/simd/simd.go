@@ -33,8 +33,17 @@ func Count(words []uint64) (count int) {
 	return count
 }
 
-// Pair is a vertex and its distance from some other.
-type Pair struct{ Vertex, Length int32 }
+// Length is a distance in edges, or in the ticks of a graph with lengths.
+type Length interface{ int32 | int64 }
+
+// Arc is a vertex and its distance from some other.
+type Arc[L Length] struct {
+	Vertex int32
+	Length L
+}
+
+// Pair is an Arc whose distance counts edges.
+type Pair = Arc[int32]
 
 // Overlapping returns, as a prefix of out, the pairs whose vertex's mask shares a
 // lane with m. out is at least as long as pairs.
@@ -75,4 +84,6 @@ func Bits(words []uint64) iter.Seq[int] {
 }
 
 // Cell is a stored distance. It must be wide enough for the sum of two.
-type Cell interface{ uint8 | uint16 | uint32 }
+type Cell interface {
+	uint8 | uint16 | uint32 | uint64
+}

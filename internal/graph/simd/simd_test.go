@@ -28,6 +28,7 @@ var kernelTests = map[string]func(*testing.T){
 	"Reaching":     testReaching,
 	"Relax16":      testRelax[uint16],
 	"Relax32":      testRelax[uint32],
+	"RelaxLong":    testRelaxLong,
 	"KeepAbove16":  testKeepAbove[uint16],
 	"KeepAbove32":  testKeepAbove[uint32],
 	"BothWithin16": testBothWithin[uint16],
@@ -36,6 +37,7 @@ var kernelTests = map[string]func(*testing.T){
 	"Contest32":    testContest[uint32],
 	"RealFourth":   testRealFourth,
 	"Violation":    testViolation,
+	"MinPlus":      testMinPlus,
 	"Squares":      testSquares,
 }
 

@@ -48,17 +48,18 @@ func (p *Paths) Cost(members int) (row, table float64) {
 
 // Row is that of Space, by Dijkstra's algorithm.
 func (p *Paths) Row(dst []float64, source int32) {
-	q, _ := p.queues.Get().(*queue)
+	q, _ := p.queues.Get().(*Queue)
 	if q == nil {
-		q = new(queue)
+		q = new(Queue)
 	}
 	defer p.queues.Put(q)
 	for v := range p.Len() {
 		dst[v] = math.Inf(1)
 	}
 	dst[source] = 0
-	for q.start(source); !q.isEmpty(); {
-		v, distance := q.pop()
+	for q.Start(source); !q.IsEmpty(); {
+		v, key := q.Pop()
+		distance := math.Float64frombits(key)
 		if distance > dst[v] {
 			continue
 		}
@@ -66,7 +67,7 @@ func (p *Paths) Row(dst []float64, source int32) {
 		for i, w := range p.Neighbors(v) {
 			if through := distance + lengths[i]; through < dst[w] {
 				dst[w] = through
-				q.push(w, through)
+				q.Push(w, math.Float64bits(through))
 			}
 		}
 	}

@@ -1,29 +1,30 @@
 package metric
 
-import "math"
-
-// queue is Dijkstra's: a binary heap of vertices by distance, in which a vertex may
+// Queue is Dijkstra's: a binary heap of vertices by distance, in which a vertex may
 // stand again with a shorter one. container/heap's calls through an interface would
-// be most of a search's time.
-type queue struct{ entries []entry }
+// be most of a search's time. A distance in float64 goes by its bits, which are in the
+// same order and quicker to compare.
+type Queue struct{ entries []entry }
 
-// The key is a distance's bits, which are in the same order and quicker to compare.
 type entry struct {
 	key    uint64
 	vertex int32
 }
 
-func (q *queue) start(source int32) { q.entries = append(q.entries[:0], entry{0, source}) }
+// Start leaves only the source in the queue.
+func (q *Queue) Start(source int32) { q.entries = append(q.entries[:0], entry{0, source}) }
 
-func (q *queue) isEmpty() bool { return len(q.entries) == 0 }
+// IsEmpty reports whether nothing is left to Pop.
+func (q *Queue) IsEmpty() bool { return len(q.entries) == 0 }
 
-func (q *queue) push(v int32, distance float64) {
+// Push adds a vertex.
+func (q *Queue) Push(v int32, distance uint64) {
 	q.entries = append(q.entries, entry{})
-	q.rise(len(q.entries)-1, entry{math.Float64bits(distance), v})
+	q.rise(len(q.entries)-1, entry{distance, v})
 }
 
 // rise puts e into the hole at i, or as far above it as it belongs.
-func (q *queue) rise(i int, e entry) {
+func (q *Queue) rise(i int, e entry) {
 	entries := q.entries
 	for ; i > 0 && entries[(i-1)/2].key > e.key; i = (i - 1) / 2 {
 		entries[i] = entries[(i-1)/2]
@@ -31,8 +32,8 @@ func (q *queue) rise(i int, e entry) {
 	entries[i] = e
 }
 
-// pop lets the hole sink to a leaf, which takes no branch that is hard to predict.
-func (q *queue) pop() (v int32, distance float64) {
+// Pop takes a nearest vertex. It lets the hole sink to a leaf, which takes no branch that is hard to predict.
+func (q *Queue) Pop() (v int32, distance uint64) {
 	entries, last := q.entries, len(q.entries)-1
 	top, hole := entries[0], 0
 	for child := 1; child < last; child = 2*hole + 1 {
@@ -41,5 +42,5 @@ func (q *queue) pop() (v int32, distance float64) {
 	}
 	q.rise(hole, entries[last])
 	q.entries = entries[:last]
-	return top.vertex, math.Float64frombits(top.key)
+	return top.vertex, top.key
 }

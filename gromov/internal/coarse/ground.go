@@ -1,0 +1,40 @@
+package coarse
+
+import (
+	"context"
+
+	"github.com/hyptool/hyptool/gromov/internal/probe"
+	"github.com/hyptool/hyptool/gromov/internal/search"
+	"github.com/hyptool/hyptool/gromov/internal/shortcuts"
+	"github.com/hyptool/hyptool/internal/graph/simd"
+)
+
+// ground is where distances come from. The levels ask only that they are whole numbers
+// and a metric.
+type ground[T simd.Cell] interface {
+	// searchesAround returns a maker of searches that reach some vertices, and the memory of each.
+	searchesAround(reached []int32) (newSearches func() searches[T], bytes int64)
+	// improve climbs from a quadruple among all vertices, and offers what it finds.
+	improve(ctx context.Context, from search.Quad)
+	plan(*solver[T]) plan
+}
+
+// searches has the methods of shortcuts.Searches.
+type searches[T simd.Cell] interface {
+	Reset()
+	At(v int32) []T
+	Run(context.Context)
+}
+
+// hops is the ground of a graph whose distances count edges.
+type hops[T simd.Cell] struct {
+	problem *search.Problem
+	network *shortcuts.Network[int32]
+}
+
+func (h hops[T]) searchesAround(reached []int32) (func() searches[T], int64) {
+	region := h.network.Around(reached, h.problem.Diameter.Upper)
+	return func() searches[T] { return shortcuts.NewSearches[T](region) }, shortcuts.SearchBytes[T](region)
+}
+
+func (h hops[T]) improve(ctx context.Context, from search.Quad) { probe.Improve(ctx, h.problem, from) }
