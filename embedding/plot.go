@@ -8,10 +8,10 @@ import (
 	"math/cmplx"
 	"slices"
 
-	"github.com/hyptool/hyptool/embedding/internal/disk"
 	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/learning/pointset"
+	"github.com/hyptool/hyptool/internal/render/disk"
 	"github.com/hyptool/hyptool/internal/render/display"
 	"github.com/hyptool/hyptool/internal/system/parallel"
 	"github.com/hyptool/hyptool/manifold"

@@ -24,7 +24,10 @@ type canvas struct {
 
 // WritePNG writes the same picture as WriteSVG.
 func (p *Picture) WritePNG(w io.Writer) error {
-	c := canvas{image.NewRGBA(image.Rect(0, 0, pixels*width, pixels*height)), vector.NewRasterizer(pixels*width, pixels*height)}
+	c := canvas{
+		image:  image.NewRGBA(image.Rect(0, 0, pixels*width, pixels*height)),
+		shapes: vector.NewRasterizer(pixels*width, pixels*height),
+	}
 	c.box(0, 0, width, height)
 	c.paint(paper)
 	if p.hasRim {
@@ -41,19 +44,18 @@ func (p *Picture) WritePNG(w io.Writer) error {
 		c.dot(d)
 	}
 	c.paint(dotInk)
-	for _, layer := range []struct {
-		ink  color.NRGBA
-		draw func(label)
-	}{
-		{veil, func(l label) { c.box(l.left-1, l.top, l.width+2, lineHeight) }},
-		{namedInk, func(l label) { c.dot(l.namedDot()) }},
-		{textInk, c.text},
-	} {
-		for _, l := range p.labels {
-			layer.draw(l)
-		}
-		c.paint(layer.ink)
+	for _, l := range p.labels {
+		c.box(l.left-1, l.top, l.width+2, lineHeight)
 	}
+	c.paint(veil)
+	for _, l := range p.labels {
+		c.dot(l.namedDot())
+	}
+	c.paint(namedInk)
+	for _, l := range p.labels {
+		c.text(l)
+	}
+	c.paint(textInk)
 	return png.Encode(w, c.image)
 }
 
@@ -78,6 +80,7 @@ func (c canvas) box(left, top, across, down float64) {
 	c.polygon(complex(left, top), complex(left+across, top), complex(left+across, top+down), complex(left, top+down))
 }
 
+// dot is a polygon with more corners the larger it is.
 func (c canvas) dot(d dot) {
 	corners := make([]complex128, 12+int(d.radius))
 	for i := range corners {
@@ -86,6 +89,7 @@ func (c canvas) dot(d dot) {
 	c.polygon(corners...)
 }
 
+// arc goes out along one side of the line and back along the other, in more pieces the more it bulges.
 func (c canvas) arc(a arc) {
 	pieces := 1 + int(math.Sqrt(4*cmplx.Abs(a.to-a.from)*math.Abs(a.bend)))
 	corners := make([]complex128, 2*(pieces+1))
@@ -107,7 +111,8 @@ func (c canvas) text(l label) {
 				return inPixels(pen + complex(fromUnits(segment.Args[i].X), fromUnits(segment.Args[i].Y)))
 			}
 			// A TrueType outline is closed, and has no cubic curves.
-			switch x, y := point(0); segment.Op {
+			x, y := point(0)
+			switch segment.Op {
 			case sfnt.SegmentOpMoveTo:
 				c.shapes.MoveTo(x, y)
 			case sfnt.SegmentOpLineTo:

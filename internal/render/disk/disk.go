@@ -1,4 +1,4 @@
-// Package disk draws a graph in the Poincaré disk, as SVG or PNG.
+// Package disk draws in the Poincaré disk: a graph, as SVG or PNG, or points by their classes, as SVG.
 package disk
 
 import (
@@ -6,11 +6,12 @@ import (
 	"math/cmplx"
 )
 
-// Scene is what to draw. Points are complex numbers in the closed unit disk.
+// Scene is a graph to draw. Points are complex numbers in the closed unit disk.
 type Scene struct {
 	Points []complex128
 	Edges  [][2]int32
-	// Ranking lists the nodes, the most important first. Up to MostLabels of them get their Name, where there is room.
+	// Ranking lists the nodes, the most important first.
+	// Up to MostLabels of them get their Name, where there is room.
 	Ranking    []int32
 	Name       func(node int32) string
 	MostLabels int
@@ -54,35 +55,55 @@ func place(z complex128) complex128 {
 
 // Draw lays out a scene.
 func Draw(s Scene) *Picture {
-	p, hasArc, hasDot := &Picture{hasRim: !s.IsFlat}, map[[2]complex128]bool{}, map[complex128]bool{}
+	p := &Picture{hasRim: !s.IsFlat}
+	p.addArcs(s)
+	shown := p.addDots(s)
+	p.addLabels(s, shown)
+	return p
+}
+
+func (p *Picture) addArcs(s Scene) {
+	isDrawn := map[[2]complex128]bool{}
 	for _, edge := range s.Edges {
 		z, w := s.Points[edge[0]], s.Points[edge[1]]
 		a := arc{from: place(z), to: place(w)}
-		if ends := [2]complex128{a.from, a.to}; a.from != a.to && !hasArc[ends] {
-			// The geodesic leaves z along (w − z)/(1 − z̄w). Turning y down turns the angle round.
-			if !s.IsFlat {
-				a.bend = cmplx.Phase(1 - cmplx.Conj(z)*w)
-			}
-			hasArc[ends], p.arcs = true, append(p.arcs, a)
+		ends := [2]complex128{a.from, a.to}
+		if a.from == a.to || isDrawn[ends] {
+			continue
 		}
+		isDrawn[ends] = true
+		// The geodesic leaves z along (w − z)/(1 − z̄w). Turning y down turns the angle round.
+		if !s.IsFlat {
+			a.bend = cmplx.Phase(1 - cmplx.Conj(z)*w)
+		}
+		p.arcs = append(p.arcs, a)
 	}
-	largest := min(max(60/math.Sqrt(float64(len(s.Points))), 1.5), 4)
-	var shown []int32
+}
+
+// addDots returns the node of each dot: the most important of those in its place.
+func (p *Picture) addDots(s Scene) (shown []int32) {
+	// The more dots there are, the smaller, so that together they cover about the same area.
+	const leastSize, mostSize, markedSize = 1.5, 4, 5
+	sizeInMiddle := min(max(60/math.Sqrt(float64(len(s.Points))), leastSize), mostSize)
+	isDrawn := map[complex128]bool{}
 	for _, node := range s.Ranking {
 		z := s.Points[node]
-		if at := place(z); !hasDot[at] {
-			size := largest
-			if !s.IsFlat {
-				size *= 1 - 0.5*real(z*cmplx.Conj(z))
-			}
-			if node == s.Marked {
-				size = 5
-			}
-			hasDot[at], p.dots, shown = true, append(p.dots, dot{at, size}), append(shown, node)
+		d := dot{at: place(z), radius: sizeInMiddle}
+		if isDrawn[d.at] {
+			continue
 		}
+		isDrawn[d.at] = true
+		switch {
+		case node == s.Marked:
+			d.radius = markedSize
+		case !s.IsFlat:
+			// Dots shrink to half on the crowded rim.
+			d.radius *= 1 - 0.5*real(z*cmplx.Conj(z))
+		}
+		p.dots = append(p.dots, d)
+		shown = append(shown, node)
 	}
-	p.addLabels(s, shown)
-	return p
+	return shown
 }
 
 // Dots returns the number of places at which there is a node.

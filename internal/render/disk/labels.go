@@ -45,39 +45,55 @@ type label struct {
 	node             dot
 }
 
+// overlaps reports whether two labels would touch, or one would cover the other's dot.
 func (l label) overlaps(other label) bool {
 	const air = 4
-	covers := func(l label, d dot) bool {
-		return l.left-2 < real(d.at) && real(d.at) < l.left+l.width+2 && l.top-2 < imag(d.at) && imag(d.at) < l.top+lineHeight+2
-	}
-	return l.left < other.left+other.width+air && other.left < l.left+l.width+air && l.top < other.top+lineHeight && other.top < l.top+lineHeight ||
-		covers(l, other.node) || covers(other, l.node)
+	sharesColumns := l.left < other.left+other.width+air && other.left < l.left+l.width+air
+	sharesRows := l.top < other.top+lineHeight && other.top < l.top+lineHeight
+	return sharesColumns && sharesRows || l.covers(other.node) || other.covers(l.node)
 }
 
-// addLabels takes the nodes of the dots. It gives each label the first free place beside its dot, outwards first.
+func (l label) covers(d dot) bool {
+	const air = 2
+	x, y := real(d.at), imag(d.at)
+	return l.left-air < x && x < l.left+l.width+air && l.top-air < y && y < l.top+lineHeight+air
+}
+
+func (l label) isOnPaper() bool {
+	return l.left > 0 && l.left+l.width < width && l.top > 0 && l.top+lineHeight < height
+}
+
+// corners lists where the label's top left corner may go: on each side of its dot, outwards first.
+func (l label) corners() []complex128 {
+	x, y := real(l.node.at), imag(l.node.at)
+	gap := l.node.radius + 3
+	right, left := complex(x+gap, y-lineHeight/2), complex(x-gap-l.width, y-lineHeight/2)
+	below, above := complex(x-l.width/2, y+gap), complex(x-l.width/2, y-gap-lineHeight)
+	if x < real(middle) {
+		right, left = left, right
+	}
+	if y < imag(middle) {
+		below, above = above, below
+	}
+	return []complex128{right, below, left, above}
+}
+
+// addLabels takes the nodes of the dots, and gives each label the first free place beside its dot.
 func (p *Picture) addLabels(s Scene, nodes []int32) {
+	// Each try looks at every label so far, so this bounds the time where no room is left.
 	const mostTried = 20_000
 	for i, node := range nodes[:min(len(nodes), mostTried)] {
 		if len(p.labels) >= s.MostLabels {
 			return
 		}
-		l := label{text: shorten(s.Name(node)), node: p.dots[i]}
+		l := label{text: shorten(strings.Map(visible, s.Name(node)), mostLetters), node: p.dots[i]}
 		for _, letter := range l.text {
 			_, advance := glyph(letter)
 			l.width += advance
 		}
-		x, y, gap := real(l.node.at), imag(l.node.at), l.node.radius+3
-		right, left := [2]float64{x + gap, y - lineHeight/2}, [2]float64{x - gap - l.width, y - lineHeight/2}
-		below, above := [2]float64{x - l.width/2, y + gap}, [2]float64{x - l.width/2, y - gap - lineHeight}
-		if x < real(middle) {
-			right, left = left, right
-		}
-		if y < imag(middle) {
-			below, above = above, below
-		}
-		for _, corner := range [][2]float64{right, below, left, above} {
-			l.left, l.top = corner[0], corner[1]
-			if isInside := l.left > 0 && l.left+l.width < width && l.top > 0 && l.top+lineHeight < height; isInside && !slices.ContainsFunc(p.labels, l.overlaps) {
+		for _, corner := range l.corners() {
+			l.left, l.top = real(corner), imag(corner)
+			if l.isOnPaper() && !slices.ContainsFunc(p.labels, l.overlaps) {
 				p.labels = append(p.labels, l)
 				break
 			}
@@ -85,13 +101,16 @@ func (p *Picture) addLabels(s Scene, nodes []int32) {
 	}
 }
 
-func shorten(name string) string {
-	letters := []rune(strings.Map(func(r rune) rune {
-		if unicode.IsGraphic(r) {
-			return r
-		}
-		return ' '
-	}, name))
+// visible gives a space for a character that cannot be drawn.
+func visible(r rune) rune {
+	if unicode.IsGraphic(r) {
+		return r
+	}
+	return ' '
+}
+
+func shorten(name string, mostLetters int) string {
+	letters := []rune(name)
 	if len(letters) > mostLetters {
 		letters = append(letters[:mostLetters-1], '…')
 	}

@@ -3,6 +3,7 @@ package disk
 import (
 	"bytes"
 	"encoding/xml"
+	"image"
 	"image/png"
 	"math"
 	"math/cmplx"
@@ -91,5 +92,28 @@ func TestFormats(t *testing.T) {
 	}
 	if onArc := cmplx.Rect(1.025*math.Sqrt2-419.76/radius, math.Pi/4); redAt(onArc) > 200 || redAt(0.4+0.4i) != uint32(ground.R) {
 		t.Errorf("the arc has the red %d, and its chord %d", redAt(onArc), redAt(0.4+0.4i))
+	}
+}
+
+func TestClassesKeepThumbnailsApartAndTheLegendShort(t *testing.T) {
+	c := Classes{
+		Members: []Member{{At: 0.5i, Class: 1, Name: "<a>"}, {At: 0.51i}, {At: -0.5, Class: 44}},
+		Image:   func(int) image.Image { return image.NewGray(image.Rect(0, 0, 2, 2)) },
+	}
+	for class := range 45 {
+		c.Names = append(c.Names, strconv.Itoa(class))
+	}
+	var file bytes.Buffer
+	var parsed struct {
+		Dots       []string `xml:"g>circle>title"`
+		Thumbnails []string `xml:"g>title"`
+		Legend     []string `xml:"g>text"`
+	}
+	if err := c.WriteSVG(&file); err != nil || xml.Unmarshal(file.Bytes(), &parsed) != nil {
+		t.Fatal(err, file.String())
+	}
+	if !slices.Equal(parsed.Dots, []string{"1: <a>", "0", "44"}) || !slices.Equal(parsed.Thumbnails, []string{"1: <a>", "44"}) ||
+		!slices.Equal(parsed.Legend[39:], []string{"39", "and 5 more"}) || !bytes.Contains(file.Bytes(), []byte(`cx="550" cy="230"`)) {
+		t.Errorf("the SVG has %+v", parsed)
 	}
 }
