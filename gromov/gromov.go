@@ -71,6 +71,15 @@ type subject interface {
 
 // measure searches here or on a cluster, with or without a checkpoint.
 func measure(ctx context.Context, s subject, options Options, tuning search.Tuning) (Result, error) {
+	r, err := searchAnywhere(ctx, s, options, tuning)
+	// A gap is about the whole graph. Without one, each component needs its own δ.
+	const scaling = 1 + 1e-6 // for the rounding in scaledDelta
+	isApart := r.UpperBound-r.Delta > scaling*options.Gap || options.Gap == 0 && r.Largest.UpperBound > r.Largest.Delta
+	r.WithinRounding = err == nil && isApart
+	return r, err
+}
+
+func searchAnywhere(ctx context.Context, s subject, options Options, tuning search.Tuning) (Result, error) {
 	switch {
 	case options.Slurm.Tasks > 0:
 		return splitOverArray(ctx, s, options)

@@ -24,6 +24,10 @@ type Result struct {
 	// UpperBound is a proven bound on δ, and Exact says that it equals Delta.
 	UpperBound float64 `json:"upper_bound"`
 	Exact      bool    `json:"exact"`
+	// WithinRounding says that the search ended by itself with bounds, overall or in Largest,
+	// farther apart than Options.Gap. The data is then a tree metric but for its rounding to
+	// float32 or to six or more digits: that alone could account for the upper bound.
+	WithinRounding bool `json:"-"`
 	// Largest describes the component with the most nodes. Ties go to the most
 	// edges, then to the lowest node ID.
 	Largest Component `json:"largest_component"`

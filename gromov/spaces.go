@@ -98,6 +98,10 @@ func (s spaceSubject) search(ctx context.Context, run *run) (Result, error) {
 		p.Unchecked = true
 		p.Upper = 2 * distances.Longest
 	}
+	if points, ok := s.whole.(*metric.Points); ok && points.Geometry == metric.Poincare {
+		p.Hyperbolic = true
+		p.Upper = realvalued.HyperbolicCeiling
+	}
 	if len(s.members) < s.whole.Len() {
 		p.Space = metric.Subset{Whole: s.whole, Members: s.members}
 	}

@@ -23,6 +23,8 @@ type weightedMeasurement struct {
 	best       realvalued.Candidate
 	// upper covers every block that has been closed.
 	upper float64
+	// diameter is that of the largest component, if it is one block whose search has told it, or else 0.
+	diameter float64
 }
 
 type weightedBlock struct {
@@ -40,7 +42,7 @@ func weightedDelta(ctx context.Context, g graphmetric.Network, run *run) (Result
 
 	diameter := math.NaN()
 	if run.Gap == 0 || m.upper <= m.best.Value {
-		diameter = metric.Diameter(lingering, g.LargestComponent().Space(0))
+		diameter = m.findDiameter(lingering)
 	}
 	r := summarize(m.blocks, m.components, diameter)
 	r.setBounds(m.best.Value, m.upper, m.best.Quad)
@@ -48,6 +50,19 @@ func weightedDelta(ctx context.Context, g graphmetric.Network, run *run) (Result
 		err = ctx.Err()
 	}
 	return r, err
+}
+
+// findDiameter returns that of the largest component, or NaN if ctx ends.
+func (m *weightedMeasurement) findDiameter(ctx context.Context) float64 {
+	if m.diameter > 0 {
+		return m.diameter
+	}
+	return realvalued.GraphDiameter(ctx, &realvalued.Problem{
+		Space:  m.graph.LargestComponent().Space(0),
+		Team:   m.team,
+		Memory: searchMemory(m.Memory, m.graph),
+		Tuning: m.tuning,
+	})
 }
 
 // openBlocks solves the tiny blocks and probes the others, largest first, and returns
@@ -138,6 +153,9 @@ func (m *weightedMeasurement) record(b *weightedBlock) {
 func (m *weightedMeasurement) close(b *weightedBlock) {
 	c := &m.components[b.component]
 	c.upper, m.upper = max(c.upper, b.Upper), max(m.upper, b.Upper)
+	if b.component == m.largest && len(b.Labels) == int(m.blocks.Components[m.largest].Vertices) {
+		m.diameter = b.Diameter
+	}
 }
 
 // scaledDelta measures a graph whose edges all have one length, by counting edges.

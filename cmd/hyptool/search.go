@@ -119,15 +119,14 @@ func (c *call) remarkOnSearch(r gromov.Result, reason string, stopped error) {
 	if r.SampledFrom > 0 {
 		c.console.Noticef("δ is that of %d random points out of %d, and a lower bound for them all", r.Nodes, r.SampledFrom)
 	}
+	if r.WithinRounding {
+		c.console.Noticef("the search ended at bounds that are within the rounding of the input: as far as its digits tell, " +
+			"this is a tree metric, whose δ is 0")
+	}
 	if stopped == nil {
 		return
 	}
 	c.console.Noticef("%s with %s ≤ δ ≤ %s", reason, printer.Number(r.Delta), printer.Number(r.UpperBound))
-	// In a tree metric that was rounded, every set comes close to δ and none is pruned.
-	const mayBeRounding = 1e-4
-	if gap := r.UpperBound - r.Delta; gap > 0 && gap < mayBeRounding*r.Largest.Diameter {
-		c.console.Noticef("bounds this close may differ only by the input's rounding: --gap %.1g accepts them", 2*gap)
-	}
 	if errors.Is(stopped, gromov.ErrMemoryLimit) && !c.isGraph() {
 		c.console.Noticef("the distances of %d points do not fit: give --sample N to measure fewer, such as 2000, "+
 			"or use hyptool report", r.Nodes)

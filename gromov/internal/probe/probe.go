@@ -67,6 +67,13 @@ func Improve(ctx context.Context, p *search.Problem, from search.Quad) {
 	}
 }
 
+// Spread returns what Run would set as the Spread of a graph.
+func Spread(g adjacency.Graph) int {
+	level := make([]uint32, g.Vertices())
+	reached := new(adjacency.BFS).Run(g, level, 0)
+	return spread(level, int(level[reached[len(reached)-1]]))
+}
+
 // spread returns the number of levels of a search that hold the middle three quarters of
 // the vertices.
 func spread(level []uint32, eccentricity int) (levels int) {

@@ -58,8 +58,9 @@ func newApexSearch(table *metric.Table, coarse *coarse, noise float64) *apexSear
 func clampCell(value int) uint16 { return uint16(min(max(value, 0), simd.Never)) }
 
 // run takes the possible neighbouring corners nearest first, each as a, with those
-// before it as b. So ac is the longer of the two sides.
-func (s *apexSearch) run(ctx context.Context, c int, wanted float64) apexResult {
+// before it as b. So ac is the longer of the two sides. It gives up once it has tried more
+// triples than patience.
+func (s *apexSearch) run(ctx context.Context, c int, wanted float64, patience int) apexResult {
 	s.apex, s.wanted, s.floor, s.apexResult = c, wanted, s.coarse.floor(wanted), apexResult{}
 	s.listCorners()
 	clear(s.nearness)
@@ -72,7 +73,7 @@ func (s *apexSearch) run(ctx context.Context, c int, wanted float64) apexResult 
 		s.profiles = slices.Repeat([]uint16{simd.Never}, min(2*len(s.corners), s.table.N)*stride)
 	}
 
-	for i := 0; i < len(s.corners) && ctx.Err() == nil; i++ {
+	for i := 0; i < len(s.corners) && s.Triples <= patience && ctx.Err() == nil; i++ {
 		a, ac := int(uint32(s.corners[i])), int(s.corners[i]>>32)
 		lead := s.measureLead(a, s.profiles[i*stride:][:stride])
 		simd.Reaching(s.partners, s.coarse.diagonalsAt(a), s.leads, s.nearness, simd.Floors{

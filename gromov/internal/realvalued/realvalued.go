@@ -1,5 +1,8 @@
-// Package realvalued finds δ of a finite metric space from its table of distances,
-// exact to rounding. The notation is that of package search: values are h = 2δ.
+// Package realvalued finds δ of a finite metric space, exact to rounding. The notation is
+// that of package search: values are h = 2δ.
+//
+// Wide graphs go to package coarse (wide.go). All else is searched in its table of distances:
+// by apexes, as follows, or in hyperbolic space by windows (hyperbolic.go) if that is cheaper.
 //
 // # The apex
 //
@@ -29,6 +32,7 @@ package realvalued
 
 import (
 	"context"
+	"math"
 	"sync"
 
 	"github.com/hyptool/hyptool/gromov/internal/search"
@@ -47,8 +51,10 @@ type Problem struct {
 	Labels []int32
 	// Unchecked says that the distances may break the triangle inequality.
 	Unchecked bool
+	// Hyperbolic says that the points lie in hyperbolic space of curvature −1.
+	Hyperbolic bool
 	Bounds
-	// Diameter is set once the table is known.
+	// Diameter is set if the search comes to know it.
 	Diameter float64
 
 	Team   *parallel.Team
@@ -70,9 +76,27 @@ func (p *Problem) Bytes() int64 {
 // IsTiny reports whether Solve is as quick as Probe, and needs no memory to speak of.
 func (p *Problem) IsTiny() bool { return p.Space.Len() <= max(3, p.Tuning.TinyVertices) }
 
-// Solve settles the problem, unless ctx ends. It returns fault.ErrMemoryLimit if the table
-// does not fit, and a *metric.Flaw if that is no metric.
+// Solve settles the problem, unless ctx ends or it is a tree metric to within the rounding
+// of the input. It returns fault.ErrMemoryLimit if what it needs does not fit, and a
+// *metric.Flaw if the distances are no metric.
 func Solve(ctx context.Context, p *Problem) error {
+	g, isGraph := p.Space.(*metric.Paths)
+	if !isGraph || p.IsTiny() {
+		return p.solveTable(ctx)
+	}
+	// Only the table shows that a graph is a tree metric. Probe has bounded the diameter.
+	tableFits := p.Bytes() <= p.Memory
+	if tableFits && (!p.isWide(g) || !p.Tuning.NoGuessing && p.mayBeRoundedTree(p.Best.Value, p.noise/metric.Rounding)) {
+		return p.solveTable(ctx)
+	}
+	err := p.solveWide(ctx, g)
+	if err != nil && tableFits {
+		return p.solveTable(ctx)
+	}
+	return err
+}
+
+func (p *Problem) solveTable(ctx context.Context) error {
 	if !p.IsTiny() && p.Bytes() > p.Memory {
 		return fault.ErrMemoryLimit
 	}
@@ -137,6 +161,16 @@ func (p *Problem) tryAll(table *metric.Table) {
 const apexesInWave = 64
 
 func (p *Problem) prune(ctx context.Context, table *metric.Table, tableKey func() ledger.Key) {
+	windowCost := math.Inf(1)
+	if p.Hyperbolic {
+		windowCost = p.windowCost(table)
+	}
+	// The coarse table alone takes about so many nanoseconds for a cell.
+	const setUp = 30
+	if windowCost < setUp*float64(table.N*table.N) {
+		p.searchWindows(ctx, table, tableKey)
+		return
+	}
 	coarse, rooted := newCoarse(ctx, p.Team, table, p.Space)
 	if ctx.Err() != nil {
 		return
@@ -148,6 +182,16 @@ func (p *Problem) prune(ctx context.Context, table *metric.Table, tableKey func(
 		return
 	}
 	p.cap(ceiling)
+	patience := math.MaxInt
+	switch {
+	case p.Settled():
+		return
+	case p.mayBeRoundedTree(p.Upper, p.Diameter):
+		patience = patienceWithRounding(table.N)
+	case p.Hyperbolic && windowCost < p.apexCost(ctx, newApexSearch(table, coarse, p.noise), apexes, windowCost):
+		p.searchWindows(ctx, table, tableKey)
+		return
+	}
 
 	key := sync.OnceValue(func() ledger.Key { return ledger.Hash(tableKey(), coarse.key(ctx, p.Team, table), p.noise) })
 	searches := sync.Pool{New: func() any { return newApexSearch(table, coarse, p.noise) }}
@@ -160,14 +204,18 @@ func (p *Problem) prune(ctx context.Context, table *metric.Table, tableKey func(
 	}
 	// One loop runs over as many waves as have the same target, which suits a ledger's tasks.
 	for triples := 0; !isOver(); {
-		todo, wanted := apexes, p.wanted()
-		subject := func() []any { return []any{"apexes", key(), wanted} }
+		todo, wanted, hasGivenUp := apexes, p.wanted(), false
+		subject := func() []any { return []any{"apexes", key(), wanted, patience} }
 		ledger.Ordered(ctx, p.Ledger, p.Team, subject, len(todo), apexesInWave, func(i int) apexResult {
 			s := searches.Get().(*apexSearch)
 			defer searches.Put(s)
-			return s.run(ctx, todo[i].point, wanted)
+			return s.run(ctx, todo[i].point, wanted, patience)
 		}, func(i int, found apexResult) bool {
 			p.offer(found.Best)
+			if found.Triples > patience {
+				hasGivenUp = true
+				return false
+			}
 			if triples += found.Triples; (i+1)%apexesInWave != 0 && i+1 < len(todo) {
 				return true
 			}
@@ -178,7 +226,7 @@ func (p *Problem) prune(ctx context.Context, table *metric.Table, tableKey func(
 			}
 			return ctx.Err() == nil && p.wanted() == wanted && !isOver()
 		})
-		if ctx.Err() != nil {
+		if hasGivenUp || ctx.Err() != nil {
 			return
 		}
 	}

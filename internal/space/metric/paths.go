@@ -78,6 +78,9 @@ func (p *Paths) Table(ctx context.Context, team *parallel.Team, members []int32)
 	if len(members) < p.Len() || !slices.IsSorted(members) {
 		return tableFromRows(ctx, team, p, members)
 	}
+	if p.IsDense() {
+		return p.closure(ctx, team)
+	}
 	// The row of a vertex follows from those of its neighbours, far more cheaply than
 	// by a search. So an independent set, low degrees first, needs none.
 	derived := make([]bool, p.Len())
