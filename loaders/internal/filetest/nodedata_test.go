@@ -37,9 +37,11 @@ func describeNodes(n *dataset.Nodes) string {
 		if n.Labels != nil && n.Labels[node] >= 0 {
 			text.WriteString("=" + n.Classes[n.Labels[node]])
 		}
-		for part, members := range [][]int32{n.Split.Train, n.Split.Validation, n.Split.Test} {
-			if slices.Contains(members, node) {
-				text.WriteString("/" + partition.Words[part][0])
+		for _, split := range n.Splits() {
+			for part, members := range partition.Members(&split) {
+				if slices.Contains(*members, node) {
+					text.WriteString("/" + partition.Words[part][0])
+				}
 			}
 		}
 		text.WriteString(" ")
@@ -166,8 +168,10 @@ var folderTests = map[string]folderTest{
 		want: "0[0 0 0 0] 1[0 0 3.5 0] 2[0 0 0 0] 3[0 0 0 0] 0~3|1|2"},
 }
 
-func TestDataSetFolders(t *testing.T) {
-	for name, test := range folderTests {
+func TestDataSetFolders(t *testing.T) { checkFolders(t, folderTests) }
+
+func checkFolders(t *testing.T, tests map[string]folderTest) {
+	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
 			content := files{}
 			maps.Copy(content, test.base)

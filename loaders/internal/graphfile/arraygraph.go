@@ -17,7 +17,7 @@ func readGraphArrays(c *collector) error {
 	c.format = a.Format()
 	c.isBipartite = c.Options.Bipartite
 	c.isMirrored = true
-	if prefix, isSparse := a.SparsePrefix(arrays.AdjacencyPrefixes...); isSparse {
+	if prefix, isSparse := a.AdjacencyPrefix(); isSparse {
 		return readSparseGraph(c, a, prefix)
 	}
 	opened, name, err := a.OpenTable(a.GraphName())

@@ -28,11 +28,12 @@ func (r *nodeReader) readBundle(s stream.Source) (b *bundle, err error) {
 	if err != nil || s.NPZ == nil {
 		return b, err
 	}
-	// The selection concerns the edges alone.
-	_, selected := s.Options.Selection()
-	s.Options.Select = ""
 	s.Notices = nil
 	a := &arrays.File{Source: &s}
+	_, selected := s.Options.Selection()
+	graphArrays := arraysOfGraph(a, selected)
+	// The selection concerns the edges alone.
+	s.Options.Select = ""
 	if len(a.Unopened()) == 1 {
 		// The only array is the graph, whatever its name.
 		return b, nil
@@ -49,8 +50,20 @@ func (r *nodeReader) readBundle(s stream.Source) (b *bundle, err error) {
 	if err != nil {
 		return nil, err
 	}
-	b.tell(a, selected)
+	b.tell(a, graphArrays)
 	return b, nil
+}
+
+// arraysOfGraph returns the names that belong to the graph, or none if it went by its shape alone.
+func arraysOfGraph(a *arrays.File, selected string) (names []string) {
+	if prefix, isSparse := a.AdjacencyPrefix(); isSparse {
+		for _, part := range arrays.SparseParts {
+			names = append(names, prefix+part)
+		}
+	} else if name := cmp.Or(selected, a.GraphName()); name != "" {
+		names = []string{name, "edge_weight", "edge_attr"}
+	}
+	return names
 }
 
 func readBundledFeatures(a *arrays.File, graph string) (*nodeFile, error) {
@@ -96,7 +109,7 @@ func (r *nodeReader) readBundledLabels(a *arrays.File, graph string) (*nodeFile,
 }
 
 // tell says what else was read, and what was not.
-func (b *bundle) tell(a *arrays.File, selected string) {
+func (b *bundle) tell(a *arrays.File, graphArrays []string) {
 	var parts []string
 	if b.features != nil {
 		parts = append(parts, fmt.Sprintf("the features from %q", b.features.array))
@@ -110,14 +123,8 @@ func (b *bundle) tell(a *arrays.File, selected string) {
 	if len(parts) > 0 {
 		a.Notice("also read %s", strings.Join(parts, ", "))
 	}
-	graph := cmp.Or(selected, a.GraphName())
-	prefix, isSparse := a.SparsePrefix(arrays.AdjacencyPrefixes...)
-	unread := slices.DeleteFunc(a.Unopened(), func(name string) bool {
-		part, isOfMatrix := strings.CutPrefix(name, prefix)
-		isOfMatrix = isSparse && isOfMatrix && slices.Contains(arrays.SparseParts, part)
-		return name == graph || isOfMatrix || strings.HasPrefix(name, "edge_")
-	})
-	if len(unread) > 0 && (graph != "" || isSparse) {
+	unread := slices.DeleteFunc(a.Unopened(), func(name string) bool { return slices.Contains(graphArrays, name) })
+	if len(unread) > 0 && graphArrays != nil {
 		a.Notice("did not read %.40q", problem.Few(unread))
 	}
 	b.Notices = append(b.Notices, a.Notices...)

@@ -54,6 +54,9 @@ func (r *nodeReader) findFiles(name string) (planetoid string, err error) {
 		return "", problem.At(0, "Planetoid files are a whole data set: "+
 			"drop NodeOptions.Edges, NodeOptions.Features, NodeOptions.Labels and NodeOptions.Split")
 	}
+	if planetoid != "" && o.LabelColumn != "" {
+		return "", problem.At(0, "Planetoid files have only one kind of label: drop NodeOptions.LabelColumn")
+	}
 	return planetoid, err
 }
 

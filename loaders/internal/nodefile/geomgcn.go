@@ -73,16 +73,29 @@ func geomSplitsIn(folder string) map[string][]string {
 // geomHeadings finds the headings node_id, feature and label.
 func geomHeadings(t *table.Table) (headings table.Row, found bool) {
 	for _, r := range t.Sample[:min(len(t.Sample), table.MaxTitleRows+1)] {
-		list, _, _ := strings.Cut(table.Simplify(string(r.Cell(1))), "(")
-		if r.Column("node_id") == 0 && list == "feature" && r.Column("label") == 2 && table.AllEmpty(r.Fields[3:]) {
+		if r.Column("node_id") >= 0 && r.Column("label") >= 0 && geomListColumn(r) >= 0 {
 			return r, true
 		}
 	}
 	return table.Row{}, false
 }
 
+// geomListColumn returns the position of the lists, or -1. Beside other columns of features, it is just one more.
+func geomListColumn(headings table.Row) int {
+	isList := func(heading []byte) bool {
+		name, _, _ := strings.Cut(table.Simplify(string(heading)), "(")
+		return name == "feature"
+	}
+	if len(table.FilledColumns(headings, nil, len(headings.Fields))) != 3 {
+		return -1
+	}
+	return slices.IndexFunc(headings.Fields, isList)
+}
+
 func readGeomFeatures(f *nodeFile, t *table.Table, headings table.Row) error {
 	all := &featureLists{file: f}
+	nameColumn, listColumn := headings.Column("node_id"), geomListColumn(headings)
+	width := 1 + max(nameColumn, listColumn, headings.Column("label"))
 	var (
 		fields [][]byte
 		list   []float32
@@ -104,22 +117,22 @@ func readGeomFeatures(f *nodeFile, t *table.Table, headings table.Row) error {
 			return problem.At(l.Number, "%v", err)
 		case table.AllEmpty(fields):
 			continue
-		case len(fields) < 3 || !table.AllEmpty(fields[3:]):
+		case len(fields) < width || !table.AllEmpty(fields[width:]):
 			return problem.At(l.Number, "the row has %s: give a node, its features with commas between them, "+
 				"and its label", problem.Count(len(fields), "field"))
 		}
-		list, err = appendList(list[:0], l.Number, fields[1])
+		list, err = appendList(list[:0], l.Number, fields[listColumn])
 		if err != nil {
 			return err
 		}
-		if err := all.add(l.Number, string(fields[0]), list); err != nil {
+		if err := all.add(l.Number, string(fields[nameColumn]), list); err != nil {
 			return err
 		}
 	}
 	f.isHeaded = true
 	_, areEven := all.usualLength()
 	// The actors' heading is feature(feature_amount:931).
-	areIndices := bytes.Contains(headings.Fields[1], []byte("feature_amount"))
+	areIndices := bytes.Contains(headings.Fields[listColumn], []byte("feature_amount"))
 	return all.finish(areEven && !areIndices)
 }
 
