@@ -63,7 +63,8 @@ func geomSplitsIn(folder string) map[string][]string {
 	for _, entry := range entries {
 		set, rest, isSplit := strings.Cut(strings.ToLower(entry.Name()), "_split_0.6_0.2_")
 		number, isArrays := strings.CutSuffix(rest, ".npz")
-		if _, isNumbered := table.WholeNumber([]byte(number)); isSplit && isArrays && isNumbered && !stream.IsHidden(set) {
+		_, isNumbered := table.WholeNumber([]byte(number))
+		if isSplit && isArrays && isNumbered && !stream.IsHidden(set) {
 			sets[set] = append(sets[set], entry.Name())
 		}
 	}

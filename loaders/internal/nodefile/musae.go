@@ -197,7 +197,8 @@ func explainJSON(err error) error {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return problem.CutShort(0, "the end of the JSON")
 	case isSyntax && errors.Is(err, jsontext.ErrDuplicateName):
-		return problem.At(0, "the node %.60q is listed twice: keep one list for each node", syntax.JSONPointer.LastToken())
+		return problem.At(0, "the node %.60q is listed twice: keep one list for each node",
+			syntax.JSONPointer.LastToken())
 	case isSyntax:
 		return problem.At(0, "the JSON is malformed at byte %d (%v): mend it, or %s",
 			syntax.ByteOffset+1, syntax.Err, problem.FetchAgain)
