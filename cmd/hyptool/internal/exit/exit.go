@@ -131,6 +131,9 @@ func SubjectOf(err error) string {
 func Unreadable(file string, err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && file != "-" {
 		file = pathErr.Path
+		if StatusOf(err) == BadInput {
+			err = fault.Unusablef("%w", pathErr.Err)
+		}
 	}
 	if StatusOf(err) == Failed {
 		err = fault.Unusablef("%w", WithoutPath(err))
