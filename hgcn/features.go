@@ -151,8 +151,10 @@ func (m matrix) tensor(p *nn.Pass) nn.Tensor {
 	return p.Sparse(m.Columns, m.Offsets, m.Indices, m.Values)
 }
 
-// scaled returns a function that gives the scaled rows of some nodes.
-func (in *inputs) scaled(f *dataset.Features, scaling string) func(nodes []int32) matrix {
+// rowSource gives the scaled rows of some nodes.
+type rowSource func(nodes []int32) matrix
+
+func (in *inputs) scaled(f *dataset.Features, scaling string) rowSource {
 	// A column is filled if every row stores it: because the features are dense, or because
 	// centring moves its zeros. A row starts as a copy of blank, which has those columns' scaled
 	// zeros. A value then overwrites its place there, or else is appended.

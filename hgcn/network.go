@@ -46,7 +46,7 @@ type view struct {
 	hops []*nn.Neighborhood
 }
 
-func (d *design) view(ctx context.Context, g *csr.Graph, features func(nodes []int32) matrix, nodes []int32) (*view, error) {
+func (d *design) view(ctx context.Context, g *csr.Graph, features rowSource, nodes []int32) (*view, error) {
 	if d.Model == mlp {
 		return &view{features: features(nodes), hops: make([]*nn.Neighborhood, d.Layers)}, nil
 	}

@@ -13,7 +13,6 @@ import (
 	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/learning/classifier"
-	"github.com/hyptool/hyptool/internal/learning/scores"
 	"github.com/hyptool/hyptool/nn"
 )
 
@@ -41,17 +40,21 @@ func (o PredictOptions) Validate() error {
 	return oneOf("PredictOptions.Coordinates", o.Coordinates, inBall, poincare, tangent)
 }
 
-// PredictionSummary has the model's Kind, Curvature and IsPartial, the number of Rows, and the
-// Classification scores of so many Scored items of the ScoredSet. Caveats say why they may mislead.
-type PredictionSummary = classifier.Summary
+// Answers is all of a Prediction but the embedding. Its fields are:
+//
+//	Labels         each node's likeliest class, as a position in the model's Classes
+//	Probabilities  a row for each node, and a column for each class; for links, one for each pair
+//	Kind, Curvature, IsPartial
+//	               those of the model
+//	Rows           the number of nodes or pairs
+//	Accuracy, BalancedAccuracy, MacroF1, MajorityAccuracy
+//	               the scores of so many Scored items of the ScoredSet, "test" or "labelled"
+//	Notices        what the user should know, and Caveats: why the scores may mislead
+type Answers = classifier.Prediction
 
-// Prediction is what a model says of some data. As JSON it is its summary and notices.
+// Prediction is what a model says of some data.
 type Prediction struct {
-	PredictionSummary
-	// Labels has each node's likeliest class, as a position in the model's Classes.
-	Labels []int32
-	// Probabilities has a row for each node and a column for each class; for links, one value for each pair.
-	Probabilities []float32
+	Answers
 	// Embedding has a row for each node, and Dim columns: the last hidden layer.
 	Embedding []float32
 	Dim       int
@@ -60,17 +63,10 @@ type Prediction struct {
 	Precise []float64
 	// Test lists the nodes that a classifier is scored on: the test nodes of the data's split, and of
 	// several splits, of the one that it was trained on. It is empty if the data has no split.
-	Test    []int32
-	Notices []string
+	Test []int32
 
-	graph   *csr.Graph
-	classes []string
-	pairs   [][2]int32
-}
-
-// MarshalJSON implements json.Marshaler.
-func (p Prediction) MarshalJSON() ([]byte, error) {
-	return classifier.JSON(p.PredictionSummary, p.Notices)
+	graph *csr.Graph
+	pairs [][2]int32
 }
 
 // Predict applies the model to all nodes of the data, which may be another graph with the
@@ -98,21 +94,18 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Nodes, options Predic
 		return nil, err
 	}
 
-	p := &Prediction{
-		PredictionSummary: PredictionSummary{Kind: m.Kind(), Curvature: m.curvature, IsPartial: m.IsPartial()},
-		Embedding:         embedding,
-		Dim:               len(embedding) / nodes,
-		Notices:           notices,
-		graph:             data.Graph,
-		classes:           about.Classes,
-		pairs:             slices.Clone(options.Pairs),
-	}
+	p := &Prediction{Embedding: embedding, Dim: len(embedding) / nodes, graph: data.Graph}
 	if about.Task == link {
-		p.judgePairs(logits)
+		p.judgePairs(logits, options.Pairs)
 	} else {
-		p.findTestNodes(data, about.SplitSum)
-		p.classify(logits, data)
+		test, doubts := testNodes(data, about.SplitSum)
+		items := classifier.Items{Name: p.name, Labels: data.Labels, Classes: data.Classes, Test: test}
+		p.Answers = classifier.Predict(logits, about.Classes, items)
+		p.Test = test
+		notices = append(notices, doubts...)
 	}
+	p.Kind, p.Curvature, p.IsPartial = m.Kind(), m.Curvature(), m.IsPartial()
+	p.Notices = notices
 	if about.hasBall() && options.Coordinates != tangent {
 		p.mapToBall(m.curvature, options.Coordinates == poincare || options.Coordinates == inUnitBall)
 	}
@@ -140,26 +133,13 @@ func (m *Model) evaluate(v *view, options PredictOptions) (logits, embedding []f
 	return results[0], results[1], nil
 }
 
-func (p *Prediction) judgePairs(logits []float32) {
+func (p *Prediction) judgePairs(logits []float32, pairs [][2]int32) {
+	p.Answers = classifier.Unscored()
+	p.Rows = len(pairs)
+	p.pairs = slices.Clone(pairs)
 	for _, logit := range logits {
 		p.Probabilities = append(p.Probabilities, float32(1/(1+math.Exp(-float64(logit)))))
 	}
-	p.Rows = len(p.pairs)
-	// Pairs come without a truth, so every score is NaN.
-	classifier.Score(&p.PredictionSummary, classifier.Labelling{}, classifier.Labelling{}, nil)
-}
-
-func (p *Prediction) classify(logits []float32, data *dataset.Nodes) {
-	p.Labels = scores.Guesses(logits, len(p.classes))
-	scores.Softmax(logits, len(p.classes))
-	p.Probabilities = logits
-	p.Rows = len(p.Labels)
-	truth := classifier.Labelling{Labels: data.Labels, Classes: data.Classes}
-	classifier.Score(&p.PredictionSummary, p.labelling(), truth, p.Test)
-}
-
-func (p *Prediction) labelling() classifier.Labelling {
-	return classifier.Labelling{Labels: p.Labels, Classes: p.classes}
 }
 
 func (p *Prediction) name(node int) string { return p.graph.Name(int64(node)) }
@@ -167,8 +147,8 @@ func (p *Prediction) name(node int) string { return p.graph.Name(int64(node)) }
 // WriteCSV writes a row for each node, with the columns id, label, probability, and p_CLASS for
 // each class. For links it writes a row for each pair, with id1, id2 and probability.
 func (p *Prediction) WriteCSV(w io.Writer) error {
-	if len(p.classes) > 0 {
-		return p.labelling().WriteCSV(w, p.Probabilities, p.name)
+	if p.Labels != nil {
+		return p.Answers.WriteCSV(w)
 	}
 	headings := []string{"id1", "id2", "probability"}
 	return classifier.WriteTable(w, headings, len(p.pairs), func(i int) ([]string, []float32) {

@@ -78,18 +78,21 @@ func presetNames(preset string, g *csr.Graph) []string {
 func classifyPreset(name string) Settings {
 	presets := map[string]Settings{
 		regular: {
-			Scaling: unitL1, LearningRate: 0.01, Dropout: new(0.5), WeightDecay: new(5e-4), Epochs: 300, Patience: new(30),
+			Scaling: unitL1, LearningRate: 0.01, Dropout: new(0.5), WeightDecay: new(5e-4),
+			Epochs: 300, Patience: new(30),
 			Head: softmax, Bias: onOutput,
 			// With few labels, a learned α or curvature only serves to escape the weight decay.
 			Curvature: 0.001, LearnCurvature: new(false), LearnAlpha: new(false),
 		},
 		light: {
-			Scaling: unitL2, LearningRate: 0.03, Dropout: new(0.2), WeightDecay: new(1e-4), Epochs: 500,
+			Scaling: unitL2, LearningRate: 0.03, Dropout: new(0.2), WeightDecay: new(1e-4),
+			Epochs: 500,
 			// On TreeDepth a GCN's validation loss can stall for over 100 epochs before it falls.
 			Patience: new(0),
 		},
 		free: {
-			Scaling: standard, LearningRate: 0.03, Dropout: new(0.0), WeightDecay: new(1e-3), Epochs: 500, Patience: new(100),
+			Scaling: standard, LearningRate: 0.03, Dropout: new(0.0), WeightDecay: new(1e-3),
+			Epochs: 500, Patience: new(100),
 		},
 	}
 	return presets[name].or(searchedNetwork(mlr, bySum))
@@ -98,13 +101,16 @@ func classifyPreset(name string) Settings {
 func linkPreset(name string) Settings {
 	presets := map[string]Settings{
 		regular: {
-			Scaling: unitL2, LearningRate: 0.02, Dropout: new(0.5), WeightDecay: new(0.0), Epochs: 300, Patience: new(50),
+			Scaling: unitL2, LearningRate: 0.02, Dropout: new(0.5), WeightDecay: new(0.0),
+			Epochs: 300, Patience: new(50),
 		},
 		light: {
-			Scaling: unitL1, LearningRate: 0.02, Dropout: new(0.2), WeightDecay: new(5e-5), Epochs: 300, Patience: new(50),
+			Scaling: unitL1, LearningRate: 0.02, Dropout: new(0.2), WeightDecay: new(5e-5),
+			Epochs: 300, Patience: new(50),
 		},
 		free: {
-			Scaling: standard, LearningRate: 0.01, Dropout: new(0.0), WeightDecay: new(0.0), Epochs: 500, Patience: new(100),
+			Scaling: standard, LearningRate: 0.01, Dropout: new(0.0), WeightDecay: new(0.0),
+			Epochs: 500, Patience: new(100),
 		},
 	}
 	// A sum grows with the degree, and would push hubs away from their neighbours.

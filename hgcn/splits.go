@@ -25,22 +25,22 @@ func splitSum(split dataset.Split) uint32 {
 	return crc32.ChecksumIEEE(data)
 }
 
-// findTestNodes takes those of the model's own split, since the test nodes of one split are
+// testNodes returns those of the model's own split, since the test nodes of one split are
 // training nodes of the others.
-func (p *Prediction) findTestNodes(data *dataset.Nodes, sum uint32) {
+func testNodes(data *dataset.Nodes, sum uint32) (test []int32, notices []string) {
 	splits := data.Splits()
 	own := slices.IndexFunc(splits, func(split dataset.Split) bool { return splitSum(split) == sum })
-	p.Test = data.ForRun(max(own, 0)).Split.Test
+	test = data.ForRun(max(own, 0)).Split.Test
 	const doubt = "if it was trained on this graph, the scores may include nodes that it was trained on"
 	switch {
-	case data.Labels == nil || len(p.Test) == 0:
+	case data.Labels == nil || len(test) == 0:
 	case own >= 0 && len(splits) > 1:
-		p.Notices = append(p.Notices,
+		notices = append(notices,
 			fmt.Sprintf("the test set is that of split %d of %d, which the model was trained on", own+1, len(splits)))
 	case len(splits) > 1:
-		p.Notices = append(p.Notices,
-			"the test set is that of the first split, since the model knows none as its own: "+doubt)
+		notices = append(notices, "the test set is that of the first split, since the model knows none as its own: "+doubt)
 	case own < 0 && sum != 0:
-		p.Notices = append(p.Notices, "the model was trained on another split than the data's: "+doubt)
+		notices = append(notices, "the model was trained on another split than the data's: "+doubt)
 	}
+	return test, notices
 }

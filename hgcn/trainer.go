@@ -47,7 +47,7 @@ type trainer struct {
 // fitted is a scaling of the data's features.
 type fitted struct {
 	inputs
-	rows func(nodes []int32) matrix
+	rows rowSource
 }
 
 // network is a candidate with its parameters.
@@ -238,7 +238,8 @@ func evaluate(model *nn.Model, describe func(p *nn.Pass) []nn.Tensor) ([][]float
 	results, err := f.Run()
 	for _, values := range results {
 		if !scores.AreFinite(values) {
-			return nil, errors.New("the model's output is not finite: the features are far larger than those it was trained on")
+			return nil, errors.New("the model's output is not finite: " +
+				"the features are far larger than those it was trained on")
 		}
 	}
 	return results, err

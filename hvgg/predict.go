@@ -3,7 +3,6 @@ package hvgg
 import (
 	"context"
 	"errors"
-	"io"
 	"strconv"
 
 	"github.com/hyptool/hyptool/dataset"
@@ -22,27 +21,18 @@ type PredictOptions struct {
 	Memory  int64
 }
 
-// PredictionSummary has the model's Kind, Curvature and IsPartial, the number of Rows, and the
-// Scores of so many Scored images of the ScoredSet. Caveats say why they may mislead.
-type PredictionSummary = classifier.Summary
-
-// Prediction is the classes of some images. As JSON it is its summary and notices.
-type Prediction struct {
-	PredictionSummary
-	// Labels has the likeliest class of each image, as a position in the model's Classes.
-	Labels []int32
-	// Probabilities has a row for each image, and a column for each class.
-	Probabilities []float32
-	Notices       []string
-
-	images  *dataset.Images
-	classes []string
-}
-
-// MarshalJSON implements json.Marshaler.
-func (p Prediction) MarshalJSON() ([]byte, error) {
-	return classifier.JSON(p.PredictionSummary, p.Notices)
-}
+// Prediction is the classes of some images. Its method WriteCSV writes them as a table, with the
+// columns id, label, probability and p_CLASS. Its fields are:
+//
+//	Labels         each image's likeliest class, as a position in the model's Classes
+//	Probabilities  a row for each image, and a column for each class
+//	Kind, Curvature, IsPartial
+//	               those of the model
+//	Rows           the number of images
+//	Accuracy, BalancedAccuracy, MacroF1, MajorityAccuracy
+//	               the scores of so many Scored items of the ScoredSet, "test" or "labelled"
+//	Notices        what the user should know, and Caveats: why the scores may mislead
+type Prediction = classifier.Prediction
 
 // Predict classifies images of the size that the model was trained on. Their labels, if they
 // have any, serve only to score the prediction.
@@ -59,30 +49,15 @@ func (m *Model) Predict(ctx context.Context, images *dataset.Images, options Pre
 	if !scores.AreFinite(logits) {
 		return nil, errors.New("the model's output is not finite: its training had diverged")
 	}
-	classes := m.about.Classes
-	labels := scores.Guesses(logits, len(classes))
-	scores.Softmax(logits, len(classes))
-	p := &Prediction{
-		PredictionSummary: PredictionSummary{Kind: m.Kind(), Curvature: m.Curvature(), IsPartial: m.IsPartial()},
-		Labels:            labels,
-		Probabilities:     logits,
-		Notices:           parameters.Notices(),
-		images:            images,
-		classes:           classes,
-	}
-	p.Rows = len(labels)
-	truth := classifier.Labelling{Labels: images.Labels, Classes: images.Classes}
-	classifier.Score(&p.PredictionSummary, p.labelling(), truth, options.Test)
-	return p, nil
-}
-
-func (p *Prediction) labelling() classifier.Labelling {
-	return classifier.Labelling{Labels: p.Labels, Classes: p.classes}
-}
-
-// WriteCSV writes a row for each image, with the columns id, label, probability, and p_CLASS for each class.
-func (p *Prediction) WriteCSV(w io.Writer) error {
-	return p.labelling().WriteCSV(w, p.Probabilities, func(image int) string { return nameOf(p.images, image) })
+	p := classifier.Predict(logits, m.about.Classes, classifier.Items{
+		Name:    func(image int) string { return nameOf(images, image) },
+		Labels:  images.Labels,
+		Classes: images.Classes,
+		Test:    options.Test,
+	})
+	p.Kind, p.Curvature, p.IsPartial = m.Kind(), m.Curvature(), m.IsPartial()
+	p.Notices = parameters.Notices()
+	return &p, nil
 }
 
 // nameOf returns an image's name or, if it has none, its number.

@@ -83,7 +83,7 @@ func (c *call) predictionsFile() (*outfile.File, error) {
 }
 
 // finishPrediction writes the table and, unless that takes standard output, prints the scores.
-func (c *call) finishPrediction(file *outfile.File, write func(io.Writer) error, s hgcn.PredictionSummary) error {
+func (c *call) finishPrediction(file *outfile.File, write func(io.Writer) error, s hgcn.Answers) error {
 	c.console.Clear()
 	if err := file.Write(write); err != nil || file.Path == "-" {
 		return err
@@ -101,7 +101,7 @@ func (c *call) finishPrediction(file *outfile.File, write func(io.Writer) error,
 	return c.print(result)
 }
 
-func predictionResult(output string, s hgcn.PredictionSummary) printer.Result {
+func predictionResult(output string, s hgcn.Answers) printer.Result {
 	return printer.Result{
 		Value:   record.Of(s).With("output", output),
 		Columns: strings.Fields("model curvature output rows scored scored_set" + scoreColumns + "partial"),

@@ -55,11 +55,10 @@ func predictGraph(c *call, model *hgcn.Model, name string, embeddings *outfile.F
 		return err
 	}
 	if !hasTable {
-		summary := prediction.PredictionSummary
-		summary.Rows = data.Graph.NodeCount()
-		return c.print(predictionResult(embeddings.Path, summary))
+		prediction.Rows = data.Graph.NodeCount()
+		return c.print(predictionResult(embeddings.Path, prediction.Answers))
 	}
-	return c.finishPrediction(table, prediction.WriteCSV, prediction.PredictionSummary)
+	return c.finishPrediction(table, prediction.WriteCSV, prediction.Answers)
 }
 
 // pairsToJudge reads the file of --pairs, if there is one.

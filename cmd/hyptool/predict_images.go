@@ -27,5 +27,5 @@ func predictImages(c *call, model *hvgg.Model, name string) error {
 		return err
 	}
 	c.console.Notice(prediction.Notices...)
-	return c.finishPrediction(table, prediction.WriteCSV, prediction.PredictionSummary)
+	return c.finishPrediction(table, prediction.WriteCSV, *prediction)
 }

@@ -54,23 +54,47 @@ func graphTrainFlags() []cli.Flag {
 	const preset = "the preset's"
 	return []cli.Flag{
 		&cli.StringFlag{Name: "task", Value: "classify", Usage: "classify nodes or predict links: `classify|link`"},
-		&cli.StringFlag{Name: "preset", Value: "auto", Usage: "take the settings `auto|regular|light|free|thesis|thesis-citation|thesis-treedepth`"},
+		&cli.StringFlag{
+			Name:  "preset",
+			Value: "auto",
+			Usage: "take the settings `auto|regular|light|free|thesis|thesis-citation|thesis-treedepth`",
+		},
 		&cli.IntFlag{Name: "runs", Value: 1, Usage: "train `N` times, with consecutive seeds"},
 		&cli.IntFlag{Name: "dim", Value: 16, Usage: "give hidden layers `N` dimensions"},
 		&cli.IntFlag{Name: "layers", Value: 2, Usage: "use `N` layers before the head"},
 		&cli.IntFlag{Name: "epochs", Usage: "train for at most `N` epochs", DefaultText: preset},
-		&cli.IntFlag{Name: "patience", Usage: "stop after `N` epochs without a better validation score; 0 never does", DefaultText: preset},
+		&cli.IntFlag{
+			Name:        "patience",
+			Usage:       "stop after `N` epochs without a better validation score; 0 never does",
+			DefaultText: preset,
+		},
 		&cli.Float64Flag{Name: "lr", Usage: "Adam's learning rate `X`", DefaultText: preset},
 		&cli.Float64Flag{Name: "dropout", Usage: "drop the share `X` of each layer's inputs", DefaultText: preset},
 		&cli.Float64Flag{Name: "weight-decay", Usage: "add `X` times a weight to its gradient", DefaultText: preset},
 		&cli.StringFlag{Name: "head", Usage: "classify with `softmax|mlr|hypmlr`", DefaultText: preset},
 		&cli.StringFlag{Name: "activation", Usage: "follow hidden layers with `relu|none`", DefaultText: preset},
-		&cli.StringFlag{Name: "bias", Usage: "add a bias to a convolution's `messages|output|both|none`", DefaultText: preset},
+		&cli.StringFlag{
+			Name:        "bias",
+			Usage:       "add a bias to a convolution's `messages|output|both|none`",
+			DefaultText: preset,
+		},
 		&cli.StringFlag{Name: "aggregate", Usage: "take the weighted `sum|mean` of a neighbourhood", DefaultText: preset},
-		&cli.StringFlag{Name: "scaling", Usage: "scale rows or columns of the features: `l1|l2|standard|none`", DefaultText: preset},
-		&cli.Float64Flag{Name: "curvature", Usage: "fix the curvature at −`C`; with --learn-curvature, start there", DefaultText: preset},
+		&cli.StringFlag{
+			Name:        "scaling",
+			Usage:       "scale rows or columns of the features: `l1|l2|standard|none`",
+			DefaultText: preset,
+		},
+		&cli.Float64Flag{
+			Name:        "curvature",
+			Usage:       "fix the curvature at −`C`; with --learn-curvature, start there",
+			DefaultText: preset,
+		},
 		&cli.BoolFlag{Name: "learn-curvature", Usage: "learn the curvature; =false fixes it", DefaultText: preset},
-		&cli.BoolFlag{Name: "learn-alpha", Usage: "learn a scalar α for each convolution; =false fixes it at 1", DefaultText: preset},
+		&cli.BoolFlag{
+			Name:        "learn-alpha",
+			Usage:       "learn a scalar α for each convolution; =false fixes it at 1",
+			DefaultText: preset,
+		},
 	}
 }
 

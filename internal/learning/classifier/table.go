@@ -9,17 +9,16 @@ import (
 	"github.com/hyptool/hyptool/internal/render/spreadsheet"
 )
 
-// WriteCSV writes each item's name, its class, the probability of that, and those of all
-// classes. The probabilities have a row for each item.
-func (l Labelling) WriteCSV(w io.Writer, probabilities []float32, name func(item int) string) error {
+// WriteCSV writes a row for each item, with the columns id, label, probability, and p_CLASS for each class.
+func (p *Prediction) WriteCSV(w io.Writer) error {
 	headings := []string{"id", "label", "probability"}
-	for _, class := range l.Classes {
+	for _, class := range p.classes {
 		headings = append(headings, "p_"+class)
 	}
-	return WriteTable(w, headings, len(l.Labels), func(item int) ([]string, []float32) {
-		label := l.Labels[item]
-		all := probabilities[item*len(l.Classes):][:len(l.Classes)]
-		return []string{name(item), l.Classes[label]}, append([]float32{all[label]}, all...)
+	return WriteTable(w, headings, len(p.Labels), func(item int) ([]string, []float32) {
+		label := p.Labels[item]
+		all := p.Probabilities[item*len(p.classes):][:len(p.classes)]
+		return []string{p.name(item), p.classes[label]}, append([]float32{all[label]}, all...)
 	})
 }
 
