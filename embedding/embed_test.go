@@ -273,3 +273,14 @@ func TestLengthsOfZero(t *testing.T) {
 		t.Errorf("a path scores %+v", s)
 	}
 }
+
+func TestNodesAreFoundByAnySpelling(t *testing.T) {
+	names := []string{"3.0", "4", "4.0"}
+	g := must(newGraph(3, func(id int64) string { return names[id] }, [][2]int32{{0, 1}, {1, 2}}, nil))(t)
+	e := must(Read(bytes.NewReader(stored(t, must(Embed(t.Context(), g, Options{Method: "sarkar"}))(t)))))(t)
+	for name, want := range map[string]int64{"3": 0, "3.0": 0, "4": 1, "4.0": 2} {
+		if got, err := e.Node(name); err != nil || got != want {
+			t.Errorf("%q is node %d (%v), want %d", name, got, err, want)
+		}
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/hyptool/hyptool/embedding/internal/hierarchy"
 	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/graph/nodename"
 	"github.com/hyptool/hyptool/internal/learning/pointset"
 	"github.com/hyptool/hyptool/internal/space/graphmetric"
 	"github.com/hyptool/hyptool/internal/system/parallel"
@@ -67,6 +68,7 @@ func (e *Embedding) IsPartial() bool { return e.isPartial }
 func (e *Embedding) Graph() *csr.Graph { return e.graph }
 
 // Node returns the ID of the node with that name, or an error that suggests some. It takes linear time.
+// Another spelling will do, as for the readers: one that differs in NFC or blanks, or 3.0 for 3.
 func (e *Embedding) Node(name string) (int64, error) {
 	var alike []string
 	for id := range int64(e.graph.NodeCount()) {
@@ -75,6 +77,9 @@ func (e *Embedding) Node(name string) (int64, error) {
 		} else if len(alike) < 5 && len(other) >= len(name) && strings.EqualFold(other[:len(name)], name) {
 			alike = append(alike, other)
 		}
+	}
+	if id, found := nodename.NewIndex(e.graph.NodeCount(), e.graph.Name).Find(name); found {
+		return int64(id), nil
 	}
 	if len(alike) > 0 {
 		return 0, fault.Unusablef("there is no node %.60q, but there are %.60q", name, alike)

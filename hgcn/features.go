@@ -9,6 +9,7 @@ import (
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/dataset"
 	"github.com/hyptool/hyptool/internal/fault"
+	"github.com/hyptool/hyptool/internal/graph/nodename"
 	"github.com/hyptool/hyptool/internal/learning/verbatim"
 	"github.com/hyptool/hyptool/nn"
 )
@@ -63,13 +64,10 @@ func isMostlyZero(f *dataset.Features) bool {
 
 // oneHot gives each node a 1 in the column of its name, if that has one.
 func oneHot(g *csr.Graph, names []string) (_ *dataset.Features, unknown int) {
-	columnOf := make(map[string]int32, len(names))
-	for column, name := range names {
-		columnOf[name] = int32(column)
-	}
+	columns := nodename.NewIndex(len(names), func(column int64) string { return names[column] })
 	f := &dataset.Features{Columns: len(names), Offsets: []int32{0}, Indices: []int32{}, Names: names}
 	for node := range int64(g.NodeCount()) {
-		if column, isKnown := columnOf[g.Name(node)]; isKnown {
+		if column, isKnown := columns.Find(g.Name(node)); isKnown {
 			f.Indices = append(f.Indices, column)
 			f.Values = append(f.Values, 1)
 		}

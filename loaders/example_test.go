@@ -22,7 +22,7 @@ func ExampleReadGraph() {
 	// Output:
 	// csv 3 2
 	// took line 1 as headings (Options.Header=no reads it as an edge)
-	// read columns 2 and 3 of 3; every edge has length 1, unless Options.Weighted takes weights as lengths
+	// read columns 2 and 3 of 3; every edge has length 1
 	// merged 1 repeated or reversed edge
 }
 

@@ -24,6 +24,9 @@ type Options struct {
 	Columns []string
 	// Header says whether the first row holds headings: "yes" or "no".
 	Header string
+	// Comments says whether a line such as "#tag b" is a comment, "yes", or an edge, "no".
+	// With a blank after the # or %, it is always a comment.
+	Comments string
 	// Weighted keeps the file's weights as edge lengths.
 	Weighted bool
 	// WeightColumn names the weights by heading, position from 1, or attribute
@@ -52,6 +55,8 @@ func (o Options) Validate() error {
 		return fault.Unusablef("unknown format %q: use one of %s", o.Format, strings.Join(formatNames(), ", "))
 	case !lists.IsAmong(o.Header, "", "yes", "no"):
 		return fault.Unusablef("header is %q: use yes or no", o.Header)
+	case !lists.IsAmong(o.Comments, "", "yes", "no"):
+		return fault.Unusablef("comments is %q: use yes or no", o.Comments)
 	case !lists.IsAmong(o.As, "", "graph", "distances", "points"):
 		return fault.Unusablef("as is %q: use graph, distances or points", o.As)
 	case !lists.IsAmong(o.Decimal, "", "point", "comma"):

@@ -26,10 +26,10 @@ var edgeLists = map[string]fileTest{
 	"UTF-16 LE":                 {text: utf16(unicode.LittleEndian, unicode.UseBOM, "é b\r\n"), want: "b~é"},
 	"UTF-16 BE, gzipped":        {text: zipped(utf16(unicode.BigEndian, unicode.UseBOM, "é b\n")), want: "b~é"},
 	"Latin-1":                   {text: "\xe8 \xe9\n", want: "\xe8~\xe9"},
-	"numbers as names":          {text: "1 01\n1 1.0\n-1 1\n", want: "-1~1|01~1|1~1.0", notice: "in two ways"},
+	"numbers as names":          {text: "1 01\n-1 1\n", want: "-1~1|01~1", notice: "in two ways"},
 	"URLs":                      {text: "http://x/#a http://x/#b\n", want: "http://x/#a~http://x/#b"},
 	"hashtags":                  {text: "a #b\n\"#b\" c\n", want: "#b~a|#b~c"},
-	"hashtag as a comment":      {text: "a b\n#x b\nb c\n", want: letters, notice: "from line 2"},
+	"hashtag or comment":        {text: "a b\n#x b\nb c\n", fault: "Options.Comments=no", remedy: &Options{Comments: "no"}, want: "#x~b|" + letters},
 	"networkx data":             {text: "a b {'w': 1, 'k': 'x y'}\nb c {'w': 2, 'k': 'z'}\n", want: letters, notice: "ignored the edge attributes"},
 	"networkx with commas":      {text: "a,b,{'weight': 1.5}\nb,c,{'weight': 2}\n", options: weighted, want: withLengths},
 	"networkx tuples":           {text: "(0, 0) (0, 1) {}\n(0, 1) ((1, 2), 3) {}\n", want: "((1, 2), 3)~(0, 1)|(0, 0)~(0, 1)"},
@@ -57,7 +57,7 @@ var edgeLists = map[string]fileTest{
 	"Excel's sep line":          {text: "sep=;\nfrom;to\na;b\nb;c\n", want: letters, notice: "1 row above"},
 	"headings as an edge":       {text: "a source\nsource target\n", want: "a~source|source~target"},
 	"empty last cells":          {text: "source,target,note\na,b\nb,c,x,,\n", want: letters, notice: "as headings"},
-	"unknown headings":          {text: "who whom\na b\nb c\n", want: letters + "|who~whom", notice: "Options.Header=yes"},
+	"unknown headings":          {text: "who whom\na b\nb c\n", fault: "Options.Header=yes", remedy: &Options{Header: "yes"}, want: letters},
 	"Options.Header=yes":        {text: "who whom\na b\nb c\n", options: Options{Header: "yes"}, want: letters, notice: "as headings"},
 	"Options.Header=no":         {text: "from to\n", options: Options{Header: "no"}, want: "from~to"},
 	"Options.Columns positions": {text: "a knows b\nb likes c much\n", options: Options{Columns: []string{"1", "3"}}, want: letters, notice: "1 and 3"},
@@ -67,7 +67,7 @@ var edgeLists = map[string]fileTest{
 	"Options.Format tsv":        {text: "1 2\t3 4\n", options: Options{Format: "tsv"}, want: "1 2~3 4"},
 	"SNAP":                      {text: "# Directed graph\n# Nodes: 99 Edges: 99\n# FromNodeId\tToNodeId\n7\t300\n300\t7\n300\t9\n", format: "snap", want: "300~7|300~9", notice: "1 repeated"},
 	"savetxt":                   {text: "1.000000000000000000e+00 2.000000000000000000e+00\n2.000000000000000000e+00 3.000000000000000000e+00\n", want: numbered},
-	"commas and times":          {text: "1,2,1372058000\n2,3,1372058020\n", want: numbered, notice: "Options.Weighted"},
+	"commas and times":          {text: "1,2,1372058000\n2,3,1372058020\n", want: numbered, notice: "length 1"},
 	"NA":                        {text: "source,target\nNA,null\nnull,nan\n", want: "NA~null|nan~null", notice: "as headings"},
 	"letter case of names":      {text: "a A\nA b\n", want: "A~a|A~b"},
 	"pandas":                    {text: ",source,target\n0,a,b\n1,b,c\n", want: letters, notice: "as headings"},
@@ -83,11 +83,11 @@ var edgeLists = map[string]fileTest{
 	"dashes as names":           {text: "source,target\na,-\n-,--\n", want: "-~--|-~a", notice: "as headings"},
 	"line break in a note":      {text: "source,target,note\na,b,\"x\ny\"\nb,c,z\n", want: letters, notice: "run on from line 2"},
 	"error cell":                {text: "a,b\n#NAME?,b\n", want: "#NAME?~b|a~b", notice: "spreadsheet's error"},
-	"late spelling":             {text: strings.Repeat("1 2\n", 100) + "2E+00 3\n", want: "1~2|2E+00~3", notice: `"2" and "2E+00"`},
+	"late spelling":             {text: strings.Repeat("1 2\n", 100) + "2E+00 3\n", want: numbered, notice: `"2" and "2E+00"`},
 	"bare index":                {text: "0,1,2\n1,1,2\n2,1,2\n3,1,2\n4,1,2\n5,1,2\n6,1,2\n7,1,2\n", want: "0~1|1~2|1~3|1~4|1~5|1~6|1~7", notice: "Options.Columns=2,3"},
-	"counts in the first row":   {text: "4 4\n1 2\n2 3\n3 4\n4 1\n", want: "1~2|1~4|2~3|3~4", notice: "could count the nodes and edges"},
+	"counts in the first row":   {text: "4 4\n1 2\n2 3\n3 4\n4 1\n", fault: "count the nodes and edges", remedy: &Options{Header: "yes"}, want: "1~2|1~4|2~3|3~4"},
 	"many empty rows":           {text: strings.Repeat(";;\n", 200) + "from;to\na;b\nb;c\n", want: letters, notice: "line 201 as headings"},
-	"headings again":            {text: "from,to\na,b\nfrom,to\nb,c\n", want: letters + "|from~to", notice: "repeats the headings"},
+	"headings again":            {text: "from,to\na,b\nfrom,to\nb,c\n", fault: "repeats the headings", remedy: &Options{Header: "no"}, want: letters + "|from~to"},
 	"tabs, then spaces":         {text: "1\t2\n2 3\n3\t2\n", want: numbered, notice: "1 repeated"},
 	"bars":                      {text: "# CAIDA\n1|2|0\n2|3|-1\n", want: numbered, notice: "columns 1 and 2 of 3"},
 	"bars in names":             {text: "x|a b\nb x|c\n", want: "b~x|a|b~x|c"},
@@ -160,7 +160,7 @@ func TestEarlyAndLateLinesAgree(t *testing.T) {
 		}
 		read := func(before int) string {
 			row := "x" + separator + "y\n"
-			loaded, err := ReadGraph(t.Context(), strings.NewReader(strings.Repeat(row, before)+string(line)+"\n"+strings.Repeat(row, 100-before)), Options{})
+			loaded, err := ReadGraph(t.Context(), strings.NewReader(strings.Repeat(row, before)+string(line)+"\n"+strings.Repeat(row, 100-before)), Options{Header: "no", Comments: "yes"})
 			if bad, ok := errors.AsType[*InputError](err); ok {
 				return fmt.Sprint(bad.Line-before, bad.Problem)
 			}

@@ -18,8 +18,6 @@ const savedFiles = "../../../testdata/saved-files"
 
 // notYetRead has the numbers of the saved files whose kinds are not read yet.
 var notYetRead = []string{
-	"01", "02", "03", "04", "05", "09", "10", "11", "12", "13", "14", "15", "16", "19", "20", "22",
-
 	"06", "07", "08", "21", "23", "24", "26",
 
 	"17", "18", "34",

@@ -1,6 +1,7 @@
 package graphfile
 
 import (
+	"github.com/hyptool/hyptool/internal/graph/nodename"
 	"github.com/hyptool/hyptool/loaders/internal/lists"
 	"github.com/hyptool/hyptool/loaders/internal/problem"
 	"github.com/hyptool/hyptool/loaders/internal/stream"
@@ -34,12 +35,47 @@ func (r *edgeListReader) findMatrix() (*table.Grid, error) {
 		return g, nil
 	case !g.IsUnlikeEdges():
 		return nil, nil
-	case options.As == "graph" || options.Bipartite:
+	case options.As == "graph" || options.Bipartite || r.isEdgeIndex(g):
 		return g, nil
 	}
 	return nil, problem.At(g.Data[0].Number, "rows of %d numbers look like a matrix: "+
 		"give Options.As=graph if it is an adjacency matrix, Options.As=distances, "+
-		"or Options.As=points; or Options.Columns=1,2 if each row is an edge", len(g.Columns))
+		"or Options.As=points; or the columns of its ends, as in Options.Columns=1,2, if each row is an edge",
+		len(g.Columns))
+}
+
+// isEdgeIndex recognises PyTorch Geometric's two rows of node numbers, with an edge in each column.
+func (r *edgeListReader) isEdgeIndex(g *table.Grid) bool {
+	if !g.IsWhole || len(g.Data) != 2 || len(g.Columns) <= table.WidestEdgeList || r.Options.Format == "csv-matrix" ||
+		r.isBipartite || len(g.Data[0].Fields) != len(g.Data[1].Fields) {
+		return false
+	}
+	hasThirdNode := false
+	for _, row := range g.Data {
+		for _, column := range g.Columns {
+			digits, isWhole := nodename.Digits(stream.View(row.Cell(column)))
+			if !isWhole {
+				return false
+			}
+			hasThirdNode = hasThirdNode || digits != "0" && digits != "1"
+		}
+	}
+	return hasThirdNode
+}
+
+func readEdgeIndex(c *collector, g *table.Grid) error {
+	c.format = g.Format("edgelist")
+	c.isMirrored = true
+	c.Notices = append(c.Notices, g.Notices...)
+	c.Notice("took each of the %d columns as an edge (Options.As=points takes the two rows as points)", len(g.Columns))
+	for _, column := range g.Columns {
+		from, _ := nodename.Digits(stream.View(g.Data[0].Fields[column]))
+		to, _ := nodename.Digits(stream.View(g.Data[1].Fields[column]))
+		if err := c.edge(g.Data[0].Number, []byte(from), []byte(to)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // readAdjacencyMatrix joins rows to columns by name if both have names, and otherwise

@@ -2,6 +2,7 @@ package graphfile
 
 import (
 	"bytes"
+	"cmp"
 	"strconv"
 
 	"github.com/hyptool/hyptool/csr"
@@ -46,6 +47,14 @@ type collector struct {
 	// hidesIDs says that a label stands for an id that is more than a serial number,
 	// and hidesLabels that a node has a label which is not used.
 	hidesIDs, hidesLabels bool
+	// mergesSpellings is for formats whose nodes are only named by edges, or by isDeclared, which is by ID.
+	mergesSpellings bool
+	isDeclared      []bool
+	// tagged has comments that could be rows.
+	tagged []taggedRow
+	// checks may refuse the graph. firstRow is what they found, if it need not be the end.
+	checks   []func(*csr.Graph) error
+	firstRow FirstRow
 	// lastSteps may look at the graph, and replace it.
 	lastSteps []func(*csr.Graph) *csr.Graph
 	// These hold the names of an edge's ends while they are made up.
@@ -223,6 +232,14 @@ func (c *collector) entry(line, row, column int, value float64) error {
 }
 
 func (c *collector) finish() (*Loaded, error) {
+	loaded, err := c.build()
+	if err := cmp.Or(err, c.firstRow.Doubt); err != nil {
+		return nil, err
+	}
+	return loaded, nil
+}
+
+func (c *collector) build() (*Loaded, error) {
 	if wanted, _ := c.Options.Selection(); wanted > max(c.graphs, 1) {
 		return nil, problem.At(0, "the file holds only %s: lower Options.Select",
 			problem.Count(max(c.graphs, 1), "graph"))
@@ -236,6 +253,18 @@ func (c *collector) finish() (*Loaded, error) {
 		return nil, err
 	}
 	g := c.builder.Graph()
+	if c.mergesSpellings {
+		var err error
+		g, err = c.mergeSpellings(g)
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, check := range c.checks {
+		if err := check(g); err != nil {
+			return nil, err
+		}
+	}
 	if err := c.finishWeights(g); err != nil {
 		return nil, err
 	}

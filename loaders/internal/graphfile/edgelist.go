@@ -42,10 +42,8 @@ type edgeListReader struct {
 	// size is what a size line says, while the edges agree with it.
 	size *sizeLine
 	// only is the range of rows to read, of the seen so far, if it is not all of them.
-	only *[2]int
-	seen int
-	// doubtful counts the comments that would also pass for edges.
-	doubtful, firstDoubtful       int
+	only                          *[2]int
+	seen                          int
 	hasApostrophes, hasErrorCells bool
 	// blankNames has the nodes that blank lines name. They wait, to come after those of the edges.
 	blankNames [][]byte
@@ -57,6 +55,7 @@ func readGraphTable(c *collector, t stream.Text) error {
 	r := &edgeListReader{collector: c, weight: -1}
 	c.isBipartite = c.Options.Bipartite
 	r.OnLine = r.findBlankName
+	r.HasTags = c.Options.Comments == "no"
 	if err := r.recogniseCollection(t); err != nil {
 		return err
 	}
@@ -64,25 +63,15 @@ func readGraphTable(c *collector, t stream.Text) error {
 		return err
 	}
 	c.PrefersCommas = r.Separator == ';'
+	if c.Options.Comments == "" && !isOwnEdgeList(t) {
+		r.FindTags()
+	}
 	if len(r.Sample) > 0 {
-		find := table.Row.UsualEnds
-		if c.lineage != nil {
-			find = table.Row.LineageEnds
-		}
-		var err error
-		r.Layout, err = table.FindLayout(r.Sample, c.Options, find)
-		if err != nil {
-			return err
-		}
-		if matrix, err := r.findMatrix(); err != nil {
-			return err
-		} else if matrix != nil {
-			return readAdjacencyMatrix(c, matrix)
-		}
-		if err := r.settleColumns(t); err != nil {
+		if isMatrix, err := r.readLayout(t); isMatrix || err != nil {
 			return err
 		}
 	}
+	c.mergesSpellings = !isOwnEdgeList(t)
 	if c.format == "" {
 		c.format = r.Format("edgelist")
 	}
@@ -92,11 +81,34 @@ func readGraphTable(c *collector, t stream.Text) error {
 	return r.finishRows()
 }
 
+// readLayout finds where the edges are, or reads the whole table if it is a matrix.
+func (r *edgeListReader) readLayout(t stream.Text) (isMatrix bool, err error) {
+	find := table.Row.UsualEnds
+	if r.lineage != nil {
+		find = table.Row.LineageEnds
+	}
+	r.takeCountsLine()
+	r.Layout, err = r.FindLayout(r.Options, find)
+	if err != nil {
+		return false, err
+	}
+	matrix, err := r.findMatrix()
+	switch {
+	case err != nil:
+		return true, err
+	case matrix != nil && r.isEdgeIndex(matrix):
+		return true, readEdgeIndex(r.collector, matrix)
+	case matrix != nil:
+		return true, readAdjacencyMatrix(r.collector, matrix)
+	}
+	return false, r.settleColumns(t)
+}
+
 func (r *edgeListReader) settleColumns(t stream.Text) (err error) {
 	if r.Ends[0] == r.Ends[1] {
 		return problem.At(r.Headings.Number, "the headings %.40q do not say which columns are the ends of an edge: "+
-			"give Options.Columns, as in Options.Columns=1,2, "+
-			"or Options.As=points if each row is a point", r.Headings.First())
+			"give Options.Columns, as in Options.Columns=%s, "+
+			"or Options.As=points if each row is a point", r.Headings.First(), r.LikelyEnds())
 	}
 	if r.lineage != nil {
 		r.heedHeadings()
@@ -163,6 +175,9 @@ func (r *edgeListReader) addLine(l table.Line) (err error) {
 	}
 	if table.AllEmpty(r.fields) {
 		return nil
+	}
+	if dictionary != nil && len(r.fields) > 2 && len(r.Options.Columns) == 0 {
+		return r.spacedNames(l.Number)
 	}
 	if len(r.fields) != r.Width || len(r.fields) <= max(r.Ends[0], r.Ends[1]) {
 		if err := r.checkWidth(l.Number); err != nil {
@@ -233,13 +248,17 @@ func (r *edgeListReader) addComment(l table.Line) error {
 	if name, ok := bytes.CutPrefix(l.Text, []byte(isolatedPrefix)); ok {
 		return r.addIsolated(l.Number, bytes.Trim(name, " \t"))
 	}
-	if text := l.Text; len(text) > 1 && !stream.IsBlank(text[1]) && !stream.IsComment(text[1:]) && r.Width >= 2 {
-		if fields, _, _ := table.Split(r.fields[:0], text, r.Separator); len(fields) == r.Width {
-			r.doubtful++
-			if r.doubtful == 1 {
-				r.firstDoubtful = l.Number
-			}
-		}
+	if !table.IsTag(l.Text) || r.Options.Comments != "" || r.IsVerbatim || r.Separator == 0 {
+		return nil
+	}
+	separator, width := r.Separator, r.Width
+	if len(r.Sample) == 0 && !r.IsHeaded() {
+		// All rows are comments, so none has shown the separator.
+		separator = table.LikelySeparator(l.Text)
+		width = 2
+	}
+	if fields, _, _ := table.Split(r.fields[:0], l.Text, separator); len(fields) == width && width >= 2 {
+		r.keepTagged(l.Number, fields)
 	}
 	return nil
 }
@@ -256,7 +275,8 @@ func (r *edgeListReader) addIsolated(number int, name []byte) error {
 		name = unquoted
 	}
 	r.mayLackEdges = true
-	_, err := r.node(number, name)
+	id, err := r.node(number, name)
+	r.markDeclared(id)
 	return err
 }
 
@@ -272,9 +292,11 @@ func (r *edgeListReader) findBlankName(text []byte) error {
 
 func (r *edgeListReader) finishRows() error {
 	for _, name := range r.blankNames {
-		if _, err := r.node(0, name); err != nil {
+		id, err := r.node(0, name)
+		if err != nil {
 			return err
 		}
+		r.markDeclared(id)
 	}
 	r.NoticeJoined(&r.Notices)
 	if r.size != nil {
@@ -288,19 +310,21 @@ func (r *edgeListReader) finishRows() error {
 			r.Ends[0]+1, r.Ends[1]+1, r.Width, r.weight+1)
 	case r.Width > 3 || r.Width == 3 &&
 		!slices.ContainsFunc(r.Headings.Fields, func(heading []byte) bool { return len(heading) == 0 }):
-		r.Notice("read columns %d and %d of %d; "+
-			"every edge has length 1, unless Options.Weighted takes weights as lengths",
-			r.Ends[0]+1, r.Ends[1]+1, r.Width)
+		offer := ""
+		if r.SuggestsLengths(r.Sample) {
+			offer = ", unless Options.Weighted takes weights as lengths"
+		}
+		r.Notice("read columns %d and %d of %d; every edge has length 1%s", r.Ends[0]+1, r.Ends[1]+1, r.Width, offer)
 	}
-	if r.doubtful > 0 {
-		r.Notice("skipped as comments %s that could be edges, from line %d on: quote a name that starts with # or %%",
-			problem.Count(r.doubtful, "line"), r.firstDoubtful)
+	if r.rows == 0 && len(r.tagged) > 0 {
+		return r.tagged[0].refusal()
 	}
+	r.checks = append(r.checks, r.doubtTags)
 	if !r.IsHeaded() && r.Options.Header == "" && r.rows > 1 {
-		r.lastSteps = append(r.lastSteps, r.doubtFirstRow)
+		r.checks = append(r.checks, r.doubtCounts, r.doubtFirstRow)
 	}
 	if r.IsHeaded() && r.Width > max(r.Ends[0], r.Ends[1]) {
-		r.lastSteps = append(r.lastSteps, r.doubtLaterHeadings)
+		r.checks = append(r.checks, r.doubtLaterHeadings)
 	}
 	if r.hasApostrophes && r.Separator == ',' && r.IsNamed {
 		r.lastSteps = append(r.lastSteps, unguardFormulas)
@@ -327,6 +351,7 @@ func shortenSavetxtNames(g *csr.Graph) *csr.Graph {
 	})
 }
 
+// RenamedIfDistinct leaves the graph as it is if two nodes would get one name.
 func RenamedIfDistinct(g *csr.Graph, rename func(string) string) *csr.Graph {
 	if renamed, err := g.Renamed(func(id int64) string { return rename(g.Name(id)) }); err == nil {
 		return renamed
@@ -334,5 +359,5 @@ func RenamedIfDistinct(g *csr.Graph, rename func(string) string) *csr.Graph {
 	return g
 }
 
-// unguardFormulas undoes what writeCSV does for spreadsheets.
+// unguardFormulas undoes what the writer of CSV does for spreadsheets.
 func unguardFormulas(g *csr.Graph) *csr.Graph { return RenamedIfDistinct(g, spreadsheet.Unguard) }

@@ -23,6 +23,33 @@ func Read(s stream.Source) (*Loaded, error) {
 	return c.finish()
 }
 
+// FirstRow tells of a first edge whose names never recur, which may have been headings.
+type FirstRow struct {
+	// Notice is the one of the graph's notices that says so, or is empty.
+	Notice string
+	// Doubt, if set, is the error to give unless something else settles the matter.
+	Doubt error
+}
+
+// Edges is a graph whose first row the other files of a data set may settle.
+type Edges struct {
+	Loaded
+	FirstRow
+}
+
+// ReadEdges is Read for a data set's graph.
+func ReadEdges(s stream.Source) (*Edges, error) {
+	c := newCollector(s)
+	if err := c.read(); err != nil {
+		return nil, err
+	}
+	loaded, err := c.build()
+	if err != nil {
+		return nil, err
+	}
+	return &Edges{Loaded: *loaded, FirstRow: c.firstRow}, nil
+}
+
 func (c *collector) read() error {
 	if c.HoldsArrays() {
 		return readGraphArrays(c)

@@ -30,9 +30,57 @@ const (
 	edgeOrSize
 	// commentedSize is a comment that may once have been a size line.
 	commentedSize
+	// countsLine is a first row "n m" above wider ones, and headedCounts one that the user called headings.
+	countsLine
+	headedCounts
 	konectSize
 	ogbSize
 )
+
+// takeCountsLine takes a first row "n m" out of the sample, if it can be no edge.
+func (r *edgeListReader) takeCountsLine() {
+	first := r.Sample[0]
+	below := r.Sample[1:]
+	counts, _ := table.WholeNumbers(first.First())
+	width := table.UsualWidth(below)
+	if len(counts) != 2 || counts[0] < 2 || counts[1] < len(below) || width < 2 || width > table.WidestEdgeList ||
+		r.size != nil || r.Options.Format == "csv-matrix" {
+		return
+	}
+	kind := headedCounts
+	if r.Options.Header != "yes" {
+		if r.Options.Header == "no" ||
+			!lists.InAll(below, func(row table.Row) bool { return len(row.Fields) == width && width > 2 }) {
+			return
+		}
+		kind = countsLine
+	}
+	nodes := numbering{line: first.Number, first: 1, counts: [2]int{counts[0], counts[0]}}
+	r.size = &sizeLine{numbering: nodes, entries: counts[1], kind: kind}
+	r.Sample = below
+	r.firstEdgeLine = first.Number + 1
+	r.Options.Header = "no"
+}
+
+// applyCountsLine declares the nodes if the line counts the rows, and they are numbered as it says.
+func (r *edgeListReader) applyCountsLine() error {
+	s := r.size
+	isExact := s.seen == s.entries || s.seen == 2*s.entries
+	switch {
+	case !isExact && s.kind == countsLine:
+		return problem.At(s.line, "this line could count the nodes and edges, but %d rows follow and not %d: %s; "+
+			"give Options.Header=yes to skip it, or Options.Format=adjlist if rows list neighbours",
+			s.seen, s.entries, problem.FetchAgain)
+	case !isExact:
+		r.Notice("took line %d as headings (Options.Header=no reads it as an edge)", s.line)
+		return nil
+	}
+	r.Notice("took line %d as the counts of nodes and edges", s.line)
+	if !s.fits() || r.isBipartite {
+		return nil
+	}
+	return r.declare(s.numbering)
+}
 
 // findSizeLine recognises what is left of a Matrix Market file without its banner.
 func (r *edgeListReader) findSizeLine(t stream.Text) {
@@ -87,6 +135,8 @@ func (r *edgeListReader) applySizeLine() error {
 	s := r.size
 	isExact := s.fits() && s.seen == s.entries
 	switch s.kind {
+	case countsLine, headedCounts:
+		return r.applyCountsLine()
 	case edgeOrSize:
 		// Among very few edges, a match may be chance.
 		if s.fits() && s.seen-1 == s.entries && (s.entries >= 10 || r.HasExtension(".mtx")) {

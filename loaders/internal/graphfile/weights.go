@@ -44,7 +44,7 @@ type attribute struct{ name, value string }
 // change a, so defaults can be shared.
 func (c *collector) with(a attributes, name, value string) attributes {
 	if len(c.numeric) < problem.MostListed && !slices.Contains(c.numeric, name) && !lists.IsAmong(name, "id", "key") &&
-		table.IsNumber([]byte(value)) {
+		table.IsNumber([]byte(value)) && !table.IsTimeHeading(name) {
 		c.numeric = append(c.numeric, strings.Clone(name))
 	}
 	wanted := c.Options.WeightColumn
@@ -115,7 +115,8 @@ func (c *collector) valuedEdge(line int, from, to []byte, value float64) error {
 
 func (c *collector) addWithLength(line int, from, to []byte, length float64) error {
 	if !(length >= 0) || math.IsInf(length, 1) {
-		return problem.At(line, "the edge from %.60q to %.60q has weight %v, and a length must be finite and not negative: "+
+		return problem.At(line, "the edge from %.60q to %.60q has weight %v, "+
+			"and a length must be finite and not negative: "+
 			"mend it, choose other lengths with Options.WeightColumn, or drop Options.Weighted", from, to, length)
 	}
 	if err := c.builder.AddEdgeWithLength(stream.View(from), stream.View(to), length); err != nil {
@@ -151,7 +152,8 @@ func (c *collector) finishWeights(g *csr.Graph) error {
 	const rounding = 1e-14
 	for _, piece := range c.given {
 		for _, e := range piece {
-			if shortest, _ := g.Weight(int64(e.from), int64(e.to)); e.length-shortest > rounding*shortest {
+			if shortest, _ := g.Weight(int64(e.from), int64(e.to)); e.from != e.to &&
+				e.length-shortest > rounding*shortest {
 				return problem.At(e.line, "the edge from %.60q to %.60q has weight %v, and elsewhere %v: "+
 					"give Options.KeepShortest, or drop Options.Weighted",
 					g.Name(int64(e.from)), g.Name(int64(e.to)), e.length, shortest)

@@ -1,12 +1,15 @@
 package graphwriter
 
 import (
+	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/hyptool/hyptool/internal/graph/nodename"
 	"github.com/hyptool/hyptool/internal/render/spreadsheet"
 	"github.com/hyptool/hyptool/internal/system/parallel"
 	"github.com/hyptool/hyptool/loaders/internal/blankline"
@@ -110,7 +113,7 @@ func (w *writer) writeEdgeList() error {
 	}
 	isolated := w.isolated()
 	// Only bare pairs of numbers are sure to be read as edges without the heading.
-	if w.hasLengths() || len(isolated) > 0 || slices.ContainsFunc(w.names, isWord) {
+	if w.hasLengths() || len(isolated) > 0 || slices.ContainsFunc(w.names, isWord) || w.startsDoubtfully() {
 		w.put(blankline.Heading, "\n")
 	}
 	err := w.writeRows(' ')
@@ -125,7 +128,37 @@ func (w *writer) writeEdgeList() error {
 	return err
 }
 
+// startsDoubtfully reports whether the first row could pass for counts, or for the headings 0 and 1.
+// It cannot if the names are the IDs.
+func (w *writer) startsDoubtfully() bool {
+	offsets, neighbors := w.graph.Adjacency()
+	if w.names == nil || len(neighbors) == 0 {
+		return false
+	}
+	first := w.names[0]
+	second := w.names[neighbors[0]]
+	others := strconv.Itoa(w.graph.EdgeCount() - 1)
+	isLonePair := offsets[1] == 1 && offsets[neighbors[0]+1]-offsets[neighbors[0]] == 1
+	return first != "0" && (first == others || second == others) ||
+		isLonePair && !slices.Contains(w.names, "2") && len(w.names) > 2
+}
+
+// refuseSpellings finds two names that would be read back as one.
+func (w *writer) refuseSpellings() error {
+	g := w.graph
+	areWhole := nodename.AreWholeNumbers(g.NodeCount(), g.Name)
+	merges := nodename.Merges(g.NodeCount(), g.Name, func(id int64) string { return nodename.Key(g.Name(id), areWhole) })
+	if len(merges) == 0 {
+		return nil
+	}
+	later := slices.Min(slices.Collect(maps.Keys(merges)))
+	return w.refuse(g.Name(int64(later)), fmt.Sprintf("it would be read as %+.60q", g.Name(int64(merges[later]))))
+}
+
 func (w *writer) writeCSV() error {
+	if err := w.refuseSpellings(); err != nil {
+		return err
+	}
 	guarded := 0
 	err := w.spellNames(func(name string) (string, string) {
 		cell := spreadsheet.Guard(name)

@@ -20,12 +20,12 @@ func (m *Matrix) readTable(s *stream.Source, t stream.Text) error {
 	}
 	isDistances := s.Options.As == "distances"
 	var (
-		pieces [][]float64
-		rows   int
-		parser = table.Numbers{Mark: s.Options.Decimal}
+		pieces        [][]float64
+		rows, columns int
+		parser        = table.Numbers{Mark: s.Options.Decimal}
 	)
 	err = g.EachRow(&parser, math.NaN(), func(line int, name []byte, values []float64) error {
-		if gap := slices.IndexFunc(values, math.IsNaN); gap >= 0 && !isDistances &&
+		if gap := slices.IndexFunc(values, math.IsNaN); gap >= 0 && gap < len(g.Columns) && !isDistances &&
 			table.IsMissing(g.Fields[g.Columns[gap]]) {
 			return problem.At(line, "column %d has no value: "+
 				"fill it in, remove the row, or choose other columns with Options.Columns", g.Columns[gap]+1)
@@ -37,6 +37,7 @@ func (m *Matrix) readTable(s *stream.Source, t stream.Text) error {
 			pieces = lists.AppendInPieces(pieces, value)
 		}
 		rows++
+		columns = len(values)
 		// The pieces are joined at the end, and each row has a name.
 		return stream.CheckMemory(int64(rows) * int64(2*8*len(values)+64+len(name)))
 	})
@@ -51,7 +52,7 @@ func (m *Matrix) readTable(s *stream.Source, t stream.Text) error {
 			promised, rows, problem.FetchAgain)
 	}
 	m.Format = g.Format("text")
-	m.Values = mat.NewDense(rows, len(g.Columns), slices.Concat(pieces...))
+	m.Values = mat.NewDense(rows, columns, slices.Concat(pieces...))
 	g.NoticeIgnored()
 	if isDistances {
 		err = m.matchLabels(g)
@@ -72,7 +73,8 @@ func openGrid(s *stream.Source, t stream.Text) (*table.Grid, error) {
 		return nil, problem.At(0, "this is a format of graphs: drop Options.As=%s, or give a table of numbers",
 			s.Options.As)
 	}
-	opened := &table.Table{OnlyLines: true}
+	// The quotes among the words of an embedding do not pair up. NumPy breaks a vector over lines, in quotes that do.
+	opened := &table.Table{OnlyLines: !table.HasBracketedVector(t.Head), TakesVectors: s.Options.As == "points"}
 	if err := opened.Open(t, s.Options.Format, func(table.Line) error { return nil }); err != nil {
 		return nil, err
 	}
@@ -84,7 +86,17 @@ func openGrid(s *stream.Source, t stream.Text) (*table.Grid, error) {
 		return nil, problem.At(first.Number, "the headings %.40q are those of an edge list: "+
 			"drop Options.As=%s, or give Options.Header=yes", first.First(), s.Options.As)
 	}
-	g, err := table.FindGrid(opened, s.Options, s.Options.As == "distances")
+	if s.Options.As == "distances" {
+		return withNumbers(table.FindGrid(opened, s.Options, true))
+	}
+	g, err := withNumbers(table.FindPoints(opened, s.Options))
+	if err == nil && len(s.Options.Columns) == 0 {
+		err = g.DoubtIndex()
+	}
+	return g, err
+}
+
+func withNumbers(g *table.Grid, err error) (*table.Grid, error) {
 	if err == nil && len(g.Columns) == 0 {
 		err = problem.At(g.Data[0].Number, "no column holds coordinates: choose some with Options.Columns")
 	}

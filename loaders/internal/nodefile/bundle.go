@@ -16,7 +16,7 @@ import (
 
 // bundle is a graph, and whatever else its .npz file holds.
 type bundle struct {
-	*graphfile.Loaded
+	*graphfile.Edges
 	features, labels *nodeFile
 	splits           *splitArrays
 }
@@ -24,7 +24,7 @@ type bundle struct {
 // readBundle reads the edges, and from the same file the parts that no other file gives.
 func (r *nodeReader) readBundle(s stream.Source) (b *bundle, err error) {
 	b = &bundle{}
-	b.Loaded, err = graphfile.Read(s)
+	b.Edges, err = graphfile.ReadEdges(s)
 	if err != nil || s.NPZ == nil {
 		return b, err
 	}

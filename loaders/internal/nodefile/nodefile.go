@@ -130,7 +130,7 @@ func (r *nodeReader) readFiles() (*dataset.Nodes, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.nodes = newNodeSet(r.options.Edges, edges.Loaded)
+	r.nodes = newNodeSet(r.options.Edges, edges.Edges)
 	features, err := r.readNodeFile(r.options.Features, r.readFeatures, edges.features)
 	if err != nil {
 		return nil, err
@@ -144,6 +144,9 @@ func (r *nodeReader) readFiles() (*dataset.Nodes, error) {
 		return nil, err
 	}
 
+	if r.nodes.firstRow.Doubt != nil {
+		return nil, problem.InFile(r.options.Edges, r.nodes.firstRow.Doubt)
+	}
 	graph, ids, err := r.nodes.sorted(r.ctx)
 	if err != nil {
 		return nil, problem.InFile(r.options.Edges, err)

@@ -7,10 +7,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/internal/graph/nodename"
 	"github.com/hyptool/hyptool/loaders/internal/graphfile"
 	"github.com/hyptool/hyptool/loaders/internal/lists"
 	"github.com/hyptool/hyptool/loaders/internal/problem"
@@ -60,18 +62,20 @@ type nodeSet struct {
 	// ids is made when it is first needed, which for bare files is never.
 	ids map[string]int32
 	// first is 2 if the graph's first edge turned out to be headings.
-	first int
+	first    int
+	firstRow graphfile.FirstRow
 	// listedIn is the file that has a row for every node, once one has.
 	listedIn string
 	problem.Notices
 }
 
-func newNodeSet(path string, edges *graphfile.Loaded) *nodeSet {
+func newNodeSet(path string, edges *graphfile.Edges) *nodeSet {
 	s := &nodeSet{
 		edgesPath: path,
 		graph:     edges.Graph,
 		names:     make([]string, edges.Graph.NodeCount()),
 		Notices:   edges.Notices,
+		firstRow:  edges.FirstRow,
 	}
 	for id := range s.names {
 		s.names[id] = s.graph.Name(int64(id))
@@ -86,20 +90,31 @@ func newNodeSet(path string, edges *graphfile.Loaded) *nodeSet {
 	return s
 }
 
-// find returns the node of a name, or -1.
+// find returns the node of a name in any of its spellings, or -1.
 func (s *nodeSet) find(name string) int32 {
 	if s.ids == nil {
 		s.ids = make(map[string]int32, len(s.names))
 		for id, name := range s.names[s.first:] {
-			s.ids[name] = int32(s.first + id)
+			s.index(name, int32(s.first+id))
 		}
 	}
 	if id, found := s.ids[name]; found {
 		return id
-	} else if id, found := s.ids[table.WithoutZeroFraction(name)]; found {
+	}
+	if id, found := s.ids[table.WithoutZeroFraction(nodename.Plain(name))]; found {
 		return id
 	}
 	return -1
+}
+
+// index lets a node be found by its plain spelling too, unless another is named so.
+func (s *nodeSet) index(name string, id int32) {
+	s.ids[name] = id
+	if plain := nodename.Plain(name); plain != name {
+		if _, isTaken := s.ids[plain]; !isTaken {
+			s.ids[plain] = id
+		}
+	}
 }
 
 func (s *nodeSet) has(name []byte) bool { return s.find(stream.View(name)) >= 0 }
@@ -108,7 +123,7 @@ func (s *nodeSet) add(name string) int32 {
 	id := int32(len(s.names))
 	s.names = append(s.names, name)
 	if s.ids != nil {
-		s.ids[name] = id
+		s.index(name, id)
 	}
 	return id
 }
@@ -184,15 +199,17 @@ func (s *nodeSet) join(f *nodeFile) error {
 
 // dropHeadings settles the doubt whether a first row such as "citing,cited" is an edge.
 func (s *nodeSet) dropHeadings(f *nodeFile) {
-	doubt := slices.IndexFunc(s.Notices, func(notice string) bool {
-		return strings.HasPrefix(notice, graphfile.FirstRowIsApart)
-	})
+	doubt := slices.Index(s.Notices, s.firstRow.Notice)
+	if doubt >= 0 && (slices.Contains(f.names, s.names[0]) || slices.Contains(f.names, s.names[1])) {
+		s.firstRow.Doubt = nil
+	}
 	if doubt >= 0 && f.isHeaded && s.listedIn == "" && !slices.Contains(f.names, s.names[0]) &&
 		!slices.Contains(f.names, s.names[1]) {
 		s.Notices[doubt] = fmt.Sprintf("took the first row as headings, "+
 			"since %s names neither %.60q nor %.60q (Options.Header=no reads it as an edge)",
 			f.path, s.names[0], s.names[1])
 		s.first = 2
+		s.firstRow.Doubt = nil
 		s.ids = nil
 	}
 }
@@ -205,8 +222,15 @@ func (s *nodeSet) joinByName(f *nodeFile) error {
 	if f.features != nil && !f.isListed {
 		hint = ", or give NodeOptions.Names=no if the column holds no names"
 	}
+	listed := sync.OnceValue(func() map[string]int { return lists.IndexOf(f.names) })
 	for row, name := range f.names {
 		id := s.find(name)
+		if id >= 0 && s.names[id] != name && nodename.Plain(s.names[id]) == nodename.Plain(name) {
+			// Two spellings that each have a row are two nodes.
+			if _, hasOwnRow := listed()[s.names[id]]; hasOwnRow {
+				id = -1
+			}
+		}
 		switch {
 		case name == "":
 			return problem.At(f.line(row), "the node's name is empty: give it one")
@@ -245,8 +269,7 @@ func (s *nodeSet) joinByName(f *nodeFile) error {
 	return nil
 }
 
-// likeness points to a name that differs only in case, blanks, leading zeros or the way
-// that its accents are composed.
+// likeness points to a name that differs only in case, leading zeros or the like.
 func likeness(name string, others []string) string {
 	loose := func(name string) string { return strings.TrimLeft(strings.TrimSpace(norm.NFKC.String(name)), "0") }
 	if at := slices.IndexFunc(others, func(other string) bool {
@@ -322,37 +345,9 @@ func (s *nodeSet) sorted(ctx context.Context) (_ *csr.Graph, ids []int32, err er
 	if s.first == 0 && len(s.names) == s.graph.NodeCount() && slices.IsSorted(order) {
 		return s.graph, ids, nil
 	}
-	// A builder finds numbers far quicker than names, so those come last.
-	var (
-		builder csr.Builder
-		digits  [2][]byte
-	)
-	number := func(end int, id int32) string {
-		digits[end] = strconv.AppendInt(digits[end][:0], int64(id), 10)
-		return stream.View(digits[end])
+	for id := range s.first {
+		ids[id] = -1
 	}
-	for id := range int32(len(order)) {
-		if _, err := builder.AddNode(number(0, id)); err != nil {
-			return nil, nil, problem.At(0, "%v", err)
-		}
-	}
-	offsets, neighbors := s.graph.Adjacency()
-	lengths := s.graph.Lengths()
-	for from := s.first; from < s.graph.NodeCount() && err == nil; from++ {
-		for at := offsets[from]; at < offsets[from+1] && err == nil; at++ {
-			if to := int(neighbors[at]); from < to && lengths == nil {
-				err = builder.AddEdge(number(0, ids[from]), number(1, ids[to]))
-			} else if from < to {
-				err = builder.AddEdgeWithLength(number(0, ids[from]), number(1, ids[to]), lengths[at])
-			}
-		}
-		if from%1024 == 0 {
-			err = cmp.Or(err, ctx.Err())
-		}
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	graph, err := builder.Graph().Renamed(func(id int64) string { return s.names[s.first+int(order[id])] })
+	graph, err := graphfile.Renumbered(ctx, s.graph, ids, lists.Permuted(s.names[s.first:], order))
 	return graph, ids, err
 }

@@ -9,6 +9,7 @@ type Options struct {
 	Format       string
 	Columns      []string
 	Header       string
+	Comments     string
 	Weighted     bool
 	WeightColumn string
 	As           string

@@ -21,6 +21,8 @@ type Grid struct {
 	NameColumn int
 	// Ignored has the other columns, less those that are empty.
 	Ignored []int
+	// hasVectors says that the one column of numbers has a whole point in each cell.
+	hasVectors bool
 	// Fields has the row that is being read.
 	Fields [][]byte
 	problem.Notices
@@ -45,6 +47,11 @@ func FindGrid(t *Table, options stream.Options, isSquare bool) (*Grid, error) {
 		g.Notice("took line %d as a point, though it counts up like headings: give Options.Header=yes if it is",
 			g.Data[0].Number)
 	}
+	if commented := t.commentedHeadings(g.Width); !g.IsHeaded() && options.Header == "" &&
+		isIDHeading(commented.Cell(0)) {
+		g.Headings = commented
+		g.Notice("took the comment on line %d as headings", commented.Number)
+	}
 	g.sortColumns(numericColumns(t.Sample, g.Width), isSquare)
 	if len(options.Columns) > 0 {
 		return g, g.chooseColumns(options.Columns)
@@ -52,9 +59,11 @@ func FindGrid(t *Table, options stream.Options, isSquare bool) (*Grid, error) {
 	return g, nil
 }
 
+// WidestEdgeList has two ends, a weight and a time. Rows of more numbers are likelier a matrix.
+const WidestEdgeList = 4
+
 // IsUnlikeEdges reports whether a grid is too wide or too regular for an edge list.
 func (g *Grid) IsUnlikeEdges() bool {
-	const widestEdgeList = 4
 	width := len(g.Columns)
 	isFull := func(r Row) bool { return len(r.Fields) == g.Width }
 	if width < 3 || !lists.InMost(g.Data, isFull) || !lists.InAll(g.Data, isFull) && len(g.Data) < SampleRows/2 {
@@ -65,7 +74,7 @@ func (g *Grid) IsUnlikeEdges() bool {
 		value, _ := new(Numbers).Parse(0, cell(i, j))
 		return value
 	}
-	if width > widestEdgeList {
+	if width > WidestEdgeList {
 		return true
 	}
 	if !g.IsWhole || len(g.Data) != width {
@@ -78,15 +87,21 @@ func (g *Grid) IsUnlikeEdges() bool {
 			isDistances = isDistances && bytes.Equal(cell(i, j), cell(j, i)) && value(i, i) == 0
 		}
 	}
-	return width == widestEdgeList || isBinary || isDistances
+	return width == WidestEdgeList || isBinary || isDistances
 }
 
-// PromisedRows reads word2vec's first line, which counts the rows and the columns.
+// PromisedRows reads word2vec's first line, which counts the rows and the numbers after each name.
 func (g *Grid) PromisedRows() (rows, line int) {
 	first := g.Sample[0]
-	if counts, _ := WholeNumbers(first.First()); len(counts) == 2 && counts[1] == len(g.Columns) &&
-		first.Number < g.Data[0].Number && g.Width > 2 {
+	counts, _ := WholeNumbers(first.First())
+	if len(counts) == 2 && counts[1] == len(g.Columns) && g.Width > 2 && g.Start > 0 {
 		return counts[0], first.Number
 	}
 	return 0, 0
+}
+
+// countsLeaveOutFirst reports whether that line counts one number fewer than the rows have.
+func (g *Grid) countsLeaveOutFirst() bool {
+	counts, _ := WholeNumbers(g.Sample[0].First())
+	return len(counts) == 2 && counts[1] == g.Width-1 && g.Width > 2 && g.Start > 0
 }

@@ -11,6 +11,9 @@ import (
 // EachRow calls a function with each row's name and numbers, valid during the call.
 // An empty cell has the value given, and one that is marked as missing is NaN.
 func (g *Grid) EachRow(parser *Numbers, empty float64, take func(line int, name []byte, values []float64) error) error {
+	if g.hasVectors {
+		return g.eachVector(take)
+	}
 	values := make([]float64, len(g.Columns))
 	parser.PrefersCommas = g.Separator == ';'
 	return g.EachSplitRow(func(line int, fields [][]byte) error {
@@ -29,12 +32,15 @@ func (g *Grid) EachRow(parser *Numbers, empty float64, take func(line int, name 
 					"mend it, or choose the columns with Options.Columns", cell, column+1)
 			}
 		}
-		var name []byte
-		if g.NameColumn >= 0 {
-			name = fields[g.NameColumn]
-		}
-		return take(line, name, values)
+		return take(line, g.nameIn(fields), values)
 	})
+}
+
+func (g *Grid) nameIn(fields [][]byte) []byte {
+	if g.NameColumn < 0 {
+		return nil
+	}
+	return fields[g.NameColumn]
 }
 
 // EachSplitRow calls a function with each row's fields, valid during the call.
@@ -61,9 +67,12 @@ func (g *Grid) splitRow(room [][]byte, l Line) ([][]byte, error) {
 	}
 	fields, _, err := Split(room, l.Text, g.Separator)
 	if g.Separator == Blanks && len(fields) != g.Width && g.NameColumn == 0 {
-		// The words of an embedding include lone quotes and brackets.
+		// The words of an embedding include lone quotes and brackets, and may have spaces.
 		fields = stream.AppendWords(room, l.Text)
 		err = nil
+		if len(g.Ignored) == 0 && l.Number >= g.Data[0].Number && !isLoneHash(stream.SkipBlanks(l.Text)) {
+			fields = joinName(fields, g.Width-1)
+		}
 	}
 	if stream.IsComment(stream.SkipBlanks(l.Text)) {
 		// They also include "#" and "##ing", so a comment that is a whole row is one.

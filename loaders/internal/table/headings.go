@@ -1,8 +1,11 @@
 package table
 
 import (
+	"bytes"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/hyptool/hyptool/loaders/internal/lists"
 	"github.com/hyptool/hyptool/loaders/internal/stream"
@@ -63,10 +66,54 @@ func (r Row) NamesEnds() bool {
 	return found
 }
 
+// pairedEnds finds the first neighbours whose headings differ as those of two ends do:
+// "Interactor A" and "Interactor B", or "from_id" and "to_id".
+func (r Row) pairedEnds() (ends [2]int, found bool) {
+	for at := 1; at < len(r.Fields); at++ {
+		first, second := Simplify(stream.View(r.Fields[at-1])), Simplify(stream.View(r.Fields[at]))
+		for _, marks := range [][2]string{
+			{"a", "b"}, {"1", "2"}, {"from", "to"}, {"source", "target"}, {"src", "dst"}, {"i", "j"}, {"u", "v"},
+		} {
+			stem, isEnding := strings.CutSuffix(first, marks[0])
+			rest, isStart := strings.CutPrefix(first, marks[0])
+			if isEnding && second == stem+marks[1] || isStart && second == marks[1]+rest {
+				return [2]int{at - 1, at}, true
+			}
+		}
+	}
+	return ends, false
+}
+
+// IsTimeHeading recognises the headings and attributes that say when an edge was there.
+func IsTimeHeading(heading string) bool {
+	return lists.IsAmong(Simplify(heading), "time", "timestamp", "ts", "date", "datetime", "year", "unixtime", "epoch")
+}
+
 // isNoLength recognises the headings of numbers that are neither nodes nor lengths.
 func isNoLength(heading []byte) bool {
-	return IsIndexHeading(heading) ||
-		lists.IsAmong(Simplify(stream.View(heading)), "id", "key", "time", "timestamp", "date", "year")
+	return IsIndexHeading(heading) || IsTimeHeading(stream.View(heading)) ||
+		lists.IsAmong(Simplify(stream.View(heading)), "id", "key")
+}
+
+// isDefaultHeading reports whether a heading is what pandas, R or a spreadsheet calls a column that
+// has no name. The column counts from 0.
+func isDefaultHeading(heading []byte, column int) bool {
+	simple := Simplify(stream.View(heading))
+	stem, isNumbered := strings.CutSuffix(simple, strconv.Itoa(column+1))
+	return simple == strconv.Itoa(column) || isNumbered && lists.IsAmong(stem, "v", "x", "col", "column", "var", "field")
+}
+
+// areDefaultHeadings reports whether all are, but for one above row numbers, and so say nothing.
+func areDefaultHeadings(headings [][]byte) bool {
+	if len(headings) > 0 && IsIndexHeading(headings[0]) {
+		headings = headings[1:]
+	}
+	for column, heading := range headings {
+		if !isDefaultHeading(heading, column) {
+			return false
+		}
+	}
+	return len(headings) >= 2
 }
 
 // IsLabelHeading recognises the headings of numbers that are no coordinates.
@@ -114,5 +161,44 @@ var usualWeightNames = [...]string{"weight", "weights", "value", "length", "len"
 func IsUsualWeightName(name string) bool {
 	return slices.ContainsFunc(usualWeightNames[:], func(usual string) bool {
 		return len(name) == len(usual) && strings.EqualFold(name, usual)
+	})
+}
+
+// idWords are, alone or before "id", the usual headings of a column that tells the rows apart.
+var idWords = []string{
+	"sample", "subject", "patient", "participant", "user", "item", "gene", "cell", "doc", "document", "image", "row",
+	"point", "record", "entity", "vertex", "node", "obs", "case", "product", "customer", "movie", "paper", "word", "token",
+}
+
+// headingWords splits sample_id, "Sample ID" and sampleId alike, into small letters.
+func headingWords(heading []byte) []string {
+	var spaced []rune
+	previous := ' '
+	for _, r := range string(heading) {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			spaced = append(spaced, ' ')
+		}
+		spaced = append(spaced, unicode.ToLower(r))
+		previous = r
+	}
+	return strings.FieldsFunc(string(spaced), func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+// isIDHeading goes by whole words, since "lipid" and "grid" are no ids.
+func isIDHeading(heading []byte) bool {
+	return slices.ContainsFunc(headingWords(heading), func(word string) bool {
+		stem, endsInID := strings.CutSuffix(word, "id")
+		return endsInID && (len(stem) <= 1 && stem != "m" || slices.Contains(idWords, stem)) ||
+			lists.IsAmong(word, "ids", "identifier", "pmid", "taxid", "osmid", "uuid")
+	})
+}
+
+// isVagueIDHeading recognises "Sample", "No." and "row_index", but not "refractive index" or "no_of_rooms".
+func isVagueIDHeading(heading []byte) bool {
+	serials := []string{"no", "nr", "num", "number", "idx", "index", "key", "code", "serial"}
+	words := headingWords(heading)
+	isNumbered := bytes.ContainsAny(heading, "0123456789")
+	return string(heading) == "#" || len(words) > 0 && !isNumbered && lists.InAll(words, func(word string) bool {
+		return slices.Contains(serials, word) || slices.Contains(idWords, word)
 	})
 }

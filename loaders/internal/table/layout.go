@@ -1,6 +1,7 @@
 package table
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,10 +33,11 @@ func Positions(columns []string) (ends [2]int, ok bool) {
 	return ends, len(columns) == 2 && ends[0] != ends[1]
 }
 
-// FindLayout works out the layout from the opening rows that are not empty. If the
-// headings do not say which columns are the ends, the ends are equal. find knows the usual headings.
-func FindLayout(rows []Row, options stream.Options, find func(Row) ([2]int, bool)) (Layout, error) {
+// FindLayout works out the layout from a sample that is not empty. If the headings
+// do not say which columns are the ends, the ends are equal. find knows the usual headings.
+func (t *Table) FindLayout(options stream.Options, find func(Row) ([2]int, bool)) (Layout, error) {
 	l := Layout{Ends: [2]int{0, 1}}
+	rows := t.Sample
 	given, byPosition := Positions(options.Columns)
 	byHeading := len(options.Columns) == 2 && !byPosition
 	if byHeading {
@@ -49,6 +51,13 @@ func FindLayout(rows []Row, options stream.Options, find func(Row) ([2]int, bool
 		return found
 	}
 	l.Top = FindTop(rows, Expected{Content: Edges, Header: options.Header, IsKnown: isKnown, IsAsked: byHeading})
+	if !l.IsHeaded() && options.Header != "no" && !byPosition {
+		// Headings in a comment matter only if they put the ends elsewhere.
+		commented := t.commentedHeadings(len(rows[l.Start].Fields))
+		if ends, found := find(commented); found && (byHeading || max(ends[0], ends[1]) > 1) {
+			l.Headings = commented
+		}
+	}
 	if ends, found := find(l.Headings); found {
 		l.Ends = ends
 		l.IsNamed = true
@@ -65,13 +74,13 @@ func FindLayout(rows []Row, options stream.Options, find func(Row) ([2]int, bool
 		l.Ends = given
 		l.IsNamed = true
 	} else if !l.IsNamed && l.IsHeaded() && l.Width > 2 {
-		l.Ends = l.endsByElimination()
+		l.Ends = l.endsByElimination(rows[l.Start:])
 	}
 	return l, nil
 }
 
 // endsByElimination returns the two columns that are nothing else, if there are two.
-func (l *Layout) endsByElimination() [2]int {
+func (l *Layout) endsByElimination(rows []Row) [2]int {
 	var left []int
 	for i, heading := range l.Headings.Fields {
 		// Gephi's Type says whether an edge is directed.
@@ -79,6 +88,10 @@ func (l *Layout) endsByElimination() [2]int {
 			!strings.EqualFold(stream.View(heading), "type") {
 			left = append(left, i)
 		}
+	}
+	if len(left) > 2 && areDefaultHeadings(l.Headings.Fields) && !lists.InMost(CellsOf(rows, left[0]), IsValue) {
+		// These say no more than none would, and a row that starts with a word is no point.
+		left = left[:2]
 	}
 	if len(left) != 2 {
 		return [2]int{}
@@ -99,21 +112,12 @@ func (l *Layout) WeightColumn(rows []Row, wanted string) (int, error) {
 		}
 		return column, nil
 	}
-	var usual, numeric []int
-	for column := range l.Width {
-		switch {
-		case slices.Contains(l.Ends[:], column):
-		case l.IsHeaded() && IsUsualWeightName(stream.View(l.Headings.Fields[column])):
-			usual = append(usual, column+1)
-		case l.IsHeaded() && isNoLength(l.Headings.Fields[column]):
-		case l.Width == 3 || lists.InMost(rows, func(r Row) bool {
-			return column < len(r.Fields) && IsNumber(r.Fields[column])
-		}):
-			numeric = append(numeric, column+1)
-		}
-	}
-	if len(usual) > 0 {
-		numeric = usual
+	numeric := l.LengthColumns(rows)
+	if len(numeric) == 0 && l.Width == 3 && max(l.Ends[0], l.Ends[1]) < 3 &&
+		areTimes(CellsOf(rows, 3-l.Ends[0]-l.Ends[1])) {
+		return 0, problem.At(rows[0].Number, "the column beside the ends, as in %.40q, holds times: "+
+			"drop Options.Weighted, "+
+			"or name it with Options.WeightColumn if it does hold lengths", rows[0].First())
 	}
 	switch len(numeric) {
 	case 0:
@@ -124,3 +128,46 @@ func (l *Layout) WeightColumn(rows []Row, wanted string) (int, error) {
 	return 0, problem.At(rows[0].Number, "each of the columns %v could hold the lengths: "+
 		"choose one, as in Options.WeightColumn=%d", problem.Few(numeric), numeric[0])
 }
+
+// LengthColumns returns the positions, from 1, of the columns that could hold the lengths.
+func (l *Layout) LengthColumns(rows []Row) []int {
+	var usual, numeric []int
+	for column := range l.Width {
+		heading := l.Headings.Cell(column)
+		cells := CellsOf(rows, column)
+		switch {
+		case slices.Contains(l.Ends[:], column):
+		case IsUsualWeightName(stream.View(heading)):
+			usual = append(usual, column+1)
+		case l.IsHeaded() && isNoLength(heading), areTimes(cells):
+		case l.Width == 3 || 2*len(cells) > len(rows) && lists.InMost(cells, IsNumber):
+			numeric = append(numeric, column+1)
+		}
+	}
+	if len(usual) > 0 {
+		return usual
+	}
+	return numeric
+}
+
+// SuggestsLengths reports whether a column looks enough like lengths to offer it: not like words,
+// and not sorted like times.
+func (l *Layout) SuggestsLengths(rows []Row) bool {
+	return slices.ContainsFunc(l.LengthColumns(rows), func(position int) bool {
+		cells := CellsOf(rows, position-1)
+		risesLikeTimes := len(lists.IndexOf(cells)) >= TooManyForChance/2 && slices.IsSortedFunc(cells, compareCells)
+		return IsUsualWeightName(stream.View(l.Headings.Cell(position-1))) ||
+			lists.InMost(cells, IsNumber) && !risesLikeTimes
+	})
+}
+
+// LikelyEnds is a guess, for a message, of the ends under headings that do not name them.
+func (l *Layout) LikelyEnds() string {
+	if ends, found := l.Headings.pairedEnds(); found {
+		return fmt.Sprintf("%d,%d", ends[0]+1, ends[1]+1)
+	}
+	return "1,2"
+}
+
+// HasDefaultHeadings reports whether the headings only number the columns.
+func (l *Layout) HasDefaultHeadings() bool { return areDefaultHeadings(l.Headings.Fields) }

@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -59,11 +60,7 @@ func chooseSeparator(sample []Line, format string) (byte, error) {
 		}
 		return separator, nil
 	}
-	// Bars also occur inside names, so they are the last resort.
-	if (isFree || format == "csv") &&
-		lists.InMost(byBlanks, func(r Row) bool {
-			return len(r.Fields) == 1 && bytes.Contains(r.Fields[0], []byte("|"))
-		}) {
+	if (isFree || format == "csv") && areBarsBetween(sample, byBlanks) {
 		return '|', nil
 	}
 	return fallback, nil
@@ -91,4 +88,31 @@ func (r Row) isTwoNamesWith(separator byte) bool {
 	}
 	return len(r.Fields) >= 2 && inside(r.Fields[0]) && inside(r.Fields[1]) &&
 		bytes.Count(r.Fields[0], []byte{separator}) == bytes.Count(r.Fields[1], []byte{separator})
+}
+
+// areBarsBetween is the last resort, since bars also occur inside names. With blanks too, as in
+// "Old Ford|New Mill", every row must have as many bars, and they must make more names recur.
+func areBarsBetween(sample []Line, byBlanks []Row) bool {
+	if lists.InMost(byBlanks, func(r Row) bool {
+		return len(r.Fields) == 1 && bytes.Contains(r.Fields[0], []byte("|"))
+	}) {
+		return true
+	}
+	byBars := SplitAll(sample, '|')
+	width := UsualWidth(byBars)
+	if width < 2 || !lists.InAll(byBars, func(r Row) bool { return len(r.Fields) == width }) {
+		return false
+	}
+	shared := func(rows []Row) int {
+		rows = slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return len(r.Fields) < 2 })
+		return newPairing(newColumn(CellsOf(rows, 0)), newColumn(CellsOf(rows, 1))).shared
+	}
+	hasWordsAfterEnds := lists.InMost(byBlanks, func(r Row) bool { return !IsValue(r.Cell(2)) })
+	return shared(byBars) > shared(byBlanks) || hasWordsAfterEnds && shared(byBlanks) == 0 && width == 2
+}
+
+// LikelySeparator goes by one line.
+func LikelySeparator(text []byte) byte {
+	separator, _ := chooseSeparator([]Line{{Text: text}}, "")
+	return cmp.Or(separator, ',')
 }

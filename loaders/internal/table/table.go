@@ -14,6 +14,8 @@ import (
 const (
 	// A table's layout is worked out from this many rows, or fewer if they are long.
 	SampleRows, sampleBytes = 64, 4 << 20
+	// fewestRows tell a table of two rows from a longer one.
+	fewestRows = 3
 	// MaxTitleRows is how many rows may stand above the headings.
 	MaxTitleRows = 10
 )
@@ -29,7 +31,7 @@ type Table struct {
 	Sample []Row
 	// IsWhole says that the sample has all the rows.
 	IsWhole bool
-	// Fault is an open quote just after the opening. It waits for any earlier fault.
+	// Fault is an error just after the opening. It waits for any earlier fault.
 	Fault error
 	// firstJoined is the first line on which a quoted field runs on to the next.
 	firstJoined int
@@ -38,6 +40,10 @@ type Table struct {
 	OnlyLines bool
 	// IsVerbatim is for text in which only blanks, and a # that starts a line, mean anything.
 	IsVerbatim bool
+	// HasTags says that # and % start a comment only before a blank, and otherwise a name.
+	HasTags bool
+	// TakesVectors says that a cell may be a whole vector, with separators of its own.
+	TakesVectors bool
 	// OnLine, if set, sees the lines that are not taken by a shortcut, the blank ones too.
 	OnLine func(text []byte) error
 }
@@ -53,14 +59,14 @@ func (l Line) isList() bool {
 	return bytes.HasPrefix(text, []byte("[")) && bytes.IndexByte(text, ']') == len(text)-1
 }
 
-// Row is an opening line, split. Its fields are nil if its quotes are wrong.
-type Row struct {
-	Number int
-	Fields [][]byte
+// IsComment takes a line that is not empty, less the blanks before it.
+func (t *Table) IsComment(text []byte) bool {
+	return stream.IsComment(text) && (!t.IsVerbatim || text[0] == '#') && (!t.HasTags || !IsTag(text))
 }
 
-func (t *Table) IsComment(text []byte) bool {
-	return stream.IsComment(text) && (!t.IsVerbatim || text[0] == '#')
+// IsTag reports whether what starts like a comment could be a name, such as #golang.
+func IsTag(text []byte) bool {
+	return len(text) > 1 && stream.IsComment(text) && !stream.IsBlank(text[1]) && text[1] != text[0]
 }
 
 func (t *Table) isFiller(text []byte) bool {
@@ -79,7 +85,7 @@ func (t *Table) Split(fields [][]byte, text []byte) (_ [][]byte, dictionary []by
 func (t *Table) Open(r stream.Text, format string, onComment func(Line) error) error {
 	t.Lines = stream.NewLines(r)
 	var rows []Line
-	for size, filled := 0, 0; filled < SampleRows && size < sampleBytes; {
+	for size, filled := 0, 0; filled < SampleRows && (size < sampleBytes || filled < fewestRows); {
 		l, ok, err := t.nextRecord()
 		if err != nil && t.Lines.Err() == nil && len(rows) > 0 {
 			t.Fault = err
@@ -107,12 +113,13 @@ func (t *Table) Open(r stream.Text, format string, onComment func(Line) error) e
 			return problem.At(l.Number, "%v", stream.ErrFields)
 		}
 		const bytesPerLine = 100
-		l.Text, size = bytes.Clone(l.Text), size+bytesPerLine+len(l.Text)
+		l.Text = bytes.Clone(l.Text)
+		size += bytesPerLine + len(l.Text)
 		t.Opening = append(t.Opening, l)
 		if !t.IsComment(trimmed) {
 			// A spreadsheet's empty rows still have their separators.
 			rows = append(rows, l)
-			filled = filled + min(len(bytes.Trim(trimmed, "\",; \t")), 1)
+			filled += min(len(bytes.Trim(trimmed, "\",; \t")), 1)
 		}
 	}
 	return t.takeSample(rows, format)
@@ -126,6 +133,13 @@ func (t *Table) takeSample(rows []Line, format string) (err error) {
 		}
 		return nil
 	}
+	if format == "" && t.TakesVectors {
+		if separator, found := separatorAroundVectors(rows); found {
+			t.Separator = separator
+			t.Sample = slices.DeleteFunc(SplitAll(rows, separator), Row.IsEmpty)
+			return nil
+		}
+	}
 	if format == "" && lists.InMost(rows, Line.isList) {
 		return problem.At(rows[0].Number, "the rows are lists in square brackets: "+
 			"remove those, or give Options.Format=csv if they belong to the names")
@@ -136,6 +150,75 @@ func (t *Table) takeSample(rows []Line, format string) (err error) {
 		return problem.At(t.Lines.Number, "the rows down to here are all empty: remove them")
 	}
 	return err
+}
+
+// FindTags sets HasTags if the opening shows that its comments are rows: all of them that could be
+// are as wide as the others, and one starts with a name that another row has.
+func (t *Table) FindTags() {
+	width := UsualWidth(t.Sample)
+	isShown := false
+	var rows []Line
+	for _, l := range t.Opening {
+		text := stream.SkipBlanks(l.Text)
+		if !t.IsComment(text) {
+			rows = append(rows, l)
+		} else if IsTag(text) {
+			fields, _, _ := t.Split(nil, text)
+			if len(fields) != width || width < 2 || len(rows) == 0 && !t.hasName(fields[0]) && !t.hasName(fields[1]) {
+				return
+			}
+			isShown = isShown || t.hasName(fields[0])
+			rows = append(rows, l)
+		}
+	}
+	if isShown {
+		t.HasTags = true
+		t.Sample = slices.DeleteFunc(SplitAll(rows, t.Separator), Row.IsEmpty)
+	}
+}
+
+func (t *Table) hasName(name []byte) bool {
+	return hasCell(t.Sample, 0, name) || hasCell(t.Sample, 1, name)
+}
+
+// commentedHeadings returns the last comment above the sample, if it has a field for each of so many columns.
+func (t *Table) commentedHeadings(width int) Row {
+	var last Line
+	for _, l := range t.Opening {
+		text := stream.SkipBlanks(l.Text)
+		if !t.IsComment(text) {
+			break
+		}
+		last = Line{l.Number, bytes.TrimLeft(text, "#% ")}
+	}
+	// Headings with spaces may stand above numbers for which any blank would do as a separator.
+	for _, separator := range []byte{t.Separator, '\t'} {
+		if fields, _, _ := Split(nil, last.Text, separator); len(fields) == width && width > 1 {
+			return Row{last.Number, fields}
+		}
+	}
+	return Row{}
+}
+
+// ReadAhead returns up to so many rows that follow the sample. Next still gives their lines.
+func (t *Table) ReadAhead(most int) []Row {
+	var rows []Line
+	for size, count := 0, 0; !t.IsWhole && t.Fault == nil && count < most && size < sampleBytes; count++ {
+		l, ok, err := t.nextRecord()
+		if !ok {
+			t.Fault = err
+			break
+		}
+		if text := stream.SkipBlanks(l.Text); !t.isFiller(text) {
+			l.Text = bytes.Clone(l.Text)
+			size += len(l.Text)
+			t.Opening = append(t.Opening, l)
+			if !t.IsComment(text) {
+				rows = append(rows, l)
+			}
+		}
+	}
+	return SplitAll(rows, t.Separator)
 }
 
 // Next returns the next line that is not blank, valid until the following call.
@@ -168,7 +251,7 @@ func (t *Table) nextRecord() (l Line, ok bool, err error) {
 			return Line{}, false, err
 		}
 	}
-	if t.OnlyLines || t.IsVerbatim || bytes.IndexByte(l.Text, '"') < 0 || stream.IsComment(stream.SkipBlanks(l.Text)) ||
+	if t.OnlyLines || t.IsVerbatim || bytes.IndexByte(l.Text, '"') < 0 || t.IsComment(stream.SkipBlanks(l.Text)) ||
 		!endsInQuotes(l.Text, false) {
 		return l, true, nil
 	}
@@ -230,95 +313,4 @@ func (t *Table) Format(byBlanks string) string {
 		return "tsv"
 	}
 	return "csv"
-}
-
-func SplitAll(sample []Line, separator byte) []Row {
-	rows := make([]Row, len(sample))
-	for i, l := range sample {
-		rows[i].Number = l.Number
-		rows[i].Fields, _, _ = Split(nil, l.Text, separator)
-	}
-	return rows
-}
-
-// isNumbered reports whether a row starts with two numbers, as programs write them.
-func (r Row) isNumbered() bool {
-	isPlainNumber := func(field []byte) bool { return IsNumber(field) && bytes.IndexByte(field, ',') < 0 }
-	return len(r.Fields) >= 2 && isPlainNumber(r.Fields[0]) && isPlainNumber(r.Fields[1])
-}
-
-func (r Row) IsEmpty() bool { return r.Fields != nil && AllEmpty(r.Fields) }
-
-// First returns a few fields, for a message.
-func (r Row) First() [][]byte { return problem.Few(r.Fields) }
-
-// AllEmpty reports whether no field has anything in it.
-func AllEmpty(fields [][]byte) bool { return lists.InAll(fields, isEmpty) }
-
-// isRule recognises the dashes that databases and spreadsheets put below headings.
-func (r Row) isRule() bool {
-	return len(r.Fields) > 0 && lists.InAll(r.Fields, func(field []byte) bool { return len(bytes.Trim(field, "-")) == 0 })
-}
-
-// CellsOf returns a column, less the rows that are too short for it.
-func CellsOf(rows []Row, column int) (cells [][]byte) {
-	for _, r := range rows {
-		if column < len(r.Fields) {
-			cells = append(cells, r.Fields[column])
-		}
-	}
-	return cells
-}
-
-// This file looks for signs that a table was not meant as it has been read.
-
-// TooManyForChance is the fewest rows in which a pattern counts as meant.
-const TooManyForChance = 8
-
-// Cell is empty past the end of the row.
-func (r Row) Cell(column int) []byte {
-	if column >= len(r.Fields) {
-		return nil
-	}
-	return r.Fields[column]
-}
-
-// FilledColumns leaves out the empty columns that spreadsheets add.
-func FilledColumns(headings Row, data []Row, width int) (columns []int) {
-	for column := range width {
-		if column < len(headings.Fields) && len(headings.Fields[column]) > 0 || !AllEmpty(CellsOf(data, column)) {
-			columns = append(columns, column)
-		}
-	}
-	return columns
-}
-
-// countsUp reports whether the first column rises, as row numbers do.
-func countsUp(rows []Row) bool {
-	previous := -1
-	return lists.InAll(rows, func(r Row) bool {
-		n, ok := WholeNumber(r.Fields[0])
-		ok = ok && n > previous
-		previous = n
-		return ok
-	})
-}
-
-func isEmpty(cell []byte) bool { return len(cell) == 0 }
-
-// hasCell reports whether a cell that is not empty occurs in a column.
-func hasCell(rows []Row, column int, cell []byte) bool {
-	return len(cell) > 0 && slices.ContainsFunc(rows, func(r Row) bool { return bytes.Equal(r.Cell(column), cell) })
-}
-
-// UsualWidth is the commonest, and of equals the one that comes last.
-func UsualWidth(rows []Row) (width int) {
-	counts := map[int]int{}
-	for _, r := range rows {
-		counts[len(r.Fields)]++
-		if counts[len(r.Fields)] >= counts[width] {
-			width = len(r.Fields)
-		}
-	}
-	return width
 }

@@ -159,7 +159,9 @@ func (g guesser) firstPossibleData() (start int) {
 	}
 	// Text could be an edge, unless it stands above numbers.
 	for start = last; start > 0; start-- {
-		titles, text, below := g.rows[:start-1], g.rows[start-1], g.rows[start:]
+		titles := g.rows[:start-1]
+		text := g.rows[start-1]
+		below := g.rows[start:]
 		isTitle := below[0].isNumbered() && !fitsAbove(text, len(below[0].Fields))
 		if isTextAboveEdges(text, below, isTitle) && (isTitle || areSetOff(titles, text)) &&
 			!slices.ContainsFunc(titles, Row.isNumbered) {
@@ -174,15 +176,21 @@ func (g guesser) couldHead(r, data Row) bool {
 	if g.Content == Edges {
 		return g.Header == "yes" || !data.isNumbered() || fitsAbove(r, len(data.Fields))
 	}
-	return fitsAbove(r, g.width)
+	// A line that counts the rows and their three numbers only seems to lack a corner.
+	counts, _ := WholeNumbers(r.First())
+	areCounts := len(counts) == 2 && counts[1] == g.width && g.Content == Coordinates
+	return fitsAbove(r, g.width) && !areCounts
 }
 
 // standsOut reports whether a row that could be data is headings all the same.
 func (g guesser) standsOut(at int) bool {
-	first, below := g.rows[at], g.rows[at+1:]
+	first := g.rows[at]
+	below := g.rows[at+1:]
 	switch {
-	case first.Fields == nil || g.namesNode(first) || g.Content == Edges:
+	case first.Fields == nil || g.namesNode(first):
 		return false
+	case g.Content == Edges:
+		return isDefaultAboveWords(first, below)
 	case g.Content == Coordinates:
 		return len(first.Fields) >= 2 && len(below) > 0 &&
 			(lacksCorner(first, below) || hasCorner(first, below) || numbersFloats(first, below))
@@ -238,6 +246,28 @@ func isTextAboveEdges(r Row, below []Row, isTitle bool) bool {
 		}
 	}
 	return false
+}
+
+// isDefaultAboveWords recognises 0,1 or V1,V2 above names that are unlike them.
+func isDefaultAboveWords(first Row, below []Row) bool {
+	if len(below) < 2 || !areDefaultHeadings(first.Fields) || len(first.Fields[0]) == 0 {
+		return false
+	}
+	stem := bytes.TrimRight(first.Fields[0], "01")
+	isAlike := func(cell []byte) bool {
+		number, hasStem := bytes.CutPrefix(cell, stem)
+		return hasStem && IsNumber(number)
+	}
+	// The other end may be numbers, among them a 0 or a 1. In a few rows, that makes the first an edge.
+	start := 0
+	if lacksCorner(first, below) {
+		start = 1
+	}
+	recurs := hasCell(below, start, first.Fields[0]) || hasCell(below, start, first.Fields[1]) ||
+		hasCell(below, start+1, first.Fields[0]) || hasCell(below, start+1, first.Fields[1])
+	hasWords := !slices.ContainsFunc(CellsOf(below, start), isAlike) ||
+		!slices.ContainsFunc(CellsOf(below, start+1), isAlike)
+	return hasWords && (!recurs || len(stem) == 0 && len(below) >= TooManyForChance)
 }
 
 // lacksCorner recognises R's write.table, which puts no heading above the row names.
