@@ -1,6 +1,8 @@
 package graphfile
 
 import (
+	"math"
+
 	"github.com/hyptool/hyptool/internal/graph/nodename"
 	"github.com/hyptool/hyptool/loaders/internal/lists"
 	"github.com/hyptool/hyptool/loaders/internal/problem"
@@ -107,6 +109,9 @@ func readAdjacencyMatrix(c *collector, g *table.Grid) error {
 	rows := 0
 	joined := 0
 	isTaken := make([]bool, width)
+	// A correlation of a variable with itself may be a little over 1.
+	const rounding = 1e-6
+	largest := 0.0
 	err := g.EachRow(&c.Numbers, 0, func(line int, name []byte, values []float64) (err error) {
 		position := find(stream.View(name))
 		rows++
@@ -134,17 +139,24 @@ func readAdjacencyMatrix(c *collector, g *table.Grid) error {
 			if values[column] != 0 {
 				err = c.valuedEdge(line, name, nameOf(1, column), values[column])
 				joined++
+				largest = max(largest, math.Abs(values[column]))
 			}
 		}
 		return err
 	})
-	switch isComplete := joined-c.loops == width*(width-1); {
+	isComplete := joined-c.loops == width*(width-1)
+	isGuessed := width >= 4 && c.hasWeights && c.Options.As == "" && c.Options.Format == "" && !c.Options.Weighted &&
+		!c.isBipartite
+	switch {
 	case err != nil:
 		return err
 	case rows != width && !c.isBipartite:
 		return notSquare(0, rows, width)
-	case isComplete && width >= 4 && c.hasWeights && c.Options.As == "" && c.Options.Format == "" &&
-		!c.Options.Weighted && !c.isBipartite:
+	case isGuessed && largest < 1+rounding && c.loops == width && 2*(joined-c.loops) > width*(width-1):
+		return problem.At(0, "the matrix has a full diagonal and entries from -1 to 1, as correlations have, "+
+			"and joins most pairs: "+
+			"give Options.As=correlations, or Options.As=graph if each entry that is not 0 is an edge")
+	case isGuessed && isComplete:
 		return problem.At(0, "the matrix joins every pair, and a complete graph has δ = 0: "+
 			"give Options.As=distances, Options.Weighted, or Options.As=graph if that is meant")
 	}

@@ -57,7 +57,7 @@ func (m *Matrix) readTable(s *stream.Source, t stream.Text) error {
 	if isDistances {
 		err = m.matchLabels(g)
 	} else {
-		m.doubtPoints(g)
+		err = m.doubtPoints(g)
 	}
 	s.Notices = append(s.Notices, g.Notices...)
 	return err
@@ -103,11 +103,15 @@ func withNumbers(g *table.Grid, err error) (*table.Grid, error) {
 	return g, err
 }
 
-func (m *Matrix) doubtPoints(g *table.Grid) {
+func (m *Matrix) doubtPoints(g *table.Grid) error {
 	if g.NameColumn > 0 {
 		g.Notice("took column %d as the names of the rows", g.NameColumn+1)
 	}
 	if last := len(m.Names) - 1; last > 0 && table.IsSummary(m.Names[last]) {
+		if table.IsNumber([]byte(m.Names[last-1])) {
+			return problem.At(0, "the last row is named %q, below numbered ones: "+
+				"remove it if it sums up the others, or rename it", m.Names[last])
+		}
 		g.Notice("took the last row as a point, though it is named %q: remove it if it sums up the others", m.Names[last])
 	}
 	if cells := table.CellsOf(g.Data, 0); g.Columns[0] == 0 && len(g.Columns) > 1 && len(cells) >= 4 &&
@@ -119,6 +123,7 @@ func (m *Matrix) doubtPoints(g *table.Grid) {
 		g.Notice("numbered the rows from 0, since the names in column %d repeat", g.NameColumn+1)
 		m.Names = nil
 	}
+	return nil
 }
 
 // matchLabels names the points of a distance matrix, and puts the columns in the

@@ -108,6 +108,9 @@ func areDefaultHeadings(headings [][]byte) bool {
 	if len(headings) > 0 && IsIndexHeading(headings[0]) {
 		headings = headings[1:]
 	}
+	for len(headings) > 0 && isEmpty(headings[len(headings)-1]) {
+		headings = headings[:len(headings)-1]
+	}
 	for column, heading := range headings {
 		if !isDefaultHeading(heading, column) {
 			return false

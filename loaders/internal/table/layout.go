@@ -82,7 +82,9 @@ func (t *Table) FindLayout(options stream.Options, find func(Row) ([2]int, bool)
 // endsByElimination returns the two columns that are nothing else, if there are two.
 func (l *Layout) endsByElimination(rows []Row) [2]int {
 	var left []int
+	hasLengths := false
 	for i, heading := range l.Headings.Fields {
+		hasLengths = hasLengths || IsUsualWeightName(stream.View(heading))
 		// Gephi's Type says whether an edge is directed.
 		if !isNoLength(heading) && !IsUsualWeightName(stream.View(heading)) &&
 			!strings.EqualFold(stream.View(heading), "type") {
@@ -91,6 +93,11 @@ func (l *Layout) endsByElimination(rows []Row) [2]int {
 	}
 	if len(left) > 2 && areDefaultHeadings(l.Headings.Fields) && !lists.InMost(CellsOf(rows, left[0]), IsValue) {
 		// These say no more than none would, and a row that starts with a word is no point.
+		left = left[:2]
+	}
+	if ends, found := l.Headings.pairedEnds(); found && len(left) > 2 && ends == [2]int(left) && hasLengths &&
+		!slices.ContainsFunc(CellsOf(rows, left[0]), IsFraction) {
+		// Beside a length, u and v are no coordinates. OSMnx heads its roads so.
 		left = left[:2]
 	}
 	if len(left) != 2 {

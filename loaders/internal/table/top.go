@@ -157,7 +157,13 @@ func (g guesser) firstPossibleData() (start int) {
 		}
 		return start
 	}
-	// Text could be an edge, unless it stands above numbers.
+	// Text could be an edge, unless it stands above default headings or numbers.
+	for start < last && isLoneCell(g.rows[start]) {
+		start++
+	}
+	if isDefaultAboveWords(g.rows[start], g.rows[start+1:]) {
+		return start
+	}
 	for start = last; start > 0; start-- {
 		titles := g.rows[:start-1]
 		text := g.rows[start-1]
