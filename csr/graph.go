@@ -96,8 +96,17 @@ func (g *Graph) EdgeBetween(xid, yid int64) graph.Edge { return g.Edge(xid, yid)
 // gives each node. It fails if two nodes would have one name.
 func (g *Graph) Renamed(name func(id int64) string) (*Graph, error) {
 	var names nameIndex
+	// A few scattered numbers would each get a page of their own.
+	isSmall := g.NodeCount() < pageSize
 	for id := range int64(g.NodeCount()) {
-		if text := name(id); int64(names.id([]byte(text))) != id {
+		text := bytesOf(name(id))
+		var found int32
+		if isSmall {
+			found = names.idIn(names.textSlot(text), text)
+		} else {
+			found = names.id(text)
+		}
+		if int64(found) != id {
 			return nil, fmt.Errorf("csr: two nodes are named %.60q", text)
 		}
 	}

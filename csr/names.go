@@ -66,6 +66,11 @@ func (x *nameIndex) id(name []byte) int32 {
 	} else {
 		slot = x.textSlot(name)
 	}
+	return x.idIn(slot, name)
+}
+
+// idIn is id for a name whose slot has been found.
+func (x *nameIndex) idIn(slot *int32, name []byte) int32 {
 	if *slot == 0 {
 		*slot = x.add(name) + 1
 	}

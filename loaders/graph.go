@@ -7,6 +7,7 @@ import (
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/loaders/internal/graphfile"
 	"github.com/hyptool/hyptool/loaders/internal/graphwriter"
+	"github.com/hyptool/hyptool/loaders/internal/matrixfile"
 )
 
 // Loaded is a graph and an account of how it was read.
@@ -21,19 +22,20 @@ type Loaded struct {
 // ReadGraph reads a graph in any of the formats, which it tells by content, also
 // from inside gzip, bzip2, tar and zip. Directions, loops and repeated edges are
 // dropped. Nodes are numbered in order of appearance. Time and memory are linear in
-// the size of the graph.
+// the size of the graph. With Options.Threshold or Options.KNN it also makes a graph
+// from a matrix or from points, in time that is quadratic in their number.
 //
 // Bad content gives an *InputError. If ctx ends, it returns ctx's error as soon as
 // r lets it.
 func ReadGraph(ctx context.Context, r io.Reader, options Options) (*Loaded, error) {
-	result, err := readStream(ctx, r, options, graphfile.Read)
+	result, err := readStream(ctx, r, options, matrixfile.ReadGraph)
 	return (*Loaded)(result), err
 }
 
 // ReadGraphFile is ReadGraph for the named file. The name settles what the content
 // leaves open, and leads to the files in which OGB keeps its counts.
 func ReadGraphFile(ctx context.Context, path string, options Options) (*Loaded, error) {
-	result, err := readFile(ctx, path, options, graphfile.Read)
+	result, err := readFile(ctx, path, options, matrixfile.ReadGraph)
 	return (*Loaded)(result), err
 }
 

@@ -36,8 +36,9 @@ func (o NodeOptions) Validate() error {
 		return fault.Unusablef("node-header is %q: use yes or no", o.Header)
 	case !lists.IsAmong(o.Names, "", "yes", "no"):
 		return fault.Unusablef("node-names is %q: use yes or no", o.Names)
-	case !lists.IsAmong(o.Graph.As, "", "graph"):
-		return fault.Unusablef("as is %q: the edges must be a graph", o.Graph.As)
+	case !o.Graph.GivesGraph():
+		return fault.Unusablef("as is %q: the edges must be a graph, which Options.Threshold or Options.KNN can make",
+			o.Graph.As)
 	}
 	return o.Graph.Validate()
 }

@@ -114,7 +114,10 @@ func (c *call) printWith(r printer.Result, common record.Record) error {
 	if r.Value != nil && c.printer.Format == printer.JSON {
 		r.Value = record.Of(r.Value).With("notices", notices)
 	}
-	common = common.With("notices", notices).With("version", version())
+	return c.write(r, common.With("notices", notices).With("version", version()))
+}
+
+func (c *call) write(r printer.Result, common record.Record) error {
 	if err := c.printer.Print(r, common); err != nil {
 		return fmt.Errorf("cannot write the result: %w", err)
 	}
@@ -123,16 +126,7 @@ func (c *call) printWith(r printer.Result, common record.Record) error {
 
 // settings are those of the command's flags that decide a result.
 func (c *call) settings() (s record.Record) {
-	if c.Has("metric") {
-		var metric any
-		if c.Word("as") == "points" {
-			metric = cmp.Or(c.Word("metric"), "euclidean")
-		}
-		s = s.With("as", cmp.Or(c.Word("as"), "graph")).With("metric", metric)
-	}
-	if c.Has("weighted") {
-		s = s.With("weighted", c.isWeighted())
-	}
+	s = c.inputSettings()
 	if c.Has("seed") {
 		s = s.With("seed", c.Int64("seed"))
 	}

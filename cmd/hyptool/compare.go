@@ -52,7 +52,7 @@ func comparisonFlags(dims, runs, trials string) []cli.Flag {
 
 // comparedDataFlags are those of graphs, points and data sets together.
 func comparedDataFlags() []cli.Flag {
-	flags := append(inputFlags(), metricFlag())
+	flags := inputFlags()
 	for _, flag := range nodeDataFlags() {
 		if !slices.ContainsFunc(flags, func(other cli.Flag) bool { return other.Names()[0] == flag.Names()[0] }) {
 			flags = append(flags, flag)
@@ -106,7 +106,7 @@ func runCompare(c *call) error {
 	c.console.Begin(e.folder)
 	result, err := experiment.Compare(c.ctx, e.folder, data, options)
 	if result == nil {
-		return e.explain(in.file, err)
+		return e.explain(in.file, in.explain(c.givenInput(), err))
 	}
 	c.console.Notice(result.Notices...)
 	return e.finish(comparisonResult(in, result), "results.csv and report.html", err)
@@ -122,14 +122,14 @@ func readCompared(c *call, name string) (data experiment.Data, in input, err err
 		return data, in, err
 	case file == "":
 		return data, in, exit.Usagef("%s needs a file or a data set, or - for standard input", c.Command.Name)
-	case !c.isGraph() && hasNodeFiles:
+	case !options.GivesGraph() && hasNodeFiles:
 		return data, in, exit.Usagef("the files of a data set are for graphs, not for --as %s", options.As)
 	}
 
-	data = experiment.Data{Name: titleOf(file), Weighted: options.Weighted, Metric: c.metric()}
+	data = experiment.Data{Name: titleOf(file), Weighted: options.HasLengths()}
 	info, missing := os.Stat(name)
 	isLoneFile := !hasNodeFiles && (name == "-" || missing == nil && !info.IsDir())
-	if c.isGraph() && !isLoneFile {
+	if options.GivesGraph() && !isLoneFile {
 		data.Nodes, err = c.readNodeData(name)
 		if err != nil {
 			return data, in, err
@@ -137,7 +137,7 @@ func readCompared(c *call, name string) (data experiment.Data, in input, err err
 		return data, input{file: file, graph: data.Nodes.Graph, format: "data set"}, nil
 	}
 	// A .npz file may be a whole data set, of which distortion needs only the graph.
-	wantsNodeData := c.isGraph() && c.Word("task") != "distortion"
+	wantsNodeData := options.GivesGraph() && c.Word("task") != "distortion"
 	isArrays := strings.EqualFold(filepath.Ext(name), ".npz")
 	if wantsNodeData && isArrays {
 		whole, err := c.loadNodeData(name)
@@ -155,10 +155,11 @@ func readCompared(c *call, name string) (data experiment.Data, in input, err err
 	}
 	switch {
 	case err != nil:
-	case c.isGraph():
+	case options.GivesGraph():
 		data.Nodes = &dataset.Nodes{Graph: in.graph}
 	case options.As == "points":
 		data.Points, data.Names = in.matrix.Values, in.matrix.Names
+		data.Metric = c.metric()
 	default:
 		data.Distances, data.Names = in.matrix.Values, in.matrix.Names
 	}

@@ -6,9 +6,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
-	"github.com/hyptool/hyptool/cmd/hyptool/internal/printer"
 	"github.com/hyptool/hyptool/gromov"
 	"github.com/hyptool/hyptool/internal/render/display"
+	"github.com/hyptool/hyptool/internal/render/record"
+	"github.com/hyptool/hyptool/loaders"
 )
 
 func deltaCommand() *cli.Command {
@@ -17,9 +18,10 @@ func deltaCommand() *cli.Command {
 		Usage:     "compute the exact δ-hyperbolicity of graphs, points or distances",
 		ArgsUsage: "FILE...",
 		Description: `Each FILE is a graph in any common format, or with --as a table or NumPy array of
-points or distances; - is standard input. δ is the largest four-point value in any
-component: 0 for a tree, about n/4 for a cycle of n nodes. A limit or Ctrl-C ends the
-search with proven bounds. Limits apply to each file.
+points, distances or correlations; - is standard input. δ is the largest four-point value
+in any component: 0 for a tree, about n/4 for a cycle of n nodes. A limit or Ctrl-C ends
+the search with proven bounds. Limits apply to each file. A file of several graphs, or
+--group-by and --window, give a row for each.
 
 With --checkpoint or --slurm, the same command goes on after a stop or a kill.
 
@@ -52,34 +54,35 @@ func runDelta(c *call) error {
 	}
 	options.Progress = func(bounds gromov.Progress) { showStage(boundsStage(bounds)) }
 
-	search := fileSearch{reading: reading, columns: deltaColumns}
-	show := showMeasurement
-	if c.NArg() > 1 {
-		table := newDeltaTable(c.Args().Slice())
-		show, search.showFailure = table.show, table.showFailure
-	}
-	search.measure = func(in input) (*printer.Result, error) {
-		r, stopped := measure(c, in, options)
-		if stopped != nil && r.Nodes == 0 {
-			return nil, stopped
-		}
-		c.remarkOnSearch(r, exit.Reason(stopped), stopped)
-		if stopped != nil && options.Checkpoint != "" && options.Slurm.Tasks == 0 {
-			c.console.Noticef("the search is kept in %s: run it again to go on", display.Text(options.Checkpoint))
-		}
-		m := measurement{File: in.file, Format: in.format, Result: r, Seconds: c.seconds(), isGraph: in.graph != nil}
-		return &printer.Result{Value: m, Show: func(sheet *printer.Sheet) { show(sheet, m) }}, stopped
-	}
-	return c.searchEachFile(search)
+	return c.searchEachFile(&fileSearch{
+		reading:        reading,
+		columns:        deltaColumns,
+		measure:        func(s subject) finding { return findDelta(c, s, reading, s.tune(options)) },
+		table:          deltaTable(),
+		hasLinePerFile: c.NArg() > 1,
+	})
 }
 
-func measure(c *call, in input, options gromov.Options) (gromov.Result, error) {
-	options.Name = in.name
-	switch c.Word("as") {
-	case "points":
-		return gromov.DeltaOfPoints(c.ctx, in.matrix.Values, c.metric(), options)
-	case "distances":
-		return gromov.DeltaOfDistances(c.ctx, in.matrix.Values, options)
+func findDelta(c *call, s subject, reading loaders.Options, options gromov.Options) finding {
+	var (
+		r       gromov.Result
+		stopped error
+	)
+	switch {
+	case s.graph != nil:
+		r, stopped = gromov.Delta(c.ctx, s.graph, options)
+	case reading.As == "points":
+		r, stopped = gromov.DeltaOfPoints(c.ctx, s.matrix.Values, gromov.Metric(reading.Metric), options)
+	default:
+		r, stopped = gromov.DeltaOfDistances(c.ctx, s.matrix.Values, options)
 	}
-	return gromov.Delta(c.ctx, in.graph, options)
+	if stopped != nil && r.Nodes == 0 {
+		return finding{err: s.explain(reading, stopped)}
+	}
+	notices := remarksOnSearch(s.input, r, exit.Reason(stopped), stopped)
+	if stopped != nil && options.Checkpoint != "" && options.Slurm.Tasks == 0 {
+		notices = append(notices, "the search is kept in "+display.Text(options.Checkpoint)+": run it again to go on")
+	}
+	m := s.measured(r)
+	return finding{fields: record.Of(m), show: m.show, cells: m.cells, notices: notices, err: stopped}
 }

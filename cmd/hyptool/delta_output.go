@@ -28,7 +28,7 @@ var deltaColumns = []string{
 	"size_weighted_delta", "seconds", "sampled_from", "error",
 }
 
-func showMeasurement(sheet *printer.Sheet, m measurement) {
+func (m measurement) show(sheet *printer.Sheet) {
 	m.showFigures(sheet)
 	sheet.Rowf("seconds", "%.3f", m.Seconds)
 }
@@ -74,44 +74,26 @@ func words(names []string) (shown []string) {
 	return shown
 }
 
-// deltaTable gives each of several files a line. It fixes the widths of its columns in
-// advance, since the lines come one by one.
-type deltaTable struct {
-	fileWidth  int
-	hasHeading bool
-}
-
-func newDeltaTable(files []string) *deltaTable {
-	t := &deltaTable{fileWidth: len("file")}
-	for _, file := range files {
-		t.fileWidth = max(t.fileWidth, printer.Width(display.Text(file)))
-	}
-	return t
-}
-
-func (t *deltaTable) startLine(sheet *printer.Sheet) {
-	// These hold the headings, a sample of a million points, and a number of seven digits.
-	sheet.Widths(t.fileWidth, 15, 10, 10, 10, 10, 9, 10, 10)
-	if !t.hasHeading {
-		t.hasHeading = true
-		sheet.Row("file", "nodes", "edges", "components", "δ", "largest δ", "diameter", "relative δ", "weighted δ", "seconds")
-		sheet.End()
-		t.startLine(sheet)
+func deltaTable() lineTable {
+	return lineTable{
+		headings: []any{"nodes", "edges", "components", "δ", "largest δ", "diameter", "relative δ", "weighted δ", "seconds"},
+		// These hold the headings, a sample of a million points, and a number of seven digits.
+		widths: []int{15, 10, 10, 10, 10, 9, 10, 10},
 	}
 }
 
-func (t *deltaTable) show(sheet *printer.Sheet, m measurement) {
-	nodes := fmt.Sprint(m.Nodes)
-	if m.SampledFrom > 0 {
-		nodes += fmt.Sprint(" of ", m.SampledFrom)
-	}
-	t.startLine(sheet)
-	sheet.Row(display.Text(m.File), nodes, m.Edges, m.Components,
+// cells are those of a line of deltaTable.
+func (m measurement) cells() []any {
+	return []any{
+		m.nodesCell(), m.Edges, m.Components,
 		printer.Bounds(m.Delta, m.UpperBound), printer.Bounds(m.Largest.Delta, m.Largest.UpperBound),
-		m.Largest.Diameter, m.Largest.RelativeDelta, m.SizeWeightedDelta, fmt.Sprintf("%.3f", m.Seconds))
+		m.Largest.Diameter, m.Largest.RelativeDelta, m.SizeWeightedDelta, fmt.Sprintf("%.3f", m.Seconds),
+	}
 }
 
-func (t *deltaTable) showFailure(sheet *printer.Sheet, f failure) {
-	t.startLine(sheet)
-	sheet.Row(display.Text(f.File), "error: "+f.Error)
+func (m measurement) nodesCell() string {
+	if m.SampledFrom > 0 {
+		return fmt.Sprint(m.Nodes, " of ", m.SampledFrom)
+	}
+	return fmt.Sprint(m.Nodes)
 }

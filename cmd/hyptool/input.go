@@ -1,8 +1,8 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"io"
 	"os"
 	"slices"
 	"time"
@@ -12,6 +12,8 @@ import (
 	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/gromov"
+	"github.com/hyptool/hyptool/internal/fault"
+	"github.com/hyptool/hyptool/internal/render/record"
 	"github.com/hyptool/hyptool/loaders"
 )
 
@@ -21,7 +23,7 @@ const guessed = "from the content"
 // inputFlags are those of every command that reads a graph.
 func inputFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "as", Usage: "what the input holds: `graph|distances|points`", DefaultText: "graph"},
+		&cli.StringFlag{Name: "as", Usage: "what the input holds: `graph|distances|correlations|points`", DefaultText: "graph"},
 		switchFlag("weighted", "take the weights of edges as their lengths"),
 		&cli.StringFlag{Name: "weight-column", Usage: "take lengths from `C`: a heading, a position from 1, or an attribute", DefaultText: guessed},
 		&cli.StringFlag{Name: "format", Usage: "read the input as `NAME`, such as csv, adjlist, metis or mtx", DefaultText: guessed},
@@ -36,22 +38,30 @@ func inputFlags() []cli.Flag {
 		switchFlag("keep-shortest", "give an edge with several weights the least"),
 		switchFlag("bipartite", "keep the two columns, or a matrix's rows and columns, apart as two kinds of node"),
 		&cli.StringFlag{Name: "select", Usage: "of several, read the graph at this `POSITION`, or the archive's file or array of this name"},
+		&cli.StringFlag{Name: "metric", Usage: "the distance of points: `euclidean|angular|poincare`", DefaultText: "euclidean"},
+		&cli.StringFlag{
+			Name:  "length",
+			Usage: "take the weights as strengths s, and as lengths 1/s, −ln s or 1 − s: `inverse|neglog|complement`",
+		},
+		&cli.Float64Flag{
+			Name:        "threshold",
+			Usage:       "make a graph of the pairs at distance `X` or less, or of correlation or strength X or more",
+			DefaultText: "none",
+		},
+		&cli.IntFlag{Name: "knn", Usage: "make a graph that joins each node to its `K` nearest or strongest", DefaultText: "none"},
+		&cli.StringFlag{Name: "group-by", Usage: "take a graph for each value in `COLUMN`: a heading, or a position from 1"},
+		&cli.StringFlag{Name: "window", Usage: "take a graph for each period of this `SIZE`, such as 3600, 1h or 7d"},
+		&cli.StringFlag{Name: "time-column", Usage: "for --window, `COLUMN` holds numbers, or ISO dates and times"},
 	}
 }
 
-// metricFlag is for the commands that take points and distances too.
-func metricFlag() cli.Flag {
-	return &cli.StringFlag{Name: "metric", Usage: "the distance of points: `euclidean|angular|poincare`", DefaultText: "euclidean"}
-}
-
-func (c *call) isWeighted() bool { return c.Bool("weighted") || c.String("weight-column") != "" }
-
-func (c *call) isGraph() bool { return c.Word("as") != "points" && c.Word("as") != "distances" }
+// matrixCommands take points, distances and correlations as they are. The others need a graph made of them.
+var matrixCommands = []string{"delta", "report", "compare", "study"}
 
 func (c *call) metric() gromov.Metric { return gromov.Metric(c.Word("metric")) }
 
-// inputOptions reads inputFlags, and checks metricFlag.
-func (c *call) inputOptions() (loaders.Options, error) {
+// givenInput reads those of inputFlags that the command has.
+func (c *call) givenInput() loaders.Options {
 	options := loaders.Options{
 		As:           c.Word("as"),
 		Format:       c.Word("format"),
@@ -59,33 +69,82 @@ func (c *call) inputOptions() (loaders.Options, error) {
 		Header:       c.Word("header"),
 		Comments:     c.Word("comments"),
 		Decimal:      c.Word("decimal"),
-		Weighted:     c.isWeighted(),
+		Weighted:     c.Bool("weighted"),
 		WeightColumn: c.String("weight-column"),
 		KeepShortest: c.Bool("keep-shortest"),
 		Bipartite:    c.Bool("bipartite"),
 		Select:       c.String("select"),
+		Length:       c.Word("length"),
+		KNN:          c.Int("knn"),
+		Metric:       c.Word("metric"),
+		Memory:       c.memory,
+		GroupBy:      c.String("group-by"),
+		Window:       c.Word("window"),
+		TimeColumn:   c.String("time-column"),
 	}
-	if err := options.Validate(); err != nil {
-		return options, exit.Usage(err)
+	if c.IsSet("threshold") {
+		options.Threshold = new(c.Float64("threshold"))
+	}
+	return options
+}
+
+// inputOptions is givenInput, checked.
+func (c *call) inputOptions() (loaders.Options, error) {
+	options := c.givenInput()
+	if err := cmp.Or(c.NeedAboveZero("knn"), exit.Usage(options.Validate())); err != nil {
+		return options, err
 	}
 	switch {
-	case !c.isGraph() && !c.Has("metric"):
-		return options, exit.Usagef("%s takes graphs, not %s", c.Command.Name, options.As)
-	case !c.isGraph() && options.Weighted:
+	case !options.GivesGraph() && !slices.Contains(matrixCommands, c.Command.Name):
+		return options, exit.Usagef("%s takes graphs, not %s: make one with --threshold or --knn", c.Command.Name, options.As)
+	case !options.GivesGraph() && options.HasLengths():
 		return options, exit.Usagef("weights are for graphs, not for --as %s", options.As)
-	case !slices.Contains([]gromov.Metric{"", gromov.Euclidean, gromov.Angular, gromov.Poincare}, c.metric()):
-		return options, exit.Usagef("--metric is %q: give euclidean, angular (the metric of cosine similarity) or poincare", c.metric())
-	case c.metric() != "" && options.As != "points":
-		return options, exit.Usagef("--metric is for points: give --as points too")
+	case options.HasLengths() && !c.Has("weighted"):
+		return options, exit.Usagef("a model takes no lengths: --weight-column names the strengths for --threshold or --knn")
 	}
 	return options, nil
 }
 
-// input is what a file held: a graph, or else a matrix of points or distances.
+// inputSettings are those of inputFlags that decide a result.
+func (c *call) inputSettings() (s record.Record) {
+	if !c.Has("knn") {
+		return nil
+	}
+	options := c.givenInput()
+	if c.Has("weighted") || options.As != "" {
+		var metric any
+		if options.As == "points" {
+			metric = cmp.Or(options.Metric, "euclidean")
+		}
+		s = s.With("as", cmp.Or(options.As, "graph")).With("metric", metric)
+	}
+	if c.Has("weighted") {
+		s = s.With("weighted", options.HasLengths())
+	}
+	if options.Length != "" {
+		s = s.With("length", options.Length)
+	}
+	if options.Threshold != nil {
+		s = s.With("threshold", options.Threshold)
+	}
+	if options.KNN > 0 {
+		s = s.With("knn", options.KNN)
+	}
+	if options.GroupBy != "" {
+		s = s.With("group_by", options.GroupBy)
+	}
+	if options.Window != "" {
+		s = s.With("window", options.Window)
+	}
+	return s
+}
+
+// input is what a file held: a graph, a matrix of points or distances, or groups of either.
 type input struct {
 	file    string
 	graph   *csr.Graph
 	matrix  *loaders.Matrix
+	groups  []loaders.Group
 	format  string
 	notices []string
 }
@@ -98,36 +157,52 @@ func (in input) name(id int64) string {
 	return in.matrix.Names[id]
 }
 
-// readInput reads a file, or standard input for a dash, and tells its notices.
+// explain words an error of measuring the input for what the file holds.
+func (in input) explain(options loaders.Options, err error) error {
+	if in.matrix == nil || options.As != "correlations" {
+		return err
+	}
+	return in.matrix.InTermsOfCorrelations(err)
+}
+
+// readInput is readAll for a command that needs one graph or matrix.
 func (c *call) readInput(file string, options loaders.Options) (input, error) {
+	in, err := c.readAll(file, options)
+	if in.groups != nil {
+		return input{}, exit.About(file, fault.Unusablef("the file holds several graphs (%d), and %s takes one: "+
+			"choose it by its position, as in --select 1", len(in.groups), c.Command.Name))
+	}
+	return in, err
+}
+
+// readAll reads a file, or standard input for a dash, and tells its notices.
+func (c *call) readAll(file string, options loaders.Options) (input, error) {
 	in, err := read(c, file, func(ctx context.Context) (input, error) { return load(ctx, file, options) })
 	c.console.Notice(in.notices...)
 	return in, err
 }
 
 func load(ctx context.Context, file string, options loaders.Options) (input, error) {
-	if options.As == "distances" || options.As == "points" {
-		matrix, err := fromFile(ctx, file, options, loaders.ReadMatrix, loaders.ReadMatrixFile)
-		if err != nil {
-			return input{}, err
-		}
-		return input{file: file, matrix: matrix, format: matrix.Format, notices: matrix.Notices}, nil
+	var (
+		found *loaders.Contents
+		err   error
+	)
+	if file == "-" {
+		found, err = loaders.Read(ctx, os.Stdin, options)
+	} else {
+		found, err = loaders.ReadFile(ctx, file, options)
 	}
-	loaded, err := fromFile(ctx, file, options, loaders.ReadGraph, loaders.ReadGraphFile)
 	if err != nil {
 		return input{}, err
 	}
-	return input{file: file, graph: loaded.Graph, format: loaded.Format, notices: loaded.Notices}, nil
-}
-
-func fromFile[T any](ctx context.Context, file string, options loaders.Options,
-	ofStream func(context.Context, io.Reader, loaders.Options) (T, error),
-	ofPath func(context.Context, string, loaders.Options) (T, error),
-) (T, error) {
-	if file == "-" {
-		return ofStream(ctx, os.Stdin, options)
-	}
-	return ofPath(ctx, file, options)
+	return input{
+		file:    file,
+		graph:   found.Graph,
+		matrix:  found.Matrix,
+		groups:  found.Groups,
+		format:  found.Format,
+		notices: found.Notices,
+	}, nil
 }
 
 // readingGrace lets a file that is nearly read still give a partial result after a stop.

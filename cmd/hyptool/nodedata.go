@@ -20,7 +20,7 @@ var nodeFileFlags = []string{"edges", "features", "labels", "split"}
 func nodeDataFlags() []cli.Flag {
 	// Models take no lengths.
 	edgeFlags := slices.DeleteFunc(inputFlags(), func(flag cli.Flag) bool {
-		return !slices.Contains([]string{"format", "columns", "header", "decimal", "bipartite", "select"}, flag.Names()[0])
+		return slices.Contains([]string{"as", "weighted", "length"}, flag.Names()[0])
 	})
 	return slices.Concat([]cli.Flag{
 		&cli.StringFlag{Name: "edges", Usage: "read the graph from `FILE`", DefaultText: "DATA/edges.csv"},
@@ -39,7 +39,7 @@ func nodeDataFlags() []cli.Flag {
 		},
 		&cli.StringFlag{Name: "node-names", Usage: "whether the first column of the features names the nodes: `yes|no`", DefaultText: guessed},
 		cacheFlag(),
-		&cli.StringFlag{Name: "as", Usage: "take edges that look like points or distances as a `graph`"},
+		&cli.StringFlag{Name: "as", Usage: "what the file of edges holds: `graph`, or for --threshold and --knn distances, correlations or points"},
 	}, edgeFlags)
 }
 

@@ -17,9 +17,9 @@ import (
 
 	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
 	"github.com/hyptool/hyptool/cmd/hyptool/internal/outfile"
-	"github.com/hyptool/hyptool/cmd/hyptool/internal/printer"
 	"github.com/hyptool/hyptool/gromov"
 	"github.com/hyptool/hyptool/internal/render/display"
+	"github.com/hyptool/hyptool/loaders"
 	"github.com/hyptool/hyptool/report"
 )
 
@@ -94,34 +94,39 @@ func runReport(c *call) error {
 		return err
 	}
 
-	measure := func(in input) (*printer.Result, error) {
-		r, stopped := makeReport(c, in, options)
+	measure := func(s subject) finding {
+		r, stopped := makeReport(c, s, reading, options)
 		if r == nil {
-			return nil, stopped
+			return finding{err: s.explain(reading, stopped)}
 		}
 		reason := exit.Reason(stopped)
 		if c.ctx.Err() == nil && errors.Is(stopped, context.DeadlineExceeded) {
 			reason = fmt.Sprintf("the search for δ ended after %v (--timeout 0 lets it finish)", options.SearchTime)
 		}
-		c.remarkOnSearch(r.Measurement, reason, stopped)
-		if err := saveReport(c, in, r, page, nodeMeans); err != nil {
+		f := reportFinding(s.measured(r.Measurement), r)
+		f.notices = remarksOnSearch(s.input, r.Measurement, reason, stopped)
+		f.err = stopped
+		if err := saveReport(c, s.input, r, page, nodeMeans); err != nil {
 			c.console.NoticeAbout(exit.SubjectOf(err), exit.Reason(err))
-			stopped = exit.StatusOf(stopped).Worse(exit.Failed)
+			f.err = exit.StatusOf(stopped).Worse(exit.Failed)
 		}
-		return reportResult(in, r, c.seconds()), stopped
+		return f
 	}
-	return c.searchEachFile(fileSearch{reading: reading, columns: reportColumns(), measure: measure})
+	return c.searchEachFile(&fileSearch{reading: reading, columns: reportColumns(), measure: measure, table: reportTable()})
 }
 
-func makeReport(c *call, in input, options report.Options) (*report.Report, error) {
-	options.Search.Name = in.name
-	switch c.Word("as") {
-	case "points":
-		return report.OfPoints(c.ctx, in.matrix.Values, c.metric(), options)
-	case "distances":
-		return report.OfDistances(c.ctx, in.matrix.Values, options)
+func makeReport(c *call, s subject, reading loaders.Options, options report.Options) (*report.Report, error) {
+	options.Search = s.tune(options.Search)
+	if s.isGroup {
+		options.Stage = nil
 	}
-	return report.OfGraph(c.ctx, in.graph, options)
+	switch {
+	case s.graph != nil:
+		return report.OfGraph(c.ctx, s.graph, options)
+	case reading.As == "points":
+		return report.OfPoints(c.ctx, s.matrix.Values, gromov.Metric(reading.Metric), options)
+	}
+	return report.OfDistances(c.ctx, s.matrix.Values, options)
 }
 
 func saveReport(c *call, in input, r *report.Report, page, nodeMeans *outfile.File) error {

@@ -29,18 +29,33 @@ func reportColumns() (columns []string) {
 	)
 }
 
-func reportResult(in input, r *report.Report, seconds float64) *printer.Result {
-	m := measurement{File: in.file, Format: in.format, Result: r.Measurement, Seconds: seconds, isGraph: in.graph != nil}
-	fields := append(record.Record{{Name: "file", Value: in.file}}, record.Of(r)...)
-	return &printer.Result{
-		Value: fields.With("measurement", m),
-		Show: func(sheet *printer.Sheet) {
+// reportTable is for a file of several graphs.
+func reportTable() lineTable {
+	return lineTable{
+		headings: []any{"nodes", "edges", "δ", "relative δ", "mean value", "geometry", "verdict"},
+		widths:   []int{15, 10, 10, 10, 10, 10},
+	}
+}
+
+func reportFinding(m measurement, r *report.Report) finding {
+	fields := append(record.Record{{Name: "file", Value: m.File}}, record.Of(r)...)
+	return finding{
+		fields: fields.With("measurement", m),
+		cells: func() []any {
+			mean := "unknown"
+			if r.Distribution != nil {
+				mean = display.Round(r.Distribution.Mean, 4)
+			}
+			delta := printer.Bounds(m.Delta, m.UpperBound)
+			return []any{m.nodesCell(), m.Edges, delta, m.Largest.RelativeDelta, mean, r.Geometry, r.Verdict}
+		},
+		show: func(sheet *printer.Sheet) {
 			m.showFigures(sheet)
 			showWitnessPairs(sheet, r.WitnessPairs)
 			showDistribution(sheet, r)
 			showQuotedFigures(sheet, r)
 			showGeometry(sheet, r)
-			sheet.Rowf("seconds", "%.3f", seconds)
+			sheet.Rowf("seconds", "%.3f", m.Seconds)
 		},
 	}
 }

@@ -42,3 +42,12 @@ func NameFlaw(err error, name func(id int64) string) error {
 	}
 	return err
 }
+
+// BrokenTriangle returns the points of an error of CheckTriangles. The first two are too far apart.
+func BrokenTriangle(err error) (points [3]int, ok bool) {
+	f, isFlaw := errors.AsType[*Flaw](err)
+	if !isFlaw || len(f.points) != len(points) {
+		return points, false
+	}
+	return [3]int(f.points), true
+}

@@ -38,7 +38,7 @@ var guessedTables = map[string]fileTest{
 	"list, spaced names":     {text: "# GMT now\nAnn Lee x\nx\n", fault: `"Lee" starts no line`},
 	"OSMnx":                  {text: "u,v,key,highway,length\na,b,0,path,1.5\nb,c,0,road,2\n", options: weighted, want: withLengths, notice: "from column 5"},
 	"title above 0,1":        {text: "Trees,,\n0,1,\na,b,\nb,c,\n", want: letters, notice: "1 row above"},
-	"correlations":           {text: ",a,b,c,d\na,1,.5,0,-.2\nb,.5,1,.1,.3\nc,0,.1,1,.4\nd,-.2,.3,.4,1\n", fault: "as correlations have", remedy: &Options{As: "graph"}, want: "a~b|a~d|b~c|b~d|c~d"},
+	"correlations":           {text: ",a,b,c,d\na,1,.5,0,-.2\nb,.5,1,.1,.3\nc,0,.1,1,.4\nd,-.2,.3,.4,1\n", fault: "Options.As=correlations", remedy: &Options{As: "graph"}, want: "a~b|a~d|b~c|b~d|c~d"},
 	"total below ids":        {text: "id,x\n1,2\n2,3\nTotal,5\n", options: points, fault: "sums up"},
 	"edge index":             {text: "0 1 2 3 4\n1 2 3 4 0\n", want: "0~1|0~4|1~2|2~3|3~4", notice: "each of the 5 columns"},
 	"times as lengths":       {text: "a b 1372058000\nb c 1372058020\n", options: weighted, fault: "holds times", remedy: &Options{}, want: letters},

@@ -115,7 +115,7 @@ var adjacencyMatrices = map[string]fileTest{
 	"quoted with spaces":     {text: "\" \",\"a\",\"b\",\"c\"\n\"a\",\"0\",\" 1 \",\"0\"\n\"b\",\"1\",\"0\",\"1\"\n\"c\",\"0\",\"1\",\"0\"\n", want: letters, notice: "as headings"},
 	"remarks":                {text: ",a,b,c,d,note\na,0,1,0,0,x\nb,1,0,1,0,y\nc,0,1,0,0,x\nd,0,0,0,0,z\n", want: letters + "|d", notice: "left out 1 column"},
 	"numbered":               {text: ",1,2,3\n1,0,1,0\n2,1,0,1\n3,0,1,0\n", want: numbered, notice: "as headings"},
-	"unlabelled":             {text: "0 1 0\n1 0 1\n0 1 0\n", fault: "Options.As=graph if it is an adjacency matrix, Options.As=distances, or Options.As=points", remedy: &Options{As: "graph"}, want: "0~1|1~2"},
+	"unlabelled":             {text: "0 1 0\n1 0 1\n0 1 0\n", fault: "Options.As=graph if it is an adjacency matrix, Options.As=distances, Options.As=correlations, or Options.As=points", remedy: &Options{As: "graph"}, want: "0~1|1~2"},
 	"rectangle":              {text: "1,0,0,0,0\n0,0,0,0,1\n", options: Options{As: "graph"}, fault: "Options.Bipartite", remedy: &Options{Bipartite: true}, want: "left:0~right:0|left:1~right:4|right:1|right:2|right:3"},
 	"distances":              {text: ",a,b,c,d\na,0,1,2,3\nb,1,0,1,2\nc,2,1,0,1\nd,3,2,1,0\n", fault: "Options.As=distances", remedy: &Options{As: "graph"}, want: "a~b|a~c|a~d|b~c|b~d|c~d"},
 	"cut":                    {text: ",a,b,c,d\na,0,1,0,0\nb,1,0,1,0\nc,0,1,0,0\n", fault: "3 by 4"},

@@ -1,8 +1,6 @@
 package graphfile
 
 import (
-	"math"
-
 	"github.com/hyptool/hyptool/internal/graph/nodename"
 	"github.com/hyptool/hyptool/loaders/internal/lists"
 	"github.com/hyptool/hyptool/loaders/internal/problem"
@@ -37,11 +35,11 @@ func (r *edgeListReader) findMatrix() (*table.Grid, error) {
 		return g, nil
 	case !g.IsUnlikeEdges():
 		return nil, nil
-	case options.As == "graph" || options.Bipartite || r.isEdgeIndex(g):
+	case options.As == "graph" || options.Length != "" || options.Bipartite || r.isEdgeIndex(g):
 		return g, nil
 	}
 	return nil, problem.At(g.Data[0].Number, "rows of %d numbers look like a matrix: "+
-		"give Options.As=graph if it is an adjacency matrix, Options.As=distances, "+
+		"give Options.As=graph if it is an adjacency matrix, Options.As=distances, Options.As=correlations, "+
 		"or Options.As=points; or the columns of its ends, as in Options.Columns=1,2, if each row is an edge",
 		len(g.Columns))
 }
@@ -109,9 +107,6 @@ func readAdjacencyMatrix(c *collector, g *table.Grid) error {
 	rows := 0
 	joined := 0
 	isTaken := make([]bool, width)
-	// A correlation of a variable with itself may be a little over 1.
-	const rounding = 1e-6
-	largest := 0.0
 	err := g.EachRow(&c.Numbers, 0, func(line int, name []byte, values []float64) (err error) {
 		position := find(stream.View(name))
 		rows++
@@ -139,26 +134,20 @@ func readAdjacencyMatrix(c *collector, g *table.Grid) error {
 			if values[column] != 0 {
 				err = c.valuedEdge(line, name, nameOf(1, column), values[column])
 				joined++
-				largest = max(largest, math.Abs(values[column]))
 			}
 		}
 		return err
 	})
-	isComplete := joined-c.loops == width*(width-1)
-	isGuessed := width >= 4 && c.hasWeights && c.Options.As == "" && c.Options.Format == "" && !c.Options.Weighted &&
-		!c.isBipartite
-	switch {
+	switch isComplete := joined-c.loops == width*(width-1); {
 	case err != nil:
 		return err
 	case rows != width && !c.isBipartite:
 		return notSquare(0, rows, width)
-	case isGuessed && largest < 1+rounding && c.loops == width && 2*(joined-c.loops) > width*(width-1):
-		return problem.At(0, "the matrix has a full diagonal and entries from -1 to 1, as correlations have, "+
-			"and joins most pairs: "+
-			"give Options.As=correlations, or Options.As=graph if each entry that is not 0 is an edge")
-	case isGuessed && isComplete:
+	case isComplete && width >= 4 && c.hasWeights && c.Options.As == "" && c.Options.Format == "" &&
+		!c.Options.Weighted && !c.isBipartite && c.entries.Sign(width) == "":
 		return problem.At(0, "the matrix joins every pair, and a complete graph has δ = 0: "+
-			"give Options.As=distances, Options.Weighted, or Options.As=graph if that is meant")
+			"give Options.As=distances, Options.As=correlations, Options.Weighted, Options.Length, "+
+			"or Options.As=graph if that is meant")
 	}
 	if !c.Options.Weighted {
 		// Only whether an entry is 0 has mattered.

@@ -26,7 +26,7 @@ func readGraphArrays(c *collector) error {
 	}
 	rows, columns := opened.Shape[0], opened.Shape[1]
 	ends, isByColumns := table.Positions(c.Options.Columns)
-	isGraph := c.Options.As == "graph" || slices.Contains(arrays.AdjacencyNames, name) && rows == columns
+	isGraph := c.Options.As == "graph" || c.Options.Length != "" || slices.Contains(arrays.AdjacencyNames, name) && rows == columns
 	isWhole := opened.Kind != 'f'
 	edges := edgeArray{Array: opened, ends: [2]int{0, 1}}
 	switch {
@@ -48,7 +48,8 @@ func readGraphArrays(c *collector) error {
 		c.Notice("took each of the %d rows as an edge (Options.As=points takes it as a point)", rows)
 	case rows == columns:
 		return problem.At(0, "the array is a matrix of %d by %d: "+
-			"give Options.As=graph if it is an adjacency matrix, Options.As=distances, or Options.As=points",
+			"give Options.As=graph if it is an adjacency matrix, Options.As=distances, Options.As=correlations, "+
+			"or Options.As=points",
 			rows, columns)
 	default:
 		return notSquare(0, rows, columns)

@@ -2,6 +2,7 @@ package graphfile
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"strings"
 
@@ -23,7 +24,7 @@ func (r *edgeListReader) recogniseCollection(t stream.Text) error {
 		c.Options.As = "graph"
 	}
 	if c.Options.Format != "" && c.format == "" {
-		return r.readOGBCounts()
+		return r.readCompanions()
 	}
 	for mark, comment := range t.LeadingComments {
 		words := stream.AppendWords(nil, comment)
@@ -36,7 +37,7 @@ func (r *edgeListReader) recogniseCollection(t stream.Text) error {
 			c.format = "snap"
 		}
 	}
-	return r.readOGBCounts()
+	return r.readCompanions()
 }
 
 // startKONECT reads "% bip unweighted", and "% edges left right" if that follows.
@@ -81,9 +82,17 @@ func commentedCounts(t stream.Text) (line int, counts []int) {
 	return line, counts
 }
 
+// readCompanions looks for the files beside this one that say which graphs its edges make.
+func (r *edgeListReader) readCompanions() error {
+	if r.Folder == nil || r.Options.HasGroups() {
+		return nil
+	}
+	return cmp.Or(r.readTUIndicator(), r.readOGBCounts())
+}
+
 // readOGBCounts looks beside edge.csv.gz for the counts of each graph's nodes and edges.
 func (r *edgeListReader) readOGBCounts() error {
-	if r.Folder == nil || stream.PlainName(r.Name) != stream.OGBEdges {
+	if stream.PlainName(r.Name) != stream.OGBEdges {
 		return nil
 	}
 	nodes, err := r.readSibling("num-node-list.csv")
@@ -99,10 +108,14 @@ func (r *edgeListReader) readOGBCounts() error {
 	if r.graphs == 0 || wanted > r.graphs {
 		return nil
 	}
+	if r.graphs > 1 && r.wantsAll && len(nodes) == len(edges) {
+		return r.startOGBGroups(nodes, edges)
+	}
 	if r.graphs > 1 && (wanted == 0 || len(nodes) != len(edges)) {
 		return problem.At(0, "the counts beside this file say that it holds %d graphs, each numbered from 0: "+
 			"choose one, as in Options.Select=1, with both num-node-list and num-edge-list in place", r.graphs)
 	}
+	r.mayLackEdges = r.graphs > 1
 	chosen := max(wanted, 1) - 1
 	r.size = &sizeLine{kind: ogbSize}
 	if len(nodes) > 0 {
@@ -141,10 +154,12 @@ func (r *edgeListReader) readSibling(name string) ([]int, error) {
 		return &counts, stream.EachLine(t, func(line int, words [][]byte) error {
 			numbers, ok := table.WholeNumbers(words)
 			counts = append(counts, numbers...)
-			if !ok || len(numbers) > 1 || len(counts) > stream.MaxImplied {
-				return problem.At(line, "this is no count of one graph: %s", problem.FetchAgain)
+			if !ok || len(numbers) > 1 {
+				return problem.At(line, "this is no count or number of one graph: %s", problem.FetchAgain)
 			}
-			return nil
+			// Each may stand for a node with its name.
+			const bytesPerLine = 64
+			return stream.CheckMemory(bytesPerLine * int64(len(counts)))
 		})
 	})
 	if err != nil {

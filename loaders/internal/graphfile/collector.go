@@ -2,7 +2,6 @@ package graphfile
 
 import (
 	"bytes"
-	"cmp"
 	"strconv"
 
 	"github.com/hyptool/hyptool/csr"
@@ -37,9 +36,16 @@ type collector struct {
 	// mayLackEdges is for files that we wrote: they are sure to be graphs.
 	mayLackEdges bool
 
-	// A file may hold several graphs. All but one are skipped.
+	// A file may hold several graphs. Unless all are wanted, all but one are skipped.
 	graphs     int
 	isSkipping bool
+	collection
+	// failure is an error in this graph that leaves the others readable.
+	failure error
+	// groups is set if the rows of one table belong to several graphs.
+	groups *groups
+	strengths
+	entries Entries
 
 	// declared is a range of numbered nodes that are yet to be added.
 	declared numbering
@@ -55,6 +61,8 @@ type collector struct {
 	// checks may refuse the graph. firstRow is what they found, if it need not be the end.
 	checks   []func(*csr.Graph) error
 	firstRow FirstRow
+	// leavesFirstRow leaves the doubt about it to the caller.
+	leavesFirstRow bool
 	// lastSteps may look at the graph, and replace it.
 	lastSteps []func(*csr.Graph) *csr.Graph
 	// These hold the names of an edge's ends while they are made up.
@@ -70,18 +78,9 @@ type numbering struct {
 var sidePrefixes = [2]string{"left:", "right:"}
 
 func newCollector(s stream.Source) *collector {
-	return &collector{Source: s, weights: weights{Numbers: table.Numbers{Mark: s.Options.Decimal}}}
-}
-
-// startGraph is for formats that can hold several graphs.
-func (c *collector) startGraph(line int) error {
-	wanted, _ := c.Options.Selection()
-	c.graphs++
-	if c.graphs > 1 && wanted == 0 {
-		return problem.At(line, "the file holds several graphs: choose one by its position, as in Options.Select=1")
-	}
-	c.isSkipping = c.graphs != max(wanted, 1)
-	return nil
+	c := &collector{Source: s, weights: weights{Numbers: table.Numbers{Mark: s.Options.Decimal}}}
+	c.takeStrengths()
+	return c
 }
 
 // node returns a node's ID, adding it if it is new.
@@ -190,6 +189,9 @@ func (c *collector) add(line int, from, to []byte, length float64) (err error) {
 			return err
 		}
 	}
+	if c.isDraft {
+		return c.addToDraft(line, from, to, length)
+	}
 	if bytes.Equal(from, to) {
 		c.loops++
 	} else if c.Options.Weighted {
@@ -222,7 +224,7 @@ func (c *collector) hold(textBytes int) error {
 // entry adds a stored entry of a sparse matrix. Among lengths, a stored 0 is one too, as it is
 // for scipy.sparse.csgraph.
 func (c *collector) entry(line, row, column int, value float64) error {
-	if value == 0 && (row != column || !c.Options.Weighted) {
+	if value == 0 && !c.areStrengths && (row != column || !c.Options.Weighted) {
 		c.zeros++
 	}
 	if value == 0 && !c.Options.Weighted {
@@ -233,10 +235,10 @@ func (c *collector) entry(line, row, column int, value float64) error {
 
 func (c *collector) finish() (*Loaded, error) {
 	loaded, err := c.build()
-	if err := cmp.Or(err, c.firstRow.Doubt); err != nil {
-		return nil, err
+	if err == nil && c.firstRow.Doubt != nil && !c.leavesFirstRow {
+		return nil, c.firstRow.Doubt
 	}
-	return loaded, nil
+	return loaded, err
 }
 
 func (c *collector) build() (*Loaded, error) {
@@ -260,7 +262,7 @@ func (c *collector) build() (*Loaded, error) {
 			return nil, err
 		}
 	}
-	for _, check := range c.checks {
+	for _, check := range append(c.checks, c.doubtCorrelations) {
 		if err := check(g); err != nil {
 			return nil, err
 		}
@@ -287,14 +289,23 @@ func (c *collector) noticeDrops(g *csr.Graph) {
 	} else if c.zeros > 0 {
 		c.Notice("took %s as no edge", problem.Count(c.zeros, "stored zero"))
 	}
+	if c.zeroStrengths > 0 {
+		c.Notice("took %s of strength 0 as no edge", problem.Count(c.zeroStrengths, "pair"))
+	}
 	if c.loops > 0 {
 		c.Notice("dropped %s", problem.Count(c.loops, "loop"))
 	}
-	if repeats := c.rows - c.loops - g.EdgeCount(); repeats > 0 && (!c.isMirrored || repeats != g.EdgeCount()) {
-		c.Notice("merged %s", problem.Count(repeats, "repeated or reversed edge"))
+	if c.groups == nil {
+		c.noticeRepeats(&c.Notices, c.rows-c.loops-g.EdgeCount(), g.EdgeCount())
 	}
 	if extra := g.NodeCount() - c.listed; extra > 0 && c.listed > 0 {
 		c.Notice("added %s that only edges name", problem.Count(extra, "node"))
+	}
+}
+
+func (c *collector) noticeRepeats(notices *problem.Notices, repeats, edges int) {
+	if repeats > 0 && (!c.isMirrored || repeats != edges) {
+		notices.Notice("merged %s", problem.Count(repeats, "repeated or reversed edge"))
 	}
 }
 

@@ -83,6 +83,9 @@ func readGraphTable(c *collector, t stream.Text) error {
 
 // readLayout finds where the edges are, or reads the whole table if it is a matrix.
 func (r *edgeListReader) readLayout(t stream.Text) (isMatrix bool, err error) {
+	if r.Options.HasGroups() {
+		return false, r.readGroupedLayout(t)
+	}
 	find := table.Row.UsualEnds
 	if r.lineage != nil {
 		find = table.Row.LineageEnds
@@ -140,7 +143,7 @@ func (r *edgeListReader) settleColumns(t stream.Text) (err error) {
 
 func (r *edgeListReader) readRows() error {
 	isPairs := r.Width == 2 && max(r.Ends[0], r.Ends[1]) == 1 && !r.Options.Weighted && r.size == nil && r.only == nil &&
-		(r.lineage == nil || !r.lineage.isHeaded)
+		r.groups == nil && (r.lineage == nil || !r.lineage.isHeaded)
 	for source := r.Lines; ; {
 		if isPairs && len(r.Opening) == 0 && r.Fault == nil {
 			if first, second := source.NextPlainPair(r.Separator); first != nil {
@@ -154,6 +157,9 @@ func (r *edgeListReader) readRows() error {
 		l, ok, err := r.Next()
 		if ok {
 			err = r.addLine(l)
+		}
+		if ok && r.groups != nil {
+			err = r.blameGroup(err)
 		}
 		if !ok || err != nil {
 			return err
@@ -176,7 +182,7 @@ func (r *edgeListReader) addLine(l table.Line) (err error) {
 	if table.AllEmpty(r.fields) {
 		return nil
 	}
-	if dictionary != nil && len(r.fields) > 2 && len(r.Options.Columns) == 0 {
+	if dictionary != nil && len(r.fields) > 2 && len(r.Options.Columns) == 0 && r.groups == nil {
 		return r.spacedNames(l.Number)
 	}
 	if len(r.fields) != r.Width || len(r.fields) <= max(r.Ends[0], r.Ends[1]) {
@@ -191,6 +197,11 @@ func (r *edgeListReader) addLine(l table.Line) (err error) {
 		}
 	}
 	from, to := ends[0], ends[1]
+	if r.groups != nil {
+		if err := r.enterGroup(l.Number, from, to); err != nil || r.isSkipping {
+			return err
+		}
+	}
 	if len(from) == 0 || len(to) == 0 {
 		return problem.At(l.Number, "an end of the edge is empty: "+
 			"fill it in, or name the right columns with Options.Columns")
@@ -306,8 +317,8 @@ func (r *edgeListReader) finishRows() error {
 	}
 	switch {
 	case r.weight >= 0:
-		r.Notice("read columns %d and %d of %d, with lengths from column %d",
-			r.Ends[0]+1, r.Ends[1]+1, r.Width, r.weight+1)
+		r.Notice("read columns %d and %d of %d, with %s from column %d",
+			r.Ends[0]+1, r.Ends[1]+1, r.Width, r.weightsName(), r.weight+1)
 	case r.Width > 3 || r.Width == 3 &&
 		!slices.ContainsFunc(r.Headings.Fields, func(heading []byte) bool { return len(heading) == 0 }):
 		offer := ""

@@ -95,7 +95,10 @@ func readGraph6(c *collector, t stream.Text) error {
 			if c.isSkipping {
 				s.SkipLine()
 			} else {
-				s.Fail(readSixBitLine(c, &sixBits{Scanner: s}))
+				s.Fail(c.blameGraph(readSixBitLine(c, &sixBits{Scanner: s})))
+			}
+			if c.failure != nil {
+				s.SkipLine()
 			}
 		}
 	}

@@ -16,11 +16,11 @@ type Loaded struct {
 
 // Read reads a graph in any of the formats.
 func Read(s stream.Source) (*Loaded, error) {
-	c := newCollector(s)
-	if err := c.read(); err != nil {
+	all, err := newCollector(s).readAll(false)
+	if err != nil {
 		return nil, err
 	}
-	return c.finish()
+	return &all.Loaded, nil
 }
 
 // FirstRow tells of a first edge whose names never recur, which may have been headings.
@@ -40,14 +40,12 @@ type Edges struct {
 // ReadEdges is Read for a data set's graph.
 func ReadEdges(s stream.Source) (*Edges, error) {
 	c := newCollector(s)
-	if err := c.read(); err != nil {
-		return nil, err
-	}
-	loaded, err := c.build()
+	c.leavesFirstRow = true
+	all, err := c.readAll(false)
 	if err != nil {
 		return nil, err
 	}
-	return &Edges{Loaded: *loaded, FirstRow: c.firstRow}, nil
+	return &Edges{Loaded: all.Loaded, FirstRow: c.firstRow}, nil
 }
 
 func (c *collector) read() error {

@@ -30,18 +30,19 @@ const isName = -1
 func HierarchyReader(parentFirst bool) func(stream.Source) (*Hierarchy, error) {
 	return func(s stream.Source) (*Hierarchy, error) {
 		c := newCollector(s)
+		if c.areStrengths || c.Options.HasGroups() {
+			return nil, problem.At(0, "a hierarchy is read whole, from rows of a child and an ancestor: "+
+				"drop Options.Length, Options.Threshold, Options.KNN, Options.GroupBy and Options.Window")
+		}
 		c.lineage = (&lineage{ancestorEnd: 1, gaps: map[string]int{}})
 		if parentFirst {
 			c.lineage.ancestorEnd = 0
 		}
-		if err := c.read(); err != nil {
-			return nil, err
-		}
-		loaded, err := c.finish()
+		all, err := c.readAll(false)
 		if err != nil {
 			return nil, err
 		}
-		return &Hierarchy{*loaded, c.lineage.rows}, nil
+		return &Hierarchy{all.Loaded, c.lineage.rows}, nil
 	}
 }
 

@@ -66,6 +66,14 @@ func readNodeLink(c *collector, t stream.Text) error {
 const notNodeLink = `this JSON is no graph of "nodes" and "links" or "edges": save it with networkx's node_link_data`
 
 func (r *nodeLinkReader) readGraph() error {
+	if r.graphs > 0 && r.wantsAll {
+		// The graph before this one still lacks its nodes.
+		if err := r.blameGraph(r.addNodes()); err != nil {
+			return err
+		}
+		r.nodes = nil
+		r.ends = nil
+	}
 	if err := r.startGraph(r.line()); err != nil {
 		return err
 	}

@@ -29,6 +29,9 @@ type weights struct {
 	given [][]givenLength
 }
 
+// repeatRounding is for a matrix that is symmetric on paper, and differs in its last digits.
+const repeatRounding = 1e-14
+
 type givenLength struct {
 	from, to int32
 	line     int
@@ -106,18 +109,24 @@ func (c *collector) lacksWeight(line int, subject string) error {
 
 // valuedEdge adds an edge whose weight is a matrix's entry.
 func (c *collector) valuedEdge(line int, from, to []byte, value float64) error {
-	if math.IsNaN(value) {
+	isDiagonal := bytes.Equal(from, to) && !c.isBipartite
+	c.entries.Observe(value, isDiagonal)
+	if math.IsNaN(value) && !isDiagonal {
 		return problem.At(line, "the entry for %.60q and %.60q is not a number: write 0 where there is no edge", from, to)
 	}
 	c.hasWeights = c.hasWeights || value != 1
 	return c.add(line, from, to, value)
 }
 
+func noLength(line int, from, to []byte, length float64) error {
+	return problem.At(line, "the edge from %.60q to %.60q has weight %v, "+
+		"and a length must be finite and not negative: "+
+		"mend it, choose other lengths with Options.WeightColumn, or drop Options.Weighted", from, to, length)
+}
+
 func (c *collector) addWithLength(line int, from, to []byte, length float64) error {
 	if !(length >= 0) || math.IsInf(length, 1) {
-		return problem.At(line, "the edge from %.60q to %.60q has weight %v, "+
-			"and a length must be finite and not negative: "+
-			"mend it, choose other lengths with Options.WeightColumn, or drop Options.Weighted", from, to, length)
+		return noLength(line, from, to, length)
 	}
 	if err := c.builder.AddEdgeWithLength(stream.View(from), stream.View(to), length); err != nil {
 		return problem.At(line, "%v", err)
@@ -145,15 +154,13 @@ func (c *collector) finishWeights(g *csr.Graph) error {
 	case c.defaults > 0:
 		c.Notice("gave length 1, the format's default, to %s without a weight", problem.Count(c.defaults, "edge"))
 	}
-	if err := c.CheckMarks(); err != nil || c.rows-c.loops == g.EdgeCount() {
+	if err := c.CheckMarks(); err != nil || c.isDraft || c.rows-c.loops == g.EdgeCount() {
 		return err
 	}
-	// A matrix that is symmetric on paper may differ in its last digits.
-	const rounding = 1e-14
 	for _, piece := range c.given {
 		for _, e := range piece {
 			if shortest, _ := g.Weight(int64(e.from), int64(e.to)); e.from != e.to &&
-				e.length-shortest > rounding*shortest {
+				e.length-shortest > repeatRounding*shortest {
 				return problem.At(e.line, "the edge from %.60q to %.60q has weight %v, and elsewhere %v: "+
 					"give Options.KeepShortest, or drop Options.Weighted",
 					g.Name(int64(e.from)), g.Name(int64(e.to)), e.length, shortest)

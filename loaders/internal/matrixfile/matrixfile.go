@@ -10,12 +10,14 @@ import (
 	"github.com/hyptool/hyptool/loaders/internal/stream"
 )
 
-// Matrix has the fields of loaders.Matrix, which documents them.
+// Matrix has the exported fields of loaders.Matrix, which documents them.
 type Matrix struct {
 	Values  *mat.Dense
 	Names   []string
 	Format  string
 	Notices []string
+	// groups is set if the rows belong to several sets of points.
+	groups *rowGroups
 }
 
 // fileFormat is a format of points or distances other than tables, which take what is left.
@@ -51,8 +53,8 @@ func (m *Matrix) readText(s *stream.Source) error {
 	return m.readTable(s, t)
 }
 
-// Read reads points or distances, as Options.As says.
-func Read(s stream.Source) (*Matrix, error) {
+// readValues reads points or distances, as Options.As says.
+func readValues(s stream.Source) (*Matrix, error) {
 	m := &Matrix{}
 	read := m.readText
 	if s.HoldsArrays() {
@@ -60,6 +62,10 @@ func Read(s stream.Source) (*Matrix, error) {
 	}
 	if err := read(&s); err != nil {
 		return nil, err
+	}
+	if s.Options.HasGroups() && m.groups == nil {
+		return nil, problem.At(0, "Options.GroupBy and Options.Window are for tables with an edge or a point in each row, "+
+			"and this file is none: drop them")
 	}
 	rows, columns := m.Values.Dims()
 	if s.Options.As == "distances" && rows != columns {

@@ -14,7 +14,7 @@ import (
 )
 
 func (m *Matrix) readTable(s *stream.Source, t stream.Text) error {
-	g, err := openGrid(s, t)
+	g, err := m.openGrid(s, t)
 	if err != nil {
 		return err
 	}
@@ -35,6 +35,11 @@ func (m *Matrix) readTable(s *stream.Source, t stream.Text) error {
 		}
 		for _, value := range values {
 			pieces = lists.AppendInPieces(pieces, value)
+		}
+		if m.groups != nil {
+			if err := m.groups.add(rows, table.Row{Number: line, Fields: g.Fields}); err != nil {
+				return err
+			}
 		}
 		rows++
 		columns = len(values)
@@ -63,7 +68,7 @@ func (m *Matrix) readTable(s *stream.Source, t stream.Text) error {
 	return err
 }
 
-func openGrid(s *stream.Source, t stream.Text) (*table.Grid, error) {
+func (m *Matrix) openGrid(s *stream.Source, t stream.Text) (*table.Grid, error) {
 	format, err := graphfile.FormatOf(*s, t)
 	if err != nil {
 		return nil, err
@@ -89,7 +94,12 @@ func openGrid(s *stream.Source, t stream.Text) (*table.Grid, error) {
 	if s.Options.As == "distances" {
 		return withNumbers(table.FindGrid(opened, s.Options, true))
 	}
-	g, err := withNumbers(table.FindPoints(opened, s.Options))
+	g, err := table.FindPoints(opened, s.Options)
+	if err == nil && s.Options.HasGroups() {
+		m.groups = &rowGroups{Grouper: table.NewGrouper(s.Options)}
+		err = g.SetApart(m.groups.Grouper)
+	}
+	g, err = withNumbers(g, err)
 	if err == nil && len(s.Options.Columns) == 0 {
 		err = g.DoubtIndex()
 	}
@@ -119,7 +129,7 @@ func (m *Matrix) doubtPoints(g *table.Grid) error {
 		g.Notice("took column 1 as a coordinate, though it counts up like an index: Options.Columns=2-%d leaves it out",
 			g.Width)
 	}
-	if len(lists.IndexOf(m.Names)) != len(m.Names) {
+	if len(lists.IndexOf(m.Names)) != len(m.Names) && m.groups == nil {
 		g.Notice("numbered the rows from 0, since the names in column %d repeat", g.NameColumn+1)
 		m.Names = nil
 	}

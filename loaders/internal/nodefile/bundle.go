@@ -9,6 +9,7 @@ import (
 
 	"github.com/hyptool/hyptool/loaders/internal/arrays"
 	"github.com/hyptool/hyptool/loaders/internal/graphfile"
+	"github.com/hyptool/hyptool/loaders/internal/matrixfile"
 	"github.com/hyptool/hyptool/loaders/internal/problem"
 	"github.com/hyptool/hyptool/loaders/internal/stream"
 	"github.com/hyptool/hyptool/loaders/internal/table"
@@ -24,6 +25,13 @@ type bundle struct {
 // readBundle reads the edges, and from the same file the parts that no other file gives.
 func (r *nodeReader) readBundle(s stream.Source) (b *bundle, err error) {
 	b = &bundle{}
+	if s.Options.IsMatrix() {
+		loaded, err := matrixfile.ReadGraph(s)
+		if err != nil {
+			return nil, err
+		}
+		return &bundle{Edges: &graphfile.Edges{Loaded: *loaded}}, nil
+	}
 	b.Edges, err = graphfile.ReadEdges(s)
 	if err != nil || s.NPZ == nil {
 		return b, err

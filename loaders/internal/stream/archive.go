@@ -131,6 +131,10 @@ func readZip[T any](s Source, read ContentReader[T]) (*T, error) {
 			chosen = file
 		}
 	}
+	if edges := tuEdgesIn(archive); edges != nil && choice.selected == "" {
+		chosen = edges
+		choice.best = []string{edges.Name}
+	}
 	if isArrays {
 		s.NPZ = archive
 		return read(s)

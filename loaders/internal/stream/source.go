@@ -45,6 +45,7 @@ func Read[T any](ctx context.Context, r io.Reader, options Options, read Content
 }
 
 func ReadFile[T any](ctx context.Context, name string, options Options, read ContentReader[T]) (*T, error) {
+	name = edgesInFolder(name)
 	file, err := os.Open(name)
 	if err != nil {
 		return nil, err
@@ -58,7 +59,7 @@ func ReadFile[T any](ctx context.Context, name string, options Options, read Con
 }
 
 func begin[T any](ctx context.Context, r io.Reader, s Source, read ContentReader[T]) (*T, error) {
-	s.Options.Weighted = s.Options.Weighted || s.Options.WeightColumn != ""
+	s.Options.Weighted = s.Options.HasLengths()
 	s.Meter = &Meter{Ctx: ctx}
 	return unpack(s, &Metered{R: r, Meter: s.Meter, Total: &s.Meter.packed}, read)
 }

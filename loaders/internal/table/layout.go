@@ -19,6 +19,8 @@ type Layout struct {
 	IsNamed bool
 	// Width is the number of columns.
 	Width int
+	// Groups is set if some columns say which graph a row belongs to.
+	Groups *Grouper
 }
 
 // Positions returns the columns if both are given as numbers.
@@ -113,14 +115,14 @@ func (l *Layout) WeightColumn(rows []Row, wanted string) (int, error) {
 		if position, err := strconv.Atoi(wanted); err == nil {
 			column = position - 1
 		}
-		if column < 0 || column >= l.Width || slices.Contains(l.Ends[:], column) {
+		if column < 0 || column >= l.Width || slices.Contains(l.Ends[:], column) || l.Groups.Uses(column) {
 			return 0, problem.At(rows[0].Number, "%q is none of the columns beside the ends of an edge: "+
 				"give Options.WeightColumn a heading, or a position from 1 to %d", wanted, l.Width)
 		}
 		return column, nil
 	}
 	numeric := l.LengthColumns(rows)
-	if len(numeric) == 0 && l.Width == 3 && max(l.Ends[0], l.Ends[1]) < 3 &&
+	if len(numeric) == 0 && l.Groups == nil && l.Width == 3 && max(l.Ends[0], l.Ends[1]) < 3 &&
 		areTimes(CellsOf(rows, 3-l.Ends[0]-l.Ends[1])) {
 		return 0, problem.At(rows[0].Number, "the column beside the ends, as in %.40q, holds times: "+
 			"drop Options.Weighted, "+
@@ -143,7 +145,7 @@ func (l *Layout) LengthColumns(rows []Row) []int {
 		heading := l.Headings.Cell(column)
 		cells := CellsOf(rows, column)
 		switch {
-		case slices.Contains(l.Ends[:], column):
+		case slices.Contains(l.Ends[:], column), l.Groups.Uses(column):
 		case IsUsualWeightName(stream.View(heading)):
 			usual = append(usual, column+1)
 		case l.IsHeaded() && isNoLength(heading), areTimes(cells):

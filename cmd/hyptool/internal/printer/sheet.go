@@ -18,6 +18,8 @@ import (
 // digits are the significant digits of a number that people are shown, unless it says otherwise.
 const digits = 7
 
+const columnGap = "  "
+
 // Number writes a number for people. NaN is "unknown".
 func Number(x float64) string { return display.Round(x, digits) }
 
@@ -32,15 +34,15 @@ func Width(text string) int { return twwidth.Width(text) }
 type Sheet struct {
 	out  io.Writer
 	rows [][]string
-	// widths are the least of the current table's columns.
-	widths []int
 	// follows says that an empty line is due before the first table.
 	follows bool
 	err     error
 }
 
 // Row adds a row to the current table. A float64 is written by Number.
-func (s *Sheet) Row(cells ...any) {
+func (s *Sheet) Row(cells ...any) { s.rows = append(s.rows, texts(cells)) }
+
+func texts(cells []any) []string {
 	row := make([]string, len(cells))
 	for i, cell := range cells {
 		if x, isNumber := cell.(float64); isNumber {
@@ -49,15 +51,24 @@ func (s *Sheet) Row(cells ...any) {
 			row[i] = fmt.Sprint(cell)
 		}
 	}
-	s.rows = append(s.rows, row)
+	return row
 }
 
 // Rowf adds a row of a name and its value.
 func (s *Sheet) Rowf(name, format string, args ...any) { s.Row(name, fmt.Sprintf(format, args...)) }
 
-// Widths keeps the columns of a table in line when its rows are printed one result at a time.
-// Such a result is not parted from the one before.
-func (s *Sheet) Widths(widths ...int) { s.widths = widths }
+// Line writes a row at once, in columns of at least those widths. It is for a table whose rows
+// come one result at a time, so it is not parted from the result before.
+func (s *Sheet) Line(widths []int, cells ...any) {
+	var line strings.Builder
+	for i, text := range texts(cells) {
+		line.WriteString(text + columnGap)
+		if i < len(widths) {
+			line.WriteString(strings.Repeat(" ", max(widths[i]-Width(text), 0)))
+		}
+	}
+	s.Text(strings.TrimRight(line.String(), " "))
+}
 
 // Paragraph adds rows without a name, in which text is broken into lines of up to that width.
 func (s *Sheet) Paragraph(text string, width int) {
@@ -82,21 +93,15 @@ func (s *Sheet) flush() error {
 	if len(s.rows) == 0 || s.err != nil {
 		return s.err
 	}
-	if s.follows && s.widths == nil {
+	if s.follows {
 		s.rows = append([][]string{{""}}, s.rows...)
 	}
 	s.follows = false
-	// The first row only holds the columns open, and is not printed.
-	spacer := make([]string, max(len(s.widths), 1))
-	for i, width := range s.widths {
-		spacer[i] = strings.Repeat("-", width)
-	}
-	lines, err := align(append([][]string{spacer}, s.rows...))
-	s.rows, s.widths = nil, nil
+	lines, err := align(s.rows)
+	s.rows = nil
 	if err != nil {
 		return err
 	}
-	_, lines, _ = strings.Cut(lines, "\n")
 	for line := range strings.Lines(lines) {
 		if _, err := io.WriteString(s.out, strings.TrimRight(line, " \n")+"\n"); err != nil {
 			return err
@@ -113,7 +118,7 @@ func align(rows [][]string) (string, error) {
 			Borders:  tw.BorderNone,
 			Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone},
 		})),
-		tablewriter.WithPadding(tw.Padding{Right: "  ", Overwrite: true}),
+		tablewriter.WithPadding(tw.Padding{Right: columnGap, Overwrite: true}),
 		tablewriter.WithRowAlignment(tw.AlignLeft),
 		tablewriter.WithRowAutoWrap(tw.WrapNone),
 		tablewriter.WithTrimSpace(tw.Off),

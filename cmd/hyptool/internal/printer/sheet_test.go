@@ -12,8 +12,7 @@ func TestColumnsLineUpOnAScreen(t *testing.T) {
 		s.Row("  δ", 2)
 		s.Row("", "rest")
 		s.Text("")
-		s.Widths(4, 3)
-		s.Row("a", "b", "c")
+		s.Line([]int{4, 3}, "a", "b", "c")
 	}}, nil)
 	want := "東京都  0.3333333  x\n  δ     2\n        rest\n\na     b    c\n"
 	if err != nil || out.String() != want {
