@@ -14,23 +14,32 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/hyptool/hyptool/internal/testkit/metrictest"
 )
 
 // slowDelta returns a command whose search lasts several seconds on one core: points near
-// the rim of the Poincaré disk leave little to prune.
+// the rim of the Poincaré disk leave little to prune, if only their distances are given.
 func slowDelta(t *testing.T) []string {
-	var text strings.Builder
+	points := mat.NewDense(900, 2, nil)
 	rng := rand.New(rand.NewPCG(1, 1))
-	for range 900 {
+	for i := range points.RawMatrix().Rows {
 		y, x := math.Sincos(2 * math.Pi * rng.Float64())
 		norm := math.Tanh(4 + rng.Float64())
-		fmt.Fprintf(&text, "%v,%v\n", norm*x, norm*y)
+		points.SetRow(i, []float64{norm * x, norm * y})
 	}
-	file := filepath.Join(t.TempDir(), "disk.csv")
+	var text strings.Builder
+	distances := metrictest.Distances(points, "poincare")
+	for i := range points.RawMatrix().Rows {
+		fmt.Fprintln(&text, strings.Trim(fmt.Sprint(distances.RawRowView(i)), "[]"))
+	}
+	file := filepath.Join(t.TempDir(), "disk.txt")
 	if err := os.WriteFile(file, []byte(text.String()), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	return []string{"delta", file, "--as", "points", "--metric", "poincare", "--json"}
+	return []string{"delta", file, "--as", "distances", "--json"}
 }
 
 // awaitParts returns once a checkpoint holds more than its bounds.

@@ -19,8 +19,10 @@ type ground[T simd.Cell] interface {
 	plan(*solver[T]) plan
 }
 
-// searches has the methods of shortcuts.Searches.
+// searches has the methods of shortcuts.Searches. From is exact, but Run may fall a little
+// short: it serves only the detours, which are a filter.
 type searches[T simd.Cell] interface {
+	From(ctx context.Context, sources []int32)
 	Reset()
 	At(v int32) []T
 	Run(context.Context)

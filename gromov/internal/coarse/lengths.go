@@ -29,7 +29,7 @@ func SolveLengths(ctx context.Context, p *search.Problem) error {
 	if memory <= 0 {
 		return fault.ErrMemoryLimit
 	}
-	rough := &solver[uint16]{Problem: inCells(p)}
+	rough := &solver[uint16]{Problem: problemInCells(p)}
 	var network *shortcuts.Network[int64]
 	p.Team.Do(func() {
 		network = shortcuts.WithLengths(ctx, p.Graph, p.Lengths, p.Tuning.EliminationSteps*n, memory/8)
@@ -42,7 +42,7 @@ func SolveLengths(ctx context.Context, p *search.Problem) error {
 	climber := newClimber(p, network)
 	// The climber holds a second region.
 	rough.memory = memory - 2*network.Bytes()
-	rough.ground = ticks[uint16]{problem: rough.Problem, network: network, climber: climber}
+	rough.ground = inCells{inTicks{network, climber}, rough.Problem}
 	link(ctx, rough.Problem, climber)
 
 	rough.cover = rough.coverer.whole()
@@ -59,7 +59,7 @@ func SolveLengths(ctx context.Context, p *search.Problem) error {
 	}
 	exact := &solver[uint64]{
 		Problem: p,
-		ground:  ticks[uint64]{problem: p, network: network, climber: climber},
+		ground:  inTicks{network, climber},
 		memory:  rough.memory,
 		cover:   rough.cover,
 		pairs:   rough.pairs,
@@ -69,8 +69,8 @@ func SolveLengths(ctx context.Context, p *search.Problem) error {
 
 func roundUp(ticks uint64, shift int) uint64 { return (ticks + 1<<shift - 1) >> shift }
 
-// inCells returns the problem as the levels of balls see it.
-func inCells(p *search.Problem) *search.Problem {
+// problemInCells returns the problem as the levels of balls see it.
+func problemInCells(p *search.Problem) *search.Problem {
 	// The first is as in Solve. Far fewer cells than the second would leave no level to run.
 	mostCells := uint64(max(p.Tuning.ShortDiameter/4, 100))
 	shift := 1

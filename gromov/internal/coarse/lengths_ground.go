@@ -2,53 +2,74 @@ package coarse
 
 import (
 	"context"
-	"slices"
-	"unsafe"
 
 	"github.com/hyptool/hyptool/gromov/internal/search"
 	"github.com/hyptool/hyptool/gromov/internal/shortcuts"
-	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/graph/simd"
 	"github.com/hyptool/hyptool/internal/system/hugepage"
 )
 
-// ticks is the ground of a graph with lengths. Its problem counts cells, or with a Shift
-// of 0 the ticks themselves.
-type ticks[T simd.Cell] struct {
-	problem *search.Problem
+// inTicks is the ground of a graph with lengths, and inCells that for its levels of balls.
+type inTicks struct {
 	network *shortcuts.Network[int64]
 	climber *climber
 }
 
-func (t ticks[T]) searchesAround(reached []int32) (func() searches[T], int64) {
-	region := t.network.Around(reached, t.climber.problem.Diameter.Upper)
-	position := make([]int32, t.problem.Graph.Vertices())
+type inCells struct {
+	inTicks
+	problem *search.Problem
+}
+
+func (g inTicks) around(reached []int32) *shortcuts.Region[int64] {
+	return g.network.Around(reached, g.climber.problem.Diameter.Upper)
+}
+
+func (g inTicks) searchesAround(reached []int32) (func() searches[uint64], int64) {
+	region := g.around(reached)
+	position := make([]int32, g.climber.problem.Graph.Vertices())
 	for i, v := range reached {
 		position[v] = int32(i)
 	}
-	newSearches := func() searches[T] {
-		return &rounded[T]{
+	newSearches := func() searches[uint64] {
+		return &tickSearches{
 			long:     shortcuts.NewLongSearches(region),
-			shift:    t.problem.Shift,
 			reached:  reached,
 			position: position,
-			cells:    hugepage.Make[T](len(reached) * simd.Strip),
+			cells:    hugepage.Make[uint64](len(reached) * simd.Strip),
 		}
 	}
-	return newSearches, shortcuts.LongSearchBytes(region) + int64(len(reached))*simd.Strip*int64(unsafe.Sizeof(T(0)))
+	return newSearches, shortcuts.LongSearchBytes(region) + 8*simd.Strip*int64(len(reached))
 }
 
-func (t ticks[T]) improve(ctx context.Context, from search.Quad) {
-	best := t.climber.climb(ctx, from)
-	if t.problem.Shift > 0 {
-		best.Value = bestInCells(t.climber.problem, best.Value, t.problem.Shift)
+func (g inCells) searchesAround(reached []int32) (func() searches[uint16], int64) {
+	region := g.around(reached)
+	rounded := shortcuts.RoundedDown(region, g.problem.Shift)
+	newSearches := func() searches[uint16] {
+		return &cellSearches{
+			Searches: shortcuts.NewSearches[uint16](rounded),
+			long:     shortcuts.NewLongSearches(region),
+			reached:  reached,
+			shift:    g.problem.Shift,
+		}
 	}
-	if ctx.Err() == nil && best.Quad != (search.Quad{}) {
-		t.problem.Offer(best)
+	return newSearches, shortcuts.LongSearchBytes(region) + shortcuts.SearchBytes[uint16](rounded)
+}
+
+func (g inTicks) improve(ctx context.Context, from search.Quad) {
+	g.climber.problem.Offer(g.climber.climb(ctx, from))
+}
+
+func (g inCells) improve(ctx context.Context, from search.Quad) {
+	if best := g.climber.climb(ctx, from); best.Value > 0 {
+		best.Value = bestInCells(g.climber.problem, best.Value, g.problem.Shift)
+		g.problem.Offer(best)
 	}
 }
 
-func (ticks[T]) plan(s *solver[T]) plan {
+// plan is never asked for, as the only level in ticks is the last.
+func (inTicks) plan(s *solver[uint64]) plan { return plan{Tuning: s.Tuning} }
+
+func (inCells) plan(s *solver[uint16]) plan {
 	live, peaks := float64(len(s.cover.live)), s.coverer.peakShare
 	ends := live * min(1, 2*peaks)
 	pairs := s.shareOfPairs() * live * live * peaks * peaks
@@ -59,119 +80,61 @@ func (ticks[T]) plan(s *solver[T]) plan {
 	return plan{Tuning: s.Tuning, costOfLast: listing + min(pairs*pairs/2, dearer*cost(ends, pairs))}
 }
 
-// rounded is a strip of searches that start from cells, run in ticks and end in cells. A
-// start is a whole number of cells, so it adds nothing to the rounding.
-type rounded[T simd.Cell] struct {
-	long  *shortcuts.LongSearches
-	shift int
+// cellSearches finds the distances from centres in ticks, and rounds them up. The detours do
+// with shortcuts that were rounded down beforehand, which takes a quarter of the work.
+type cellSearches struct {
+	*shortcuts.Searches[uint16]
+	long    *shortcuts.LongSearches
+	reached []int32
+	shift   int
+}
+
+func (s *cellSearches) From(ctx context.Context, sources []int32) {
+	if len(sources) < simd.Strip {
+		s.Reset()
+	}
+	for first := 0; first < len(sources) && ctx.Err() == nil; first += simd.LongStrip {
+		lanes := min(simd.LongStrip, len(sources)-first)
+		s.long.From(ctx, sources[first:first+lanes])
+		s.long.CopyRoundedUp(s.Searches, s.reached, first, lanes, s.shift)
+	}
+}
+
+// tickSearches is a whole strip of searches, run a few lanes at a time.
+type tickSearches struct {
+	long *shortcuts.LongSearches
 	// cells has a row for each vertex of reached, and position has the place of each in that.
 	reached, position []int32
-	cells             []T
+	cells             []uint64
 }
 
-func (r *rounded[T]) Reset() {
-	for i := range r.cells {
-		r.cells[i] = simd.Infinite[T]()
+func (s *tickSearches) Reset() {
+	for i := range s.cells {
+		s.cells[i] = simd.LongInfinite
 	}
 }
 
-func (r *rounded[T]) At(v int32) []T { return r.cells[int(r.position[v])*simd.Strip:][:simd.Strip] }
+func (s *tickSearches) At(v int32) []uint64 {
+	return s.cells[int(s.position[v])*simd.Strip:][:simd.Strip]
+}
 
-func (r *rounded[T]) Run(ctx context.Context) {
-	infinite, shift := simd.Infinite[T](), r.shift&63
-	// Starting just short of the next cell makes the shift at the end round up.
-	almostCell := uint64(1)<<shift - 1
+func (s *tickSearches) From(ctx context.Context, sources []int32) {
+	s.Reset()
+	for lane, source := range sources {
+		s.At(source)[lane] = 0
+	}
+	s.Run(ctx)
+}
+
+func (s *tickSearches) Run(ctx context.Context) {
 	for first := 0; first < simd.Strip && ctx.Err() == nil; first += simd.LongStrip {
-		r.long.Reset()
-		hasSource := false
-		for i, v := range r.reached {
-			row := r.long.At(v)
-			for lane, start := range (*[simd.LongStrip]T)(r.cells[i*simd.Strip+first:]) {
-				if start != infinite {
-					row[lane] = uint64(start)<<shift + almostCell
-					hasSource = true
-				}
-			}
+		s.long.Reset()
+		for _, v := range s.reached {
+			copy(s.long.At(v)[:], s.At(v)[first:])
 		}
-		if !hasSource {
-			continue
-		}
-		r.long.Run(ctx)
-		for i, v := range r.reached {
-			cells := (*[simd.LongStrip]T)(r.cells[i*simd.Strip+first:])
-			for lane, distance := range r.long.At(v) {
-				if distance != simd.LongInfinite {
-					cells[lane] = T(distance >> shift)
-				}
-			}
+		s.long.Run(ctx)
+		for _, v := range s.reached {
+			copy(s.At(v)[first:], s.long.At(v)[:])
 		}
 	}
-}
-
-// climber measures and improves quadruples in ticks, among all vertices.
-type climber struct {
-	problem *search.Problem
-	whole   *shortcuts.Region[int64]
-	// corners holds the sources of the rows, or −1.
-	corners [3]int32
-	rows    [3][]uint64
-}
-
-func newClimber(p *search.Problem, network *shortcuts.Network[int64]) *climber {
-	n := p.Graph.Vertices()
-	c := &climber{problem: p, whole: network.Around(adjacency.Identity(n), p.Diameter.Upper)}
-	for i := range c.rows {
-		c.corners[i] = -1
-		c.rows[i] = make([]uint64, n, n+simd.RowSlack)
-	}
-	return c
-}
-
-// triangle returns the rows of three vertices, in any order. They mean nothing if ctx ends.
-func (c *climber) triangle(ctx context.Context, wanted []int32) *simd.Triangle[uint64] {
-	var stale []int
-	for i, corner := range c.corners {
-		if at := slices.Index(wanted, corner); at >= 0 {
-			wanted = slices.Delete(slices.Clone(wanted), at, at+1)
-		} else {
-			stale = append(stale, i)
-		}
-	}
-	c.problem.Team.For(len(stale), func(i int) {
-		c.corners[stale[i]] = wanted[i]
-		c.whole.Row(ctx, c.rows[stale[i]], wanted[i])
-	})
-	return &simd.Triangle[uint64]{
-		A: c.rows[0], B: c.rows[1], C: c.rows[2],
-		AB: c.rows[0][c.corners[1]], AC: c.rows[0][c.corners[2]], BC: c.rows[1][c.corners[2]],
-	}
-}
-
-// measure returns a quadruple with its value, or none if ctx ends.
-func (c *climber) measure(ctx context.Context, quad search.Quad) search.Candidate {
-	t := c.triangle(ctx, quad[:3])
-	if ctx.Err() != nil {
-		return search.Candidate{}
-	}
-	return search.Candidate{Value: t.Gap(int(quad[3])), Quad: quad}
-}
-
-// climb chooses one corner after another anew, until none gains or ctx ends.
-func (c *climber) climb(ctx context.Context, quad search.Quad) (best search.Candidate) {
-	// Along a ridge, as on a cycle, a climb could go on in tiny steps for long.
-	const mostMoves = 24
-	for move, idle := 0, 0; move < mostMoves && idle < len(quad)-1; move++ {
-		t := c.triangle(ctx, quad[:3])
-		if ctx.Err() != nil {
-			break
-		}
-		idle++
-		if fourth, value := t.BestFourth(best.Value + 1); fourth >= 0 {
-			quad[3] = int32(fourth)
-			best = search.Candidate{Value: value, Quad: quad}
-			idle = 0
-		}
-		quad = search.Quad{quad[3], quad[0], quad[1], quad[2]}
-	}
-	return best
 }

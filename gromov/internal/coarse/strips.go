@@ -33,6 +33,23 @@ func (s *solver[T]) newStrips(centers, reached []int32, memory int64) (_ *strips
 // each has start set the sources of the strip that begins at a centre, and use read the
 // distances, until ctx ends.
 func (p *strips[T]) each(ctx context.Context, start, use func(s searches[T], first int)) {
+	p.lend(ctx, func(s searches[T], first int) {
+		s.Reset()
+		start(s, first)
+		s.Run(ctx)
+		use(s, first)
+	})
+}
+
+// fromCenters is each with the centres themselves as sources.
+func (p *strips[T]) fromCenters(ctx context.Context, use func(s searches[T], first int)) {
+	p.lend(ctx, func(s searches[T], first int) {
+		s.From(ctx, p.centers[first:min(len(p.centers), first+simd.Strip)])
+		use(s, first)
+	})
+}
+
+func (p *strips[T]) lend(ctx context.Context, work func(s searches[T], first int)) {
 	p.team.Ranges(len(p.centers), simd.Strip, func(first, _ int) {
 		if ctx.Err() != nil {
 			return
@@ -41,19 +58,7 @@ func (p *strips[T]) each(ctx context.Context, start, use func(s searches[T], fir
 		if s == nil {
 			s = p.newSearches()
 		}
-		s.Reset()
-		start(s, first)
-		s.Run(ctx)
-		use(s, first)
+		work(s, first)
 		p.idle <- s
 	})
-}
-
-// fromCenters is each with the centres themselves as sources.
-func (p *strips[T]) fromCenters(ctx context.Context, use func(s searches[T], first int)) {
-	p.each(ctx, func(s searches[T], first int) {
-		for lane, center := range p.centers[first:min(len(p.centers), first+simd.Strip)] {
-			s.At(center)[lane] = 0
-		}
-	}, use)
 }

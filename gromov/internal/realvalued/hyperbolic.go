@@ -131,25 +131,36 @@ func (s *windowSearch) cross(a, b int32, corners []corner) {
 		clear(s.buckets)
 		s.entered = 1
 	}
-	buckets, chain, first := s.buckets, s.chain, s.entered
+	buckets, chain, first := s.buckets, s.chain[:len(corners)], s.entered
 	s.entered += uint32(len(corners))
-	// Most offsets lie within a few units, and no offset is beyond ab.
-	mask, window := len(buckets)-1, min(s.shape.window, 4*s.table.Row(int(a))[b]+1)
-	scale := 1 / max(2*window, 2/float64(len(buckets)))
-	// origin keeps the positions positive. reach is the window in buckets, and a little for rounding.
-	origin, reach := s.table.Row(int(a))[b]*scale+2, window*scale+0x1p-20
+	// No offset is beyond ±ab, and most lie within a few units.
+	ab := s.table.Row(int(a))[b]
+	window := min(s.shape.window, 4*ab+1)
+	width := max(2*window, 2/float64(len(buckets)))
+	// A position counts steps, and is positive. reach is the window, and two steps for rounding.
+	const stepBits, steps = 16, 1 << 16
+	scale, mask := steps/width, len(buckets)-1
+	origin, reach := ab*scale+2*steps, int(window*scale)+2
 	for i, c := range corners {
-		position := c.length*scale + origin
-		for bucket := int(position - reach); bucket <= int(position+reach); bucket++ {
-			for entry := buckets[bucket&mask]; entry >= first; entry = chain[entry-first] {
-				if d := corners[entry-first]; math.Abs(c.length-d.length) <= window {
-					s.try(a, b, c.point, d.point)
-				}
-			}
+		position := int(c.length*scale + origin)
+		own := &buckets[position>>stepBits&mask]
+		from, to := (position-reach)>>stepBits, (position+reach)>>stepBits
+		if *own >= first || from != to {
+			s.tryBuckets(a, b, c, first, from, to)
 		}
-		own := &buckets[int(position)&mask]
 		chain[i] = *own
 		*own = first + uint32(i)
+	}
+}
+
+// tryBuckets tries c with the corners in a run of buckets, which were entered from first on.
+func (s *windowSearch) tryBuckets(a, b int32, c corner, first uint32, from, to int) {
+	for bucket := from; bucket <= to; bucket++ {
+		for entry := s.buckets[bucket&(len(s.buckets)-1)]; entry >= first; entry = s.chain[entry-first] {
+			if d := s.corners[entry-first]; math.Abs(c.length-d.length) <= s.shape.window {
+				s.try(a, b, c.point, d.point)
+			}
+		}
 	}
 }
 

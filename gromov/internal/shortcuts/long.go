@@ -23,12 +23,13 @@ func NewLongSearches(r *Region[int64]) *LongSearches {
 
 // Reset makes every distance simd.LongInfinite.
 func (s *LongSearches) Reset() {
-	var unreached simd.LongRow
-	for lane := range unreached {
-		unreached[lane] = simd.LongInfinite
+	for lane := range s.rows[0] {
+		s.rows[0][lane] = simd.LongInfinite
 	}
-	for i := range s.rows {
-		s.rows[i] = unreached
+	// Long copies are the quickest, as long as their source stays in the cache.
+	const mostRows = 64
+	for done := 1; done < len(s.rows); {
+		done += copy(s.rows[done:], s.rows[:min(done, mostRows)])
 	}
 }
 
@@ -72,5 +73,38 @@ func (r *Region[L]) Row(ctx context.Context, dst []uint64, source int32) {
 	})
 	for v, row := range r.row {
 		dst[v] = cells[row]
+	}
+}
+
+// RoundedDown returns a region with its lengths in whole units of 2^shift. Its distances
+// are never above the true ones.
+func RoundedDown(r *Region[int64], shift int) *Region[int32] {
+	round := func(p simd.Pulls[int64]) simd.Pulls[int32] {
+		arcs := make([]simd.Pair, len(p.Arcs))
+		for i, arc := range p.Arcs {
+			arcs[i] = simd.Pair{Vertex: arc.Vertex, Length: int32(arc.Length >> shift)}
+		}
+		return simd.Pulls[int32]{Rows: p.Rows, Arcs: arcs}
+	}
+	return &Region[int32]{
+		row:     r.row,
+		rows:    r.rows,
+		rising:  round(r.rising),
+		falling: round(r.falling),
+		core:    [2]simd.Pulls[int32]{round(r.core[0]), round(r.core[1])},
+	}
+}
+
+// CopyRoundedUp writes the first lanes at some vertices, in whole units of 2^shift, to the
+// lanes of dst from first on. That searches the RoundedDown region of s.
+func (s *LongSearches) CopyRoundedUp(dst *Searches[uint16], vertices []int32, first, lanes, shift int) {
+	shift &= 63
+	almostUnit := uint64(1)<<shift - 1
+	for _, v := range vertices {
+		row := s.region.row[v]
+		cells := dst.cells[int(row)*simd.Strip+first:][:lanes]
+		for lane, distance := range s.rows[row][:lanes] {
+			cells[lane] = uint16((distance + almostUnit) >> shift)
+		}
 	}
 }

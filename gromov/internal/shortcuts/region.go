@@ -126,6 +126,15 @@ func (s *Searches[T]) Run(ctx context.Context) {
 	s.region.settle(ctx, func(p *simd.Pulls[int32]) bool { return simd.Relax(s.cells, p) })
 }
 
+// From resets the searches, and runs one from each source.
+func (s *Searches[T]) From(ctx context.Context, sources []int32) {
+	s.Reset()
+	for lane, source := range sources {
+		s.At(source)[lane] = 0
+	}
+	s.Run(ctx)
+}
+
 // settle makes the passes of a search. relax reports whether one has changed anything.
 func (r *Region[L]) settle(ctx context.Context, relax func(*simd.Pulls[L]) bool) {
 	relax(&r.rising)
