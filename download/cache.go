@@ -16,8 +16,9 @@ const CacheVariable = "HYPTOOL_CACHE"
 // DefaultCache returns the folder that the command uses: the one that CacheVariable names, or
 // else hyptool in the user's cache folder.
 func DefaultCache() (string, error) {
-	if folder := os.Getenv(CacheVariable); folder != "" {
-		return folder, nil
+	named := os.Getenv(CacheVariable)
+	if named != "" {
+		return named, nil
 	}
 	folder, err := os.UserCacheDir()
 	if err != nil {

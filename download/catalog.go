@@ -47,7 +47,8 @@ var checksums string
 
 func filesNamed(prefix string) (files []file) {
 	for line := range strings.Lines(checksums) {
-		if fields := strings.Fields(line); strings.HasPrefix(fields[1], prefix) {
+		fields := strings.Fields(line)
+		if strings.HasPrefix(fields[1], prefix) {
 			files = append(files, file{name: fields[1], sha256: fields[0]})
 		}
 	}

@@ -87,13 +87,15 @@ func (t *transfer) getWithRetries(ctx context.Context) error {
 	pauses := backoff.NewExponentialBackOff()
 	pauses.InitialInterval = firstPause
 	pauses.Multiplier = 2
-	tries, furthest := 0, sizeOf(t.path)
+	tries := 0
+	furthest := sizeOf(t.path)
 	try := func() (struct{}, error) {
 		err := t.get(ctx)
 		// A poor line may break any number of times, as long as the file grows.
 		size := sizeOf(t.path)
 		if size > furthest {
-			tries, furthest = 0, size
+			tries = 0
+			furthest = size
 			pauses.Reset()
 		}
 		tries++
@@ -110,7 +112,8 @@ func (t *transfer) getWithRetries(ctx context.Context) error {
 		t.notice("%v; trying again in %.1f s", err, pause.Seconds())
 	}
 	// A large file on a slow line takes longer than the library's usual limit of time.
-	_, err := backoff.Retry(ctx, try, backoff.WithBackOff(pauses), backoff.WithNotify(tell), backoff.WithMaxElapsedTime(0))
+	_, err := backoff.Retry(ctx, try,
+		backoff.WithBackOff(pauses), backoff.WithNotify(tell), backoff.WithMaxElapsedTime(0))
 	return err
 }
 
@@ -157,7 +160,8 @@ func (t *transfer) get(ctx context.Context) error {
 	defer response.Body.Close()
 
 	var start, total int64
-	switch status := response.StatusCode; {
+	status := response.StatusCode
+	switch {
 	case status == http.StatusOK:
 		// A server may ignore Range, and then sends the file from its start.
 		t.isInDoubt = response.ContentLength < 0

@@ -19,19 +19,23 @@ import (
 func (e *Embedding) Compress(bits int) (_ *Embedding, maxError float64, _ error) {
 	shape := e.points.Shape()
 	// The errors of the axes add up as a root, and those of planes in full.
-	bits = cmp.Or(bits, 32+int(math.Log2(float64(shape.Factors()))+math.Log2(float64(shape.Dim/shape.Factors())/2)/2+0.5))
+	planes, axes := float64(shape.Factors()), float64(shape.Dim/shape.Factors())
+	bits = cmp.Or(bits, 32+int(math.Log2(planes)+math.Log2(axes/2)/2+0.5))
 	if bits < 8 || bits > 52 {
 		return nil, 0, fault.Unusablef("bits are %d: use 8 to 52", bits)
 	}
-	rounded, grain := *e, math.Ldexp(1, -bits)
-	rounded.Notices, rounded.points = nil, pointset.New(shape.Space, shape.Points, shape.Dim)
+	grain := math.Ldexp(1, -bits)
+	rounded := *e
+	rounded.Notices = nil
+	rounded.points = pointset.New(shape.Space, shape.Points, shape.Dim)
 	for node := range int32(shape.Points) {
 		var moved float64
 		switch from := e.points.(type) {
 		case *pointset.HTiles:
 			level, columns, offset := from.Points[node].Parts()
 			p := manifold.NewHPoint(level, columns, roundTo(offset, grain))
-			rounded.points.(*pointset.HTiles).Points[node], moved = *p, p.Distance(&from.Points[node])
+			rounded.points.(*pointset.HTiles).Points[node] = *p
+			moved = p.Distance(&from.Points[node])
 		case *pointset.LTiles:
 			for plane, p := range from.Point(node) {
 				before := manifold.LPoint{Offset: p.Offset}
@@ -48,7 +52,8 @@ func (e *Embedding) Compress(bits int) (_ *Embedding, maxError float64, _ error)
 	return &rounded, maxError, nil
 }
 
-// roundPoint returns how far y is from x.
+// roundPoint makes y a rounded x, and returns how far it has moved. The grain is a length in the space,
+// so each model scales it to its coordinates. A point that would move further stays as it is.
 func roundPoint(space *pointset.Floats, y, x []float64, grain float64) (moved float64) {
 	copy(y, x)
 	switch space.Shape().Space {
@@ -64,8 +69,9 @@ func roundPoint(space *pointset.Floats, y, x []float64, grain float64) (moved fl
 	default:
 		roundTo(y, grain)
 	}
-	// Far out, the last digit of x₀ is itself a long way.
-	if moved = space.Between(x, y); space.Holds(y) && moved <= grain*math.Sqrt(float64(len(x))) {
+	// Far out on the hyperboloid, rounding x₀ alone can move a point by more than the grain.
+	moved = space.Between(x, y)
+	if space.Holds(y) && moved <= grain*math.Sqrt(float64(len(x))) {
 		return moved
 	}
 	copy(y, x)

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/hyptool/hyptool/internal/fault"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/learning/pointset"
 	"github.com/hyptool/hyptool/internal/system/parallel"
 )
@@ -40,8 +41,9 @@ func (e *Embedding) models() []string {
 	return []string{"poincare", "halfspace", "lorentz"}
 }
 
-func coordinatesReadAs[F float32 | float64](e *Embedding, model string) (coordinates *mat.Dense, maxError float64, err error) {
-	shape, space := e.points.Shape(), pointset.Space(model)
+func coordinatesReadAs[F float32 | float64](e *Embedding, model string) (*mat.Dense, float64, error) {
+	shape := e.points.Shape()
+	space := pointset.Space(model)
 	switch {
 	case shape.Space == pointset.Euclidean && space != pointset.Euclidean:
 		return nil, 0, fault.Unusablef("the embedding is Euclidean, and has no %s coordinates", model)
@@ -50,8 +52,9 @@ func coordinatesReadAs[F float32 | float64](e *Embedding, model string) (coordin
 	}
 	factor := pointset.Shape{Space: space, Dim: shape.Dim / shape.Factors()}
 	width := factor.Width()
-	coordinates = mat.NewDense(shape.Points, width*shape.Factors(), nil)
-	if plain, ok := e.points.(*pointset.Floats); ok && space == shape.Space {
+	coordinates := mat.NewDense(shape.Points, width*shape.Factors(), nil)
+	if space == shape.Space {
+		plain := e.points.(*pointset.Floats)
 		for node := range shape.Points {
 			coordinates.SetRow(node, plain.Point(int32(node)))
 		}
@@ -60,7 +63,7 @@ func coordinatesReadAs[F float32 | float64](e *Embedding, model string) (coordin
 	team := parallel.NewTeam(0)
 	factors := pointset.InHTiles(e.points, team)
 	for i, points := range factors {
-		team.Ranges(len(points), 256, func(from, to int) {
+		team.Ranges(len(points), nodesPerTask, func(from, to int) {
 			for node := from; node < to; node++ {
 				pointset.Round(coordinates.RawRowView(node)[i*width:][:width], &points[node], space)
 			}
@@ -82,8 +85,11 @@ func coordinatesReadAs[F float32 | float64](e *Embedding, model string) (coordin
 	return coordinates, e.largestError(readingError[F](coordinates, factor, exact)), nil
 }
 
+// ofPair gives a figure for two nodes.
+type ofPair func(a, b int32) float64
+
 // readingError returns a function that says how far off a distance is for a reader of the coordinates in F.
-func readingError[F float32 | float64](coordinates *mat.Dense, factor pointset.Shape, exact func(a, b int32) float64) func(a, b int32) float64 {
+func readingError[F float32 | float64](coordinates *mat.Dense, factor pointset.Shape, exact ofPair) ofPair {
 	rounded := mat.DenseCopyOf(coordinates)
 	rounded.Apply(func(_, _ int, x float64) float64 { return float64(F(x)) }, rounded)
 	space := pointset.New(factor.Space, 0, factor.Dim).(*pointset.Floats)
@@ -153,12 +159,13 @@ func marginToRim[F float32 | float64](x []float64) F {
 const mostPairs = 1 << 21
 
 // largestError searches the pairs of nodes for the largest value of errorOf.
-func (e *Embedding) largestError(errorOf func(a, b int32) float64) float64 {
-	g, team := adjacencyOf(e.graph), parallel.NewTeam(0)
+func (e *Embedding) largestError(errorOf ofPair) float64 {
+	g := adjacencyOf(e.graph)
+	team := parallel.NewTeam(0)
 	nodes := g.Vertices()
 	// Rounding shows most between points that are close, as neighbours are.
 	nearby := make([]float64, nodes)
-	team.Ranges(nodes, 256, func(from, to int) {
+	team.Ranges(nodes, nodesPerTask, func(from, to int) {
 		for node := int32(from); node < int32(to); node++ {
 			// The next node stands in for a neighbour, so that every point is tried.
 			previous := (node + 1) % int32(nodes)
@@ -177,10 +184,7 @@ func (e *Embedding) largestError(errorOf func(a, b int32) float64) float64 {
 		return largest
 	}
 
-	suspects := make([]int32, nodes)
-	for node := range suspects {
-		suspects[node] = int32(node)
-	}
+	suspects := adjacency.Identity(nodes)
 	slices.SortStableFunc(suspects, func(a, b int32) int { return cmp.Compare(nearby[b], nearby[a]) })
 	count := min(nodes, max(mostPairs/nodes, 1))
 	// Each node is tried against the suspects that come before it.

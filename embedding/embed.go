@@ -39,7 +39,8 @@ func EmbedHierarchy(ctx context.Context, g *csr.Graph, rows [][2]int32, options 
 		return nil, err
 	}
 	for _, row := range rows {
-		if _, isEdge := g.Weight(int64(row[0]), int64(row[1])); !isEdge || g.Node(int64(row[0])) == nil {
+		_, isEdge := g.Weight(int64(row[0]), int64(row[1]))
+		if !isEdge || g.Node(int64(row[0])) == nil {
 			return nil, fault.Unusablef("the row %v is no edge of the graph", row)
 		}
 	}
@@ -47,15 +48,19 @@ func EmbedHierarchy(ctx context.Context, g *csr.Graph, rows [][2]int32, options 
 	e.hierarchy, err = hierarchy.New(ctx, g.NodeCount(), rows)
 	if cycle, ok := errors.AsType[hierarchy.Cycle](err); ok {
 		return nil, describeCycle(g, cycle)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
-	if e.graph, err = subgraph(g, e.hierarchy.Rows()); err != nil {
+	e.graph, err = subgraph(g, e.hierarchy.Rows())
+	if err != nil {
 		return nil, err
 	}
-	if roots, leaves := e.hierarchy.Ends(); roots > leaves {
-		e.noticef("the rows look reversed: there are more roots (%s) than leaves (%s). Each row should have a child and then its ancestor, "+
-			"or the other way round with parentFirst", display.Count(roots), display.Count(leaves))
+	roots, leaves := e.hierarchy.Ends()
+	if roots > leaves {
+		e.noticef("the rows look reversed: there are more roots (%s) than leaves (%s). "+
+			"Each row should have a child and then its ancestor, or the other way round with parentFirst",
+			display.Count(roots), display.Count(leaves))
 	}
 	return e.place(ctx, options)
 }
@@ -69,15 +74,18 @@ func describeCycle(g *csr.Graph, cycle hierarchy.Cycle) error {
 	if len(cycle) > mostNamed {
 		names = append(names, fmt.Sprintf("(%s more)", display.Count(len(cycle)-mostNamed)))
 	}
-	return fault.Unusablef("the hierarchy has a cycle, %s → %s: remove one of those rows, or embed it as a graph", strings.Join(names, " → "), names[0])
+	return fault.Unusablef("the hierarchy has a cycle, %s → %s: remove one of those rows, or embed it as a graph",
+		strings.Join(names, " → "), names[0])
 }
 
 func (e *Embedding) noticef(format string, args ...any) {
 	e.Notices = append(e.Notices, fmt.Sprintf(format, args...))
 }
 
+// place runs the method. One that is stopped and has set e.points leaves a partial result.
 func (e *Embedding) place(ctx context.Context, options Options) (_ *Embedding, err error) {
-	if e.method = options.Method; e.graph.EdgeCount() == 0 {
+	e.method = options.Method
+	if e.graph.EdgeCount() == 0 {
 		return nil, fault.Unusablef("there are no edges to embed")
 	}
 	if err := checkLengths(e.graph); err != nil {
@@ -112,10 +120,12 @@ func pointBytes(shape pointset.Shape) float64 {
 	return 200 * float64(shape.Points) * float64(shape.Dim)
 }
 
+// checkMemory takes 0 for the default limit.
 func checkMemory(bytes float64, limit int64, what, remedy string) error {
-	if limit = cmp.Or(limit, sysmem.DefaultLimit()); bytes <= float64(limit) {
+	limit = cmp.Or(limit, sysmem.DefaultLimit())
+	if bytes <= float64(limit) {
 		return nil
 	}
-	return fault.Unusablef("%w: %s would take %s, and the limit is %s: %s",
-		ErrMemoryLimit, what, humanize.IBytes(uint64(min(bytes, 1<<63))), humanize.IBytes(uint64(limit)), remedy)
+	return fault.MemoryLimitf("not enough memory: %s would take %s, and the limit is %s: %s",
+		what, humanize.IBytes(uint64(min(bytes, 1<<63))), humanize.IBytes(uint64(limit)), remedy)
 }

@@ -284,3 +284,15 @@ func TestNodesAreFoundByAnySpelling(t *testing.T) {
 		}
 	}
 }
+
+func TestErrorsHaveOneKind(t *testing.T) {
+	g := must(csr.Numbered(3, [][2]int32{{0, 1}, {1, 2}}))(t)
+	_, errOption := Embed(t.Context(), g, Options{Dim: 1})
+	_, errMemory := Embed(t.Context(), g, Options{Memory: 1})
+	_, errFile := Read(strings.NewReader("hyptool embedding 1\ncut"))
+	for err, isMemory := range map[error]bool{errOption: false, errMemory: true, errFile: false} {
+		if errors.Is(err, ErrMemoryLimit) != isMemory || errors.Is(err, ErrUnusable) == isMemory {
+			t.Errorf("%v is of the wrong kind", err)
+		}
+	}
+}

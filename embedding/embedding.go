@@ -99,9 +99,9 @@ type Neighbor struct {
 // Nearest returns so many of the other nodes, or all if there are fewer, the nearest first.
 func (e *Embedding) Nearest(node int64, count int) []Neighbor {
 	all := make([]Neighbor, e.graph.NodeCount())
-	parallel.NewTeam(0).Ranges(len(all), 1024, func(from, to int) {
+	parallel.NewTeam(0).Ranges(len(all), nodesPerTask, func(from, to int) {
 		for other := int64(from); other < int64(to); other++ {
-			all[other] = Neighbor{other, e.Distance(node, other)}
+			all[other] = Neighbor{Node: other, Distance: e.Distance(node, other)}
 		}
 	})
 	all = slices.Delete(all, int(node), int(node)+1)

@@ -52,7 +52,8 @@ const mostExportError = 0.01
 // Validate reports options that choose no format.
 func (o ExportOptions) Validate() error {
 	if !slices.Contains([]string{formatNPY, formatCSV, formatWord2vec}, o.format()) {
-		return fault.Unusablef("name a file that ends in .npy, .csv or .txt, or else give ExportOptions.Format=npy, csv or word2vec")
+		return fault.Unusablef("name a file that ends in .npy, .csv or .txt, " +
+			"or else give ExportOptions.Format=npy, csv or word2vec")
 	}
 	return nil
 }
@@ -98,7 +99,8 @@ func (e *Embedding) Export(options ExportOptions) (*Export, error) {
 		return nil, fault.Unusablef("%s: %s", e.describeLoss(x), e.findRemedy(x))
 	}
 	x.Rows, x.Columns = x.points.Dims()
-	if at := slices.IndexFunc(x.names, hasLineBreak); at >= 0 && x.HasNamesApart() {
+	at := slices.IndexFunc(x.names, hasLineBreak)
+	if at >= 0 && x.HasNamesApart() {
 		return nil, fault.Unusablef("the name %.60q does not fit on a line: export to .csv", x.names[at])
 	}
 	if x.Format == formatWord2vec {

@@ -63,7 +63,9 @@ func (e *Embedding) Write(w io.Writer) error {
 }
 
 func (e *Embedding) encodeGraph(out *encoder) {
-	shape, edges, flags := e.points.Shape(), e.edges(), 0
+	shape := e.points.Shape()
+	edges := e.edges()
+	flags := 0
 	if e.hierarchy != nil {
 		flags |= isHierarchy
 	}
@@ -84,11 +86,13 @@ func (e *Embedding) encodeGraph(out *encoder) {
 	for node := range int64(shape.Points) {
 		out.text(e.graph.Name(node))
 	}
-	previous, lengths := int32(0), []float64(nil)
+	var previous int32
+	var lengths []float64
 	for _, edge := range edges {
 		out.number(int(edge[0] - previous))
 		out.number(int(edge[1] - edge[0]))
-		if previous = edge[0]; flags&hasLengths != 0 {
+		previous = edge[0]
+		if flags&hasLengths != 0 {
 			lengths = append(lengths, lengthOf(e.graph, edge))
 		}
 	}
@@ -112,8 +116,10 @@ func Read(r io.Reader) (*Embedding, error) {
 	if !isOurs {
 		return nil, fault.Unusablef("this is no embedding of hyptool's, or its start is damaged: make one with hyptool embed")
 	}
-	if version, _ := strconv.Atoi(digits); version > formatVersion {
-		return nil, fault.Unusablef("the embedding has format %d, and this release reads up to %d: upgrade hyptool", version, formatVersion)
+	version, _ := strconv.Atoi(digits)
+	if version > formatVersion {
+		return nil, fault.Unusablef("the embedding has format %d, and this release reads up to %d: upgrade hyptool",
+			version, formatVersion)
 	}
 	file, err := readWithinMemory(buffered)
 	if err != nil {
@@ -146,6 +152,7 @@ func ReadFile(path string) (*Embedding, error) {
 
 const largerMachine = "use a larger machine"
 
+// readWithinMemory takes up to a quarter of the memory, since what is read is copied and unpacked.
 func readWithinMemory(r io.Reader) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(r, sysmem.DefaultLimit()/4+1))
 	return data, cmp.Or(err, checkMemory(4*float64(len(data)), 0, "part of the embedding", largerMachine))
@@ -153,16 +160,24 @@ func readWithinMemory(r io.Reader) ([]byte, error) {
 
 func decode(in *decoder) (*Embedding, error) {
 	e := &Embedding{method: in.text()}
-	shape := pointset.Shape{Space: pointset.Space(in.text()), Dim: in.count(mostDimensions), Points: in.count(min(len(in.rest), math.MaxInt32-1))}
-	edgeCount, flags := in.count(len(in.rest)), in.count(allFlags)
+	var shape pointset.Shape
+	shape.Space = pointset.Space(in.text())
+	shape.Dim = in.count(mostDimensions)
+	// Every node and every edge takes at least a byte.
+	shape.Points = in.count(min(len(in.rest), math.MaxInt32-1))
+	edgeCount := in.count(len(in.rest))
+	flags := in.count(allFlags)
 	if in.err != nil {
 		return nil, in.err
 	}
 	e.isPartial = flags&isPartial != 0
 	options := Options{Method: e.method, Space: string(shape.Space), Dim: shape.Dim}
-	if settled, err := options.settled(flags&isHierarchy != 0); err != nil {
+	settled, err := options.settled(flags&isHierarchy != 0)
+	if err != nil {
 		return nil, err
-	} else if settled.Method != e.method || settled.Space != options.Space || settled.Dim != shape.Dim || edgeCount == 0 {
+	}
+	// No default may have been filled in.
+	if settled.Method != e.method || settled.Space != options.Space || settled.Dim != shape.Dim || edgeCount == 0 {
 		return nil, fault.Unusablef("its description is not whole")
 	}
 	if err := checkMemory(pointBytes(shape)+32*float64(edgeCount), 0, "the embedding", largerMachine); err != nil {
@@ -181,10 +196,12 @@ func decode(in *decoder) (*Embedding, error) {
 }
 
 func (e *Embedding) decodeGraph(in *decoder, nodes, edgeCount, flags int) (err error) {
-	names, edges, previous := make([]string, nodes), make([][2]int32, edgeCount), 0
+	names := make([]string, nodes)
 	for node := range names {
 		names[node] = in.text()
 	}
+	edges := make([][2]int32, edgeCount)
+	previous := 0
 	for i := range edges {
 		previous += in.number(nodes)
 		edges[i] = [2]int32{int32(previous), int32(previous + in.number(nodes))}
@@ -196,14 +213,16 @@ func (e *Embedding) decodeGraph(in *decoder, nodes, edgeCount, flags int) (err e
 	if in.err != nil {
 		return in.err
 	}
-	if e.graph, err = newGraph(nodes, func(id int64) string { return names[id] }, edges, lengths); err != nil {
+	e.graph, err = newGraph(nodes, func(id int64) string { return names[id] }, edges, lengths)
+	if err != nil {
 		return err
 	}
 	if e.graph.EdgeCount() != edgeCount {
 		return fault.Unusablef("it has loops or repeated edges")
 	}
 	if flags&isHierarchy != 0 {
-		if e.hierarchy, err = hierarchy.New(context.Background(), nodes, edges); err != nil {
+		e.hierarchy, err = hierarchy.New(context.Background(), nodes, edges)
+		if err != nil {
 			return err
 		}
 	}
@@ -211,10 +230,12 @@ func (e *Embedding) decodeGraph(in *decoder, nodes, edgeCount, flags int) (err e
 		e.tree = slices.Repeat([]int32{-1}, nodes)
 		for node := range e.tree {
 			neighbors := adjacencyOf(e.graph).Neighbors(int32(node))
-			if position := in.count(len(neighbors)); position > 0 {
+			position := in.count(len(neighbors))
+			if position > 0 {
 				e.tree[node] = neighbors[position-1]
 			}
 		}
+		// This refuses a tree with a cycle.
 		if _, err := hierarchy.New(context.Background(), nodes, e.treeEdges()); err != nil {
 			return err
 		}

@@ -1,7 +1,6 @@
 package embedding
 
 import (
-	"cmp"
 	"compress/flate"
 	"encoding/binary"
 	"errors"
@@ -17,11 +16,13 @@ type encoder struct {
 
 // endSection ends a block of the packer too, so that unlike values share no Huffman code.
 func (out *encoder) endSection() error {
+	// A block has a head, which a short section would not repay.
+	const longestShared = 256
 	if len(out.section) > 0 && out.err == nil {
-		_, err := out.packer.Write(out.section)
-		if out.err = err; len(out.section) > 256 {
-			out.err = cmp.Or(err, out.packer.Flush())
-		}
+		_, out.err = out.packer.Write(out.section)
+	}
+	if len(out.section) > longestShared && out.err == nil {
+		out.err = out.packer.Flush()
 	}
 	out.section = out.section[:0]
 	return out.err
@@ -55,7 +56,8 @@ type decoder struct {
 }
 
 func (in *decoder) fail() {
-	in.rest, in.err = nil, errors.New("a number in it is missing or out of range")
+	in.rest = nil
+	in.err = errors.New("a number in it is missing or out of range")
 }
 
 func (in *decoder) count(most int) int {

@@ -52,7 +52,7 @@ func (e *Embedding) encodePoints(out *encoder) {
 func (e *Embedding) words(points *pointset.LTiles) []string {
 	planes := points.Shape().Factors()
 	words := make([]string, points.Shape().Points*planes)
-	parallel.NewTeam(0).Ranges(len(words), 256, func(from, to int) {
+	parallel.NewTeam(0).Ranges(len(words), nodesPerTask, func(from, to int) {
 		for i := from; i < to; i++ {
 			node, plane := int32(i/planes), i%planes
 			tile := points.Point(node)[plane].Tile
@@ -76,8 +76,9 @@ func (e *Embedding) decodePoints(in *decoder, shape pointset.Shape) error {
 		return e.decodeLTiles(in, points)
 	case *pointset.Floats:
 		values := in.floats(shape.Points * shape.Width())
-		for node := int32(0); len(values) > 0; node, values = node+1, values[shape.Width():] {
-			if copy(points.Point(node), values); !points.Holds(points.Point(node)) {
+		for node := range int32(len(values) / shape.Width()) {
+			copy(points.Point(node), values[int(node)*shape.Width():])
+			if !points.Holds(points.Point(node)) {
 				return errBadPoint
 			}
 		}
@@ -89,7 +90,9 @@ func decodeHTiles(in *decoder, points *pointset.HTiles) error {
 	// No method comes near this, and comparing tiles takes memory in proportion to it.
 	const deepest = 1 << 26
 	shape := points.Shape()
-	levels, columns, bytes := make([]int, shape.Points), make([][]*big.Int, shape.Points), 0.0
+	levels := make([]int, shape.Points)
+	columns := make([][]*big.Int, shape.Points)
+	var bytes float64
 	for node := range levels {
 		levels[node] = in.number(deepest)
 		for range shape.Dim - 1 {
@@ -107,10 +110,12 @@ func decodeHTiles(in *decoder, points *pointset.HTiles) error {
 		return in.err
 	}
 	for i, x := range offsets {
+		// An offset is from 0 to 1, but from 1 to 2 for the height.
 		if i%shape.Dim == shape.Dim-1 {
 			x--
 		}
-		if isInTile := 0 <= x && x < 1; !isInTile {
+		isInTile := 0 <= x && x < 1
+		if !isInTile {
 			return errBadPoint
 		}
 	}
@@ -121,8 +126,10 @@ func decodeHTiles(in *decoder, points *pointset.HTiles) error {
 }
 
 func (e *Embedding) decodeLTiles(in *decoder, points *pointset.LTiles) error {
-	shape, planes := points.Shape(), points.Shape().Factors()
-	code, offsets := in.text(), in.floats(shape.Points*shape.Dim)
+	shape := points.Shape()
+	planes := shape.Factors()
+	code := in.text()
+	offsets := in.floats(shape.Points * shape.Dim)
 	if in.err != nil {
 		return in.err
 	}
@@ -132,7 +139,8 @@ func (e *Embedding) decodeLTiles(in *decoder, points *pointset.LTiles) error {
 	}
 	for _, x := range offsets {
 		// The corners of a tile are at 1.
-		if isInTile := math.Abs(x) < 1.001; !isInTile {
+		isInTile := math.Abs(x) < 1.001
+		if !isInTile {
 			return errBadPoint
 		}
 	}
@@ -140,14 +148,18 @@ func (e *Embedding) decodeLTiles(in *decoder, points *pointset.LTiles) error {
 	if parents == nil {
 		parents = slices.Repeat([]int32{-1}, shape.Points)
 	}
-	order := slices.DeleteFunc(hierarchy.NewTree(parents).Order, func(node int32) bool { return int(node) == shape.Points })
-	letters, bytes := make([]int, shape.Points+1), 0.0
+	isVirtualRoot := func(node int32) bool { return int(node) == shape.Points }
+	order := slices.DeleteFunc(hierarchy.NewTree(parents).Order, isVirtualRoot)
+	// letters[node+1] counts those of all the words from the centre to a node, which bounds the size of its tile.
+	letters := make([]int, shape.Points+1)
+	var bytes float64
 	for _, node := range order {
 		letters[node+1] = letters[parents[node]+1]
 		for _, word := range words[int(node)*planes:][:planes] {
 			letters[node+1] += len(word)
 		}
-		if bytes += float64(letters[node+1]) * pointset.LTileBytesPerUnit; letters[node+1] > 4*farthestSarkar {
+		bytes += float64(letters[node+1]) * pointset.LTileBytesPerUnit
+		if letters[node+1] > 4*farthestSarkar {
 			return errBadPoint
 		}
 	}

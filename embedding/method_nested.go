@@ -15,16 +15,19 @@ const (
 	judgingNodes = 1000
 )
 
+// nest lays out the deepest parents, and then refines that for the further ones.
 func (e *Embedding) nest(ctx context.Context, options Options) error {
 	line := nested.Line(e.hierarchy, options.Dim)
 	// Scoring holds the tiles three times.
-	if err := checkMemory(3*line.Bytes(), options.Memory, "the tiles of so deep a hierarchy", "shorten its longest chains"); err != nil {
+	err := checkMemory(3*line.Bytes(), options.Memory, "the tiles of so deep a hierarchy", "shorten its longest chains")
+	if err != nil {
 		return err
 	}
 	if e.graph.Lengths() != nil {
 		e.noticef("the nested layout ignores the lengths of edges: sarkar and the distortion loss keep them")
 	}
-	if e.points = line.Points(); e.hierarchy.IsForest() {
+	e.points = line.Points()
+	if e.hierarchy.IsForest() {
 		if options.Epochs > 0 || options.Dim > 2 {
 			e.noticef("no node has two parents, so the nested layout is perfect in 2 dimensions, without training")
 		}
@@ -32,11 +35,15 @@ func (e *Embedding) nest(ctx context.Context, options Options) error {
 	}
 	closure, fits := e.hierarchy.Closure(mostRefinedPairs)
 	if !fits {
-		e.noticef("there are over %s pairs of a node and an ancestor, too many to refine: only each node's deepest parent was used", display.Count(mostRefinedPairs))
+		e.noticef("there are over %s pairs of a node and an ancestor, too many to refine: "+
+			"only each node's deepest parent was used", display.Count(mostRefinedPairs))
 		return nil
 	}
 	layout, deep, err := nested.Refine(ctx, line, closure, nested.Settings{
-		Epochs: options.Epochs, Seed: options.Seed, Threads: options.Threads, Progress: options.trainingProgress(),
+		Epochs:   options.Epochs,
+		Seed:     options.Seed,
+		Threads:  options.Threads,
+		Progress: options.trainingProgress(),
 	})
 	if deep > 0 {
 		e.noticef("%s nodes lie too deep to refine: only the deepest parent of each was used", display.Count(deep))

@@ -7,9 +7,11 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/learning/pointset"
 	"github.com/hyptool/hyptool/internal/learning/rsgd"
+	"github.com/hyptool/hyptool/internal/render/display"
 	"github.com/hyptool/hyptool/internal/space/metric"
 	"github.com/hyptool/hyptool/internal/system/parallel"
 	"github.com/hyptool/hyptool/internal/system/sysmem"
@@ -25,29 +27,40 @@ func (e *Embedding) descend(ctx context.Context, shape pointset.Shape, options O
 		err = e.rank(ctx, shape, options)
 	}
 	if e.points != nil && !shape.Space.Tiled() && shape.Space != pointset.Euclidean {
-		if radius := pointset.Reach(e.points); radius > floatRadius {
-			e.noticef("points lie up to %.0f from the origin, where the floats of %s lose them: htiling does not", radius, shape.Space)
+		radius := pointset.Reach(e.points)
+		if radius > floatRadius {
+			e.noticef("points lie up to %.0f from the origin, where the floats of %s lose them: htiling does not",
+				radius, shape.Space)
 		}
 	}
 	return err
 }
 
 func (e *Embedding) rank(ctx context.Context, shape pointset.Shape, options Options) error {
+	// A pair stands in the closure, in the list of pairs and in the epoch's deal.
 	const pairBytes = 24
 	related := adjacencyOf(e.graph)
 	if e.hierarchy != nil {
-		limit, fits := min(cmp.Or(options.Memory, sysmem.DefaultLimit())/pairBytes, math.MaxInt32), false
-		if related, fits = e.hierarchy.Closure(int(limit)); !fits {
-			return checkMemory(float64(limit+1)*pairBytes, limit*pairBytes, "part of the pairs of nodes and ancestors", "take the nested layout")
+		limit := min(cmp.Or(options.Memory, sysmem.DefaultLimit())/pairBytes, math.MaxInt32)
+		closure, fits := e.hierarchy.Closure(int(limit))
+		if !fits {
+			return fault.MemoryLimitf("not enough memory: there are more pairs of a node and an ancestor than "+
+				"the %s that fit: take the nested layout", display.Count(limit))
 		}
+		related = closure
 	}
 	if e.graph.Lengths() != nil {
 		e.noticef("the ranking loss ignores the lengths of edges: the distortion loss fits them")
 	}
 	e.points = pointset.New(shape.Space, shape.Points, shape.Dim)
 	return rsgd.Rank(ctx, e.points, related, rsgd.RankSettings{
-		BurnIn: max(cmp.Or(options.BurnIn, 20), 0), Epochs: cmp.Or(options.Epochs, 300), Negatives: cmp.Or(options.Negatives, 50),
-		Rate: cmp.Or(options.Rate, defaultRate(shape)), Seed: options.Seed, Threads: options.Threads, Progress: options.trainingProgress(),
+		BurnIn:    max(cmp.Or(options.BurnIn, 20), 0),
+		Epochs:    cmp.Or(options.Epochs, 300),
+		Negatives: cmp.Or(options.Negatives, 50),
+		Rate:      cmp.Or(options.Rate, defaultRate(shape)),
+		Seed:      options.Seed,
+		Threads:   options.Threads,
+		Progress:  options.trainingProgress(),
 	})
 }
 
@@ -74,7 +87,10 @@ func (e *Embedding) fit(ctx context.Context, shape pointset.Shape, options Optio
 	}
 	e.points = pointset.New(shape.Space, shape.Points, shape.Dim)
 	_, err := rsgd.Fit(ctx, e.points, pairs, rsgd.FitSettings{
-		Epochs: options.Epochs, Seed: options.Seed, Threads: options.Threads, Progress: options.trainingProgress(),
+		Epochs:   options.Epochs,
+		Seed:     options.Seed,
+		Threads:  options.Threads,
+		Progress: options.trainingProgress(),
 	})
 	return err
 }
@@ -83,7 +99,14 @@ func (e *Embedding) fit(ctx context.Context, shape pointset.Shape, options Optio
 // random pairs from as many sources as there is time to search from. A pair at distance 0 has no
 // relative error, and is left out.
 func (e *Embedding) pairsToFit(ctx context.Context, options Options) []rsgd.Pair {
-	const leastPairs, pairsPerNode, searchSteps, leastSources = 1_000_000, 40, 1_000_000_000, 100
+	const (
+		// This takes in all pairs of some 1,400 nodes.
+		leastPairs   = 1_000_000
+		pairsPerNode = 40
+		// A search takes a step for each node and each end of an edge.
+		searchSteps  = 1_000_000_000
+		leastSources = 100
+	)
 	nodes := e.graph.NodeCount()
 	wanted := max(leastPairs, pairsPerNode*nodes)
 	takesAll := nodes*(nodes-1)/2 <= wanted
@@ -91,9 +114,12 @@ func (e *Embedding) pairsToFit(ctx context.Context, options Options) []rsgd.Pair
 	if !takesAll {
 		sources = metric.Sample(options.Seed, nodes, max(searchSteps/(nodes+2*e.graph.EdgeCount()), leastSources))
 	}
-	lists, crew := make([][]rsgd.Pair, len(sources)+1), parallel.NewCrew(options.Threads)
+	// Each source has a list, and the last is for the edges.
+	lists := make([][]rsgd.Pair, len(sources)+1)
+	crew := parallel.NewCrew(options.Threads)
 	defer crew.Close()
-	graph, searches := peel(e.graph), make([]*search, crew.Size())
+	graph := peel(e.graph)
+	searches := make([]*search, crew.Size())
 	crew.Run(len(sources), func(i, member int) {
 		if ctx.Err() != nil {
 			return
@@ -101,7 +127,8 @@ func (e *Embedding) pairsToFit(ctx context.Context, options Options) []rsgd.Pair
 		if searches[member] == nil {
 			searches[member] = graph.newSearch()
 		}
-		a, row := sources[i], searches[member].from(sources[i])
+		a := sources[i]
+		row := searches[member].from(a)
 		var targets []int32
 		if takesAll {
 			targets = adjacency.Identity(int(a))
@@ -116,7 +143,8 @@ func (e *Embedding) pairsToFit(ctx context.Context, options Options) []rsgd.Pair
 	})
 	if !takesAll {
 		for _, edge := range e.edges() {
-			if length := lengthOf(e.graph, edge); isPair(length) {
+			length := lengthOf(e.graph, edge)
+			if isPair(length) {
 				lists[len(sources)] = append(lists[len(sources)], rsgd.Pair{A: edge[0], B: edge[1], Distance: length})
 			}
 		}

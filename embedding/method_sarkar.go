@@ -19,6 +19,7 @@ import (
 // farthestSarkar is a radius at which one distance takes milliseconds.
 const farthestSarkar = 100_000
 
+// construct is Sarkar's construction, of the graph or of a spanning forest.
 func (e *Embedding) construct(ctx context.Context, options Options) error {
 	if e.hierarchy != nil {
 		e.tree = e.hierarchy.Tree()
@@ -32,7 +33,8 @@ func (e *Embedding) construct(ctx context.Context, options Options) error {
 		e.tree = spanningForest(lightest)
 	}
 	edges := e.treeEdges()
-	if left := e.graph.EdgeCount() - len(edges); left > 0 {
+	left := e.graph.EdgeCount() - len(edges)
+	if left > 0 {
 		e.noticef("the graph is no tree: a spanning tree was embedded, which leaves out %s of the %s edges",
 			display.Count(left), display.Count(e.graph.EdgeCount()))
 	}
@@ -57,7 +59,8 @@ func (e *Embedding) construct(ctx context.Context, options Options) error {
 	const remedy = "raise epsilon, give a shorter edge length, or take rsgd"
 	radius, bytes := sarkar.Size(tree, lengths)
 	if radius > farthestSarkar {
-		return fault.Unusablef("points would lie %.3g from the origin, and the limit is %s: %s", radius, display.Count(farthestSarkar), remedy)
+		return fault.Unusablef("points would lie %.3g from the origin, and the limit is %s: %s",
+			radius, display.Count(farthestSarkar), remedy)
 	}
 	// Scoring and storing each hold the tiles again.
 	if err := checkMemory(2*bytes, options.Memory, "the tiles of so deep a tree", remedy); err != nil {
@@ -68,9 +71,11 @@ func (e *Embedding) construct(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	if e.points = points; pointset.Space(options.Space) == pointset.HTiling {
+	e.points = points
+	if pointset.Space(options.Space) == pointset.HTiling {
 		converted := pointset.New(pointset.HTiling, len(e.tree), 2).(*pointset.HTiles)
-		converted.Points, e.points = pointset.InHTiles(points, team)[0], converted
+		converted.Points = pointset.InHTiles(points, team)[0]
+		e.points = converted
 	}
 	return nil
 }
@@ -95,8 +100,11 @@ func skipZeroEdges(parents []int32, lengths []float64) []int32 {
 
 // lightestForest is Kruskal's minimum spanning forest, so no edge is left out for a longer one.
 func (e *Embedding) lightestForest() [][2]int32 {
-	edges, leaders := e.edges(), adjacency.Identity(e.graph.NodeCount())
-	slices.SortStableFunc(edges, func(a, b [2]int32) int { return cmp.Compare(lengthOf(e.graph, a), lengthOf(e.graph, b)) })
+	edges := e.edges()
+	slices.SortStableFunc(edges, func(a, b [2]int32) int {
+		return cmp.Compare(lengthOf(e.graph, a), lengthOf(e.graph, b))
+	})
+	leaders := adjacency.Identity(e.graph.NodeCount())
 	leader := func(node int32) int32 {
 		for ; leaders[node] != node; node = leaders[node] {
 			leaders[node] = leaders[leaders[node]]
@@ -105,8 +113,10 @@ func (e *Embedding) lightestForest() [][2]int32 {
 	}
 	var forest [][2]int32
 	for _, edge := range edges {
-		if a, b := leader(edge[0]), leader(edge[1]); a != b {
-			leaders[a], forest = b, append(forest, edge)
+		a, b := leader(edge[0]), leader(edge[1])
+		if a != b {
+			leaders[a] = b
+			forest = append(forest, edge)
 		}
 	}
 	return forest
@@ -115,17 +125,24 @@ func (e *Embedding) lightestForest() [][2]int32 {
 // spanningForest returns each node's parent on a path of fewest edges to the middle of its component,
 // or −1 for the middle itself. That keeps the points near the origin.
 func spanningForest(g *csr.Graph) []int32 {
-	graph, parents := adjacencyOf(g), make([]int32, g.NodeCount())
-	visits, visit := make([]int, len(parents)), 0
-	// grow returns the farthest node.
+	graph := adjacencyOf(g)
+	parents := make([]int32, g.NodeCount())
+	// visits has the number of the last search that reached each node.
+	visits := make([]int, len(parents))
+	visit := 0
 	var queue []int32
+	// grow hangs a component from a root, breadth first, and returns the farthest node.
 	grow := func(root int32) int32 {
 		visit++
-		queue, parents[root], visits[root] = append(queue[:0], root), -1, visit
+		queue = append(queue[:0], root)
+		parents[root] = -1
+		visits[root] = visit
 		for next := 0; next < len(queue); next++ {
 			for _, node := range graph.Neighbors(queue[next]) {
 				if visits[node] != visit {
-					queue, parents[node], visits[node] = append(queue, node), queue[next], visit
+					queue = append(queue, node)
+					parents[node] = queue[next]
+					visits[node] = visit
 				}
 			}
 		}
@@ -135,6 +152,7 @@ func spanningForest(g *csr.Graph) []int32 {
 		if visits[start] > 0 {
 			continue
 		}
+		// Two sweeps find a longest path, or nearly so where there are cycles.
 		var path []int32
 		for node := grow(grow(start)); node >= 0; node = parents[node] {
 			path = append(path, node)

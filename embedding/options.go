@@ -60,8 +60,12 @@ var ErrUnusable = fault.ErrUnusable
 var ErrMemoryLimit = fault.ErrMemoryLimit
 
 const (
-	methodRSGD, methodNested, methodSarkar = "rsgd", "nested", "sarkar"
-	lossRanking, lossDistortion            = "ranking", "distortion"
+	methodRSGD   = "rsgd"
+	methodNested = "nested"
+	methodSarkar = "sarkar"
+
+	lossRanking    = "ranking"
+	lossDistortion = "distortion"
 
 	mostDimensions = 1024
 	mostNegatives  = 100_000
@@ -76,9 +80,10 @@ func (o Options) Validate(forHierarchy bool) error {
 
 // settled fills in the method, the space, the dimension and the loss.
 func (o Options) settled(forHierarchy bool) (Options, error) {
-	tunesRanking := o.BurnIn != 0 || o.Negatives != 0 || o.Rate != 0
 	if o.Method == "" {
-		if o.Method = methodRSGD; forHierarchy && !tunesRanking && o.Loss == "" && (o.Space == "" || o.Space == string(pointset.HTiling)) {
+		o.Method = methodRSGD
+		needsRSGD := o.tunesRanking() || o.Loss != "" || o.Space != "" && o.Space != string(pointset.HTiling)
+		if forHierarchy && !needsRSGD {
 			o.Method = methodNested
 		}
 	}
@@ -88,31 +93,37 @@ func (o Options) settled(forHierarchy bool) (Options, error) {
 	case methodRSGD:
 		o.Loss = cmp.Or(o.Loss, lossRanking)
 	}
-	o.Space, o.Dim = cmp.Or(o.Space, string(pointset.HTiling)), cmp.Or(o.Dim, 2)
-	if err := o.checkValues(); err != nil {
-		return o, err
-	}
-	switch space := pointset.Space(o.Space); {
+	o.Space = cmp.Or(o.Space, string(pointset.HTiling))
+	o.Dim = cmp.Or(o.Dim, 2)
+	return o, cmp.Or(o.checkValues(), o.checkCombination(forHierarchy))
+}
+
+func (o Options) tunesRanking() bool { return o.BurnIn != 0 || o.Negatives != 0 || o.Rate != 0 }
+
+func (o Options) checkCombination(forHierarchy bool) error {
+	space := pointset.Space(o.Space)
+	switch {
 	case o.Method == methodSarkar && (o.Dim != 2 || o.Epochs != 0):
-		return o, fault.Unusablef("sarkar builds in dimension 2, and has no epochs")
+		return fault.Unusablef("sarkar builds in dimension 2, and has no epochs")
 	case space == pointset.LTiling && o.Dim%2 != 0:
-		return o, fault.Unusablef("ltiling is a product of planes, so it has no dimension %d: take an even one, or htiling", o.Dim)
+		return fault.Unusablef("ltiling is a product of planes, so it has no dimension %d: take an even one, or htiling",
+			o.Dim)
 	case o.Method == methodNested && !forHierarchy:
-		return o, fault.Unusablef("the nested layout needs a hierarchy: take rsgd or sarkar for a graph")
+		return fault.Unusablef("the nested layout needs a hierarchy: take rsgd or sarkar for a graph")
 	case o.Method == methodNested && space != pointset.HTiling:
-		return o, fault.Unusablef("the nested layout is held in htiling: take rsgd for %s", space)
+		return fault.Unusablef("the nested layout is held in htiling: take rsgd for %s", space)
 	case o.Method == methodSarkar && !space.Tiled():
-		return o, fault.Unusablef("the points of sarkar lie too far out for %s: take ltiling or htiling", space)
+		return fault.Unusablef("the points of sarkar lie too far out for %s: take ltiling or htiling", space)
 	case o.Method != methodRSGD && o.Loss != "":
-		return o, fault.Unusablef("a loss is for rsgd, and not for %s", o.Method)
-	case tunesRanking && o.Loss != lossRanking:
-		return o, fault.Unusablef("burn-in, negatives and rate are for rsgd with the ranking loss")
+		return fault.Unusablef("a loss is for rsgd, and not for %s", o.Method)
+	case o.tunesRanking() && o.Loss != lossRanking:
+		return fault.Unusablef("burn-in, negatives and rate are for rsgd with the ranking loss")
 	case o.Method != methodSarkar && (o.Epsilon != 0 || o.EdgeLength != 0):
-		return o, fault.Unusablef("epsilon and edge length are for sarkar, and not for %s", o.Method)
+		return fault.Unusablef("epsilon and edge length are for sarkar, and not for %s", o.Method)
 	case o.Epsilon != 0 && o.EdgeLength != 0:
-		return o, fault.Unusablef("epsilon sets the edge length: give one or the other")
+		return fault.Unusablef("epsilon sets the edge length: give one or the other")
 	}
-	return o, nil
+	return nil
 }
 
 func (o Options) checkValues() error {
@@ -144,5 +155,7 @@ func (o Options) trainingProgress() func(done, planned int, loss float64) {
 	if o.Progress == nil {
 		return nil
 	}
-	return func(done, planned int, loss float64) { o.Progress(Progress{"training", done, planned, loss}) }
+	return func(done, planned int, loss float64) {
+		o.Progress(Progress{Stage: "training", Done: done, Total: planned, Loss: loss})
+	}
 }

@@ -29,8 +29,10 @@ type PlotOptions struct {
 
 // checkPlot returns the node in the middle, or −1.
 func (e *Embedding) checkPlot(options PlotOptions) (centre int32, err error) {
-	if dim := e.points.Shape().Dim; dim != 2 {
-		return 0, fault.Unusablef("a picture has 2 dimensions, and the embedding has %d: make one with Options.Dim=2", dim)
+	dim := e.points.Shape().Dim
+	if dim != 2 {
+		return 0, fault.Unusablef("a picture has 2 dimensions, and the embedding has %d: "+
+			"make one with Options.Dim=2", dim)
 	}
 	if options.Center == "" {
 		return -1, nil
@@ -47,8 +49,12 @@ func (e *Embedding) Plot(w io.Writer, options PlotOptions) (notices []string, er
 		return nil, err
 	}
 	scene := disk.Scene{
-		Edges: e.edges(), Ranking: e.ranking(centre), Name: func(node int32) string { return e.graph.Name(int64(node)) },
-		MostLabels: cmp.Or(options.Labels, 60), Marked: centre, IsFlat: e.points.Shape().Space == pointset.Euclidean,
+		Edges:      e.edges(),
+		Ranking:    e.ranking(centre),
+		Name:       func(node int32) string { return e.graph.Name(int64(node)) },
+		MostLabels: cmp.Or(options.Labels, 60),
+		Marked:     centre,
+		IsFlat:     e.points.Shape().Space == pointset.Euclidean,
 	}
 	if scene.IsFlat {
 		scene.Points = flatView(e.points.(*pointset.Floats), centre)
@@ -56,12 +62,14 @@ func (e *Embedding) Plot(w io.Writer, options PlotOptions) (notices []string, er
 		scene.Points = diskView(e.points, centre)
 	}
 	picture := disk.Draw(scene)
-	if hidden := len(scene.Points) - picture.Dots(); 2*hidden > len(scene.Points) {
+	hidden := len(scene.Points) - picture.Dots()
+	if 2*hidden > len(scene.Points) {
 		remedy := "PlotOptions.Center looks from another node"
 		if e.method != methodRSGD {
 			remedy += ", and an embedding made with Options.Method=rsgd shows more at once"
 		}
-		notices = append(notices, fmt.Sprintf("%s of the %s nodes lie behind others, since the disk shrinks what is far from its middle: %s",
+		notices = append(notices, fmt.Sprintf(
+			"%s of the %s nodes lie behind others, since the disk shrinks what is far from its middle: %s",
 			display.Count(hidden), display.Count(len(scene.Points)), remedy))
 	}
 	if !options.PNG {
@@ -76,7 +84,8 @@ func (e *Embedding) Plot(w io.Writer, options PlotOptions) (notices []string, er
 // diskView takes each point's distance and direction from the centre, which are exact at any depth.
 func diskView(c pointset.Set, centre int32) []complex128 {
 	points := pointset.InHTiles(c, parallel.NewTeam(0))[0]
-	eye, view := manifold.NewHPoint(0, nil, []float64{0, 1}), make([]complex128, len(points))
+	eye := manifold.NewHPoint(0, nil, []float64{0, 1})
+	view := make([]complex128, len(points))
 	if centre >= 0 {
 		eye = &points[centre]
 	}
@@ -88,6 +97,7 @@ func diskView(c pointset.Set, centre int32) []complex128 {
 	return view
 }
 
+// flatView scales the plane so that the farthest point from the centre, or from the mean, is at 1.
 func flatView(c *pointset.Floats, centre int32) []complex128 {
 	view := make([]complex128, c.Shape().Points)
 	var middle complex128
@@ -113,18 +123,20 @@ func flatView(c *pointset.Floats, centre int32) []complex128 {
 // descendants or neighbours.
 func (e *Embedding) ranking(centre int32) []int32 {
 	g := adjacencyOf(e.graph)
-	weights, hops := make([]int, g.Vertices()), make([]uint32, g.Vertices())
+	weights := make([]int, g.Vertices())
 	if e.hierarchy == nil {
 		for node := range weights {
 			weights[node] = g.Degree(int32(node))
 		}
 	} else {
 		for _, node := range slices.Backward(e.hierarchy.Order) {
-			if parents := e.hierarchy.Parents[node]; len(parents) > 0 {
+			parents := e.hierarchy.Parents[node]
+			if len(parents) > 0 {
 				weights[parents[0]] += weights[node] + 1
 			}
 		}
 	}
+	hops := make([]uint32, g.Vertices())
 	if centre >= 0 {
 		new(adjacency.BFS).Run(g, hops, centre)
 	}

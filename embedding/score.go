@@ -17,6 +17,7 @@ import (
 // ScoreOptions say how to score. The zero value scores every node.
 type ScoreOptions struct {
 	// Sample, if above 0, is the number of nodes to draw by Seed. Each is scored against all others.
+	// Embedding.DefaultSample gives one that suits the graph.
 	Sample int
 	Seed   uint64
 	// WholeGraph measures the distortion of Sarkar's construction against the graph, and not against
@@ -74,8 +75,10 @@ func (e *Embedding) Score(ctx context.Context, options ScoreOptions) (Scores, er
 	if ctx.Err() != nil {
 		return Scores{}, ctx.Err()
 	}
-	scores.MAP, scores.MeanRank = total.meanPrecision(), total.meanRank()
-	scores.Distortion, scores.WorstDistortion = total.errors/total.pairs, total.most/total.least
+	scores.MAP = total.meanPrecision()
+	scores.MeanRank = total.meanRank()
+	scores.Distortion = total.errors / total.pairs
+	scores.WorstDistortion = total.most / total.least
 	return scores, nil
 }
 
@@ -96,16 +99,21 @@ type worker struct {
 	relatives func(node int32) []int32
 	search    *search
 	// row has the source's distances in the embedding.
-	row, limits []float64
-	ahead       []int
+	row []float64
+	// limits are its relatives' distances in rising order, and ahead counts the other nodes
+	// between each of those and the one before.
+	limits []float64
+	ahead  []int
 }
 
 // newScorer's crew must be closed.
 func (e *Embedding) newScorer(options ScoreOptions) *scorer {
 	s := &scorer{Embedding: e, options: options, crew: parallel.NewCrew(options.Threads)}
-	s.rows, s.workers = pointset.NewRows(e.points, parallel.NewTeam(options.Threads)), make([]*worker, s.crew.Size())
+	s.rows = pointset.NewRows(e.points, parallel.NewTeam(options.Threads))
+	s.workers = make([]*worker, s.crew.Size())
 	s.sources = adjacency.Identity(e.graph.NodeCount())
 	g := adjacencyOf(e.graph)
+	// A sample is drawn from the nodes that have relatives to rank.
 	related := slices.DeleteFunc(slices.Clone(s.sources), func(node int32) bool {
 		return g.Degree(node) == 0 || e.hierarchy != nil && e.hierarchy.Depth[node] == 0
 	})
@@ -118,22 +126,28 @@ func (e *Embedding) newScorer(options ScoreOptions) *scorer {
 	return s
 }
 
+func (s *scorer) newWorker() *worker {
+	w := &worker{read: s.rows.Reader(), row: make([]float64, s.graph.NodeCount())}
+	w.relatives = adjacencyOf(s.graph).Neighbors
+	if s.hierarchy != nil {
+		w.relatives = s.hierarchy.NewWalker().Ancestors
+	}
+	if s.target != nil {
+		w.search = s.target.newSearch()
+	}
+	return w
+}
+
 // each calls visit for the sources, in parallel, with their rows.
 func (s *scorer) each(ctx context.Context, sources []int32, visit func(w *worker, i int)) {
 	s.crew.Run(len(sources), func(i, member int) {
 		if ctx.Err() != nil {
 			return
 		}
-		w := s.workers[member]
-		if w == nil {
-			w = &worker{read: s.rows.Reader(), relatives: adjacencyOf(s.graph).Neighbors}
-			if s.target != nil {
-				w.search = s.target.newSearch()
-			}
-			if s.workers[member], w.row = w, make([]float64, s.graph.NodeCount()); s.hierarchy != nil {
-				w.relatives = s.hierarchy.NewWalker().Ancestors
-			}
+		if s.workers[member] == nil {
+			s.workers[member] = s.newWorker()
 		}
+		w := s.workers[member]
 		w.read(w.row, sources[i])
 		visit(w, i)
 	})
@@ -141,14 +155,18 @@ func (s *scorer) each(ctx context.Context, sources []int32, visit func(w *worker
 
 // total adds up the sources' tallies in their order.
 func (s *scorer) total(ctx context.Context, count func(w *worker, source int32, t *tally)) tally {
-	total, done := newTally(), 0
-	for sources := range slices.Chunk(s.sources, 128*s.crew.Size()) {
+	// Progress is told after so many sources for each thread.
+	const batch = 128
+	total := newTally()
+	done := 0
+	for sources := range slices.Chunk(s.sources, batch*s.crew.Size()) {
 		tallies := slices.Repeat([]tally{newTally()}, len(sources))
 		s.each(ctx, sources, func(w *worker, i int) { count(w, sources[i], &tallies[i]) })
 		for _, t := range tallies {
 			total.add(t)
 		}
-		if done += len(sources); s.options.Progress != nil && ctx.Err() == nil {
+		done += len(sources)
+		if s.options.Progress != nil && ctx.Err() == nil {
 			s.options.Progress(Progress{Stage: "scoring", Done: done, Total: len(s.sources)})
 		}
 	}
@@ -157,47 +175,63 @@ func (s *scorer) total(ctx context.Context, count func(w *worker, source int32, 
 
 // bestScale minimises Σ|r/scale − 1| = Σ r·|1/scale − 1/r|, so it is the median of r weighted by r.
 func (s *scorer) bestScale(ctx context.Context) float64 {
-	const pairs, mostSources = 1_000_000, 1000
-	sources := metric.Sample(s.options.Seed, len(s.sources), min(mostSources, max(10*pairs/s.graph.NodeCount(), 100)))
-	for i, at := range sources {
-		sources[i] = s.sources[at]
-	}
-	lists, stride := make([][]float64, len(sources)), (len(sources)*s.graph.NodeCount()+pairs-1)/pairs
-	s.each(ctx, sources, func(w *worker, i int) {
-		skip := i % stride
-		for node, length := range w.search.from(sources[i]) {
-			// The first pair always counts, so that small components leave some.
-			if isPair(length) {
-				if skip--; skip < 0 || lists[i] == nil {
-					lists[i], skip = append(lists[i], w.row[node]/length), skip+stride
-				}
-			}
-		}
-	})
-	ratios, half := slices.Concat(lists...), 0.0
+	ratios := s.sampleRatios(ctx)
 	slices.Sort(ratios)
+	var half float64
 	for _, ratio := range ratios {
 		half += ratio / 2
 	}
 	for _, ratio := range ratios {
-		if half -= ratio; half <= 0 {
+		half -= ratio
+		if half <= 0 {
 			return cmp.Or(ratio, 1)
 		}
 	}
 	return 1
 }
 
+// sampleRatios returns r for about a million pairs: all of a graph of up to 1,000 nodes, and else every
+// so many in the rows of some sources.
+func (s *scorer) sampleRatios(ctx context.Context) []float64 {
+	const pairs, leastSources, mostSources = 1_000_000, 100, 1000
+	nodes := s.graph.NodeCount()
+	sources := metric.Sample(s.options.Seed, len(s.sources), min(mostSources, max(10*pairs/nodes, leastSources)))
+	for i, at := range sources {
+		sources[i] = s.sources[at]
+	}
+	stride := (len(sources)*nodes + pairs - 1) / pairs
+	lists := make([][]float64, len(sources))
+	s.each(ctx, sources, func(w *worker, i int) {
+		skip := i % stride
+		for node, length := range w.search.from(sources[i]) {
+			if !isPair(length) {
+				continue
+			}
+			skip--
+			// The first pair always counts, so that small components leave some.
+			if skip < 0 || lists[i] == nil {
+				lists[i] = append(lists[i], w.row[node]/length)
+				skip += stride
+			}
+		}
+	})
+	return slices.Concat(lists...)
+}
+
+// isPair reports whether a distance in the graph can be divided by: that of two connected nodes apart.
 func isPair(length float64) bool { return length > 0 && length <= math.MaxFloat64 }
 
-// rank overwrites the row.
+// rank tallies the ranks of the source's relatives. It overwrites the row, so that only other nodes count.
 func (s *scorer) rank(w *worker, source int32, t *tally) {
 	relatives := w.relatives(source)
 	if len(relatives) == 0 {
 		return
 	}
-	w.limits, w.row[source] = w.limits[:0], math.Inf(1)
+	w.limits = w.limits[:0]
+	w.row[source] = math.Inf(1)
 	for _, relative := range relatives {
-		w.limits, w.row[relative] = append(w.limits, w.row[relative]), math.Inf(1)
+		w.limits = append(w.limits, w.row[relative])
+		w.row[relative] = math.Inf(1)
 	}
 	slices.Sort(w.limits)
 	w.ahead = append(w.ahead[:0], make([]int, len(relatives))...)
@@ -213,7 +247,9 @@ func (s *scorer) rank(w *worker, source int32, t *tally) {
 		precisions += float64(i+1) / float64(i+1+others)
 		t.ranks += float64(1 + others)
 	}
-	t.precisions, t.ranked, t.relatives = precisions/float64(len(relatives)), 1, float64(len(relatives))
+	t.precisions = precisions / float64(len(relatives))
+	t.ranked = 1
+	t.relatives = float64(len(relatives))
 }
 
 // tally holds sums, each followed by its number of terms.
@@ -232,23 +268,32 @@ func (t *tally) meanPrecision() float64 { return t.precisions / t.ranked }
 func (t *tally) meanRank() float64 { return t.ranks / t.relatives }
 
 func (t *tally) add(other tally) {
-	*t = tally{
-		t.precisions + other.precisions, t.ranked + other.ranked, t.ranks + other.ranks, t.relatives + other.relatives,
-		t.errors + other.errors, t.pairs + other.pairs, min(t.least, other.least), max(t.most, other.most),
-	}
+	t.precisions += other.precisions
+	t.ranked += other.ranked
+	t.ranks += other.ranks
+	t.relatives += other.relatives
+	t.errors += other.errors
+	t.pairs += other.pairs
+	t.least = min(t.least, other.least)
+	t.most = max(t.most, other.most)
 }
 
 func (t *tally) addDistortion(embedded, lengths []float64, scale float64) {
-	sum, pairs, least, most := 0.0, 0, t.least, t.most
+	var sum float64
+	var pairs int
+	least, most := t.least, t.most
 	for node, length := range lengths {
 		if !isPair(length) {
 			continue
 		}
 		ratio := embedded[node] / length
-		sum, pairs = sum+math.Abs(ratio-scale), pairs+1
+		sum += math.Abs(ratio - scale)
+		pairs++
 		if ratio < least || ratio > most {
 			least, most = min(least, ratio), max(most, ratio)
 		}
 	}
-	t.errors, t.pairs, t.least, t.most = sum/scale, float64(pairs), least, most
+	t.errors = sum / scale
+	t.pairs = float64(pairs)
+	t.least, t.most = least, most
 }

@@ -25,9 +25,12 @@ type branch struct {
 	length       float64
 }
 
+// peel takes leaves away until there are none.
 func peel(g *csr.Graph) *peeled {
-	graph, p := adjacencyOf(g), &peeled{position: make([]int32, g.NodeCount())}
-	degrees, isPeeled := make([]int, g.NodeCount()), make([]bool, g.NodeCount())
+	graph := adjacencyOf(g)
+	p := &peeled{position: make([]int32, g.NodeCount())}
+	degrees := make([]int, g.NodeCount())
+	isPeeled := make([]bool, g.NodeCount())
 	for node := range degrees {
 		degrees[node] = graph.Degree(int32(node))
 	}
@@ -36,7 +39,9 @@ func peel(g *csr.Graph) *peeled {
 			neighbors := graph.Neighbors(node)
 			parent := neighbors[slices.IndexFunc(neighbors, func(other int32) bool { return !isPeeled[other] })]
 			length := lengthOf(g, [2]int32{node, parent})
-			p.hanging, isPeeled[node], degrees[node] = append(p.hanging, branch{node, parent, length}), true, 0
+			p.hanging = append(p.hanging, branch{node: node, parent: parent, length: length})
+			isPeeled[node] = true
+			degrees[node] = 0
 			degrees[parent]--
 			node = parent
 		}
@@ -47,7 +52,8 @@ func peel(g *csr.Graph) *peeled {
 	}
 	for node, isGone := range isPeeled {
 		if !isGone {
-			p.position[node], p.coreNodes = int32(len(p.coreNodes)), append(p.coreNodes, int32(node))
+			p.position[node] = int32(len(p.coreNodes))
+			p.coreNodes = append(p.coreNodes, int32(node))
 		}
 	}
 	p.core.Offsets = []int32{0}
@@ -56,7 +62,8 @@ func peel(g *csr.Graph) *peeled {
 			if isPeeled[other] {
 				continue
 			}
-			if p.core.Targets = append(p.core.Targets, p.position[other]); g.Lengths() != nil {
+			p.core.Targets = append(p.core.Targets, p.position[other])
+			if g.Lengths() != nil {
 				p.core.Lengths = append(p.core.Lengths, g.Lengths()[int(graph.Offsets[node])+i])
 			}
 		}
@@ -74,17 +81,27 @@ type search struct {
 }
 
 func (p *peeled) newSearch() *search {
-	return &search{peeled: p, hops: make([]uint32, len(p.coreNodes)), row: make([]float64, len(p.position)), coreRow: make([]float64, len(p.coreNodes))}
+	return &search{
+		peeled:  p,
+		hops:    make([]uint32, len(p.coreNodes)),
+		row:     make([]float64, len(p.position)),
+		coreRow: make([]float64, len(p.coreNodes)),
+	}
 }
 
 // from returns the distances from a node, valid until the next call. Other components are at infinity.
 func (s *search) from(source int32) []float64 {
-	// The way up to the core is the exception: there, distances grow towards the parent.
-	row, way, climbed := s.row, []int{len(s.hanging)}, 0.0
+	// A hanging node is further than its parent by the edge between them, unless it is on the source's
+	// way up to the core. way lists those exceptions by their falling positions, after the end of all.
+	row := s.row
+	way := []int{len(s.hanging)}
+	var climbed float64
 	for s.position[source] < 0 {
 		at := int(^s.position[source])
-		row[source], way = climbed, append(way, at)
-		source, climbed = s.hanging[at].parent, climbed+s.hanging[at].length
+		row[source] = climbed
+		way = append(way, at)
+		climbed += s.hanging[at].length
+		source = s.hanging[at].parent
 	}
 	s.searchCore(s.position[source])
 	for i, node := range s.coreNodes {
@@ -107,7 +124,8 @@ func (s *search) searchCore(source int32) {
 	}
 	s.bfs.Run(s.core.Graph, s.hops, source)
 	for i, hops := range s.hops {
-		if s.coreRow[i] = float64(hops); hops == adjacency.Unreached {
+		s.coreRow[i] = float64(hops)
+		if hops == adjacency.Unreached {
 			s.coreRow[i] = math.Inf(1)
 		}
 	}

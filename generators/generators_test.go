@@ -168,3 +168,11 @@ func TestAnEndedContextGivesNoGraph(t *testing.T) {
 		}
 	}
 }
+
+func TestErrorsSayTheirKind(t *testing.T) {
+	_, errParameter := Cycle(t.Context(), -1, Options{})
+	_, errMemory := Cycle(t.Context(), 1000, Options{Memory: 1})
+	if !errors.Is(errParameter, ErrUnusable) || !errors.Is(errMemory, ErrMemoryLimit) {
+		t.Errorf("got %v and %v", errParameter, errMemory)
+	}
+}

@@ -131,7 +131,8 @@ apart (Krioukov et al., 2010, at temperature 0).`,
 			&cli.Float64Flag{Name: "exponent", Value: 3, Usage: "give the degrees a power law of exponent `G`, above 2"},
 		},
 		build: func(c *call, o generators.Options) (generated, error) {
-			return unlabelled(generators.HyperbolicRandom(c.ctx, c.Int("nodes"), c.Float64("degree"), c.Float64("exponent"), o))
+			degree, exponent := c.Float64("degree"), c.Float64("exponent")
+			return unlabelled(generators.HyperbolicRandom(c.ctx, c.Int("nodes"), degree, exponent, o))
 		},
 	}}
 }

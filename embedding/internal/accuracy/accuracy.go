@@ -56,7 +56,9 @@ func drawPair(radius float64, rng *rand.Rand) (x, y vector) {
 		divisor := number(0).Add(number(1), times(t, t))
 		cos := number(0).Sub(number(0).Quo(number(2), divisor), number(1))
 		sin := number(0).Quo(t.Add(t, t), divisor)
-		return vector{v[0], number(0).Sub(times(cos, v[1]), times(sin, v[2])), number(0).Add(times(sin, v[1]), times(cos, v[2]))}
+		x1 := number(0).Sub(times(cos, v[1]), times(sin, v[2]))
+		x2 := number(0).Add(times(sin, v[1]), times(cos, v[2]))
+		return vector{v[0], x1, x2}
 	}
 	// The float e is within 1e-16 of its value, and so the pair is of being 1 apart.
 	x = vector{number(1), number(0), number(0)}

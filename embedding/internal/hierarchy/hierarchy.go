@@ -26,8 +26,8 @@ func (Cycle) Error() string { return "the hierarchy has a cycle" }
 
 // New takes rows of a child and any ancestor, and ignores loops and repeats. An error is a Cycle or ctx's.
 func New(ctx context.Context, nodes int, rows [][2]int32) (*Hierarchy, error) {
-	h := &Hierarchy{Parents: Group(nodes, rows, 0), Depth: make([]int32, nodes)}
-	if err := h.sort(Group(nodes, rows, 1)); err != nil {
+	h := &Hierarchy{Parents: group(nodes, rows, 0), Depth: make([]int32, nodes)}
+	if err := h.sort(group(nodes, rows, 1)); err != nil {
 		return nil, err
 	}
 	walker := h.NewWalker()
@@ -42,12 +42,15 @@ func New(ctx context.Context, nodes int, rows [][2]int32) (*Hierarchy, error) {
 	return h, nil
 }
 
-// Group lists for each node the other ends of the rows that have it at that end, but for loops.
-func Group(nodes int, rows [][2]int32, end int) [][]int32 {
-	counts, lists, all := make([]int, nodes), make([][]int32, nodes), make([]int32, len(rows))
+// group lists for each node the other ends of the rows that have it at that end, but for loops.
+func group(nodes int, rows [][2]int32, end int) [][]int32 {
+	counts := make([]int, nodes)
 	for _, row := range rows {
 		counts[row[end]]++
 	}
+	// The lists are cut from one block of memory.
+	lists := make([][]int32, nodes)
+	all := make([]int32, len(rows))
 	for node, count := range counts {
 		lists[node], all = all[:0:count], all[count:]
 	}
@@ -63,7 +66,8 @@ func Group(nodes int, rows [][2]int32, end int) [][]int32 {
 func (h *Hierarchy) sort(children [][]int32) error {
 	waiting := make([]int, len(children))
 	for node, parents := range h.Parents {
-		if waiting[node] = len(parents); len(parents) == 0 {
+		waiting[node] = len(parents)
+		if len(parents) == 0 {
 			h.Order = append(h.Order, int32(node))
 		}
 	}
@@ -71,7 +75,8 @@ func (h *Hierarchy) sort(children [][]int32) error {
 		parent := h.Order[next]
 		for _, child := range children[parent] {
 			h.Depth[child] = max(h.Depth[child], h.Depth[parent]+1)
-			if waiting[child]--; waiting[child] == 0 {
+			waiting[child]--
+			if waiting[child] == 0 {
 				h.Order = append(h.Order, child)
 			}
 		}
@@ -79,12 +84,20 @@ func (h *Hierarchy) sort(children [][]int32) error {
 	if len(h.Order) == len(children) {
 		return nil
 	}
-	// Every node that is left has a parent that is left.
+	return h.findCycle(waiting)
+}
+
+// findCycle climbs among the nodes that sort left waiting, each of which has such a parent, until one repeats.
+func (h *Hierarchy) findCycle(waiting []int) Cycle {
 	isLeft := func(node int32) bool { return waiting[node] > 0 }
-	node, steps, path := int32(slices.IndexFunc(waiting, func(count int) bool { return count > 0 })), map[int32]int{}, Cycle{}
+	node := int32(slices.IndexFunc(waiting, func(count int) bool { return count > 0 }))
+	var path Cycle
+	// steps has each node's position on the path, from 1.
+	steps := map[int32]int{}
 	for steps[node] == 0 {
 		path = append(path, node)
-		steps[node], node = len(path), h.Parents[node][slices.IndexFunc(h.Parents[node], isLeft)]
+		steps[node] = len(path)
+		node = h.Parents[node][slices.IndexFunc(h.Parents[node], isLeft)]
 	}
 	return path[steps[node]-1:]
 }
@@ -92,8 +105,11 @@ func (h *Hierarchy) sort(children [][]int32) error {
 // reduce drops the parents that lie above others.
 func (h *Hierarchy) reduce(node int32, w *Walker) {
 	listed := h.Parents[node]
-	slices.SortFunc(listed, func(a, b int32) int { return cmp.Or(cmp.Compare(h.Depth[b], h.Depth[a]), cmp.Compare(a, b)) })
-	kept, shallowest := listed[:0], h.Depth[listed[len(listed)-1]]
+	slices.SortFunc(listed, func(a, b int32) int {
+		return cmp.Or(cmp.Compare(h.Depth[b], h.Depth[a]), cmp.Compare(a, b))
+	})
+	kept := listed[:0]
+	shallowest := h.Depth[listed[len(listed)-1]]
 	w.forget()
 	for _, parent := range listed {
 		if !w.isFound[parent] {
@@ -116,9 +132,9 @@ func (h *Hierarchy) Rows() (rows [][2]int32) {
 
 // Tree returns each node's deepest parent, or −1 for a root.
 func (h *Hierarchy) Tree() []int32 {
-	tree := make([]int32, len(h.Parents))
+	tree := slices.Repeat([]int32{-1}, len(h.Parents))
 	for node, parents := range h.Parents {
-		if tree[node] = -1; len(parents) > 0 {
+		if len(parents) > 0 {
 			tree[node] = parents[0]
 		}
 	}
@@ -148,14 +164,17 @@ func (h *Hierarchy) Ends() (roots, leaves int) {
 
 // Closure returns a row of each node's ancestors, in rising order, unless there are more pairs than the limit.
 func (h *Hierarchy) Closure(limit int) (closure adjacency.Graph, ok bool) {
+	// A node has at least as many ancestors as its depth.
 	least := 0
 	for _, depth := range h.Depth {
-		if least += int(depth); least > limit {
+		least += int(depth)
+		if least > limit {
 			return closure, false
 		}
 	}
 	walker := h.NewWalker()
-	closure.Offsets, closure.Targets = make([]int32, len(h.Parents)+1), make([]int32, 0, least)
+	closure.Offsets = make([]int32, len(h.Parents)+1)
+	closure.Targets = make([]int32, 0, least)
 	for node := range h.Parents {
 		ancestors := walker.Ancestors(int32(node))
 		if len(closure.Targets)+len(ancestors) > limit {
@@ -185,6 +204,11 @@ func (w *Walker) Ancestors(node int32) []int32 {
 	return w.found[1:]
 }
 
+func (w *Walker) add(node int32) {
+	w.found = append(w.found, node)
+	w.isFound[node] = true
+}
+
 func (w *Walker) forget() {
 	for _, node := range w.found {
 		w.isFound[node] = false
@@ -195,11 +219,11 @@ func (w *Walker) forget() {
 // climb finds a node, and its ancestors up to that depth.
 func (w *Walker) climb(node, shallowest int32) {
 	next := len(w.found)
-	w.found, w.isFound[node] = append(w.found, node), true
+	w.add(node)
 	for ; next < len(w.found); next++ {
 		for _, parent := range w.h.Parents[w.found[next]] {
 			if !w.isFound[parent] && w.h.Depth[parent] >= shallowest {
-				w.found, w.isFound[parent] = append(w.found, parent), true
+				w.add(parent)
 			}
 		}
 	}

@@ -12,14 +12,16 @@ type Tree struct {
 // NewTree takes each node's parent, or −1 for a root. Nodes on or below a cycle are left out of Order.
 func NewTree(parents []int32) Tree {
 	virtual := int32(len(parents))
-	t, rows := Tree{Parent: make([]int32, virtual+1)}, make([][2]int32, virtual)
+	t := Tree{Parent: make([]int32, virtual+1)}
+	rows := make([][2]int32, virtual)
 	for node, parent := range parents {
 		if parent < 0 {
 			parent = virtual
 		}
-		t.Parent[node], rows[node] = parent, [2]int32{int32(node), parent}
+		t.Parent[node] = parent
+		rows[node] = [2]int32{int32(node), parent}
 	}
-	t.Children = Group(len(parents)+1, rows, 1)
+	t.Children = group(len(parents)+1, rows, 1)
 	root := virtual
 	if len(t.Children[virtual]) == 1 {
 		root = t.Children[virtual][0]
@@ -27,7 +29,8 @@ func NewTree(parents []int32) Tree {
 	t.Parent[virtual], t.Parent[root] = -1, -1
 	for stack := []int32{root}; len(stack) > 0; {
 		node := stack[len(stack)-1]
-		t.Order, stack = append(t.Order, node), append(stack[:len(stack)-1], t.Children[node]...)
+		t.Order = append(t.Order, node)
+		stack = append(stack[:len(stack)-1], t.Children[node]...)
 	}
 	return t
 }

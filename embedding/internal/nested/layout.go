@@ -31,6 +31,11 @@ type Layout struct {
 	flatness float64
 }
 
+func newLayout(tree hierarchy.Tree, axes int) *Layout {
+	count := len(tree.Parent)
+	return &Layout{tree: tree, axes: axes, offsets: make([]float64, count*axes), ratios: make([]float64, count)}
+}
+
 func (l *Layout) offset(node int32) []float64 { return l.offsets[int(node)*l.axes:][:l.axes] }
 
 const (
@@ -43,25 +48,28 @@ const (
 // Line returns the layout of the deepest parents, along the first axis.
 func Line(h *hierarchy.Hierarchy, dim int) *Layout {
 	tree := hierarchy.NewTree(h.Tree())
-	count := len(tree.Parent)
-	l := &Layout{tree, dim - 1, make([]float64, count*(dim-1)), make([]float64, count), 4}
+	l := newLayout(tree, dim-1)
+	l.flatness = 4
 	// Widths can double with every level, so they are held as logarithms. A leaf's is 1.
-	logWidths := make([]float64, count)
+	logWidths := make([]float64, len(tree.Parent))
 	for _, node := range slices.Backward(tree.Order) {
 		children := slices.Clone(tree.Children[node])
 		if len(children) == 0 {
 			continue
 		}
 		slices.SortStableFunc(children, func(a, b int32) int { return cmp.Compare(logWidths[b], logWidths[a]) })
+		// widthOf is in units of the widest child.
 		widthOf := func(logWidth float64) float64 { return max(math.Exp(logWidth-logWidths[children[0]]), thinnest) }
-		// Each child, widest first, goes on the shorter side.
+		// Each child, widest first, goes on the shorter side of the node, which takes a leaf's room itself.
 		sides := [2]float64{widthOf(0), widthOf(0)}
 		for _, child := range children {
-			side, width := 0, widthOf(logWidths[child])
+			width := widthOf(logWidths[child])
+			side, direction := 0, 1.0
 			if sides[1] < sides[0] {
-				side = 1
+				side, direction = 1, -1
 			}
-			l.ratios[child], l.offset(child)[0] = width, float64(1-2*side)*(sides[side]+margin*width)
+			l.ratios[child] = width
+			l.offset(child)[0] = direction * (sides[side] + margin*width)
 			sides[side] += 2 * margin * width
 		}
 		width := max(sides[0], sides[1])
@@ -92,24 +100,28 @@ func (l *Layout) Points() *pointset.HTiles {
 		width *big.Float
 	}
 	points := pointset.New(pointset.HTiling, l.tree.Nodes(), l.axes+1).(*pointset.HTiles)
+	one := big.NewFloat(1)
+	divisor := big.NewFloat(2 * l.flatness)
 	// With a width of 2, a root at height 1 is nearer to every node than any that is not its ancestor.
-	one, divisor := big.NewFloat(1), big.NewFloat(2*l.flatness)
-	path := []place{{l.tree.Order[0], slices.Repeat([]*big.Float{new(big.Float)}, l.axes), big.NewFloat(2)}}
+	root := place{node: l.tree.Order[0], x: slices.Repeat([]*big.Float{new(big.Float)}, l.axes), width: big.NewFloat(2)}
+	path := []place{root}
 	for _, node := range l.tree.Order[1:] {
 		for path[len(path)-1].node != l.tree.Parent[node] {
 			path = path[:len(path)-1]
 		}
 		parent := path[len(path)-1]
 		times := func(factor float64) *big.Float { return new(big.Float).Mul(parent.width, big.NewFloat(factor)) }
-		here := place{node, make([]*big.Float, l.axes, l.axes+1), times(l.ratios[node])}
+		here := place{node: node, x: make([]*big.Float, l.axes, l.axes+1), width: times(l.ratios[node])}
 		for i, offset := range l.offset(node) {
 			here.x[i] = pointset.ExactSum(parent.x[i], times(offset))
 		}
 		height := new(big.Float).Mul(here.width, here.width)
-		if height.Quo(height, divisor).Cmp(one) > 0 {
+		height.Quo(height, divisor)
+		if height.Cmp(one) > 0 {
 			height = one
 		}
-		points.Points[node], path = *pointset.PointAt(append(here.x, height)), append(path, here)
+		points.Points[node] = *pointset.PointAt(append(here.x, height))
+		path = append(path, here)
 	}
 	return points
 }

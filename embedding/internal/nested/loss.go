@@ -8,6 +8,8 @@ import (
 // A node's negatives are its hardest rivals so far, as many from their neighbourhoods, and some at random.
 const hardest, uniform = 12, 16
 
+func rivalsOf(table []int32, node int32) []int32 { return table[int(node)*hardest:][:hardest] }
+
 // judge finds the gradient of the loss for one node after another.
 type judge struct {
 	*refiner
@@ -44,12 +46,13 @@ func (j *judge) visit(node int32, nextRivals []int32) (loss float64) {
 	for i := range j.terms {
 		t := &j.terms[i]
 		place := j.row(j.places, t.node)
-		// The softening keeps the score of a point right below finite.
+		// This small start keeps the score finite for a node that lies right below the other.
 		t.squares = 1e-8 * place[len(x)]
 		for k, coordinate := range x {
 			t.squares += (coordinate - place[k]) * (coordinate - place[k])
 		}
-		if t.score = place[len(x)] / t.squares; j.sharpness == 2 {
+		t.score = place[len(x)] / t.squares
+		if j.sharpness == 2 {
 			t.score *= t.score
 		}
 	}
@@ -83,7 +86,7 @@ func (j *judge) collect(node int32) (firstUniform int) {
 	}
 	// The root is everybody's ancestor, or no node at all.
 	j.stamps[0] = j.stamp
-	rivals := j.rivals[int(node)*hardest:][:hardest]
+	rivals := rivalsOf(j.rivals, node)
 	for _, rival := range rivals {
 		j.take(rival)
 	}
@@ -99,11 +102,13 @@ func (j *judge) collect(node int32) (firstUniform int) {
 
 func (j *judge) take(node int32) {
 	if node >= 0 && j.stamps[node] != j.stamp {
-		j.stamps[node], j.terms = j.stamp, append(j.terms, term{node: node})
+		j.stamps[node] = j.stamp
+		j.terms = append(j.terms, term{node: node})
 	}
 }
 
-// near returns an inner node that may be a rival because another is, or −1.
+// near returns an inner node that may be a rival because another is, or −1. It is one of the node's
+// siblings or of its ancestors' children, a relative of the rival, or a rival of the rival or of the parent.
 func (j *judge) near(node, rival int32) int32 {
 	random := j.rng.Uint64()
 	oneOf := func(nodes []int32) int32 {
@@ -112,11 +117,14 @@ func (j *judge) near(node, rival int32) int32 {
 		}
 		return nodes[(random>>32)*uint64(len(nodes))>>32]
 	}
-	switch kind := random % 8; {
+	// Separate bits of one random number choose the kind, the ancestor and the member of a list.
+	kind := random % 8
+	switch {
 	case kind == 0:
 		return oneOf(j.children[j.parent[node]])
 	case kind == 1 || rival < 0:
-		return oneOf(j.children[j.ancestors[node][int(random>>3&0xffffff)%len(j.ancestors[node])]])
+		ancestors := j.ancestors[node]
+		return oneOf(j.children[ancestors[int(random>>3&0xffffff)%len(ancestors)]])
 	case kind == 2:
 		return j.parent[rival]
 	case kind == 3:
@@ -124,23 +132,28 @@ func (j *judge) near(node, rival int32) int32 {
 	case kind == 4:
 		return oneOf(j.children[j.parent[rival]])
 	case kind == 5:
-		return oneOf(j.rivals[int(rival)*hardest:][:hardest])
+		return oneOf(rivalsOf(j.rivals, rival))
 	}
-	return oneOf(j.rivals[int(j.parent[node])*hardest:][:hardest])
+	return oneOf(rivalsOf(j.rivals, j.parent[node]))
 }
 
+// addPrecisionSlopes is for the loss that visit returns.
 func addPrecisionSlopes(ancestors, negatives []term) (loss float64) {
 	var total, perScore float64
 	for _, t := range negatives {
 		total += t.score
 	}
-	weight, product := 1/float64(len(ancestors)), 1.0
+	weight := 1 / float64(len(ancestors))
+	// One logarithm serves many ancestors. It is taken early only where their product might underflow.
+	product := 1.0
 	for i := range ancestors {
 		share := 1 / (total + ancestors[i].score)
 		ancestors[i].slope -= weight * total * share
 		perScore += weight * share
-		if product *= ancestors[i].score * share; product < 1e-100 {
-			loss, product = loss-math.Log(product), 1
+		product *= ancestors[i].score * share
+		if product < 1e-100 {
+			loss -= math.Log(product)
+			product = 1
 		}
 	}
 	for i := range negatives {
@@ -152,7 +165,8 @@ func addPrecisionSlopes(ancestors, negatives []term) (loss float64) {
 // addRankSlopes is for a smooth count of the negatives ahead of each ancestor: Σ s₋/(s₋ + s₊).
 func addRankSlopes(ancestors, negatives []term, weight float64) {
 	for i := range negatives {
-		score, sum := negatives[i].score, 0.0
+		score := negatives[i].score
+		var sum float64
 		for k := range ancestors {
 			total := score + ancestors[k].score
 			slope := weight * score * ancestors[k].score / (total * total)

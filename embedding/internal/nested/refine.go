@@ -33,9 +33,10 @@ type recipe struct {
 	rate, heightRate float64
 }
 
+// These were chosen on WordNet's hierarchies.
 var (
-	inPlane = recipe{150, 1, 0.005, 0.15, 0.3}
-	inSpace = recipe{100, 2, 0.02, 0.1, 0.1}
+	inPlane = recipe{epochs: 150, sharpness: 1, rankWeight: 0.005, rate: 0.15, heightRate: 0.3}
+	inSpace = recipe{epochs: 100, sharpness: 2, rankWeight: 0.02, rate: 0.1, heightRate: 0.1}
 )
 
 const (
@@ -76,12 +77,13 @@ func (r *refiner) row(table []float64, node int32) []float64 {
 
 // Refine returns a layout that is fitted to all the ancestors, and how many nodes were too deep to
 // take part. If ctx ends, it returns the layout as it then stands, and ctx's error.
-func Refine(ctx context.Context, line *Layout, closure adjacency.Graph, settings Settings) (refined *Layout, deep int, err error) {
+func Refine(ctx context.Context, line *Layout, closure adjacency.Graph, settings Settings) (*Layout, int, error) {
 	r := newRefiner(line, closure, rand.New(rand.NewPCG(settings.Seed, 0)))
 	if settings.Epochs > 0 {
 		r.epochs = settings.Epochs
 	}
-	team, count := parallel.NewTeam(settings.Threads), len(r.nodeOf)
+	team := parallel.NewTeam(settings.Threads)
+	count := len(r.nodeOf)
 	var judges [pieces]*judge
 	for piece := range judges {
 		judges[piece] = newJudge(r, r.partial[piece], rand.NewPCG(settings.Seed, uint64(piece+1)))
@@ -95,7 +97,7 @@ func Refine(ctx context.Context, line *Layout, closure adjacency.Graph, settings
 			const run = 256
 			for first := piece * run; first < count; first += pieces * run {
 				for node := int32(first); node < int32(min(first+run, count)); node++ {
-					losses[piece] += judges[piece].visit(node, next[int(node)*hardest:][:hardest])
+					losses[piece] += judges[piece].visit(node, rivalsOf(next, node))
 				}
 			}
 		})
@@ -115,7 +117,8 @@ func Refine(ctx context.Context, line *Layout, closure adjacency.Graph, settings
 }
 
 func newRefiner(line *Layout, closure adjacency.Graph, rng *rand.Rand) *refiner {
-	tree, start := line.tree, line
+	tree := line.tree
+	start := line
 	r := &refiner{recipe: inPlane, axes: line.axes}
 	// A further parent is an inner node though it may have no children in the tree.
 	isInner := make([]bool, len(tree.Parent))
@@ -124,11 +127,14 @@ func newRefiner(line *Layout, closure adjacency.Graph, rng *rand.Rand) *refiner 
 		isInner[ancestor] = true
 	}
 	if line.axes > 1 {
-		r.recipe, start = inSpace, balls(tree, isInner, line.axes, rng)
+		r.recipe = inSpace
+		start = balls(tree, isInner, line.axes, rng)
 	}
-	widths, leaves := make([]float64, len(tree.Parent)), []int32(nil)
+	widths := make([]float64, len(tree.Parent))
+	var leaves []int32
 	for i, node := range tree.Order {
-		if widths[node] = 1; i > 0 {
+		widths[node] = 1
+		if i > 0 {
 			widths[node] = widths[tree.Parent[node]] * start.ratios[node]
 		}
 		switch {
@@ -138,22 +144,46 @@ func newRefiner(line *Layout, closure adjacency.Graph, rng *rand.Rand) *refiner 
 			leaves = append(leaves, node)
 		}
 	}
-	r.inner, r.nodeOf = len(r.nodeOf), append(r.nodeOf, leaves...)
-	count, numberOf := len(r.nodeOf), slices.Repeat([]int32{-1}, len(tree.Parent))
+	r.inner = len(r.nodeOf)
+	r.nodeOf = append(r.nodeOf, leaves...)
+	r.allocate()
+	r.startFrom(start, widths, closure)
+	return r
+}
+
+func (r *refiner) allocate() {
+	count := len(r.nodeOf)
+	r.parent = make([]int32, count)
+	r.children = make([][]int32, r.inner)
+	r.ancestors = make([][]int32, count)
+	r.places = make([]float64, count*(r.axes+1))
+	r.gradients = make([]float64, count*(r.axes+1))
+	r.rivals = slices.Repeat([]int32{-1}, count*hardest)
+	for piece := range r.partial {
+		r.partial[piece] = make([]float64, r.inner*(r.axes+1))
+	}
+	r.own = newAdam(count, r.axes)
+	r.whole = newAdam(r.inner, r.axes)
+	r.heights = newAdam(r.inner, 1)
+}
+
+// startFrom takes over a layout's places, with its widths as shares of the root's, and the nodes' relatives.
+func (r *refiner) startFrom(start *Layout, widths []float64, closure adjacency.Graph) {
+	tree := start.tree
+	numberOf := slices.Repeat([]int32{-1}, len(tree.Parent))
 	for number, node := range r.nodeOf {
 		numberOf[node] = int32(number)
 	}
-	r.parent, r.children, r.ancestors = make([]int32, count), make([][]int32, r.inner), make([][]int32, count)
-	r.places, r.gradients = make([]float64, count*(r.axes+1)), make([]float64, count*(r.axes+1))
 	r.places[r.axes] = 1
-	for number := int32(1); number < int32(count); number++ {
+	for number := int32(1); int(number) < len(r.nodeOf); number++ {
 		node := r.nodeOf[number]
 		parent := numberOf[tree.Parent[node]]
 		place := r.row(r.places, number)
 		for i, offset := range start.offset(node) {
 			place[i] = r.row(r.places, parent)[i] + offset*widths[tree.Parent[node]]
 		}
-		r.parent[number], place[r.axes] = parent, widths[node]*widths[node]
+		place[r.axes] = widths[node] * widths[node]
+		r.parent[number] = parent
 		if int(number) < r.inner {
 			r.children[parent] = append(r.children[parent], number)
 		}
@@ -163,18 +193,15 @@ func newRefiner(line *Layout, closure adjacency.Graph, rng *rand.Rand) *refiner 
 			}
 		}
 	}
-	r.rivals = slices.Repeat([]int32{-1}, count*hardest)
-	for piece := range r.partial {
-		r.partial[piece] = make([]float64, r.inner*(r.axes+1))
-	}
-	r.own, r.whole, r.heights = newAdam(count, r.axes), newAdam(r.inner, r.axes), newAdam(r.inner, 1)
-	return r
 }
 
 // balls is the start above dimension 2: each child has its share of its parent's volume, in a random direction.
 func balls(tree hierarchy.Tree, isInner []bool, axes int, rng *rand.Rand) *Layout {
-	count := len(tree.Parent)
-	l, sizes := &Layout{tree: tree, axes: axes, offsets: make([]float64, count*axes), ratios: make([]float64, count)}, make([]float64, count)
+	// A child is a little narrower than its share, and starts so many of its parent's widths from it.
+	const shrink, innerAway, leafAway = 0.8, 0.6, 0.25
+	l := newLayout(tree, axes)
+	// sizes counts the inner nodes of each subtree.
+	sizes := make([]float64, len(tree.Parent))
 	for _, node := range slices.Backward(tree.Order[1:]) {
 		if isInner[node] {
 			sizes[node]++
@@ -183,9 +210,11 @@ func balls(tree hierarchy.Tree, isInner []bool, axes int, rng *rand.Rand) *Layou
 	}
 	sizes[tree.Order[0]]++
 	for _, node := range tree.Order[1:] {
-		offset, away := l.offset(node), 0.25
+		offset := l.offset(node)
+		away := leafAway
 		if isInner[node] {
-			l.ratios[node], away = 0.8*math.Pow(sizes[node]/sizes[tree.Parent[node]], 1/float64(axes)), 0.6
+			l.ratios[node] = shrink * math.Pow(sizes[node]/sizes[tree.Parent[node]], 1/float64(axes))
+			away = innerAway
 		}
 		for i := range offset {
 			offset[i] = rng.NormFloat64()
@@ -195,18 +224,24 @@ func balls(tree hierarchy.Tree, isInner []bool, axes int, rng *rand.Rand) *Layou
 	return l
 }
 
-// layout returns to places that are relative. Nodes that did not move have those of the line.
+// layout makes each place relative to its parent's again. Nodes that did not move have those of the line.
 func (r *refiner) layout(line *Layout) *Layout {
 	// The loss left out the heights' part in the distance, so they are kept low.
 	const flatness = 64
-	l := &Layout{line.tree, r.axes, slices.Clone(line.offsets), slices.Clone(line.ratios), flatness}
+	l := newLayout(line.tree, r.axes)
+	l.flatness = flatness
+	copy(l.offsets, line.offsets)
+	copy(l.ratios, line.ratios)
 	widths := make([]float64, len(r.nodeOf))
+	// The root reaches the farthest node.
 	for number := range int32(len(widths)) {
 		widths[0] = max(widths[0], narrowest, floats.Distance(r.row(r.places, number)[:r.axes], r.places[:r.axes], 2))
 	}
 	for number := int32(1); int(number) < len(widths); number++ {
-		node, parent, place := r.nodeOf[number], r.parent[number], r.row(r.places, number)
-		if widths[number] = math.Sqrt(place[r.axes]); int(number) >= r.inner {
+		node, parent := r.nodeOf[number], r.parent[number]
+		place := r.row(r.places, number)
+		widths[number] = math.Sqrt(place[r.axes])
+		if int(number) >= r.inner {
 			widths[number] = leafWidth * min(widths[parent], widths[0])
 		}
 		l.ratios[node] = widths[number] / widths[parent]

@@ -17,17 +17,19 @@ type adam struct {
 const firstDecay, secondDecay = 0.8, 0.95
 
 func newAdam(vectors, size int) adam {
-	return adam{size, make([]float64, vectors*size), make([]float64, vectors)}
+	return adam{size: size, first: make([]float64, vectors*size), second: make([]float64, vectors)}
 }
 
 // descend takes a vector's gradient, and adds its step to x.
 func (a *adam) descend(x []float64, vector int32, gradient []float64, rate float64) {
-	first, squares := a.first[int(vector)*a.size:][:a.size], 0.0
+	first := a.first[int(vector)*a.size:][:a.size]
+	var squares float64
 	for i := range first {
 		first[i] += (1 - firstDecay) * (gradient[i] - first[i])
 		squares += gradient[i] * gradient[i]
 	}
-	if a.second[vector] += (1 - secondDecay) * (squares - a.second[vector]); a.second[vector] > 0 {
+	a.second[vector] += (1 - secondDecay) * (squares - a.second[vector])
+	if a.second[vector] > 0 {
 		rate /= math.Sqrt(a.second[vector])
 		for i := range first {
 			x[i] -= rate * first[i]
@@ -52,7 +54,9 @@ func (r *refiner) step(team *parallel.Team, epoch int) {
 		floats.Add(r.row(ofSubtree, r.parent[node]), r.row(from, node))
 	}
 	steps := float64(epoch + 1)
-	decay := (1 - float64(epoch)/float64(r.epochs)) * math.Sqrt(1-math.Pow(secondDecay, steps)) / (1 - math.Pow(firstDecay, steps))
+	// The rate falls in a line to 0, and has Adam's correction for moments that start at 0.
+	remaining := 1 - float64(epoch)/float64(r.epochs)
+	decay := remaining * math.Sqrt(1-math.Pow(secondDecay, steps)) / (1 - math.Pow(firstDecay, steps))
 	// Steps are in widths. Those of Riemannian descent would be in heights, which are far too short.
 	stride := func(node int32) float64 {
 		squared := r.row(r.places, r.parent[node])[r.axes]
@@ -68,7 +72,9 @@ func (r *refiner) step(team *parallel.Team, epoch int) {
 	}
 	team.Ranges(int(count), 4096, func(from, to int) {
 		for node := int32(from); node < int32(to); node++ {
-			x, carrier := r.row(r.places, node)[:r.axes], node
+			x := r.row(r.places, node)[:r.axes]
+			// A leaf has no subtree, and moves with its parent's.
+			carrier := node
 			if node >= inner {
 				carrier = r.parent[node]
 			}

@@ -19,11 +19,13 @@ import (
 // EdgeLength returns a length for the shortest edge that keeps the worst distortion within 1 + epsilon
 // (De Sa, Gu, Ré and Sala, "Representation tradeoffs for hyperbolic embeddings", 2018).
 func EdgeLength(tree hierarchy.Tree, epsilon float64) float64 {
-	most := 2
+	mostNeighbours := 2
 	for _, node := range tree.Order {
-		most = max(most, degree(tree, node))
+		mostNeighbours = max(mostNeighbours, degree(tree, node))
 	}
-	return -2 * (1 + epsilon) / epsilon * math.Log(math.Tan(math.Pi/(2.4*float64(most))))
+	// Each neighbour has a cone of twice this angle, and the factor 1.2 keeps the cones apart.
+	halfAngle := math.Pi / (1.2 * float64(mostNeighbours))
+	return -2 * (1 + epsilon) / epsilon * math.Log(math.Tan(halfAngle/2))
 }
 
 func degree(tree hierarchy.Tree, node int32) int {
@@ -38,7 +40,8 @@ func Size(tree hierarchy.Tree, lengths []float64) (radius, bytes float64) {
 	radii := make([]float64, len(tree.Parent))
 	for _, node := range tree.Order[1:] {
 		radii[node] = radii[tree.Parent[node]] + lengths[node]
-		radius, bytes = max(radius, radii[node]), bytes+radii[node]*pointset.LTileBytesPerUnit
+		radius = max(radius, radii[node])
+		bytes += radii[node] * pointset.LTileBytesPerUnit
 	}
 	return radius, bytes
 }
@@ -76,7 +79,8 @@ type walker struct {
 
 // turn turns anticlockwise.
 func (w *walker) turn(angle float64) {
-	u1, u2, t := w.at.Offset[0], w.at.Offset[1], w.heading
+	t := w.heading
+	u1, u2 := w.at.Offset[0], w.at.Offset[1]
 	u0 := math.Sqrt(1 + u1*u1 + u2*u2)
 	// Minkowski's cross product is at right angles to both.
 	left := [3]float64{u2*t[1] - u1*t[2], u2*t[0] - u0*t[2], u0*t[1] - u1*t[0]}
@@ -86,6 +90,7 @@ func (w *walker) turn(angle float64) {
 	}
 }
 
+// walk goes straight on, in equal steps of at most 1.
 func (w *walker) walk(ctx context.Context, length float64) {
 	// So many steps keep a tile and its products within int64.
 	const leg = 16
@@ -94,14 +99,17 @@ func (w *walker) walk(ctx context.Context, length float64) {
 	for done := 0; done < steps && ctx.Err() == nil; done += leg {
 		here := manifold.LPoint{Offset: w.at.Offset}
 		for range min(leg, steps-done) {
-			before, step := here, w.heading
+			before := here
+			step := w.heading
 			for i := range step {
 				step[i] *= length / float64(steps)
 			}
 			here.Move(step[:])
+			// The new heading is straight away from the last place.
 			here.Gradient(w.heading[:], step[:], before)
 		}
-		way, w.at.Offset = way.Mul(here.Tile), here.Offset
+		way = way.Mul(here.Tile)
+		w.at.Offset = here.Offset
 	}
 	w.at.Tile = w.at.Tile.Mul(way)
 }

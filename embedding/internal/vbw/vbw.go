@@ -6,12 +6,14 @@ package vbw
 
 import (
 	"errors"
+	"strconv"
 	"strings"
 )
 
 // codes are by exponent.
 var codes = []string{"000", "10", "001", "010", "011", "11"}
 
+// powers spells each power of a and of b. A capital is the inverse.
 var powers = [2][6]string{{"", "a", "aa", "aaa", "AA", "A"}, {"", "b", "bb", "bbb", "BB", "B"}}
 
 // Writer packs words, the first bit of a byte highest. The zero value is ready to use.
@@ -26,12 +28,13 @@ func (w *Writer) Put(word string) {
 	if strings.IndexAny(word, "bB") == 0 {
 		generator = 1
 	}
-	w.put("01"[generator:][:1])
+	w.put(strconv.Itoa(generator))
 	for ; word != ""; generator ^= 1 {
 		forward, backward := powers[generator][1], powers[generator][5]
 		rest := strings.TrimLeft(word, forward+backward)
 		run := word[:len(word)-len(rest)]
-		w.put(codes[(strings.Count(run, forward)+5*strings.Count(run, backward))%6])
+		exponent := (strings.Count(run, forward) + 5*strings.Count(run, backward)) % 6
+		w.put(codes[exponent])
 		word = rest
 	}
 	w.put(codes[0])
@@ -61,6 +64,7 @@ func Read(packed []byte, count int) ([]string, error) {
 		at++
 		return bit
 	}
+	// exponent is the inverse of codes.
 	exponent := func() int {
 		if next() == 1 {
 			return 1 + 4*next()
@@ -70,8 +74,10 @@ func Read(packed []byte, count int) ([]string, error) {
 	words := make([]string, count)
 	for i := range words {
 		var word strings.Builder
-		for generator, power := next(), exponent(); power > 0; generator, power = generator^1, exponent() {
+		generator := next()
+		for power := exponent(); power > 0; power = exponent() {
 			word.WriteString(powers[generator][power])
+			generator ^= 1
 		}
 		words[i] = word.String()
 	}

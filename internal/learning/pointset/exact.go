@@ -7,10 +7,14 @@ import (
 	"github.com/hyptool/hyptool/manifold"
 )
 
+// pointsPerTask is how many points a thread takes at a time. It changes no result.
+const pointsPerTask = 256
+
 // PointAt returns the point of the half-space with the coordinates x, however many digits they have.
 func PointAt(x []*big.Float) *manifold.HPoint {
 	last := len(x) - 1
-	columns, offset := make([]*big.Int, last), make([]float64, len(x))
+	columns := make([]*big.Int, last)
+	offset := make([]float64, len(x))
 	var mantissa, whole big.Float
 	level := x[last].MantExp(&mantissa) - 1
 	offset[last], _ = mantissa.Float64()
@@ -28,7 +32,8 @@ func Coordinates(p *manifold.HPoint) []*big.Float {
 	level, columns, offset := p.Parts()
 	x := make([]*big.Float, len(offset))
 	for i := range x {
-		if x[i] = big.NewFloat(offset[i]); i < len(columns) {
+		x[i] = big.NewFloat(offset[i])
+		if i < len(columns) {
 			x[i] = ExactSum(x[i], new(big.Float).SetInt(columns[i]))
 		}
 		x[i].SetMantExp(x[i], level)
@@ -45,7 +50,8 @@ func ExactSum(x, y *big.Float) *big.Float {
 // FromBall returns the point of the Poincaré ball with the coordinates p, at their precision.
 func FromBall(p []*big.Float) *manifold.HPoint {
 	// The inversion about the top of the ball, eₙ: x = (2p₁, …, 2pₙ₋₁, 1 − |p|²)/|p − eₙ|².
-	last, one := len(p)-1, big.NewFloat(1)
+	last := len(p) - 1
+	one := big.NewFloat(1)
 	across := sumOfSquares(p[:last])
 	gap := new(big.Float).Sub(p[last], one)
 	gap.Add(gap.Mul(gap, gap), across)
@@ -67,18 +73,24 @@ func Round(dst []float64, p *manifold.HPoint, model Space) {
 		p.HalfSpace(dst)
 		return
 	}
+	// This leaves many more digits than a float has after s − 1 has cancelled some.
 	const precision = 192
-	x, one := Coordinates(p), big.NewFloat(1)
+	x := Coordinates(p)
+	one := big.NewFloat(1)
 	for _, coordinate := range x {
 		coordinate.SetPrec(precision)
 	}
 	// With s = |x|² and the height y, the hyperboloid has (s + 1, 2x₁, …, 2xₙ₋₁, s − 1)/2y.
-	last, squares := len(x)-1, sumOfSquares(x)
+	// The ball has all but the first of those, over 1 more than the first.
+	last := len(x) - 1
+	squares := sumOfSquares(x)
 	for _, coordinate := range x {
 		coordinate.Add(coordinate, coordinate)
 	}
-	divisor, first := x[last], new(big.Float).Add(squares, one)
-	if x[last] = squares.Sub(squares, one); model == Lorentz {
+	divisor := x[last]
+	first := new(big.Float).Add(squares, one)
+	x[last] = squares.Sub(squares, one)
+	if model == Lorentz {
 		x = append([]*big.Float{first}, x...)
 	} else {
 		divisor.Add(divisor, first)
@@ -108,7 +120,7 @@ func InHTiles(c Set, team *parallel.Team) [][]manifold.HPoint {
 	factors := make([][]manifold.HPoint, c.Shape().Factors())
 	for factor := range factors {
 		factors[factor] = make([]manifold.HPoint, c.Shape().Points)
-		team.Ranges(c.Shape().Points, 256, func(from, to int) {
+		team.Ranges(c.Shape().Points, pointsPerTask, func(from, to int) {
 			for a := int32(from); a < int32(to); a++ {
 				switch c := c.(type) {
 				case *LTiles:
@@ -134,7 +146,9 @@ func (f *Floats) inHTiles(a int32) *manifold.HPoint {
 		p[i] = big.NewFloat(coordinate).SetPrec(precision)
 	}
 	if f.shape.Space == Lorentz {
-		one, divisor := big.NewFloat(1), sumOfSquares(p)
+		// The ball has x/(1 + x₀), with x₀ = √(1 + |x|²) worked out anew.
+		one := big.NewFloat(1)
+		divisor := sumOfSquares(p)
 		divisor.Add(divisor.Sqrt(divisor.Add(divisor, one)), one)
 		for _, coordinate := range p {
 			coordinate.Quo(coordinate, divisor)

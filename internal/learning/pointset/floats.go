@@ -26,14 +26,22 @@ type Floats struct {
 
 func newFloats(shape Shape) *Floats {
 	width := shape.Width()
-	f := &Floats{shape, flat{}, width, make([]float64, width), make([]float64, shape.Points*width)}
+	f := &Floats{
+		shape:       shape,
+		model:       flat{},
+		width:       width,
+		origin:      make([]float64, width),
+		coordinates: make([]float64, shape.Points*width),
+	}
 	switch shape.Space {
 	case Poincare:
 		f.model = ball
 	case Lorentz:
-		f.model, f.origin[0] = manifold.Lorentz{}, 1
+		f.model = manifold.Lorentz{}
+		f.origin[0] = 1
 	case HalfSpace:
-		f.model, f.origin[width-1] = manifold.HalfSpace{}, 1
+		f.model = manifold.HalfSpace{}
+		f.origin[width-1] = 1
 	}
 	return f
 }
@@ -60,13 +68,16 @@ func (f *Floats) Radius(a int32) float64 { return f.model.Distance(f.origin, f.P
 
 // Move is that of Set.
 func (f *Floats) Move(a int32, v []float64) {
-	if x := f.Point(a); f.Holds(f.model.Exp(v, x, v)) {
-		copy(x, v)
+	x := f.Point(a)
+	moved := f.model.Exp(v, x, v)
+	if f.Holds(moved) {
+		copy(x, moved)
 	}
 }
 
 // Holds reports whether x is a point whose distance from any other such is finite.
 func (f *Floats) Holds(x []float64) bool {
+	// A product of four such numbers is still a float.
 	const largest = 1e70
 	for _, coordinate := range x {
 		if !(math.Abs(coordinate) < largest) {
@@ -87,7 +98,8 @@ func (f *Floats) Holds(x []float64) bool {
 func (f *Floats) reset(a int32) { copy(f.Point(a), f.origin) }
 
 func (f *Floats) sketch(dst []float64, a int32) {
-	x, last := f.Point(a), f.shape.Dim
+	x := f.Point(a)
+	last := f.shape.Dim
 	switch f.shape.Space {
 	case Lorentz:
 		sketchLorentz(dst, x)
@@ -98,7 +110,7 @@ func (f *Floats) sketch(dst []float64, a int32) {
 			margin -= coordinate * coordinate
 		}
 		if margin < 1e-9 {
-			// Rounding has taken half its digits.
+			// Cancellation has taken half its digits, so take 1 − |x|² from the radius.
 			margin = 2 / (1 + math.Cosh(f.Radius(a)))
 		}
 		dst[last] = 1 / margin
@@ -125,7 +137,8 @@ type flat struct{}
 func (flat) Distance(x, y []float64) float64 { return math.Sqrt(squaredGap(x, y)) }
 
 func (f flat) Gradient(atX, atY, x, y []float64) float64 {
-	distance, scale := f.Distance(x, y), 0.0
+	distance := f.Distance(x, y)
+	var scale float64
 	if distance > 0 {
 		scale = 1 / distance
 	}

@@ -1,4 +1,4 @@
-// Package pointset holds many points of one space behind one face, so that training, scoring and
+// Package pointset holds many points of one space behind one interface, so that training, scoring and
 // storing are each written once for all the models of package manifold.
 package pointset
 
@@ -69,7 +69,7 @@ type Set interface {
 
 // New returns points at the origin.
 func New(space Space, points, dim int) Set {
-	shape := Shape{space, points, dim}
+	shape := Shape{Space: space, Points: points, Dim: dim}
 	var c Set
 	switch space {
 	case LTiling:
@@ -102,6 +102,7 @@ func Swap(a, b Set) {
 func Scatter(c Set, rng *rand.Rand, length float64) {
 	shape := c.Shape()
 	v := make([]float64, shape.Width())
+	// At the origin of the ball, a tangent vector is twice as long as its coordinates.
 	if shape.Space == Poincare {
 		length /= 2
 	}

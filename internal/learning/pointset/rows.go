@@ -57,29 +57,46 @@ func NewRows(c Set, team *parallel.Team) *Rows {
 
 func newFactor(points []manifold.HPoint, dim int, team *parallel.Team) factor {
 	count := len(points)
-	f, exact := factor{make([]float64, count*dim), 1e-50, make([]axis, dim-1), make([]wide, count), make([]wide, count)}, make([][]*big.Float, count)
-	team.Ranges(count, 256, func(from, to int) {
+	// Between these, a squared difference times two weights stays well within the range of floats.
+	const leastDifference, largestCoordinate = 1e-50, 1e30
+	f := factor{
+		rough:     make([]float64, count*dim),
+		untrusted: leastDifference,
+		axes:      make([]axis, dim-1),
+		heights:   make([]wide, count),
+		weights:   make([]wide, count),
+	}
+	exact := make([][]*big.Float, count)
+	team.Ranges(count, pointsPerTask, func(from, to int) {
 		for a := from; a < to; a++ {
 			exact[a] = Coordinates(&points[a])
 			for i, coordinate := range exact[a] {
 				f.rough[a*dim+i], _ = coordinate.Float64()
 			}
 			height, exponent := split(exact[a][dim-1])
-			f.heights[a], f.weights[a] = wideOf(exact[a][dim-1]), wide{0.5 / height, -exponent}
+			f.heights[a] = wideOf(exact[a][dim-1])
+			f.weights[a] = wide{value: 0.5 / height, exponent: -exponent}
 		}
 	})
-	if floats.Norm(f.rough, math.Inf(1)) > 1e30 {
+	if floats.Norm(f.rough, math.Inf(1)) > largestCoordinate {
 		f.untrusted = math.Inf(1)
 	}
 	team.For(dim-1, func(i int) {
 		f.axes[i] = newAxis(count, func(a int32) (float64, *big.Float) { return f.rough[int(a)*dim+i], exact[a][i] })
 	})
-	f.axes = slices.DeleteFunc(f.axes, func(x axis) bool { return !slices.ContainsFunc(x.gaps, func(gap wide) bool { return gap.value > 0 }) })
+	f.axes = slices.DeleteFunc(f.axes, func(x axis) bool {
+		return !slices.ContainsFunc(x.gaps, func(gap wide) bool { return gap.value > 0 })
+	})
 	return f
 }
 
 func newAxis(count int, coordinate func(a int32) (rough float64, exact *big.Float)) axis {
-	x := axis{adjacency.Identity(count), make([]int32, count), make([]float64, count), make([]wide, 0, count)}
+	x := axis{
+		order: adjacency.Identity(count),
+		rank:  make([]int32, count),
+		rough: make([]float64, count),
+		gaps:  make([]wide, 0, count),
+	}
 	slices.SortFunc(x.order, func(a, b int32) int {
 		roughA, exactA := coordinate(a)
 		roughB, exactB := coordinate(b)
@@ -95,7 +112,9 @@ func newAxis(count int, coordinate func(a int32) (rough float64, exact *big.Floa
 		if k > 0 {
 			x.gaps = append(x.gaps, wideOf(gap.Sub(exact, previous)))
 		}
-		x.rank[a], x.rough[k], previous = int32(k), rough, exact
+		x.rank[a] = int32(k)
+		x.rough[k] = rough
+		previous = exact
 	}
 	return x
 }
@@ -119,35 +138,45 @@ func (r *Rows) Reader() func(dst []float64, source int32) {
 	}
 }
 
-// addDistances takes squares that are all zero, and leaves them so.
+// addDistances adds those within this factor. squares is room for the exact squared differences
+// of near points: it must be all zero, and is left so.
 func (f factor) addDistances(dst []float64, squares []wide, source int32) {
 	dim := len(f.rough) / len(f.weights)
-	x, own, below := f.rough[int(source)*dim:][:dim], f.weights[source], wide{-f.heights[source].value, f.heights[source].exponent}
+	x := f.rough[int(source)*dim:][:dim]
+	own := f.weights[source]
+	below := wide{value: -f.heights[source].value, exponent: f.heights[source].exponent}
 	// Beyond this, the floats give a difference to 11 digits.
 	trusted := 1e-5*floats.Norm(x, 2) + f.untrusted
 	windows := make([][]int32, len(f.axes))
 	for i, axis := range f.axes {
 		windows[i] = axis.addSquares(squares, source, 2*trusted)
 	}
-	rough, least := f.rough, trusted*trusted
+	rough := f.rough
+	least := trusted * trusted
 	for b, weight := range f.weights {
-		apart := wide{squaredGap(x, rough), 0}
-		if rough = rough[dim:]; !(apart.value > least) {
+		apart := wide{value: squaredGap(x, rough)}
+		rough = rough[dim:]
+		if !(apart.value > least) {
 			apart = squares[b].plus(f.heights[b].plus(below).squared())
 		}
 		// sinh²(d/2) is z·2^exponent.
-		z, exponent := apart.value*own.value*weight.value, apart.exponent+own.exponent+weight.exponent
+		z := apart.value * own.value * weight.value
+		exponent := apart.exponent + own.exponent + weight.exponent
 		if exponent > 500 {
+			// The product might overflow, and so far apart d is ln(4 sinh²(d/2)).
 			dst[b] += quickLog(z) + float64(exponent+2)*math.Ln2
 			continue
 		}
-		switch z *= math.Float64frombits(uint64(1023+max(exponent, -1023)) << 52); {
+		// This is math.Ldexp, without its cost.
+		z *= math.Float64frombits(uint64(1023+max(exponent, -1023)) << 52)
+		switch {
 		case z > 0x1p20:
 			// cosh d + sinh d, to within 1/z.
 			dst[b] += quickLog(4*z + 2)
 		case z > 0.25:
 			dst[b] += quickLog(1 + 2*(z+math.Sqrt(z*(1+z))))
 		default:
+			// The logarithm of a number near 1 would lose the digits of a short distance.
 			dst[b] += 2 * math.Asinh(math.Sqrt(z))
 		}
 	}

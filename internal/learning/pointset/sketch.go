@@ -16,7 +16,13 @@ type Sketch struct {
 func NewSketch(c Set) *Sketch {
 	shape := c.Shape()
 	stride := shape.Dim + shape.Factors()
-	s := &Sketch{c, shape.Space != Euclidean, shape.Dim / shape.Factors(), stride, make([]float64, shape.Points*stride)}
+	s := &Sketch{
+		Set:     c,
+		curved:  shape.Space != Euclidean,
+		dim:     shape.Dim / shape.Factors(),
+		stride:  stride,
+		numbers: make([]float64, shape.Points*stride),
+	}
 	for a := range int32(shape.Points) {
 		c.sketch(s.of(a), a)
 	}
@@ -58,8 +64,11 @@ func (s *Sketch) Nearness(dst []float64, a int32, others []int32) {
 
 // multiplyByExp multiplies dst by eᵈ = cosh d + sinh d in one factor, or by infinity where in doubt.
 func (s *Sketch) multiplyByExp(dst []float64, a int32, others []int32, start int) {
-	numbers, dim, stride := s.numbers[start:], s.dim, s.stride
-	x, weight := numbers[int(a)*stride:][:dim], numbers[int(a)*stride+dim]
+	numbers := s.numbers[start:]
+	dim, stride := s.dim, s.stride
+	x := numbers[int(a)*stride:][:dim]
+	weight := numbers[int(a)*stride+dim]
+	// A gap under 1e-9 of the coordinates has too few digits left, and the square of one under 1e-150 may underflow.
 	doubtful := 1e-300
 	for _, coordinate := range x {
 		doubtful += 1e-18 * coordinate * coordinate
@@ -70,6 +79,7 @@ func (s *Sketch) multiplyByExp(dst []float64, a int32, others []int32, start int
 		if !(squares > doubtful) {
 			squares = math.Inf(1)
 		}
+		// z is sinh²(d/2).
 		z := squares * weight * y[dim]
 		dst[i] *= 1 + 2*(z+math.Sqrt(z*(1+z)))
 	}

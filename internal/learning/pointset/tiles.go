@@ -14,7 +14,7 @@ type HTiles struct {
 }
 
 func newHTiles(shape Shape) *HTiles {
-	return &HTiles{shape, hOrigin(shape.Dim), make([]manifold.HPoint, shape.Points)}
+	return &HTiles{shape: shape, origin: hOrigin(shape.Dim), Points: make([]manifold.HPoint, shape.Points)}
 }
 
 func hOrigin(dim int) *manifold.HPoint {
@@ -59,7 +59,7 @@ type LTiles struct {
 }
 
 func newLTiles(shape Shape) *LTiles {
-	return &LTiles{shape, shape.Factors(), make([]manifold.LPoint, shape.Points*shape.Factors())}
+	return &LTiles{shape: shape, planes: shape.Factors(), points: make([]manifold.LPoint, shape.Points*shape.Factors())}
 }
 
 // Point returns the point's place in each plane, not a copy.

@@ -14,7 +14,8 @@ type wide struct {
 // Exponents are multiples of wideStep, so that nearly all sums are of equal ones and need no scaling.
 const wideStep = 256
 
-var wideZero = wide{0, -wideStep << 21}
+// wideZero has so low an exponent that it is the smaller term of any sum.
+var wideZero = wide{exponent: -wideStep << 21}
 
 func split(x *big.Float) (mantissa float64, exponent int) {
 	var m big.Float
@@ -30,14 +31,15 @@ func wideOf(x *big.Float) wide {
 	}
 	mantissa, exponent := split(x)
 	coarse := (exponent + 192) &^ (wideStep - 1)
-	return wide{math.Ldexp(mantissa, exponent-coarse), coarse}
+	return wide{value: math.Ldexp(mantissa, exponent-coarse), exponent: coarse}
 }
 
+// stepsDown scales a term whose exponent is lower by so many steps. After four, nothing of it counts.
 var stepsDown = [...]float64{1, 0x1p-256, 0x1p-512, 0x1p-768, 0}
 
 func (w wide) plus(other wide) wide {
 	if w.exponent == other.exponent {
-		return wide{w.value + other.value, w.exponent}
+		return wide{value: w.value + other.value, exponent: w.exponent}
 	}
 	if w.exponent < other.exponent {
 		w, other = other, w
@@ -46,7 +48,7 @@ func (w wide) plus(other wide) wide {
 	return w
 }
 
-func (w wide) squared() wide { return wide{w.value * w.value, 2 * w.exponent} }
+func (w wide) squared() wide { return wide{value: w.value * w.value, exponent: 2 * w.exponent} }
 
 // logTable has, for each range of mantissas, the inverse of its middle and the logarithm that undoes that.
 var logTable = func() (table [256]struct{ inverse, log float64 }) {
@@ -61,6 +63,7 @@ var logTable = func() (table [256]struct{ inverse, log float64 }) {
 // beside the last digit (Tang, "Table-driven implementation of the logarithm function", 1990).
 func quickLog(x float64) float64 {
 	bits := math.Float64bits(x)
+	// The top 8 bits of the mantissa choose the entry, which leaves log(1 + r) for a short series.
 	entry := &logTable[uint8(bits>>44)]
 	r := math.Float64frombits(bits&(1<<52-1)|1023<<52)*entry.inverse - 1
 	return float64(int(bits>>52)-1023)*math.Ln2 + (entry.log + (r + r*r*(-1.0/2+r*(1.0/3+r*(-1.0/4+r*(1.0/5))))))

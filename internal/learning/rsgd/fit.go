@@ -38,14 +38,16 @@ type FitSettings struct {
 // in the plane ("Graph drawing by stochastic gradient descent", 2019).
 func Fit(ctx context.Context, c pointset.Set, pairs []Pair, settings FitSettings) (scale float64, err error) {
 	f := &fitter{FitSettings: settings, pairs: pairs, shortest: math.Inf(1)}
-	f.Epochs, f.Rate = cmp.Or(f.Epochs, defaultEpochs(len(pairs))), cmp.Or(f.Rate, 1)
+	f.Epochs = cmp.Or(f.Epochs, defaultEpochs(len(pairs)))
+	f.Rate = cmp.Or(f.Rate, 1)
 	for _, pair := range pairs {
 		f.shortest, f.longest = min(f.shortest, pair.Distance), max(f.longest, pair.Distance)
 	}
 	if settings.Scale == 0 && c.Shape().Space != pointset.Euclidean && len(pairs) > 0 {
 		return f.findScale(ctx, c)
 	}
-	scale, f.planned = cmp.Or(settings.Scale, 1), f.Epochs
+	scale = cmp.Or(settings.Scale, 1)
+	f.planned = f.Epochs
 	_, err = f.descend(ctx, c, scale)
 	return scale, err
 }
@@ -56,13 +58,24 @@ func defaultEpochs(pairs int) int { return min(max(300_000/max(pairs, 1), 30), 3
 // findScale tries lengths for the longest distance: one that is all but flat, and then ever
 // longer ones, until two in a row are no gain. c gets the best points so far, even after a stop.
 func (f *fitter) findScale(ctx context.Context, c pointset.Set) (best float64, err error) {
-	shape, least := c.Shape(), math.Inf(1)
+	const (
+		flatSpan        = 0.125
+		firstCurvedSpan = 3
+		growth          = 1.45
+		longestSpan     = 500
+	)
+	shape := c.Shape()
 	trial := pointset.New(shape.Space, shape.Points, shape.Dim)
-	for span, misses := 0.125, 0; misses < 2 && span < 500 && err == nil; span = max(1.45*span, 3) {
+	leastStress := math.Inf(1)
+	misses := 0
+	for span := flatSpan; span < longestSpan && misses < 2 && err == nil; span = max(growth*span, firstCurvedSpan) {
 		var stress float64
 		stress, err = f.descend(ctx, trial, span/f.longest)
-		if misses++; best == 0 || err == nil && stress < least {
-			best, least, misses = span/f.longest, stress, 0
+		misses++
+		if best == 0 || err == nil && stress < leastStress {
+			best = span / f.longest
+			leastStress = stress
+			misses = 0
 			pointset.Swap(c, trial)
 		}
 	}
@@ -78,49 +91,64 @@ type fitter struct {
 
 // descend starts afresh, and returns the stress at the end.
 func (f *fitter) descend(ctx context.Context, c pointset.Set, scale float64) (stress float64, err error) {
-	shape, rng := c.Shape(), rand.New(rand.NewPCG(f.Seed, 0))
+	rng := rand.New(rand.NewPCG(f.Seed, 0))
 	pointset.Scatter(c, rng, min(scale*f.shortest, 1))
 	if len(f.pairs) == 0 {
 		return 0, ctx.Err()
 	}
-	plan := newSchedule(shape.Points, f.pairs, func(p Pair) (a, b int32) { return p.A, p.B }, rng, f.Threads)
+	plan := newSchedule(c.Shape().Points, f.pairs, func(p Pair) (a, b int32) { return p.A, p.B }, rng, f.Threads)
 	defer plan.crew.Close()
+	for epoch := range f.Epochs {
+		eta, grown := f.anneal(float64(epoch+1) / float64(f.Epochs))
+		plan.deal()
+		sum, err := plan.play(ctx, func(m match[Pair]) float64 { return relax(c, m.items, scale*grown, eta) })
+		if err != nil {
+			return 0, err
+		}
+		stress = sum / float64(len(f.pairs))
+		f.done++
+		if f.Progress != nil {
+			f.Progress(f.done, f.planned, stress)
+		}
+	}
+	return stress, nil
+}
+
+// anneal returns the step size η, and the share of the scale that applies, when a share of the
+// epochs has elapsed. A pair of length d takes the share η/d² of its correction.
+func (f *fitter) anneal(elapsed float64) (eta, grown float64) {
+	// η falls geometrically, from where it moves the longest pairs in full to where it barely moves
+	// the shortest. In the last tenth it falls by a further factor of 0.03.
+	first := f.Rate * f.longest * f.longest
+	last := 0.3 * f.shortest * f.shortest
+	eta = first * math.Pow(last/first, elapsed)
+	if elapsed > 0.9 {
+		eta *= math.Pow(0.03, 10*(elapsed-0.9))
+	}
+	// Far out, points can no longer pass each other, so they find their order at 0.4 of the scale.
+	// It is full halfway, or once η has fallen by e⁴, before the longest pairs stop moving.
+	return eta, min(0.4+1.2*max(elapsed, math.Log(first/eta)/8), 1)
+}
+
+// relax moves the ends of each pair in turn towards scale times its distance, and returns the sum of
+// the squared relative errors that it found.
+func relax(c pointset.Set, pairs []Pair, scale, eta float64) (sum float64) {
+	shape := c.Shape()
 	// A long step in a curved space magnifies the error of its direction.
 	longestStep := 8.0
 	if shape.Space == pointset.Euclidean {
 		longestStep = math.Inf(1)
 	}
-	// A pair of length d takes the share η/d² of its correction. η falls geometrically.
-	first, last := f.Rate*f.longest*f.longest, 0.3*f.shortest*f.shortest
-	for epoch := range f.Epochs {
-		elapsed := float64(epoch+1) / float64(f.Epochs)
-		eta := first * math.Pow(last/first, elapsed)
-		if elapsed > 0.9 {
-			eta *= math.Pow(0.03, 10*(elapsed-0.9))
-		}
-		// Far out, points can no longer pass each other, so they find their order at a smaller scale.
-		// It must be full before η is too small to move the longest pairs.
-		unit := scale * min(0.4+1.2*max(elapsed, math.Log(first/eta)/8), 1)
-		plan.deal()
-		sum, err := plan.play(ctx, func(m match[Pair]) (sum float64) {
-			room, perEnd := newTangents(shape.Width()), 0.5/float64(shape.Factors())
-			for _, pair := range m.items {
-				want := unit * pair.Distance
-				excess := c.Gradient(room.atA, room.atB, pair.A, pair.B) - want
-				sum += excess * excess / (want * want)
-				step := max(min(min(eta/(pair.Distance*pair.Distance), 1)*excess*perEnd, longestStep), -longestStep)
-				c.Move(pair.A, times(room.atA, -step))
-				c.Move(pair.B, times(room.atB, -step))
-			}
-			return sum
-		})
-		if err != nil {
-			return 0, err
-		}
-		stress = sum / float64(len(f.pairs))
-		if f.done++; f.Progress != nil {
-			f.Progress(f.done, f.planned, stress)
-		}
+	room := newTangents(shape.Width())
+	perEnd := 0.5 / float64(shape.Factors())
+	for _, pair := range pairs {
+		want := scale * pair.Distance
+		excess := c.Gradient(room.atA, room.atB, pair.A, pair.B) - want
+		sum += excess * excess / (want * want)
+		share := min(eta/(pair.Distance*pair.Distance), 1)
+		step := max(min(share*excess*perEnd, longestStep), -longestStep)
+		c.Move(pair.A, times(room.atA, -step))
+		c.Move(pair.B, times(room.atB, -step))
 	}
-	return stress, nil
+	return sum
 }

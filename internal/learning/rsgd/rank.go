@@ -33,9 +33,11 @@ const leastPush = 1.0 / 8
 // related than to others. For every such pair it draws negatives, and descends the cross-entropy of
 // softmax(−distance) (Nickel and Kiela, "Poincaré embeddings for learning hierarchical representations", 2017).
 func Rank(ctx context.Context, c pointset.Set, related adjacency.Graph, settings RankSettings) error {
-	points, rng := c.Shape().Points, rand.New(rand.NewPCG(settings.Seed, 0))
+	points := c.Shape().Points
+	rng := rand.New(rand.NewPCG(settings.Seed, 0))
 	pointset.Scatter(c, rng, 1e-4)
-	pairs, popularity := make([][2]int32, 0, len(related.Targets)), make([]float64, points)
+	pairs := make([][2]int32, 0, len(related.Targets))
+	popularity := make([]float64, points)
 	for a := range int32(points) {
 		for _, b := range related.Neighbors(a) {
 			pairs = append(pairs, [2]int32{a, b})
@@ -51,19 +53,24 @@ func Rank(ctx context.Context, c pointset.Set, related adjacency.Graph, settings
 	}
 	plan := newSchedule(points, pairs, func(p [2]int32) (a, b int32) { return p[0], p[1] }, rng, settings.Threads)
 	defer plan.crew.Close()
-	sketch, rankers := pointset.NewSketch(c), make([]*ranker, plan.crew.Size())
+	sketch := pointset.NewSketch(c)
+	rankers := make([]*ranker, plan.crew.Size())
 	for epoch := -settings.BurnIn; epoch < settings.Epochs; epoch++ {
 		plan.deal()
-		urns, rate := plan.members, settings.Rate*(1-float64(epoch)/float64(settings.Epochs))
+		// Negatives are drawn from the urns of a match's two buckets.
+		urns := plan.members
+		rate := settings.Rate * (1 - float64(epoch)/float64(settings.Epochs))
 		if epoch < 0 {
-			urns, rate = weightedUrns(plan.members, popularity, rng), settings.Rate/100
+			urns = weightedUrns(plan.members, popularity, rng)
+			rate = settings.Rate / 100
 		}
 		sum, err := plan.play(ctx, func(m match[[2]int32]) (loss float64) {
 			if rankers[m.member] == nil {
 				rankers[m.member] = newRanker(sketch, related, settings.Negatives)
 			}
 			r := rankers[m.member]
-			r.rng, r.urn = *m.rng, append(append(r.urn[:0], urns[m.sides[0]]...), urns[m.sides[1]]...)
+			r.rng = *m.rng
+			r.urn = append(append(r.urn[:0], urns[m.sides[0]]...), urns[m.sides[1]]...)
 			for _, pair := range m.items {
 				if ctx.Err() != nil {
 					break
@@ -88,10 +95,14 @@ func weightedUrns(members [][]int32, weights []float64, rng *rand.Rand) [][]int3
 	for _, weight := range weights {
 		total += weight
 	}
-	urns, copies, owed := make([][]int32, len(members)), 2*float64(len(weights))/total, rng.Float64()
+	urns := make([][]int32, len(members))
+	// The urns hold two copies a point in all. A fraction of a copy is owed to the next point.
+	copies := 2 * float64(len(weights)) / total
+	owed := rng.Float64()
 	for bucket, points := range members {
 		for _, point := range points {
-			for owed += copies * weights[point]; owed >= 1; owed-- {
+			owed += copies * weights[point]
+			for ; owed >= 1; owed-- {
 				urns[bucket] = append(urns[bucket], point)
 			}
 		}
@@ -115,15 +126,22 @@ type ranker struct {
 func newRanker(points *pointset.Sketch, related adjacency.Graph, negatives int) *ranker {
 	shape := points.Shape()
 	return &ranker{
-		tangents: newTangents(shape.Width()), points: points, related: related,
-		barred: make([]uint64, shape.Points/64+1), rivals: make([]int32, negatives+1), nearness: make([]float64, negatives+1),
+		tangents: newTangents(shape.Width()),
+		points:   points,
+		related:  related,
+		barred:   make([]uint64, shape.Points/64+1),
+		rivals:   make([]int32, negatives+1),
+		nearness: make([]float64, negatives+1),
 	}
 }
 
 // draw returns the positive and then the negatives: fewer if nearly all points are related to a.
 func (r *ranker) draw(a, positive int32) []int32 {
-	marked, searched := r.related.Neighbors(a), []int32(nil)
-	if len(marked) > 4*len(r.rivals) {
+	// Relatives are barred by their bits, unless there are more of them than draws: then each draw searches them.
+	mostDraws := 4 * len(r.rivals)
+	marked := r.related.Neighbors(a)
+	var searched []int32
+	if len(marked) > mostDraws {
 		marked, searched = nil, marked
 	}
 	barred, urn, rivals := r.barred, r.urn, r.rivals
@@ -132,8 +150,9 @@ func (r *ranker) draw(a, positive int32) []int32 {
 		barred[b>>6] |= 1 << (b & 63)
 	}
 	rivals[0] = positive
-	count, random := 1, uint64(0)
-	for tries := 0; count < len(rivals) && tries < 4*len(rivals) && len(urn) > 0; tries++ {
+	count := 1
+	var random uint64
+	for tries := 0; count < len(rivals) && tries < mostDraws && len(urn) > 0; tries++ {
 		// The low word of the product is nearly as random as before, and serves a second time.
 		if tries&1 == 0 {
 			random = r.rng.Uint64()
@@ -161,11 +180,13 @@ func (r *ranker) draw(a, positive int32) []int32 {
 
 // step pulls a and the first rival together, pushes the others away, and returns the loss.
 func (r *ranker) step(a int32, rivals []int32, rate float64) float64 {
-	weights, total := r.nearness[:len(rivals)], 0.0
+	weights := r.nearness[:len(rivals)]
 	r.points.Nearness(weights, a, rivals)
+	// This is close to where floats underflow.
 	if weights[0] < 1e-280 {
 		r.relativeNearness(weights, a, rivals)
 	}
+	var total float64
 	for _, weight := range weights {
 		total += weight
 	}
@@ -176,11 +197,16 @@ func (r *ranker) step(a int32, rivals []int32, rate float64) float64 {
 	rate = min(rate, 0.5/pull)
 	clear(r.sum)
 	r.push(a, rivals[0], -rate*pull)
+	// Small weights add up, from a uniform start below leastPush, and the negative that fills it is pushed.
 	owed := leastPush * float64(r.rng.Uint64()>>11) * 0x1p-53
 	for i := 1; i < len(rivals); i++ {
-		if weight := weights[i] * share; weight >= leastPush {
+		weight := weights[i] * share
+		if weight >= leastPush {
 			r.push(a, rivals[i], rate*weight)
-		} else if owed += weight; owed >= leastPush {
+			continue
+		}
+		owed += weight
+		if owed >= leastPush {
 			owed -= leastPush
 			r.push(a, rivals[i], rate*leastPush)
 		}

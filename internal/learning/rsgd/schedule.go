@@ -13,13 +13,15 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 const (
 	// A bucket has enough points to draw negatives from, and a match enough pairs to be worth a thread.
 	leastBucket, leastMatch = 256, 1500
-	mostBuckets             = 128
+	// A bucket's number fits in a byte, and a match's in two.
+	mostBuckets = 128
 )
 
 // schedule orders the items of each epoch. An item concerns two points.
@@ -46,33 +48,43 @@ type schedule[Item any] struct {
 type match[Item any] struct {
 	items []Item
 	// sides are its buckets.
-	sides  [2]int
+	sides [2]int
+	// member is the number of the thread.
 	member int
 	rng    *rand.PCG
 }
 
 // newSchedule's crew must be closed.
-func newSchedule[Item any](points int, items []Item, ends func(Item) (a, b int32), rng *rand.Rand, threads int) *schedule[Item] {
-	buckets := max(min(points/leastBucket, int(math.Sqrt(2*float64(len(items))/leastMatch)), mostBuckets)&^1, 2)
+func newSchedule[Item any](
+	points int, items []Item, ends func(Item) (a, b int32), rng *rand.Rand, threads int,
+) *schedule[Item] {
+	// There are about buckets²/2 matches, and a round needs an even number of buckets.
+	buckets := min(points/leastBucket, int(math.Sqrt(2*float64(len(items))/leastMatch)), mostBuckets)
+	buckets = max(buckets-buckets%2, 2)
 	s := &schedule[Item]{
-		items: items, ends: ends, rng: rng, crew: parallel.NewCrew(threads),
-		shuffled: make([]int32, points), bucketOf: make([]uint8, points), matchOf: make([]uint16, buckets*buckets),
-		dealt: make([]Item, len(items)), matches: make([]uint16, len(items)),
-	}
-	for point := range s.shuffled {
-		s.shuffled[point] = int32(point)
+		items:    items,
+		ends:     ends,
+		rng:      rng,
+		crew:     parallel.NewCrew(threads),
+		shuffled: adjacency.Identity(points),
+		bucketOf: make([]uint8, points),
+		matchOf:  make([]uint16, buckets*buckets),
+		dealt:    make([]Item, len(items)),
+		matches:  make([]uint16, len(items)),
 	}
 	for bucket := range buckets {
 		s.members = append(s.members, s.shuffled[bucket*points/buckets:(bucket+1)*points/buckets])
 	}
 	// The circle method: the last bucket stays, and the others turn.
-	for round, turning := 0, buckets-1; round < turning; round++ {
+	turning := buckets - 1
+	for round := range turning {
 		for table := range buckets / 2 {
 			i, j := (round+table)%turning, (round+turning-table)%turning
 			if table == 0 {
 				j = turning
 			}
-			s.matchOf[i*buckets+j], s.matchOf[j*buckets+i] = uint16(len(s.sides)), uint16(len(s.sides))
+			s.matchOf[i*buckets+j] = uint16(len(s.sides))
+			s.matchOf[j*buckets+i] = uint16(len(s.sides))
 			s.sides = append(s.sides, [2]int{i, j})
 		}
 	}
@@ -89,10 +101,13 @@ func (s *schedule[Item]) deal() {
 		}
 	}
 	buckets := len(s.members)
+	// This is a counting sort of the items by match. The counts are kept two places on, so that
+	// filling in the items leaves each start where it belongs.
 	clear(s.starts)
 	for k, item := range s.items {
 		a, b := s.ends(item)
 		i, j := int(s.bucketOf[a]), int(s.bucketOf[b])
+		// An item within one bucket can go to any of that bucket's matches.
 		if i == j {
 			j = (i + 1 + s.rng.IntN(buckets-1)) % buckets
 		}
@@ -111,14 +126,16 @@ func (s *schedule[Item]) deal() {
 // play runs the epoch that was dealt, and returns the sum of what the matches return. It stops
 // after the round in which ctx ends.
 func (s *schedule[Item]) play(ctx context.Context, run func(match[Item]) float64) (sum float64, err error) {
-	tables, seed := len(s.members)/2, s.rng.Uint64()
+	tables := len(s.members) / 2
+	seed := s.rng.Uint64()
 	results := make([]float64, tables)
 	for first := 0; first < len(s.sides); first += tables {
 		s.crew.Run(tables, func(table, member int) {
 			m := first + table
-			items, source := s.dealt[s.starts[m]:s.starts[m+1]], rand.NewPCG(seed, uint64(m))
+			items := s.dealt[s.starts[m]:s.starts[m+1]]
+			source := rand.NewPCG(seed, uint64(m))
 			rand.New(source).Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
-			results[table] = run(match[Item]{items, s.sides[m], member, source})
+			results[table] = run(match[Item]{items: items, sides: s.sides[m], member: member, rng: source})
 		})
 		if err := ctx.Err(); err != nil {
 			return 0, err
@@ -136,9 +153,10 @@ type tangents struct{ atA, atB, sum []float64 }
 func newTangents(width int) tangents {
 	// The padding keeps threads off each other's cache lines.
 	room := make([]float64, 3*width+16)[8:]
-	return tangents{room[:width], room[width:][:width], room[2*width:][:width]}
+	return tangents{atA: room[:width], atB: room[width:][:width], sum: room[2*width:][:width]}
 }
 
+// times scales v in place.
 func times(v []float64, factor float64) []float64 {
 	for i := range v {
 		v[i] *= factor

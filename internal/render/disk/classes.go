@@ -100,7 +100,8 @@ func (c Classes) writeThumbnails(out svg) error {
 			return err
 		}
 		out.linef(`<g transform="translate(%g %g)"><title>%s</title>`, real(at), imag(at), c.caption(m))
-		out.linef(`<rect x="%d" y="%[1]d" width="%d" height="%[2]d" fill="%s"/>`, -frameSide/2, frameSide, classColour(m.Class))
+		out.linef(`<rect x="%d" y="%[1]d" width="%d" height="%[2]d" fill="%s"/>`,
+			-frameSide/2, frameSide, classColour(m.Class))
 		out.linef(`<image x="%d" y="%[1]d" width="%d" height="%[2]d" href="data:image/png;base64,%s"/></g>`,
 			-thumbnailSide/2, thumbnailSide, base64.StdEncoding.EncodeToString(encoded.Bytes()))
 	}
@@ -110,10 +111,11 @@ func (c Classes) writeThumbnails(out svg) error {
 func (c Classes) writeLegend(out svg) {
 	out.linef(`<g transform="translate(%g %g)" %s>`, real(middle)+radius+40, imag(middle)-radius, textStyle())
 	key := func(row int, colour, text string) {
-		out.linef(`<circle cy="%d" r="6" fill="%s"/><text x="12" y="%[1]d" dy="5">%[3]s</text>`, row*keyHeight, colour, text)
+		out.linef(`<circle cy="%d" r="6" fill="%s"/><text x="12" y="%[1]d" dy="5">%[3]s</text>`,
+			row*keyHeight, colour, text)
 	}
 	for class, name := range c.Names[:min(len(c.Names), mostKeys)] {
-		key(class, classColour(class), escape(page.Legible(shorten(name, mostKeyLetters))))
+		key(class, classColour(class), escape(page.Legible(page.Shorten(name, mostKeyLetters))))
 	}
 	if len(c.Names) > mostKeys {
 		key(mostKeys, "none", fmt.Sprintf("and %d more", len(c.Names)-mostKeys))

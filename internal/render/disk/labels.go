@@ -10,6 +10,8 @@ import (
 	"golang.org/x/image/font/gofont/goregular"
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
+
+	"github.com/hyptool/hyptool/internal/render/page"
 )
 
 const (
@@ -86,7 +88,7 @@ func (p *Picture) addLabels(s Scene, nodes []int32) {
 		if len(p.labels) >= s.MostLabels {
 			return
 		}
-		l := label{text: shorten(strings.Map(visible, s.Name(node)), mostLetters), node: p.dots[i]}
+		l := label{text: page.Shorten(strings.Map(visible, s.Name(node)), mostLetters), node: p.dots[i]}
 		for _, letter := range l.text {
 			_, advance := glyph(letter)
 			l.width += advance
@@ -107,14 +109,6 @@ func visible(r rune) rune {
 		return r
 	}
 	return ' '
-}
-
-func shorten(name string, mostLetters int) string {
-	letters := []rune(name)
-	if len(letters) > mostLetters {
-		letters = append(letters[:mostLetters-1], '…')
-	}
-	return string(letters)
 }
 
 // LacksGlyphs reports whether a label has a letter that the font of the PNG lacks.

@@ -39,6 +39,15 @@ func Legible(text string) string {
 	}, text)
 }
 
+// Shorten cuts a name down to so many letters, the last of which is then an ellipsis.
+func Shorten(name string, mostLetters int) string {
+	letters := []rune(name)
+	if len(letters) <= mostLetters {
+		return name
+	}
+	return string(letters[:mostLetters-1]) + "…"
+}
+
 // Write fills in a template. It starts with {{template "head"}}, which sets the common
 // style and leaves the head open for a title and more style.
 func Write(w io.Writer, text string, data any) error {

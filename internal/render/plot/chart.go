@@ -4,7 +4,6 @@ import (
 	"cmp"
 	_ "embed"
 	"html/template"
-	"math"
 
 	"github.com/hyptool/hyptool/internal/render/display"
 )
@@ -60,12 +59,12 @@ func (c Chart) SVG() (template.HTML, error) {
 	var traces []placedTrace
 	for i, trace := range c.Traces {
 		const keyWidth = 170
-		placed := placedTrace{Name: trace.Name, Colour: colours[i%len(colours)], KeyX: float64(i * keyWidth)}
+		placed := placedTrace{Name: trace.Name, Colour: colour(i), KeyX: float64(i * keyWidth)}
 		for _, x := range trace.Marks {
 			placed.Marks = append(placed.Marks, placeX(x))
 		}
 		for _, p := range trace.Points {
-			text := display.Round(p.X, 4) + ": " + display.Round(p.Y, 3)
+			text := figure(p.X) + ": " + display.Round(p.Y, 3)
 			if c.BarWidth == 0 {
 				placed.Line = append(placed.Line, mark{X: placeX(p.X), Y: placeY(p.Y), Text: text})
 				placed.Band = append([]mark{{X: placeX(p.X), Y: placeY(p.High)}}, placed.Band...)
@@ -75,9 +74,13 @@ func (c Chart) SVG() (template.HTML, error) {
 			// The bars leave a gap between one X and the next, and a rare value stays visible.
 			width := 0.84 * c.BarWidth / float64(len(c.Traces))
 			left := p.X + width*(float64(i)-float64(len(c.Traces))/2)
-			height := Pixels(max(chartHeight-placeY(p.Y), 1))
+			height := pixels(max(chartHeight-placeY(p.Y), 1))
 			placed.Bars = append(placed.Bars, box{
-				X: placeX(left), Y: Pixels(chartHeight - height), Width: Pixels(placeX(left+width) - placeX(left)), Height: height, Text: text,
+				X:      placeX(left),
+				Y:      pixels(chartHeight - height),
+				Width:  pixels(placeX(left+width) - placeX(left)),
+				Height: height,
+				Text:   text,
 			})
 		}
 		traces = append(traces, placed)
@@ -88,18 +91,18 @@ func (c Chart) SVG() (template.HTML, error) {
 func (c Chart) horizontalAxis(points []Point) (place func(float64) float64, ticks []mark) {
 	// A few bars would be too wide if they filled the chart.
 	const leastBars = 4
-	low, high := 0.0, 0.0
+	var low, high float64
 	for _, p := range points {
 		low, high = min(low, p.X-c.BarWidth/2), max(high, p.X+c.BarWidth/2)
 	}
 	high = cmp.Or(max(high, low+leastBars*c.BarWidth), 1)
-	step := max(RoundStep(high/10), c.LeastXStep)
+	step := max(roundStep(high/10), c.LeastXStep)
 	if c.BarWidth == 0 {
-		high = step * math.Ceil(high/step-1e-9)
+		high = step * stepsTo(high, step)
 	}
-	place = func(x float64) float64 { return Pixels(chartWidth * (x - low) / (high - low)) }
-	for i := 0.0; i*step <= high*(1+1e-9); i++ {
-		ticks = append(ticks, mark{X: place(i * step), Text: display.Round(i*step, 4)})
+	place = func(x float64) float64 { return pixels(chartWidth * (x - low) / (high - low)) }
+	for i := 0.0; i*step <= high*(1+slack); i++ {
+		ticks = append(ticks, mark{X: place(i * step), Text: figure(i * step)})
 	}
 	return place, ticks
 }

@@ -1,4 +1,5 @@
-// Package plot draws figures as SVG.
+// Package plot draws figures as SVG. It is our own because gonum/plot was measured to add about 0.8 ms
+// of initialisation and 5 MB to every start of the command.
 package plot
 
 import (
@@ -8,8 +9,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-
-	"github.com/hyptool/hyptool/internal/render/display"
 )
 
 // Grid is a table of line charts. All share the horizontal axis, which is logarithmic,
@@ -40,7 +39,11 @@ type Point struct{ X, Y, Low, High float64 }
 const (
 	panelWidth, panelHeight = 220, 160
 	gap                     = 18
-	left, top, right, foot  = 60, 72, 14, 50
+	// The margins hold the labels of the axes, and the titles and legends.
+	left  = 60
+	top   = 72
+	right = 14
+	foot  = 50
 	// inset keeps the first and last points off a panel's sides.
 	inset = 16
 	// dodge sets series side by side, since δ takes few values and lines often coincide.
@@ -49,6 +52,8 @@ const (
 
 // colours are those of Okabe and Ito, which stay apart for the colour-blind; the yellow is darker.
 var colours = []string{"#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#b8a900", "#000000"}
+
+func colour(series int) string { return colours[series%len(colours)] }
 
 //go:embed grid.svg
 var gridText string
@@ -75,19 +80,34 @@ func (g Grid) SVG() (template.HTML, error) {
 		placeY, yTicks := verticalAxis(g.points(row), panelHeight)
 		for i, column := range g.Columns {
 			p := panel{
-				X: float64(left + i*(panelWidth+gap)), Y: float64(top + row*(panelHeight+gap)),
-				YLabel: label, XTicks: xTicks, YTicks: yTicks, IsLeftmost: i == 0, IsLowest: row == len(g.Rows)-1,
-				Lines: column.lines(row, placeX, placeY),
+				X:          columnX(i),
+				Y:          float64(top + row*(panelHeight+gap)),
+				YLabel:     label,
+				XTicks:     xTicks,
+				YTicks:     yTicks,
+				IsLeftmost: i == 0,
+				IsLowest:   row == len(g.Rows)-1,
+				Lines:      column.lines(row, placeX, placeY),
 			}
 			if row == 0 {
-				p.Title, p.LegendTitle, p.Legend = column.Title, column.LegendTitle, column.legend()
+				p.Title = column.Title
+				p.LegendTitle = column.LegendTitle
+				p.Legend = column.legend()
 			}
 			panels = append(panels, p)
 		}
 	}
-	width, height := left+len(g.Columns)*(panelWidth+gap)-gap+right, top+len(g.Rows)*(panelHeight+gap)-gap+foot
-	return render(gridText, map[string]any{"Title": g.Title, "XLabel": g.XLabel, "Width": width, "Height": height, "Panels": panels})
+	height := top + len(g.Rows)*(panelHeight+gap) - gap + foot
+	return render(gridText, map[string]any{
+		"Title": g.Title, "XLabel": g.XLabel, "Width": widthOf(len(g.Columns)), "Height": height, "Panels": panels,
+	})
 }
+
+// columnX is the left side of a column of panels.
+func columnX(column int) float64 { return float64(left + column*(panelWidth+gap)) }
+
+// widthOf is that of a figure with so many columns of panels.
+func widthOf(columns int) int { return int(columnX(columns)) - gap + right }
 
 func render(pattern string, data any) (template.HTML, error) {
 	var text strings.Builder
@@ -101,8 +121,12 @@ func (c Column) lines(row int, placeX, placeY func(float64) float64) (lines [][]
 		shift := dodge * (float64(s) - float64(len(c.Series)-1)/2)
 		for _, p := range series.Lines[row] {
 			line = append(line, mark{
-				Pixels(placeX(p.X) + shift), placeY(p.Y), placeY(p.Low), placeY(p.High),
-				display.Round(p.X, 4) + ": " + display.Round(p.Y, 4), colours[s%len(colours)],
+				X:      pixels(placeX(p.X) + shift),
+				Y:      placeY(p.Y),
+				Low:    placeY(p.Low),
+				High:   placeY(p.High),
+				Text:   figure(p.X) + ": " + figure(p.Y),
+				Colour: colour(s),
 			})
 		}
 		if line != nil {
@@ -115,7 +139,8 @@ func (c Column) lines(row int, placeX, placeY func(float64) float64) (lines [][]
 func (c Column) legend() (keys []mark) {
 	for s, series := range c.Series {
 		if series.Name != "" {
-			keys = append(keys, mark{X: Pixels(float64(s) * panelWidth / float64(len(c.Series))), Text: series.Name, Colour: colours[s%len(colours)]})
+			x := pixels(float64(s) * panelWidth / float64(len(c.Series)))
+			keys = append(keys, mark{X: x, Text: series.Name, Colour: colour(s)})
 		}
 	}
 	return keys
@@ -144,28 +169,29 @@ func (g Grid) horizontalAxis() (place func(float64) float64, ticks []mark) {
 		if len(values) == 1 {
 			return panelWidth / 2
 		}
-		return Pixels(inset + (panelWidth-2*inset)*math.Log(x/values[0])/math.Log(values[len(values)-1]/values[0]))
+		return pixels(inset + (panelWidth-2*inset)*math.Log(x/values[0])/math.Log(values[len(values)-1]/values[0]))
 	}
 	const labelWidth = 44
 	for _, x := range values {
 		if len(ticks) == 0 || place(x) >= ticks[len(ticks)-1].X+labelWidth {
-			ticks = append(ticks, mark{X: place(x), Text: display.Round(x, 4)})
+			ticks = append(ticks, mark{X: place(x), Text: figure(x)})
 		}
 	}
 	return place, ticks
 }
 
+// verticalAxis takes in 0 and every point, with about six round steps.
 func verticalAxis(points []Point, height float64) (place func(float64) float64, ticks []mark) {
 	var low, high float64
 	for _, p := range points {
 		low, high = min(low, p.Y, p.Low), max(high, p.Y, p.High)
 	}
-	step := RoundStep(cmp.Or(high-low, 1) / 6)
+	step := roundStep(cmp.Or(high-low, 1) / 6)
 	first := math.Floor(low / step)
-	last := max(math.Ceil(high/step-1e-9), first+1)
-	place = func(y float64) float64 { return Pixels(height * (last - y/step) / (last - first)) }
+	last := max(stepsTo(high, step), first+1)
+	place = func(y float64) float64 { return pixels(height * (last - y/step) / (last - first)) }
 	for i := first; i <= last; i++ {
-		ticks = append(ticks, mark{Y: place(i * step), Text: display.Round(i*step, 4)})
+		ticks = append(ticks, mark{Y: place(i * step), Text: figure(i * step)})
 	}
 	return place, ticks
 }

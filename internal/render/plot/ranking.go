@@ -4,9 +4,6 @@ import (
 	"cmp"
 	_ "embed"
 	"html/template"
-	"math"
-
-	"github.com/hyptool/hyptool/internal/render/display"
 )
 
 // Ranking is a column of named bars that start from 0.
@@ -28,18 +25,19 @@ var rankingText string
 // SVG returns the figure, which can stand alone or in a page. Its text is escaped.
 func (r Ranking) SVG() (template.HTML, error) {
 	// The width leaves room for names on the left and notes on the right.
-	const width, rowHeight, foot = 400, 24, 62
+	const width = 400
+	const rowHeight, foot = 24, 62
 	longest := 0.0
 	for _, bar := range r.Bars {
 		longest = max(longest, bar.Value, bar.High)
 	}
-	step := RoundStep(cmp.Or(longest, 1) / 6)
-	steps := max(math.Ceil(longest/step-1e-9), 1)
-	place := func(x float64) float64 { return Pixels(width * x / (step * steps)) }
+	step := roundStep(cmp.Or(longest, 1) / 6)
+	steps := max(stepsTo(longest, step), 1)
+	place := func(x float64) float64 { return pixels(width * x / (step * steps)) }
 
 	var ticks []mark
 	for i := 0.0; i <= steps; i++ {
-		ticks = append(ticks, mark{X: place(i * step), Text: display.Round(i*step, 4)})
+		ticks = append(ticks, mark{X: place(i * step), Text: figure(i * step)})
 	}
 	type placedBar struct {
 		Bar
@@ -51,5 +49,7 @@ func (r Ranking) SVG() (template.HTML, error) {
 		bars = append(bars, placedBar{Bar: bar, Y: i*rowHeight + rowHeight/2})
 	}
 	bottom := len(bars) * rowHeight
-	return render(rankingText, map[string]any{"Ranking": r, "Bars": bars, "Ticks": ticks, "Bottom": bottom, "Height": bottom + foot})
+	return render(rankingText, map[string]any{
+		"Ranking": r, "Bars": bars, "Ticks": ticks, "Bottom": bottom, "Height": bottom + foot,
+	})
 }

@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/hyptool/hyptool/internal/render/page"
 )
 
 // Routes is a map of some places and the routes between them, at one scale in both directions.
@@ -74,15 +76,16 @@ func (r Routes) SVG() (template.HTML, error) {
 }
 
 func (r Routes) placed() (places []placedPlace) {
-	left, right, top, bottom := math.Inf(1), math.Inf(-1), math.Inf(1), math.Inf(-1)
+	left, right := math.Inf(1), math.Inf(-1)
+	top, bottom := math.Inf(1), math.Inf(-1)
 	for _, p := range r.Places {
 		left, right = min(left, p.X), max(right, p.X)
 		top, bottom = min(top, p.Y), max(bottom, p.Y)
 	}
 	unit := cmp.Or(max((right-left)/routesWidth, (bottom-top)/routesHeight), 1)
 	for _, p := range r.Places {
-		p.X = Pixels(routesWidth/2 + (p.X-(left+right)/2)/unit)
-		p.Y = Pixels(routesHeight/2 + (p.Y-(top+bottom)/2)/unit)
+		p.X = pixels(routesWidth/2 + (p.X-(left+right)/2)/unit)
+		p.Y = pixels(routesHeight/2 + (p.Y-(top+bottom)/2)/unit)
 		places = append(places, placedPlace{Place: p})
 	}
 	return places
@@ -101,10 +104,12 @@ func (b box) overlaps(other box) bool {
 
 // labelPlaces puts each name beside its dot, on the outer side if it covers no dot or name there.
 func labelPlaces(places []placedPlace) {
-	const mostLetters, letterWidth, lineHeight = 14, 7.5, 14
+	const mostLetters = 14
+	const letterWidth, lineHeight = 7.5, 14
 	var taken []box
 	for _, p := range places {
-		taken = append(taken, box{X: p.X - p.radius(), Y: p.Y - p.radius(), Width: 2 * p.radius(), Height: 2 * p.radius()})
+		r := p.radius()
+		taken = append(taken, box{X: p.X - r, Y: p.Y - r, Width: 2 * r, Height: 2 * r})
 	}
 	for _, isLettered := range []bool{true, false} {
 		for i := range places {
@@ -112,10 +117,7 @@ func labelPlaces(places []placedPlace) {
 			if isLettered != (p.Letter != "") {
 				continue
 			}
-			label := p.Name
-			if runes := []rune(label); len(runes) > mostLetters {
-				label = string(runes[:mostLetters-1]) + "…"
-			}
+			label := page.Shorten(p.Name, mostLetters)
 			width := letterWidth * float64(utf8.RuneCountInString(label))
 			across := math.Copysign(p.radius()+3+width/2, p.X-routesWidth/2)
 			down := math.Copysign(p.radius()+2+lineHeight/2, p.Y-routesHeight/2)
@@ -123,7 +125,8 @@ func labelPlaces(places []placedPlace) {
 				x, y := p.X+offset[0], p.Y+offset[1]
 				room := box{X: x - width/2, Y: y - lineHeight/2, Width: width, Height: lineHeight}
 				if !slices.ContainsFunc(taken, room.overlaps) {
-					p.Label, p.LabelX, p.LabelY = label, Pixels(x), Pixels(y)
+					p.Label = label
+					p.LabelX, p.LabelY = pixels(x), pixels(y)
 					taken = append(taken, room)
 					break
 				}

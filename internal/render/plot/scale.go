@@ -1,9 +1,13 @@
 package plot
 
-import "math"
+import (
+	"math"
 
-// RoundStep returns the least of 1, 2 and 5 times a power of ten that is at least x.
-func RoundStep(x float64) float64 {
+	"github.com/hyptool/hyptool/internal/render/display"
+)
+
+// roundStep returns the least of 1, 2 and 5 times a power of ten that is at least x.
+func roundStep(x float64) float64 {
 	power := math.Pow(10, math.Floor(math.Log10(x)))
 	for _, factor := range []float64{1, 2, 5} {
 		if factor*power >= x {
@@ -13,5 +17,14 @@ func RoundStep(x float64) float64 {
 	return 10 * power
 }
 
-// Pixels rounds a coordinate to what can be seen.
-func Pixels(x float64) float64 { return math.Round(100*x) / 100 }
+// pixels rounds a coordinate to what can be seen.
+func pixels(x float64) float64 { return math.Round(100*x) / 100 }
+
+// slack keeps a quotient that is whole but for rounding from gaining a tick.
+const slack = 1e-9
+
+// stepsTo returns how many steps it takes to reach x.
+func stepsTo(x, step float64) float64 { return math.Ceil(x/step - slack) }
+
+// figure writes the value of a tick or a point.
+func figure(x float64) string { return display.Round(x, 4) }

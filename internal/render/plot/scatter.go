@@ -1,13 +1,12 @@
 package plot
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"html/template"
 	"math"
 	"slices"
-
-	"github.com/hyptool/hyptool/internal/render/display"
 )
 
 // Scatter is a table of scatter plots. A row shows the same dots against each column's
@@ -51,10 +50,16 @@ type placedDot struct {
 
 // SVG returns the figure, which can stand alone or in a page. Its text is escaped.
 func (s Scatter) SVG() (template.HTML, error) {
-	const legendHeight, head, rowHeight, keyWidth = 30, 42, panelHeight + 88, 86
+	const (
+		legendHeight = 30
+		keyWidth     = 86
+		// A row has its title and notes in its head, and its axis below the panel.
+		head      = 42
+		rowHeight = panelHeight + 88
+	)
 	var legend []mark
 	for i, group := range s.Groups {
-		legend = append(legend, mark{X: float64(left + i*keyWidth), Text: group, Colour: colours[i%len(colours)]})
+		legend = append(legend, mark{X: float64(left + i*keyWidth), Text: group, Colour: colour(i)})
 	}
 	var panels []scatterPanel
 	for r, row := range s.Rows {
@@ -67,21 +72,30 @@ func (s Scatter) SVG() (template.HTML, error) {
 		for c, label := range s.Columns {
 			placeX, xTicks := s.rootAxis(c)
 			p := scatterPanel{Note: row.Notes[c], XLabel: label, Zero: placeY(0), panel: panel{
-				X: float64(left + c*(panelWidth+gap)), Y: float64(legendHeight + head + r*rowHeight),
-				Title: row.Title, YLabel: row.YLabel, XTicks: xTicks, YTicks: yTicks, IsLeftmost: c == 0,
+				X:          columnX(c),
+				Y:          float64(legendHeight + head + r*rowHeight),
+				Title:      row.Title,
+				YLabel:     row.YLabel,
+				XTicks:     xTicks,
+				YTicks:     yTicks,
+				IsLeftmost: c == 0,
 			}}
 			for _, dot := range row.Dots {
-				p.Dots = append(p.Dots, placedDot{mark{
-					placeX(dot.Xs[c]), placeY(dot.Y), within(dot.Low), within(dot.High),
-					fmt.Sprintf("%s: %+.3f", dot.Name, dot.Y), legend[slices.Index(s.Groups, dot.Group)].Colour,
-				}, dot.IsHollow})
+				p.Dots = append(p.Dots, placedDot{IsHollow: dot.IsHollow, mark: mark{
+					X:      placeX(dot.Xs[c]),
+					Y:      placeY(dot.Y),
+					Low:    within(dot.Low),
+					High:   within(dot.High),
+					Text:   fmt.Sprintf("%s: %+.3f", dot.Name, dot.Y),
+					Colour: legend[slices.Index(s.Groups, dot.Group)].Colour,
+				}})
 			}
 			panels = append(panels, p)
 		}
 	}
 	return render(scatterText, map[string]any{
 		"Title": s.Title, "Legend": legend, "Panels": panels,
-		"Width": left + len(s.Columns)*(panelWidth+gap) - gap + right, "Height": legendHeight + len(s.Rows)*rowHeight,
+		"Width": widthOf(len(s.Columns)), "Height": legendHeight + len(s.Rows)*rowHeight,
 	})
 }
 
@@ -94,14 +108,12 @@ func (s Scatter) rootAxis(column int) (place func(float64) float64, ticks []mark
 			largest = max(largest, dot.Xs[column])
 		}
 	}
-	if largest == 0 {
-		largest = 1
-	}
-	place = func(x float64) float64 { return Pixels(inset/2 + (panelWidth-inset)*math.Sqrt(x/largest)) }
+	largest = cmp.Or(largest, 1)
+	place = func(x float64) float64 { return pixels(inset/2 + (panelWidth-inset)*math.Sqrt(x/largest)) }
 	ticks = []mark{{X: place(0), Text: "0"}}
-	for x := RoundStep(largest / 100); x <= largest; x = RoundStep(1.5 * x) {
+	for x := roundStep(largest / 100); x <= largest; x = roundStep(1.5 * x) {
 		if place(x) >= ticks[len(ticks)-1].X+labelWidth {
-			ticks = append(ticks, mark{X: place(x), Text: display.Round(x, 4)})
+			ticks = append(ticks, mark{X: place(x), Text: figure(x)})
 		}
 	}
 	return place, ticks
