@@ -216,7 +216,7 @@ func TestRefusals(t *testing.T) {
 		{graphtest.Cycle(100), Options{}, `(80 more)`},
 		{[][2]int32{{0, 0}}, Options{}, "no edges"},
 		{deep, Options{Memory: 4 << 20}, "not enough memory: the tiles"},
-		{deep, Options{Memory: 4 << 20, Method: "rsgd"}, "not enough memory: part of the pairs"},
+		{deep, Options{Memory: 4 << 20, Method: "rsgd"}, "not enough memory: there are more pairs"},
 		{deep, Options{Memory: 4 << 20, Method: "sarkar"}, "not enough memory: the tiles"},
 		{deep, Options{Memory: 4 << 20, Dim: 1000}, "not enough memory: the points"},
 		{deep, Options{Method: "sarkar", Epsilon: 0.001}, "the limit is 100,000"},
