@@ -70,11 +70,14 @@ func (e *Embedding) Graph() *csr.Graph { return e.graph }
 // Node returns the ID of the node with that name, or an error that suggests some. It takes linear time.
 // Another spelling will do, as for the readers: one that differs in NFC or blanks, or 3.0 for 3.
 func (e *Embedding) Node(name string) (int64, error) {
+	const mostSuggested = 5
 	var alike []string
 	for id := range int64(e.graph.NodeCount()) {
-		if other := e.graph.Name(id); other == name {
+		other := e.graph.Name(id)
+		if other == name {
 			return id, nil
-		} else if len(alike) < 5 && len(other) >= len(name) && strings.EqualFold(other[:len(name)], name) {
+		}
+		if len(alike) < mostSuggested && len(other) >= len(name) && strings.EqualFold(other[:len(name)], name) {
 			alike = append(alike, other)
 		}
 	}

@@ -3,7 +3,6 @@ package embedding
 import (
 	"bufio"
 	"cmp"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
@@ -209,36 +208,18 @@ func (x *Export) Write(w io.Writer) error {
 	case formatNPY:
 		return loaders.WriteNPY64(w, x.points.RawMatrix().Data, x.Columns)
 	case formatCSV:
-		return x.writeCSV(w)
+		name := func(node int) string { return x.names[node] }
+		return spreadsheet.WritePoints(w, x.points.RawMatrix().Data, x.Columns, name)
 	}
 	text := bufio.NewWriter(w)
 	fmt.Fprintln(text, x.Rows, x.Columns)
 	for node, word := range x.names {
-		fmt.Fprintln(text, strings.Join(x.cells(word, node), " "))
+		line := []byte(word)
+		for _, coordinate := range x.points.RawRowView(node) {
+			line = strconv.AppendFloat(append(line, ' '), coordinate, 'g', -1, 64)
+		}
+		// Flush repeats the first error of any write.
+		_, _ = text.Write(append(line, '\n'))
 	}
 	return text.Flush()
-}
-
-func (x *Export) writeCSV(w io.Writer) error {
-	headings := []string{"id"}
-	for axis := range x.Columns {
-		headings = append(headings, "x"+strconv.Itoa(axis+1))
-	}
-	table := csv.NewWriter(w)
-	// Error repeats the first error of any write.
-	_ = table.Write(headings)
-	for node, name := range x.names {
-		_ = table.Write(x.cells(spreadsheet.Guard(name), node))
-	}
-	table.Flush()
-	return table.Error()
-}
-
-// cells returns a name, and then the node's coordinates.
-func (x *Export) cells(name string, node int) []string {
-	cells := append(make([]string, 0, 1+x.Columns), name)
-	for _, coordinate := range x.points.RawRowView(node) {
-		cells = append(cells, strconv.FormatFloat(coordinate, 'g', -1, 64))
-	}
-	return cells
 }

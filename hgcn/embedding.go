@@ -5,9 +5,8 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strconv"
 
-	"github.com/hyptool/hyptool/internal/learning/classifier"
+	"github.com/hyptool/hyptool/internal/render/spreadsheet"
 	"github.com/hyptool/hyptool/loaders"
 )
 
@@ -65,17 +64,7 @@ func (p *Prediction) WriteEmbeddingNPY(w io.Writer) error {
 // WriteEmbeddingCSV writes the same values with the nodes' names, in the columns id, x1, x2, ….
 func (p *Prediction) WriteEmbeddingCSV(w io.Writer) error {
 	if p.Precise != nil {
-		return writePoints(w, p.Precise, p.Dim, p.name)
+		return spreadsheet.WritePoints(w, p.Precise, p.Dim, p.name)
 	}
-	return writePoints(w, p.Embedding, p.Dim, p.name)
-}
-
-func writePoints[F float32 | float64](w io.Writer, values []F, dim int, name func(node int) string) error {
-	headings := []string{"id"}
-	for i := range dim {
-		headings = append(headings, "x"+strconv.Itoa(i+1))
-	}
-	return classifier.WriteTable(w, headings, len(values)/dim, func(node int) ([]string, []F) {
-		return []string{name(node)}, values[node*dim:][:dim]
-	})
+	return spreadsheet.WritePoints(w, p.Embedding, p.Dim, p.name)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/learning/classifier"
+	"github.com/hyptool/hyptool/internal/render/spreadsheet"
 	"github.com/hyptool/hyptool/nn"
 )
 
@@ -151,7 +152,7 @@ func (p *Prediction) WriteCSV(w io.Writer) error {
 		return p.Answers.WriteCSV(w)
 	}
 	headings := []string{"id1", "id2", "probability"}
-	return classifier.WriteTable(w, headings, len(p.pairs), func(i int) ([]string, []float32) {
+	return spreadsheet.WriteTable(w, headings, len(p.pairs), func(i int) ([]string, []float32) {
 		u, v := int(p.pairs[i][0]), int(p.pairs[i][1])
 		return []string{p.name(u), p.name(v)}, p.Probabilities[i : i+1]
 	})
