@@ -19,9 +19,15 @@ type fileFormat struct {
 
 // formats has those with the clearest marks first.
 var formats = [...]fileFormat{
+	{name: "tntp", matches: isTNTP, read: readTNTP, extension: ".tntp"},
 	{name: "graphml", matches: isXML, read: readXML, extension: ".graphml"},
 	{name: "gexf", matches: isXML, read: readXML, extension: ".gexf"},
+	{name: "nexus", matches: isNEXUS, read: readNEXUS, extension: ".nex"},
+	{name: "newick", matches: isNewick, read: readNewick, extension: ".nwk"},
 	{name: "node-link", matches: IsJSON, read: readNodeLink, extension: ".json"},
+	{name: cytoscapeFormat, matches: IsJSON, read: readNodeLink, extension: ".cyjs"},
+	{name: "gdf", matches: isGDF, read: readGDF, extension: ".gdf"},
+	{name: "dl", matches: isDL, read: readDL, extension: ".dl"},
 	{name: "mtx", matches: isMatrixMarket, read: readMatrixMarket},
 	{name: "dot", matches: isDOT, read: readDOT, extension: ".dot"},
 	{name: "gml", matches: isGML, read: readGML, extension: ".gml"},
@@ -29,8 +35,11 @@ var formats = [...]fileFormat{
 	{name: "dimacs", matches: isDIMACS, read: readDIMACS, extension: ".gr"},
 	{name: "sparse6", matches: isSparse6, read: readGraph6, extension: ".s6"},
 	{name: "graph6", matches: isGraph6, read: readGraph6, extension: ".g6"},
+	{name: "tgf", matches: isTGF, read: readTGF, extension: ".tgf"},
+	{name: "lgl", matches: isLGL, read: readLGL, extension: ".lgl"},
 	{name: "metis", matches: isMETIS, read: readMETIS, extension: ".graph"},
 	{name: "adjlist", matches: isAdjacencyList, read: readAdjacencyList},
+	{name: "sif", matches: isSIF, read: readSIF, extension: ".sif"},
 }
 
 // FormatNames returns what Options.Format may be for a graph.

@@ -77,6 +77,9 @@ func (r *nodeLinkReader) readGraph() error {
 	if err := r.startGraph(r.line()); err != nil {
 		return err
 	}
+	if r.decoder.PeekKind() == '[' {
+		return r.readElements()
+	}
 	hasLinks := false
 	err := r.object(func(key string) error {
 		switch {
@@ -85,6 +88,9 @@ func (r *nodeLinkReader) readGraph() error {
 		case key == "links" || key == "edges":
 			hasLinks = true
 			return r.array(r.readLink)
+		case key == "elements" && r.nodes == nil && !hasLinks:
+			hasLinks = true
+			return r.readElements()
 		case key == "directed":
 			r.isDirected = r.isDirected || r.decoder.PeekKind() == 't' && !r.isSkipping
 		}
@@ -152,9 +158,18 @@ func (r *nodeLinkReader) readLink() error {
 		}
 		return err
 	})
-	if err != nil || r.isSkipping {
+	if err != nil {
 		return err
 	}
+	return r.addLink(number, found)
+}
+
+// addLink adds the edge between endNames.
+func (r *nodeLinkReader) addLink(number int, found attributes) error {
+	if r.isSkipping {
+		return nil
+	}
+	ends := r.endNames
 	for _, name := range ends {
 		if len(name) == 0 {
 			return problem.At(r.line(), lacksEnd)
@@ -181,6 +196,10 @@ func (r *nodeLinkReader) addNodes() error {
 		func(i int) (_, _ string) { return r.nodes[i].id, "" },
 		func(i int) (_, _ string) { return r.nodes[i].label, "" },
 		func(i int) (_, _ string) { return strconv.Itoa(i), cmp.Or(r.nodes[i].label, r.nodes[i].id) },
+	}
+	if r.format == cytoscapeFormat {
+		// Cytoscape's ids are serial numbers that its users never see.
+		ways[0] = func(i int) (_, _ string) { return r.nodes[i].id, r.nodes[i].label }
 	}
 	var stray table.Line
 	for _, way := range ways {

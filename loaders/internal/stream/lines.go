@@ -136,3 +136,18 @@ func EachLine(r io.Reader, take func(number int, words [][]byte) error) error {
 	}
 	return source.Err()
 }
+
+// EachFilledLine calls a function with every line that is not blank, trimmed. It is valid during the call.
+func EachFilledLine(r io.Reader, take func(number int, text []byte) error) error {
+	source := NewLines(r)
+	for text, ok := source.Next(); ok; text, ok = source.Next() {
+		text = bytes.Trim(text, " \t")
+		if len(text) == 0 {
+			continue
+		}
+		if err := take(source.Number, text); err != nil {
+			return err
+		}
+	}
+	return source.Err()
+}

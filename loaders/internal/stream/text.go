@@ -12,18 +12,31 @@ import (
 
 // Text is decoded content whose head can be looked at before it is read.
 type Text struct {
-	io.Reader
+	*unread
 	// Head is the opening, less any last line that runs on past it.
 	Head []byte
 	// IsWhole says that there is nothing after the head.
 	IsWhole bool
 }
 
+// unread is shared by the copies of a Text, so that one of them can look further ahead.
+type unread struct{ io.Reader }
+
 func (s Source) Text() (Text, error) {
 	const headBytes = 32 << 10
-	decoded := transform.NewReader(s.Bytes, unicode.BOMOverride(transform.Nop))
-	head, err := io.ReadAll(io.LimitReader(decoded, headBytes))
-	t := Text{Reader: io.MultiReader(bytes.NewReader(head), decoded), Head: head, IsWhole: len(head) < headBytes}
+	return (&unread{transform.NewReader(s.Bytes, unicode.BOMOverride(transform.Nop))}).look(headBytes)
+}
+
+// WithHeadOf returns a text that has not been read yet, with a longer head. Reading it will meet any error again.
+func (t Text) WithHeadOf(headBytes int) Text {
+	longer, _ := t.look(headBytes)
+	return longer
+}
+
+func (u *unread) look(headBytes int) (Text, error) {
+	head, err := io.ReadAll(io.LimitReader(u.Reader, int64(headBytes)))
+	u.Reader = io.MultiReader(bytes.NewReader(head), u.Reader)
+	t := Text{unread: u, Head: head, IsWhole: len(head) < headBytes}
 	if end := bytes.LastIndexAny(head, "\r\n"); !t.IsWhole && end > headBytes/2 {
 		t.Head = head[:end]
 	}
