@@ -85,6 +85,9 @@ func readGraphText(c *collector) error {
 	if err != nil {
 		return err
 	}
+	if err := refuseMatrices(c.Source, t); err != nil {
+		return err
+	}
 	format, err := chooseFormat(c.Source, t)
 	if err != nil {
 		return err

@@ -14,7 +14,8 @@ import (
 // NodeComment starts the comments in which our own Matrix Market files keep names.
 const NodeComment = "% node "
 
-func matrixMarketBanner(t stream.Text) string {
+// MatrixMarketBanner returns the banner in lower case, or "" if there is none.
+func MatrixMarketBanner(t stream.Text) string {
 	for mark, comment := range t.LeadingComments {
 		if mark == '%' && stream.HasPrefixFold(comment, "MatrixMarket") {
 			return strings.ToLower(string(comment))
@@ -23,7 +24,7 @@ func matrixMarketBanner(t stream.Text) string {
 	return ""
 }
 
-func isMatrixMarket(_ stream.Source, t stream.Text) bool { return matrixMarketBanner(t) != "" }
+func isMatrixMarket(_ stream.Source, t stream.Text) bool { return MatrixMarketBanner(t) != "" }
 
 type matrixMarketReader struct {
 	*collector
@@ -39,7 +40,7 @@ type matrixMarketReader struct {
 }
 
 func readMatrixMarket(c *collector, t stream.Text) error {
-	r := &matrixMarketReader{collector: c, banner: matrixMarketBanner(t)}
+	r := &matrixMarketReader{collector: c, banner: MatrixMarketBanner(t)}
 	c.isBipartite = c.Options.Bipartite
 	c.isMirrored = true
 	if r.says("complex") && c.Options.Weighted {
@@ -179,6 +180,7 @@ func (r *matrixMarketReader) takeSize(line int, words [][]byte) (isEntry bool, e
 	if r.size.counts[0] != r.size.counts[1] && !r.isBipartite {
 		return false, problem.At(r.size.line, "a matrix of %d by %d is no adjacency matrix: "+
 			"give Options.Bipartite if its rows and columns are two kinds of node, "+
+			"Options.As=points if each row is a point, "+
 			"or Options.Format=edgelist if the size line was removed", r.size.counts[0], r.size.counts[1])
 	}
 	return isEntry, r.declare(r.size.numbering)

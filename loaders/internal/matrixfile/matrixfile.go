@@ -6,8 +6,10 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/hyptool/hyptool/loaders/internal/phylip"
 	"github.com/hyptool/hyptool/loaders/internal/problem"
 	"github.com/hyptool/hyptool/loaders/internal/stream"
+	"github.com/hyptool/hyptool/loaders/internal/word2vec"
 )
 
 // Matrix has the exported fields of loaders.Matrix, which documents them.
@@ -29,7 +31,11 @@ type fileFormat struct {
 }
 
 // formats has those with the clearest marks first.
-var formats = []fileFormat{}
+var formats = []fileFormat{
+	{name: "mtx", matches: isMatrixMarket, read: readMatrixMarket},
+	{name: "word2vec", matches: word2vec.Matches, read: readWord2vec},
+	{name: "phylip", matches: phylip.Matches, read: readPHYLIP},
+}
 
 // FormatNames returns the names of the formats other than tables and NumPy's arrays.
 func FormatNames() (names []string) {
@@ -47,6 +53,9 @@ func (m *Matrix) readText(s *stream.Source) error {
 	for _, format := range formats {
 		if format.name == s.Options.Format || s.Options.Format == "" && format.matches(*s, t) {
 			m.Format = format.name
+			if len(s.Options.Columns) > 0 {
+				return problem.At(0, "every column of the format %s is read: drop Options.Columns", format.name)
+			}
 			return format.read(m, s, t)
 		}
 	}

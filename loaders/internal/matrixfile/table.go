@@ -74,9 +74,9 @@ func (m *Matrix) openGrid(s *stream.Source, t stream.Text) (*table.Grid, error) 
 		return nil, err
 	}
 	// Rows of whole numbers can pass for either of these.
-	if format != "" && (s.Options.Format != "" || !lists.IsAmong(format, "metis", "adjlist")) {
-		return nil, problem.At(0, "this is a format of graphs: drop Options.As=%s, or give a table of numbers",
-			s.Options.As)
+	if format != "" && (s.Options.Format != "" || !lists.IsAmong(format, "metis", "adjlist", "sif")) {
+		return nil, problem.At(0, "of the format %s only graphs are read: drop Options.As=%s, or give a table of numbers",
+			format, s.Options.As)
 	}
 	// The quotes among the words of an embedding do not pair up. NumPy breaks a vector over lines, in quotes that do.
 	opened := &table.Table{OnlyLines: !table.HasBracketedVector(t.Head), TakesVectors: s.Options.As == "points"}
