@@ -1,4 +1,4 @@
-// Package arrays reads the dense and sparse arrays of NumPy's .npy and .npz files, and writes .npy.
+// Package arrays reads the dense and sparse arrays of .npy, .npz and safetensors files, and writes .npy.
 package arrays
 
 import (
@@ -38,13 +38,19 @@ func Explain(err error) error {
 }
 
 func (a *File) Format() string {
-	if a.NPZ == nil {
-		return "npy"
+	switch {
+	case a.Tensors != nil:
+		return "safetensors"
+	case a.NPZ != nil:
+		return "npz"
 	}
-	return "npz"
+	return "npy"
 }
 
 func (a *File) names() (names []string) {
+	if a.Tensors != nil {
+		return a.tensorNames()
+	}
 	if a.NPZ != nil {
 		for _, file := range a.NPZ.File {
 			names = append(names, strings.TrimSuffix(file.Name, ".npy"))
@@ -68,19 +74,26 @@ func (a *File) Unopened() []string {
 	return slices.DeleteFunc(a.names(), func(name string) bool { return slices.Contains(a.opened, name) })
 }
 
+func (a *File) lacks(name string) error {
+	return problem.At(0, "there is no array %.60q, only %.40q: name one with Options.Select",
+		name, problem.Few(a.names()))
+}
+
 func (a *File) Open(name string) (Array, error) {
+	if a.Tensors != nil {
+		return a.openTensor(name)
+	}
 	var r io.Reader = a.Bytes
 	size := int64(math.MaxInt64)
 	if a.NPZ != nil {
 		position := slices.Index(a.names(), name)
 		if position < 0 {
-			return Array{}, problem.At(0, "there is no array %.60q, only %.40q: name one with Options.Select",
-				name, problem.Few(a.names()))
+			return Array{}, a.lacks(name)
 		}
 		a.opened = append(a.opened, name)
-		member, err := a.NPZ.File[position].Open()
+		member, err := stream.OpenMember(a.NPZ.File[position])
 		if err != nil {
-			return Array{}, problem.Damaged(err)
+			return Array{}, err
 		}
 		// The expansion is not limited: a sparse graph's matrix packs a thousandfold,
 		// and the header bounds its size.
@@ -161,7 +174,7 @@ func (a *File) EachCell(opened Array, take func(row, column int, value float64) 
 // one that is preferred, or the only one.
 func (a *File) OpenTable(preferred string) (opened Array, name string, err error) {
 	_, name = a.Options.Selection()
-	if name == "" && a.NPZ != nil {
+	if name == "" && a.HoldsNamedArrays() {
 		name, err = a.findTable(preferred)
 		if err != nil {
 			return Array{}, "", err
@@ -216,7 +229,7 @@ func (a *File) OpenOneOf(wanted ...string) (Array, error) {
 	name := a.FirstOf(wanted...)
 	if names := a.names(); len(names) == 1 {
 		name = names[0]
-	} else if name == "" && a.NPZ != nil {
+	} else if name == "" && a.HoldsNamedArrays() {
 		return Array{}, problem.At(0, "the file holds the arrays %.40q: name the one to read %q, or save it alone",
 			problem.Few(names), wanted[0])
 	}

@@ -2,6 +2,7 @@ package graphfile
 
 import (
 	"bytes"
+	"cmp"
 	"strconv"
 
 	"github.com/hyptool/hyptool/csr"
@@ -274,7 +275,7 @@ func (c *collector) build() (*Loaded, error) {
 	for _, step := range append(c.lastSteps, c.showLabels) {
 		g = step(g)
 	}
-	return &Loaded{Graph: g, Format: c.format, Notices: c.Notices}, nil
+	return &Loaded{Graph: g, Format: cmp.Or(c.Container, c.format), Notices: c.Notices}, nil
 }
 
 func (c *collector) noticeDrops(g *csr.Graph) {

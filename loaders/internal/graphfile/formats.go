@@ -2,6 +2,7 @@ package graphfile
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/hyptool/hyptool/loaders/internal/problem"
 	"github.com/hyptool/hyptool/loaders/internal/stream"
@@ -45,6 +46,7 @@ var formats = [...]fileFormat{
 // FormatNames returns what Options.Format may be for a graph.
 func FormatNames() []string {
 	names := []string{"edgelist", "snap", "konect", "text", "tsv", "csv", "csv-matrix", "npy", "npz"}
+	names = append(append(names, "safetensors"), stream.Containers...)
 	for _, format := range formats {
 		names = append(names, format.name)
 	}
@@ -66,7 +68,10 @@ func chooseFormat(s stream.Source, t stream.Text) (*fileFormat, error) {
 	if name == "npy" || name == "npz" {
 		return nil, problem.At(0, "this is no NumPy file: drop Options.Format=%s", name)
 	}
-	if name == "" && isOwnEdgeList(t) {
+	if name == "safetensors" || slices.Contains(stream.Containers, name) {
+		return nil, problem.At(0, "this is no %s file: drop Options.Format=%[1]s", name)
+	}
+	if name == "" && (s.Container != "" || isOwnEdgeList(t)) {
 		return nil, nil
 	}
 	if err := stream.RefuseForeignText(t); err != nil && name == "" {

@@ -2,6 +2,7 @@
 package matrixfile
 
 import (
+	"cmp"
 	"strconv"
 
 	"gonum.org/v1/gonum/mat"
@@ -89,6 +90,7 @@ func readValues(s stream.Source) (*Matrix, error) {
 			m.Names[i] = strconv.Itoa(i)
 		}
 	}
+	m.Format = cmp.Or(s.Container, m.Format)
 	m.Notices = s.Notices
 	return m, nil
 }

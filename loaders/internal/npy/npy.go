@@ -46,6 +46,8 @@ type Array struct {
 	Kind byte
 	// ItemBytes is the size of an element.
 	ItemBytes int
+	// IsBrainFloat is for the caller to set, if floats of 2 bytes are the upper halves of float32.
+	IsBrainFloat bool
 
 	r           io.Reader
 	isBigEndian bool
@@ -190,7 +192,11 @@ func Read[T float64 | int64](a *Array, values []T) error {
 				slices.Reverse(item)
 			}
 		}
-		if a.Kind == 'f' {
+		if a.IsBrainFloat {
+			for i := range piece {
+				piece[i] = T(math.Float32frombits(uint32(binary.LittleEndian.Uint16(raw[2*i:])) << 16))
+			}
+		} else if a.Kind == 'f' {
 			decodeFloats(piece, raw, size)
 		} else if !decodeIntegers(piece, raw, size, a.Kind == 'i') {
 			return FormatError("the array holds an integer of 2⁶³ or more: save smaller numbers")
@@ -203,7 +209,7 @@ func decodeFloats[T float64 | int64](values []T, raw []byte, size int) {
 	for i := range values {
 		switch size {
 		case 2:
-			values[i] = T(halfToFloat(binary.LittleEndian.Uint16(raw[2*i:])))
+			values[i] = T(HalfToFloat(binary.LittleEndian.Uint16(raw[2*i:])))
 		case 4:
 			values[i] = T(math.Float32frombits(binary.LittleEndian.Uint32(raw[4*i:])))
 		default:
@@ -227,8 +233,8 @@ func decodeIntegers[T float64 | int64](values []T, raw []byte, size int, isSigne
 	return true
 }
 
-// halfToFloat widens IEEE 754 binary16: a sign, 5 bits of exponent and 10 of fraction.
-func halfToFloat(bits uint16) float64 {
+// HalfToFloat widens IEEE 754 binary16: a sign, 5 bits of exponent and 10 of fraction.
+func HalfToFloat(bits uint16) float64 {
 	sign := uint64(bits>>15) << 63
 	rest := uint64(bits & 0x7fff)
 	switch rest >> 10 {

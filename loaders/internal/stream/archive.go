@@ -4,7 +4,9 @@ import (
 	"archive/tar"
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"path"
 	"slices"
@@ -112,6 +114,9 @@ func readZip[T any](s Source, read ContentReader[T]) (*T, error) {
 	if err != nil {
 		return nil, err
 	}
+	if slices.ContainsFunc(archive.File, func(file *zip.File) bool { return file.Name == "xl/workbook.xml" }) {
+		return readWorkbook(s, archive, read)
+	}
 	var (
 		choice   choice
 		chosen   *zip.File
@@ -120,7 +125,7 @@ func readZip[T any](s Source, read ContentReader[T]) (*T, error) {
 	_, choice.selected = s.Options.Selection()
 	for _, file := range archive.File {
 		if lists.IsAmong(path.Base(file.Name), "[Content_Types].xml", "mimetype") {
-			return nil, problem.At(0, "this is a spreadsheet or another office document: save the sheet as CSV")
+			return nil, problem.At(0, "this is an office document other than .xlsx: save the sheet as .xlsx or CSV")
 		}
 		if path.Base(file.Name) == "data.pkl" {
 			return nil, problem.At(0, "this is a PyTorch file, and pickles are never loaded: "+
@@ -142,35 +147,69 @@ func readZip[T any](s Source, read ContentReader[T]) (*T, error) {
 	if err := choice.err(); err != nil {
 		return nil, err
 	}
-	member, err := chosen.Open()
+	member, err := OpenMember(chosen)
 	if err != nil {
-		return nil, problem.Damaged(err)
+		return nil, err
 	}
 	s.Folder = archive
 	return ReadMember(s, chosen.Name, member, read)
 }
 
-// openZip holds a stream in memory, since a zip file's index is at its end.
-func openZip(s Source) (*zip.Reader, error) {
-	whole := s.Whole
-	if whole == nil {
-		var held bytes.Buffer
-		for more := true; more; {
-			_, err := io.CopyN(&held, s.Bytes, 1<<20)
-			more = err == nil
-			if more {
-				err = CheckMemory(4 * int64(held.Len()))
-			}
-			if err != nil && !errors.Is(err, io.EOF) {
-				return nil, err
-			}
+// randomAccess holds a stream in memory, for the formats whose index says where to read.
+func (s Source) randomAccess() (*io.SectionReader, error) {
+	if s.Whole != nil {
+		s.Meter.packed.Store(s.Whole.Size())
+		return s.Whole, nil
+	}
+	var held bytes.Buffer
+	for {
+		_, err := io.CopyN(&held, s.Bytes, 1<<20)
+		if errors.Is(err, io.EOF) {
+			return io.NewSectionReader(bytes.NewReader(held.Bytes()), 0, int64(held.Len())), nil
 		}
-		whole = io.NewSectionReader(bytes.NewReader(held.Bytes()), 0, int64(held.Len()))
+		if err := cmp.Or(err, CheckMemory(4*int64(held.Len()))); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func openZip(s Source) (*zip.Reader, error) {
+	whole, err := s.randomAccess()
+	if err != nil {
+		return nil, err
 	}
 	// The members are counted as they are read.
 	s.Meter.packed.Store(0)
 	archive, err := zip.NewReader(meteredAt{whole, s.Meter}, whole.Size())
-	return archive, problem.Damaged(err)
+	if err != nil {
+		return nil, problem.Damaged(err)
+	}
+	for _, packing := range compressions {
+		if packing.zipMethod == 0 {
+			continue
+		}
+		archive.RegisterDecompressor(packing.zipMethod, func(r io.Reader) io.ReadCloser {
+			// These fail only when they are read.
+			content, _ := packing.open(r)
+			return content
+		})
+	}
+	return archive, nil
+}
+
+// OpenMember tells a member that is packed in a way that we do not read from one that is damaged.
+func OpenMember(file *zip.File) (io.ReadCloser, error) {
+	const encryptedFlag = 1
+	if file.Flags&encryptedFlag != 0 {
+		return nil, problem.At(0, "%.200q in the archive has a password: unpack it first", file.Name)
+	}
+	member, err := file.Open()
+	if errors.Is(err, zip.ErrAlgorithm) {
+		method := map[uint16]string{9: "Deflate64", 14: "LZMA", 98: "PPMd"}[file.Method]
+		return nil, problem.At(0, "%.200q in the archive is packed with %s, which is not read: unpack it first",
+			file.Name, cmp.Or(method, fmt.Sprint("method ", file.Method)))
+	}
+	return member, problem.Damaged(err)
 }
 
 // This file knows the habits of the collections that publish edge lists.

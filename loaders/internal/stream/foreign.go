@@ -9,12 +9,12 @@ import (
 // foreignBytes are the magic numbers of files that are often taken for data, or
 // that hold it in a way that we do not read.
 var foreignBytes = [...]struct{ magic, problem string }{
-	{"\xfd7zXZ\x00", "xz data: unpack it first, as in xz -dc FILE | hyptool delta -"},
-	{"\x28\xb5\x2f\xfd", "Zstandard data: unpack it first, as in zstd -dc FILE | hyptool delta -"},
+	{"\x04\x22\x4d\x18", "LZ4 data: unpack it first, as in lz4 -dc FILE | hyptool delta -"},
+	{"\x5d\x00\x00", "LZMA data: unpack it first, as in xz -dc FILE | hyptool delta -"},
 	{"7z\xbc\xaf\x27\x1c", "a 7-Zip archive: unpack it first"},
 	{"Rar!\x1a\x07", "a RAR archive: unpack it first"},
-	{"\xd0\xcf\x11\xe0", "a spreadsheet or another office document: save the sheet as CSV"},
-	{"PAR1\x15", "a Parquet file: save the table as CSV"},
+	{"\xd0\xcf\x11\xe0", "an office document that is old or has a password, such as .xls: save it as .xlsx or CSV"},
+	{"ARROW1\x00", "an Arrow or Feather file: save the table as Parquet or CSV"},
 	{"\x89HDF\r\n", "an HDF5 file: save the array with numpy.save"},
 	{"MATLAB 5.0 MAT", matlab},
 	{"MATLAB 7.3 MAT", matlab},

@@ -46,6 +46,11 @@ func CheckMemory(bytes int64) error {
 		humanize.IBytes(uint64(bytes)), humanize.IBytes(uint64(MemoryLimit())))
 }
 
+func lineTooLong(line int) error {
+	return problem.At(line, "the line is longer than the limit of %d MiB: check that this is the right file",
+		maxLineBytes>>20)
+}
+
 func TooDeep(line int) error {
 	return problem.At(line, "the nesting is deeper than the limit of %d levels: check that this is the right file",
 		MaxNesting)

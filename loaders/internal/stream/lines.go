@@ -111,8 +111,7 @@ func (l *Lines) NextPlainPair(separator byte) (from, to []byte) {
 func (l *Lines) Err() error {
 	switch err := l.scanner.Err(); {
 	case errors.Is(err, bufio.ErrTooLong):
-		return problem.At(l.Number+1, "the line is longer than the limit of %d MiB: check that this is the right file",
-			maxLineBytes>>20)
+		return lineTooLong(l.Number + 1)
 	case l.hasNUL:
 		return problem.At(l.Number+1, "this is not text: check that it is the right file, or save it in UTF-8")
 	case err != nil:

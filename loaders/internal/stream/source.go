@@ -32,8 +32,12 @@ type Source struct {
 	// Whole is set if the bytes are just those of a regular file.
 	Whole *io.SectionReader
 	// NPZ stands in for bytes in a .npz file.
-	NPZ    *zip.Reader
-	layers int
+	NPZ *zip.Reader
+	// Tensors does so in a safetensors file.
+	Tensors *Tensors
+	// Container is one of Containers if the bytes are CSV that was made of its table.
+	Container string
+	layers    int
 	problem.Notices
 }
 
@@ -77,6 +81,14 @@ func unpack[T any](s Source, r io.Reader, read ContentReader[T]) (*T, error) {
 		return nil, problem.At(0, "the data is packed more than %d times over, which is the limit: unpack it first",
 			maxLayers)
 	}
+	// The length with which this starts can equal a short magic number.
+	if isSafetensors(s) {
+		s.Tensors, err = openTensors(s)
+		if err != nil {
+			return nil, err
+		}
+		return read(s)
+	}
 	for _, packing := range compressions {
 		if packing.matches(s) {
 			return decompress(s, packing, read)
@@ -87,6 +99,8 @@ func unpack[T any](s Source, r io.Reader, read ContentReader[T]) (*T, error) {
 		return readZip(s, read)
 	case s.HasAt(257, "ustar\x00") || s.HasAt(257, "ustar  \x00"):
 		return readTar(s, read)
+	case isParquet(s):
+		return readParquet(s, read)
 	}
 	if err := s.refuseForeignBytes(); err != nil {
 		return nil, err
@@ -118,7 +132,9 @@ func (s Source) HasAt(offset int, magic string) bool {
 	return len(s.start) >= offset && bytes.HasPrefix(s.start[offset:], []byte(magic))
 }
 
-func (s Source) HoldsArrays() bool { return s.NPZ != nil || s.HasAt(0, npy.Magic) }
+func (s Source) HoldsArrays() bool { return s.HoldsNamedArrays() || s.HasAt(0, npy.Magic) }
+
+func (s Source) HoldsNamedArrays() bool { return s.NPZ != nil || s.Tensors != nil }
 
 // PlainName is a file's own name in lower case, less the endings of compression.
 func PlainName(name string) string {
