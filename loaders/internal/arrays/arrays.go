@@ -80,6 +80,7 @@ func (a *File) lacks(name string) error {
 }
 
 func (a *File) Open(name string) (Array, error) {
+	a.opened = append(a.opened, name)
 	if a.Tensors != nil {
 		return a.openTensor(name)
 	}
@@ -90,7 +91,6 @@ func (a *File) Open(name string) (Array, error) {
 		if position < 0 {
 			return Array{}, a.lacks(name)
 		}
-		a.opened = append(a.opened, name)
 		member, err := stream.OpenMember(a.NPZ.File[position])
 		if err != nil {
 			return Array{}, err

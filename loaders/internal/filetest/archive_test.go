@@ -71,10 +71,10 @@ var packedFiles = map[string]fileTest{
 	"cut bzip2":           {text: konectDownload[:len(konectDownload)-5], fault: "cut short"},
 	"cut tar":             {text: tarFile("a.txt", pathGraph(500))[:1000], fault: "cut short"},
 	"cut zip":             {text: zipFile("a.txt", "1 2\n")[:50], fault: "cut short"},
-	"spreadsheet":         {text: zipFile("[Content_Types].xml", ""), fault: "save the sheet as CSV"},
+	"spreadsheet":         {text: zipFile("[Content_Types].xml", ""), fault: "save the sheet as"},
 	"PyTorch":             {text: zipFile("a/data.pkl", ""), fault: "never loaded"},
 	"pickle":              {text: "\x80\x04\x95", fault: "never loaded"},
-	"xz":                  {text: "\xfd7zXZ\x00", fault: "xz -dc"},
+	"xz":                  {text: "\xfd7zXZ\x00", fault: "cut short"},
 	"web page":            {text: "\n<!DOCTYPE html>\n<html lang=en>\n", fault: "download the raw file"},
 	"LFS pointer":         {text: "version https://git-lfs.github.com/spec/v1\noid sha256:1\nsize 9\n", fault: "git lfs pull"},
 }

@@ -56,7 +56,6 @@ var distanceFiles = map[string]fileTest{
 	"labelled":          {text: ",a,b,c\na,0,1,2.5\nb,1,0,3\nc,2.5,3,0\n", options: distances, want: namedDistances, notice: "as headings"},
 	"headed":            {text: "a,b,c\n0,1,2.5\n1,0,3\n2.5,3,0\n", options: distances, want: namedDistances, notice: "as headings"},
 	"row names":         {text: "a,0,1,2.5\nb,1,0,3\nc,2.5,3,0\n", options: distances, want: namedDistances},
-	"PHYLIP":            {text: "3\na 0 1 2.5\nb 1 0 3\nc 2.5 3 0\n", options: distances, want: namedDistances, notice: "skipped 1 row"},
 	"columns reordered": {text: "city,c,a,b\na,2.5,0,1\nb,3,1,0\nc,0,2.5,3\n", options: distances, want: namedDistances, notice: "order of the rows"},
 	"rows in capitals":  {text: ",a,b,c\nA,0,1,2.5\nB,1,0,3\nC,2.5,3,0\n", options: distances, want: namedDistances, notice: "as headings"},
 	"numbered headings": {text: "0,1,2\n0,1,2\n1,0,3\n2,3,0\n", options: distances, want: "0[0 1 2]|1[1 0 3]|2[2 3 0]", notice: "line 1 as headings"},

@@ -18,13 +18,8 @@ const savedFiles = "../../../testdata/saved-files"
 
 // notYetRead has the numbers of the saved files whose kinds are not read yet.
 var notYetRead = []string{
-	"06", "07", "08", "21", "23", "24", "26",
 
-	"17", "18", "34",
-
-	"27", "28", "29", "30", "31", "32", "33",
-
-	"36",
+	"32",
 }
 
 // measureSaved reads a file as the command would with those flags, and finds its δ.

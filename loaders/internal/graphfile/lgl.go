@@ -27,6 +27,8 @@ type lglSigns struct {
 	// These count rows: without a weight, with a weight that can be no node's number, with a name
 	// that is in its block already, and with a name that is a number where its block's is not, or the reverse.
 	lone, fractions, repeats, unlike int
+	// separated counts the rows whose name has what separates the fields of a table.
+	separated int
 	// isLinked says that a neighbour has a block of its own.
 	isLinked bool
 }
@@ -68,6 +70,9 @@ func findLGLSigns(t stream.Text) (signs lglSigns, isValid bool) {
 		if table.IsNumber(words[0]) != table.IsNumber(node) {
 			signs.unlike++
 		}
+		if bytes.ContainsAny(words[0], ",;|") {
+			signs.separated++
+		}
 		inBlock[name] = true
 		neighbours = append(neighbours, name)
 	}
@@ -88,7 +93,8 @@ func isLGL(s stream.Source, t stream.Text) bool {
 	}
 	signs, isValid := findLGLSigns(t)
 	isPossible := signs.blocks > 2 && signs.hasFewRepeats() && signs.unlike == 0
-	return isValid && (s.HasExtension(".lgl") || signs.isSure() || isPossible)
+	isTable := 2*signs.separated > signs.rows && !signs.isLinked
+	return isValid && (s.HasExtension(".lgl") || !isTable && (signs.isSure() || isPossible))
 }
 
 func readLGL(c *collector, t stream.Text) error {

@@ -60,6 +60,11 @@ func isSIF(s stream.Source, t stream.Text) bool {
 		if len(fields) < 2 {
 			continue
 		}
+		// Headings and empty cells are signs of a table, whose further columns are no targets.
+		isHeaded := rows == 0 && isSIFHeading(fields)
+		if isHeaded && len(fields) > 3 || !isNamed && (isHeaded || bytes.Contains(line, []byte("\t\t"))) {
+			return false
+		}
 		isRagged = isRagged || rows > 0 && len(fields) != width
 		rows++
 		width = len(fields)
@@ -81,7 +86,7 @@ func isSIF(s stream.Source, t stream.Text) bool {
 	case slices.ContainsFunc(names, isNode):
 		return false
 	case lists.InAll(names, isUsual):
-		return true
+		return isRagged || width == 3 || rows < table.TooManyForChance
 	}
 	// A relation serves several rows, and nodes are found at both ends.
 	isLinked := slices.ContainsFunc(slices.Collect(maps.Keys(sources)), func(name string) bool { return targets[name] })

@@ -33,7 +33,7 @@ func (r *nodeReader) readBundle(s stream.Source) (b *bundle, err error) {
 		return &bundle{Edges: &graphfile.Edges{Loaded: *loaded}}, nil
 	}
 	b.Edges, err = graphfile.ReadEdges(s)
-	if err != nil || s.NPZ == nil {
+	if err != nil || !s.HoldsNamedArrays() {
 		return b, err
 	}
 	s.Notices = nil

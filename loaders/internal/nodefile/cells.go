@@ -94,7 +94,7 @@ func readChosenCellArray(a *arrays.File, kind cellColumn, chosen string) ([]stri
 }
 
 func noSuchLabelArray(a *arrays.File, chosen string) error {
-	if a.NPZ == nil {
+	if !a.HoldsNamedArrays() {
 		return problem.At(0, "a .npy file is read whole, as one column of labels: drop NodeOptions.LabelColumn")
 	}
 	return problem.At(0, "there is no array %.60q of labels: give NodeOptions.LabelColumn one of %.40q, or drop it",

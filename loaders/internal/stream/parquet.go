@@ -58,7 +58,7 @@ func openParquet(s Source) (t *parquetTable, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := checkParquet(s, whole); err != nil {
+	if err := checkParquetFooter(whole); err != nil {
 		return nil, err
 	}
 	// Every column has a buffer of its own, and there may be thousands.
@@ -82,7 +82,7 @@ func openParquet(s Source) (t *parquetTable, err error) {
 		return nil, problem.At(0, "the table has no columns: check that this is the right file")
 	}
 	t.moveIndex(file, s.Options.As == "points" || s.Options.As == "distances")
-	return t, nil
+	return t, checkParquetPages(s, whole, file.Metadata().RowGroups, t.columns)
 }
 
 // addColumns names the fields of a struct as "struct.field".

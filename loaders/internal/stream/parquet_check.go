@@ -7,10 +7,13 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"math"
+	"math/bits"
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/snappy"
 	"github.com/klauspost/compress/zstd"
+	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 	"github.com/pierrec/lz4/v4"
@@ -81,7 +84,7 @@ func readParquetFooter(whole *io.SectionReader) (footer format.FileMetaData, err
 	return footer, err
 }
 
-func checkParquet(s Source, whole *io.SectionReader) error {
+func checkParquetFooter(whole *io.SectionReader) error {
 	footer, err := readParquetFooter(whole)
 	if err != nil {
 		return err
@@ -94,14 +97,19 @@ func checkParquet(s Source, whole *io.SectionReader) error {
 			return errParquetSize
 		}
 	}
-	c := pageChecker{meter: &Meter{Ctx: s.Meter.Ctx}}
+	return nil
+}
+
+func checkParquetPages(s Source, whole *io.SectionReader, groups []format.RowGroup, columns []*parquetColumn) error {
+	c := pageChecker{meter: &Meter{Ctx: s.Meter.Ctx}, zstd: newZstdDecoder(nil)}
 	c.meter.packed.Store(whole.Size())
-	defer c.close()
-	for _, group := range footer.RowGroups {
+	defer c.zstd.Close()
+	for _, group := range groups {
 		// A page of each column is open at a time.
 		c.held = 0
-		for _, chunk := range group.Columns {
-			if err := c.checkChunk(whole, chunk.MetaData); err != nil {
+		for _, column := range columns {
+			c.leaf = column.leaf
+			if err := c.checkChunk(whole, group.Columns[c.leaf.Index()].MetaData); err != nil {
 				return err
 			}
 		}
@@ -113,12 +121,7 @@ type pageChecker struct {
 	meter *Meter
 	held  int64
 	zstd  *zstd.Decoder
-}
-
-func (c *pageChecker) close() {
-	if c.zstd != nil {
-		c.zstd.Close()
-	}
+	leaf  *parquet.Column
 }
 
 func (c *pageChecker) checkChunk(whole *io.SectionReader, chunk format.ColumnMetaData) error {
@@ -153,49 +156,109 @@ func (c *pageChecker) checkChunk(whole *io.SectionReader, chunk format.ColumnMet
 	return err
 }
 
-// checkPage wants a page to unpack to no more than it says.
+// checkPage wants a page to unpack to no more bytes and values than it says. A length that
+// points outside the page makes this panic, which the caller reports as damage.
 func (c *pageChecker) checkPage(codec format.CompressionCodec, header format.PageHeader, page []byte) error {
-	size := int(header.UncompressedPageSize)
-	if second := header.DataPageHeaderV2; second.Valid {
-		// In this version, the levels come first and are never compressed.
-		page = page[second.V.RepetitionLevelsByteLength+second.V.DefinitionLevelsByteLength:]
-		if second.V.IsCompressed.Valid && !second.V.IsCompressed.V {
-			return nil
+	values, encoding := header.DataPageHeader.V.NumValues, header.DataPageHeader.V.Encoding
+	var levels [2][]byte
+	if second := header.DataPageHeaderV2.V; header.Type == format.DataPageV2 {
+		// In this version the levels come first, and are never compressed.
+		values, encoding = second.NumValues, second.Encoding
+		for i, size := range [2]int32{second.RepetitionLevelsByteLength, second.DefinitionLevelsByteLength} {
+			levels[i], page = page[:size], page[size:]
+		}
+		if second.IsCompressed.Valid && !second.IsCompressed.V {
+			codec = format.Uncompressed
 		}
 	}
-	found, err := c.unpackedSize(codec, page, size)
-	if err == nil && found > size {
+	page, err := c.unpack(codec, page, int(header.UncompressedPageSize))
+	if err != nil || header.Type == format.DictionaryPage {
+		return err
+	}
+	for i, highest := range [2]int{c.leaf.MaxRepetitionLevel(), c.leaf.MaxDefinitionLevel()} {
+		if highest > 0 && header.Type == format.DataPage {
+			end := 4 + binary.LittleEndian.Uint32(page)
+			levels[i], page = page[4:end], page[end:]
+		}
+		if !runsFit(levels[i], bits.Len(uint(highest)), values) {
+			return errParquetSize
+		}
+	}
+	if len(page) > 0 && !valuesFit(page, encoding, values) {
 		return errParquetSize
 	}
-	return err
+	return nil
 }
 
-// unpackedSize stops counting past the limit.
-func (c *pageChecker) unpackedSize(codec format.CompressionCodec, page []byte, limit int) (size int, err error) {
+// valuesFit looks at the encodings in which a few bytes can stand for any number of values.
+func valuesFit(data []byte, encoding format.Encoding, values int32) bool {
+	switch encoding {
+	case format.RLEDictionary, format.PlainDictionary:
+		return runsFit(data[1:], int(data[0]), values)
+	case format.RLE:
+		return runsFit(data[4:], 1, values)
+	case format.DeltaBinaryPacked, format.DeltaLengthByteArray, format.DeltaByteArray:
+		// The count of values comes after two sizes of blocks.
+		var count uint64
+		for r, i := bytes.NewReader(data), 0; i < 3; i++ {
+			count, _ = binary.ReadUvarint(r)
+		}
+		return count <= uint64(values)
+	}
+	return true
+}
+
+// runsFit counts the values of Parquet's runs, each of which repeats one value or packs groups of eight.
+func runsFit(data []byte, bitWidth int, values int32) bool {
+	// DuckDB pads the last run to 256 values.
+	const padding = 1 << 10
+	for left := int(values) + padding; len(data) > 0; {
+		head, size := binary.Uvarint(data)
+		count := int(min(head>>1, math.MaxInt32))
+		runBytes := (bitWidth + 7) / 8
+		if head&1 == 1 {
+			runBytes = count * bitWidth
+			count *= 8
+		}
+		left -= count
+		if size <= 0 || left < 0 {
+			return false
+		}
+		data = data[min(size+runBytes, len(data)):]
+	}
+	return true
+}
+
+func (c *pageChecker) unpack(codec format.CompressionCodec, page []byte, limit int) (_ []byte, err error) {
 	var content io.Reader
 	switch {
 	case codec == format.Uncompressed || len(page) == 0:
-		return 0, nil
+		return page, nil
 	case codec == format.Snappy:
-		return snappy.DecodedLen(page)
+		if size, _ := snappy.DecodedLen(page); size > limit {
+			return nil, errParquetSize
+		}
+		return snappy.Decode(nil, page)
 	case codec == format.Lz4Raw:
-		return lz4.UncompressBlock(page, make([]byte, limit))
+		unpacked := make([]byte, limit)
+		size, err := lz4.UncompressBlock(page, unpacked)
+		return unpacked[:size], err
 	case codec == format.Gzip:
 		content, err = gzip.NewReader(bytes.NewReader(page))
 	case codec == format.Brotli:
 		content = brotli.NewReader(bytes.NewReader(page))
 	case codec == format.Zstd:
-		if c.zstd == nil {
-			c.zstd = newZstdDecoder(nil)
-		}
-		content = c.zstd
+		content = windowed{io.NopCloser(c.zstd)}
 		err = c.zstd.Reset(bytes.NewReader(page))
 	default:
-		return 0, problem.At(0, "Parquet's compression %v is not read: save the table with snappy or zstd", codec)
+		return nil, problem.At(0, "Parquet's compression %v is not read: save the table with snappy or zstd", codec)
 	}
 	if err != nil {
-		return 0, err
+		return nil, err
 	}
-	found, err := io.Copy(io.Discard, io.LimitReader(content, int64(limit)+1))
-	return int(found), err
+	page, err = io.ReadAll(io.LimitReader(content, int64(limit)+1))
+	if len(page) > limit {
+		return nil, errParquetSize
+	}
+	return page, err
 }

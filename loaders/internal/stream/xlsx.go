@@ -19,9 +19,10 @@ const sheetRows, sheetColumns = 1 << 20, 1 << 14
 
 // sheet holds the rows that are not empty.
 type sheet struct {
-	name  string
-	rows  []xlsxreader.Row
-	width int
+	name string
+	rows []xlsxreader.Row
+	// The columns from margin up to width are those in use.
+	margin, width int
 }
 
 func readWorkbook[T any](s Source, archive *zip.Reader, read ContentReader[T]) (*T, error) {
@@ -100,7 +101,7 @@ func (s *sheet) hasTable() bool {
 
 // loadSheet reads to the end even after an error, which lets the library's goroutine finish.
 func loadSheet(book *xlsxreader.XlsxFile, name string) (*sheet, error) {
-	loaded := &sheet{name: name}
+	loaded := &sheet{name: name, margin: sheetColumns}
 	var err error
 	for row := range book.ReadRows(name) {
 		err = cmp.Or(err, row.Error)
@@ -110,6 +111,7 @@ func loadSheet(book *xlsxreader.XlsxFile, name string) (*sheet, error) {
 		}
 		if len(row.Cells) > 0 {
 			loaded.rows = append(loaded.rows, row)
+			loaded.margin = min(loaded.margin, columnOf(row, 0))
 		}
 		if row.Index > sheetRows || loaded.width > sheetColumns {
 			err = cmp.Or(err, problem.At(0, "a cell lies outside the largest worksheet: %s", problem.FetchAgain))
@@ -121,7 +123,7 @@ func loadSheet(book *xlsxreader.XlsxFile, name string) (*sheet, error) {
 // columnOf allows for cells without an address, which follow one another.
 func columnOf(row xlsxreader.Row, cell int) int { return max(row.Cells[cell].ColumnIndex(), cell) }
 
-// csv puts each row on the line of its number.
+// csv puts each row on the line of its number, and leaves out the empty columns on the left.
 func (s *sheet) csv() *csvRows {
 	lines := 0
 	return &csvRows{appendMore: func(text []byte) ([]byte, error) {
@@ -133,7 +135,7 @@ func (s *sheet) csv() *csvRows {
 		for lines++; lines < row.Index; lines++ {
 			text = append(text, '\n')
 		}
-		column := 0
+		column := s.margin
 		for i, cell := range row.Cells {
 			if i > 0 && columnOf(row, i) <= column {
 				return nil, problem.At(lines, "the row's cells are out of order: %s", problem.FetchAgain)
