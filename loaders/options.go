@@ -18,9 +18,10 @@ import (
 // Options overrides what a reader would work out from the content. The zero value
 // overrides nothing. A format ignores the options that it has no use for.
 type Options struct {
-	// Format is one of adjlist, csv, csv-matrix, dimacs, dot, edgelist, gexf, gml,
-	// graph6, graphml, konect, metis, mtx, node-link, npy, npz, pajek, snap, sparse6,
-	// tsv and text (columns apart by blanks).
+	// Format is one of adjlist, csv, csv-matrix, cyjs, dimacs, dl, dot, edgelist, gdf, gexf,
+	// gml, graph6, graphml, konect, lgl, metis, mtx, newick, nexus, node-link, npy, npz, pajek,
+	// parquet, phylip, safetensors, sif, snap, sparse6, tgf, tntp, tsv, word2vec, xlsx and
+	// text (columns apart by blanks).
 	Format string
 	// Columns names the two columns that hold the ends of an edge, by their headings
 	// or by their positions from 1. For points and distances it names all the columns
@@ -45,8 +46,8 @@ type Options struct {
 	Bipartite bool
 	// Decimal is the decimal mark, "point" or "comma". The other groups thousands.
 	Decimal string
-	// Select picks one of several things: a graph by its position from 1, or by name
-	// a file in an archive or an array in a .npz file.
+	// Select picks one of several things: a graph, a PHYLIP matrix or a sheet by its position
+	// from 1, or by name a sheet, a file in an archive, or an array in a .npz or safetensors file.
 	Select string
 
 	// Length takes the weights as strengths s, and turns them into lengths: "inverse" is 1/s,

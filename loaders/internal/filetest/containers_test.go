@@ -183,7 +183,8 @@ func TestContainersMeetTheLimitOnExpansion(t *testing.T) {
 	type edge struct{ Source, Target string }
 	long := strings.Repeat("x", 1<<20)
 	var table bytes.Buffer
-	if err := parquet.Write(&table, slices.Repeat([]edge{{long[:1<<14], "b"}}, 5000), parquet.Compression(&parquet.Zstd)); err != nil {
+	if err := parquet.Write(&table, slices.Repeat([]edge{{long[:1<<14], "b"}}, 5000), parquet.Compression(&parquet.Zstd),
+		parquet.DataPageStatistics(false)); err != nil {
 		t.Fatal(err)
 	}
 	for name, file := range map[string]string{
