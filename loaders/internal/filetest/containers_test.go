@@ -180,7 +180,10 @@ func TestContainersMeetTheLimitOnExpansion(t *testing.T) {
 	if testing.Short() {
 		t.Skip("unpacks some hundred megabytes")
 	}
-	type edge struct{ Source, Target string }
+	type edge struct {
+		Source string `parquet:",dict"`
+		Target string
+	}
 	long := strings.Repeat("x", 1<<20)
 	var table bytes.Buffer
 	if err := parquet.Write(&table, slices.Repeat([]edge{{long[:1<<14], "b"}}, 5000), parquet.Compression(&parquet.Zstd),
@@ -194,7 +197,7 @@ func TestContainersMeetTheLimitOnExpansion(t *testing.T) {
 		"shared strings": workbook("<sst><si><t>"+long+"</t></si><si><t>b</t></si></sst>", strings.Repeat(sharedRow, 100)),
 	} {
 		if got := readAny(t, "", strings.NewReader(file), Options{}); !strings.Contains(got.fault, "times its size") {
-			t.Errorf("%s: got %.200q", name, got)
+			t.Errorf("%s of %d bytes: got %.200q", name, len(file), got)
 		}
 	}
 }
