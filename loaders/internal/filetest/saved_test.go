@@ -5,7 +5,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -15,12 +14,6 @@ import (
 )
 
 const savedFiles = "../../../testdata/saved-files"
-
-// notYetRead has the numbers of the saved files whose kinds are not read yet.
-var notYetRead = []string{
-
-	"32",
-}
 
 // measureSaved reads a file as the command would with those flags, and finds its δ.
 func measureSaved(t *testing.T, path, flags string) (nodes, edges int, delta float64, err error) {
@@ -58,9 +51,6 @@ func TestFilesAsOtherToolsSaveThem(t *testing.T) {
 		wantEdges, _ := strconv.Atoi(row[3])
 		wantDelta, _ := strconv.ParseFloat(row[4], 64)
 		t.Run(file, func(t *testing.T) {
-			if slices.Contains(notYetRead, file[:2]) {
-				t.Skip("this kind is not read yet")
-			}
 			nodes, edges, delta, err := measureSaved(t, filepath.Join(savedFiles, file), flags)
 			if refusal, ok := errors.AsType[*InputError](err); ok && mayRefuse && strings.Contains(refusal.Problem, "Options.") {
 				return
