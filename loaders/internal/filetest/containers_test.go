@@ -51,15 +51,16 @@ func sheetRows(text string) (rows string) {
 const sharedRow = `<row><c t="s"><v>0</v></c><c t="s"><v>1</v></c></row>`
 
 var workbooks = map[string]fileTest{
-	"a title":         {text: workbook("", sheetRows("Table 1; links\n\nsource,target\na,b\nb,c")), format: "xlsx", want: letters, notice: "line 3"},
-	"a margin":        {text: workbook("", sheetRows("\n,,1,2.0\n,,2,3E0")), want: numbered},
-	"long ids":        {text: workbook("", sheetRows("9007199254740993,9007199254740992")), want: "9007199254740992~9007199254740993"},
-	"any names":       {text: workbook("", sheetRows("#a;b c,d;\"e\"")), want: `#a;b c~d;"e"`},
-	"points":          {text: workbook("", sheetRows("name,x,y\na,1.234,2\nb,3,4")), options: points, format: "xlsx", want: "a[1.234 2]|b[3 4]", notice: "headings"},
-	"beside notes":    {text: workbook("", sheetRows("Notes\nby,me"), "", sheetRows("a,b\nb,c")), want: letters, notice: `"S3"`},
-	"by position":     {text: workbook("", sheetRows("1,2\n2,3"), sheetRows("a,b\nb,c")), fault: `["S1" "S2"]`, remedy: &Options{Select: "2"}, want: letters},
-	"by name":         {text: workbook("", sheetRows("1,2\n2,3")), options: Options{Select: "x"}, fault: "no sheet", remedy: &Options{Select: "S1"}, want: numbered},
-	"phonetic guides": {text: workbook(`<sst><si><t>橋</t><rPh><t>ハシ</t></rPh></si><si><r><t>箸</t></r><r><t>2</t></r></si></sst>`, sharedRow), want: "橋~箸2"},
+	"a title":               {text: workbook("", sheetRows("Table 1; links\n\nsource,target\na,b\nb,c")), format: "xlsx", want: letters, notice: "line 3"},
+	"a title, odd headings": {text: workbook("", sheetRows("Who knows whom\n\nPerson A,Person B\na,b\nb,c")), options: Options{Header: "yes"}, want: letters, notice: "skipped 1 row"},
+	"a margin":              {text: workbook("", sheetRows("\n,,1,2.0\n,,2,3E0")), want: numbered},
+	"long ids":              {text: workbook("", sheetRows("9007199254740993,9007199254740992")), want: "9007199254740992~9007199254740993"},
+	"any names":             {text: workbook("", sheetRows("#a;b c,d;\"e\"")), want: `#a;b c~d;"e"`},
+	"points":                {text: workbook("", sheetRows("name,x,y\na,1.234,2\nb,3,4")), options: points, format: "xlsx", want: "a[1.234 2]|b[3 4]", notice: "headings"},
+	"beside notes":          {text: workbook("", sheetRows("Notes\nby,me"), "", sheetRows("a,b\nb,c")), want: letters, notice: `"S3"`},
+	"by position":           {text: workbook("", sheetRows("1,2\n2,3"), sheetRows("a,b\nb,c")), fault: `["S1" "S2"]`, remedy: &Options{Select: "2"}, want: letters},
+	"by name":               {text: workbook("", sheetRows("1,2\n2,3")), options: Options{Select: "x"}, fault: "no sheet", remedy: &Options{Select: "S1"}, want: numbered},
+	"phonetic guides":       {text: workbook(`<sst><si><t>橋</t><rPh><t>ハシ</t></rPh></si><si><r><t>箸</t></r><r><t>2</t></r></si></sst>`, sharedRow), want: "橋~箸2"},
 	"inline runs": {
 		text: workbook("", `<row><c t="inlineStr"><is><r><t>a</t></r><r><rPr><b/></rPr><t xml:space="preserve"> 1</t></r><r><t/></r></is></c><c><v>2</v></c></row>`),
 		want: "2~a 1",
@@ -94,6 +95,8 @@ var parquetFiles = map[string]fileTest{
 	"times":    parquetEnds("day", "when", "1960-01-01T00:00:00Z~1969-01-01|2020-01-02~2020-01-02T03:04:05Z"),
 	"a struct": parquetEnds("s.x", "s.y", "#r~2|1~p;q"),
 	"a null":   {text: typesParquet, options: Options{Columns: []string{"source", "gap"}}, fault: "line 2"},
+	"vectors":  {text: vectorsParquet, options: points, want: "7[1 2]|9[3 4.5]|4[0 -1]", notice: "each cell of column 3"},
+	"no edges": {text: vectorsParquet, fault: "Options.As=points"},
 	"an index": {text: indexParquet, options: points, format: "parquet", want: "30[1.5 2]|10[3 4]", notice: "headings"},
 	"cut":      {text: typesParquet[:len(typesParquet)-1], fault: "cut short"},
 	"a gene":   {text: "PAR1 PARE\n", want: "PAR1~PARE"},
@@ -145,7 +148,6 @@ func TestCompressedFiles(t *testing.T) { checkFiles(t, compressedFiles) }
 func FuzzCompressed(f *testing.F) { fuzzReader(f, "", compressedFiles) }
 
 func FuzzParquet(f *testing.F) {
-	f.Add(vectorsParquet, uint8(0))
 	f.Add(typesParquet, uint8(2))
 	fuzzReader(f, "", parquetFiles, points)
 }

@@ -20,6 +20,10 @@ func (r *edgeListReader) doubtEnds(rows []table.Row) error {
 	if r.IsNamed || r.format != "" || !lists.IsAmong(r.Options.Format, "", "csv", "tsv") {
 		return nil
 	}
+	if r.Container == "parquet" && r.Options.As == "" && lists.InMost(rows, hasList) {
+		return problem.At(0, "the table has a column of lists: give Options.As=points if each is a point, "+
+			"or name the ends of an edge with Options.Columns")
+	}
 	isEven := lists.InAll(rows, func(other table.Row) bool { return len(other.Fields) == r.Width })
 	isFirstTwo := r.Ends == [2]int{0, 1} && (!r.IsHeaded() || r.HasDefaultHeadings())
 	if isFirstTwo && isEven && r.Width > 2 && !r.hasDictionary(rows[0]) {
@@ -38,6 +42,12 @@ func (r *edgeListReader) doubtEnds(rows []table.Row) error {
 		r.Notice("took column 1 as nodes, though it counts up like an index: Options.Columns=2,3 leaves it out")
 	}
 	return nil
+}
+
+func hasList(row table.Row) bool {
+	return slices.ContainsFunc(row.Fields, func(cell []byte) bool {
+		return len(cell) > 1 && cell[0] == '[' && cell[len(cell)-1] == ']'
+	})
 }
 
 // hasDictionary reports whether networkx wrote a row of the opening, with its attributes.

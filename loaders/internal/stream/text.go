@@ -17,6 +17,8 @@ type Text struct {
 	Head []byte
 	// IsWhole says that there is nothing after the head.
 	IsWhole bool
+	// HasCommas says that commas are known to separate the fields.
+	HasCommas bool
 }
 
 // unread is shared by the copies of a Text, so that one of them can look further ahead.
@@ -24,7 +26,10 @@ type unread struct{ io.Reader }
 
 func (s Source) Text() (Text, error) {
 	const headBytes = 32 << 10
-	return (&unread{transform.NewReader(s.Bytes, unicode.BOMOverride(transform.Nop))}).look(headBytes)
+	decoded := &unread{transform.NewReader(s.Bytes, unicode.BOMOverride(transform.Nop))}
+	t, err := decoded.look(headBytes)
+	t.HasCommas = s.Container != ""
+	return t, err
 }
 
 // WithHeadOf returns a text that has not been read yet, with a longer head. Reading it will meet any error again.

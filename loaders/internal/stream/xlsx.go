@@ -19,10 +19,9 @@ const sheetRows, sheetColumns = 1 << 20, 1 << 14
 
 // sheet holds the rows that are not empty.
 type sheet struct {
-	name string
-	rows []xlsxreader.Row
-	// The columns from margin up to width are those in use.
-	margin, width int
+	name  string
+	rows  []xlsxreader.Row
+	width int
 }
 
 func readWorkbook[T any](s Source, archive *zip.Reader, read ContentReader[T]) (*T, error) {
@@ -34,9 +33,12 @@ func readWorkbook[T any](s Source, archive *zip.Reader, read ContentReader[T]) (
 	if err != nil {
 		return nil, err
 	}
+	s.Notices = slices.Clip(s.Notices)
 	if len(book.Sheets) > 1 {
-		s.Notices = slices.Clip(s.Notices)
 		s.Notice("read the sheet %.60q, of %d (Options.Select names another)", chosen.name, len(book.Sheets))
+	}
+	if titles := chosen.dropTitles(); titles > 0 {
+		s.Notice("skipped %s above the table", problem.Count(titles, "row"))
 	}
 	s.Options.Select = ""
 	return readContained(s, "xlsx", chosen.csv(), read)
@@ -92,16 +94,29 @@ func chooseSheet(book *xlsxreader.XlsxFile, options Options) (*sheet, error) {
 		problem.Few(book.Sheets))
 }
 
+func isWide(row xlsxreader.Row) bool { return len(row.Cells) > 1 }
+
+// dropTitles removes the lone texts above a table. One further right than the table's start is a heading.
+func (s *sheet) dropTitles() (titles int) {
+	const mostTitles = 10
+	first := slices.IndexFunc(s.rows, isWide)
+	for first <= mostTitles && titles < first && s.rows[titles].Cells[0].Type != xlsxreader.TypeNumerical &&
+		columnOf(s.rows[titles], 0) <= columnOf(s.rows[first], 0) {
+		titles++
+	}
+	s.rows = s.rows[titles:]
+	return titles
+}
+
 // hasTable reports whether several rows have several cells.
 func (s *sheet) hasTable() bool {
-	isWide := func(row xlsxreader.Row) bool { return len(row.Cells) > 1 }
 	first := slices.IndexFunc(s.rows, isWide)
 	return first >= 0 && slices.ContainsFunc(s.rows[first+1:], isWide)
 }
 
 // loadSheet reads to the end even after an error, which lets the library's goroutine finish.
 func loadSheet(book *xlsxreader.XlsxFile, name string) (*sheet, error) {
-	loaded := &sheet{name: name, margin: sheetColumns}
+	loaded := &sheet{name: name}
 	var err error
 	for row := range book.ReadRows(name) {
 		err = cmp.Or(err, row.Error)
@@ -111,7 +126,6 @@ func loadSheet(book *xlsxreader.XlsxFile, name string) (*sheet, error) {
 		}
 		if len(row.Cells) > 0 {
 			loaded.rows = append(loaded.rows, row)
-			loaded.margin = min(loaded.margin, columnOf(row, 0))
 		}
 		if row.Index > sheetRows || loaded.width > sheetColumns {
 			err = cmp.Or(err, problem.At(0, "a cell lies outside the largest worksheet: %s", problem.FetchAgain))
@@ -125,7 +139,10 @@ func columnOf(row xlsxreader.Row, cell int) int { return max(row.Cells[cell].Col
 
 // csv puts each row on the line of its number, and leaves out the empty columns on the left.
 func (s *sheet) csv() *csvRows {
-	lines := 0
+	lines, margin := 0, s.width
+	for _, row := range s.rows {
+		margin = min(margin, columnOf(row, 0))
+	}
 	return &csvRows{appendMore: func(text []byte) ([]byte, error) {
 		if len(s.rows) == 0 {
 			return text, io.EOF
@@ -135,7 +152,7 @@ func (s *sheet) csv() *csvRows {
 		for lines++; lines < row.Index; lines++ {
 			text = append(text, '\n')
 		}
-		column := s.margin
+		column := margin
 		for i, cell := range row.Cells {
 			if i > 0 && columnOf(row, i) <= column {
 				return nil, problem.At(lines, "the row's cells are out of order: %s", problem.FetchAgain)

@@ -10,6 +10,9 @@ import (
 	"github.com/hyptool/hyptool/loaders/internal/problem"
 )
 
+// onlyCommas is the format of the text that is made of a workbook or a Parquet file.
+const onlyCommas = "commas"
+
 // tableSeparators lists each table format's separators, the likelier to be meant first.
 func tableSeparators(format string) (separators string, isTable bool) {
 	switch format {
@@ -17,6 +20,8 @@ func tableSeparators(format string) (separators string, isTable bool) {
 		return string(Blanks), true
 	case "tsv":
 		return "\t", true
+	case onlyCommas:
+		return ",", true
 	case "csv":
 		return ";,", true
 	}

@@ -122,6 +122,9 @@ func (t *Table) Open(r stream.Text, format string, onComment func(Line) error) e
 			filled += min(len(bytes.Trim(trimmed, "\",; \t")), 1)
 		}
 	}
+	if r.HasCommas {
+		format = onlyCommas
+	}
 	return t.takeSample(rows, format)
 }
 
