@@ -22,14 +22,25 @@ import (
 )
 
 // commands lists them all, in the order of the help.
-func commands() []*cli.Command {
-	return []*cli.Command{
-		deltaCommand(), reportCommand(), convertCommand(),
-		generateCommand(), surveyCommand(), compareCommand(), studyCommand(),
-		trainCommand(), predictCommand(), datasetsCommand(), devicesCommand(),
-		embedCommand(), embeddingCommand(),
-		taskCommand(),
+var commands = []func() *cli.Command{
+	deltaCommand, reportCommand, convertCommand,
+	generateCommand, surveyCommand, compareCommand, studyCommand,
+	trainCommand, predictCommand, datasetsCommand, devicesCommand,
+	embedCommand, embeddingCommand,
+	taskCommand,
+}
+
+// commandsFor returns only the command that the arguments name, or else all. Setting up the flags of
+// all takes 2 ms, which is a fifth of a short run.
+func commandsFor(args []string) (all []*cli.Command) {
+	for _, newCommand := range commands {
+		command := newCommand()
+		if len(args) > 1 && command.HasName(args[1]) {
+			return []*cli.Command{command}
+		}
+		all = append(all, command)
 	}
+	return all
 }
 
 func main() {
@@ -45,7 +56,7 @@ func run(ctx context.Context, args []string) exit.Status {
 		Usage:    "measure how tree-like a graph or a set of points is",
 		Version:  version(),
 		Writer:   console.Harmless(os.Stdout),
-		Commands: prepare(commands()),
+		Commands: prepare(commandsFor(args)),
 		Action: func(c *cli.Context) error {
 			if c.Args().Present() {
 				return exit.Usagef("unknown command %q", c.Args().First())

@@ -8,10 +8,11 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/hyptool/hyptool/internal/lazy"
 )
 
 // record repeats the description, so that a file from another plan is found out.
@@ -29,10 +30,10 @@ type hardware struct {
 }
 
 // ordinal tells two GPUs of a node apart, which makes no difference to their results.
-var ordinal = regexp.MustCompile(`^cuda:\d+`)
+var ordinal = lazy.Regexp(`^cuda:\d+`)
 
 func hardwareOf(kernels, device string) hardware {
-	return hardware{Kernels: runtime.GOARCH + " " + kernels, Device: ordinal.ReplaceAllString(device, "cuda")}
+	return hardware{Kernels: runtime.GOARCH + " " + kernels, Device: ordinal().ReplaceAllString(device, "cuda")}
 }
 
 func resultFile(number int) string {

@@ -6,10 +6,11 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/hyptool/hyptool/internal/lazy"
 )
 
 // pace is a variable so that tests can hurry.
@@ -26,13 +27,13 @@ var pace = struct {
 
 // unwanted variables would hide our job from squeue and scancel, overfill a column, make
 // sbatch wait, or pass for a task's own when the user works inside an allocation.
-var unwanted = regexp.MustCompile(`^(SQUEUE_|SCANCEL_|SLURM_BITSTR_LEN=|SBATCH_WAIT=|SLURM_MEM_PER_)`)
+var unwanted = lazy.Regexp(`^(SQUEUE_|SCANCEL_|SLURM_BITSTR_LEN=|SBATCH_WAIT=|SLURM_MEM_PER_)`)
 
 // call runs a command of Slurm, and returns what it wrote to standard error, on one line.
 func call(ctx context.Context, stdout io.Writer, name string, args ...string) (remarks string, err error) {
 	var stderr strings.Builder
 	cmd := exec.CommandContext(ctx, name, args...)
-	cmd.Env = slices.DeleteFunc(os.Environ(), unwanted.MatchString)
+	cmd.Env = slices.DeleteFunc(os.Environ(), unwanted().MatchString)
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, &stderr, time.Second
 	shieldFromTerminal(cmd)
 	err = cmd.Run()

@@ -20,9 +20,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 
 	"github.com/hyptool/hyptool/internal/fault"
+	"github.com/hyptool/hyptool/internal/lazy"
 )
 
 // Options is what a user chooses. It is gromov.Slurm, field for field.
@@ -36,11 +36,11 @@ type Options struct {
 
 var (
 	// oneOption has no space before its value, as -p gpu has.
-	oneOption = regexp.MustCompile(`^--?[A-Za-z][^=\s]*(=|$)`)
+	oneOption = lazy.Regexp(`^--?[A-Za-z][^=\s]*(=|$)`)
 	// nextOption is a second one in the same argument, which sbatch would take for text.
-	nextOption = regexp.MustCompile(`\s--[a-z-]+=`)
+	nextOption = lazy.Regexp(`\s--[a-z-]+=`)
 	// reserved options would change the tasks, or keep the job's number from us.
-	reserved = regexp.MustCompile(`^(--(array|wrap|wait|quiet|test-only)(=|$)|-[aWQ])`)
+	reserved = lazy.Regexp(`^(--(array|wrap|wait|quiet|test-only)(=|$)|-[aWQ])`)
 )
 
 // Validate reports what cannot be passed to sbatch.
@@ -50,9 +50,9 @@ func (o Options) Validate() error {
 	}
 	for _, option := range o.Sbatch {
 		switch {
-		case !oneOption.MatchString(option) || nextOption.MatchString(option):
+		case !oneOption().MatchString(option) || nextOption().MatchString(option):
 			return fault.Unusablef("%q is not one option of sbatch: give each by itself, in the form --time=2:00:00", option)
-		case reserved.MatchString(option):
+		case reserved().MatchString(option):
 			return fault.Unusablef("%q cannot be passed to sbatch: hyptool makes the array and waits for it", option)
 		}
 	}

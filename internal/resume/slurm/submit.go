@@ -11,12 +11,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/hyptool/hyptool/internal/lazy"
 	"github.com/hyptool/hyptool/internal/system/atomicfile"
 )
 
@@ -48,11 +48,11 @@ func (c *Cluster) forget() {
 }
 
 // jobLine is what --parsable prints. A site's wrapper may print other lines too.
-var jobLine = regexp.MustCompile(`(?m)^(\d+)(?:;(\S+))?$`)
+var jobLine = lazy.Regexp(`(?m)^(\d+)(?:;(\S+))?$`)
 
 func (c *Cluster) lastSubmitted() (a array, isKnown bool) {
 	said, _ := os.ReadFile(c.submittedFile())
-	lines := jobLine.FindAllStringSubmatch(string(said), -1)
+	lines := jobLine().FindAllStringSubmatch(string(said), -1)
 	if len(lines) == 0 {
 		return a, false
 	}

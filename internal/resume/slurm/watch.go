@@ -8,11 +8,12 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/hyptool/hyptool/internal/lazy"
 )
 
 var errUnfinished = errors.New("did not finish")
@@ -31,12 +32,12 @@ var failures = map[string]string{
 }
 
 // ordinaryReasons for waiting pass by themselves. Some others never do.
-var ordinaryReasons = regexp.MustCompile(`^(,|None|Priority|Resources|BeginTime|Cleaning|JobArrayTaskLimit)*$`)
+var ordinaryReasons = lazy.Regexp(`^(,|None|Priority|Resources|BeginTime|Cleaning|JobArrayTaskLimit)*$`)
 
 // The columns are padded to their widths: older versions of squeue know no separators.
 const queueColumns = "--Format=ArrayTaskID:80,State:24,RestartCnt:12,Reason:80"
 
-var queueLine = regexp.MustCompile(`(?m)^(\S+) +([A-Z_]+) +(\d+) *(.*?) *$`)
+var queueLine = lazy.Regexp(`(?m)^(\S+) +([A-Z_]+) +(\d+) *(.*?) *$`)
 
 // watcher follows one array.
 type watcher struct {
@@ -119,7 +120,7 @@ func (w *watcher) poll(ctx context.Context) error {
 		return err
 	}
 	w.waiting, w.running = 0, 0
-	for _, line := range queueLine.FindAllStringSubmatch(listing, -1) {
+	for _, line := range queueLine().FindAllStringSubmatch(listing, -1) {
 		w.note(line[1], line[2], line[3], line[4])
 	}
 	if w.Progress != nil {
@@ -146,7 +147,7 @@ func (w *watcher) note(indexes, state, restarts, reasons string) {
 	case state == "COMPLETED":
 	case state == "PENDING" || state == "SPECIAL_EXIT" || strings.HasSuffix(state, "_HOLD"):
 		w.waiting += max(len(tasks), 1)
-		if !ordinaryReasons.MatchString(reasons) {
+		if !ordinaryReasons().MatchString(reasons) {
 			w.tellOnce("Slurm job %s waits, for the reason %s", w.id, reasons)
 		}
 	default:
@@ -154,11 +155,11 @@ func (w *watcher) note(indexes, state, restarts, reasons string) {
 	}
 }
 
-var indexRange = regexp.MustCompile(`(?:^|,)(\d{1,7})(?:-(\d{1,7})(?::([1-9]\d*))?)?`)
+var indexRange = lazy.Regexp(`(?:^|,)(\d{1,7})(?:-(\d{1,7})(?::([1-9]\d*))?)?`)
 
 // expand reads a list such as 0,3-5,7-13:2. It ignores a throttle, such as %4.
 func expand(indexes string) (tasks []int) {
-	for _, parts := range indexRange.FindAllStringSubmatch(indexes, -1) {
+	for _, parts := range indexRange().FindAllStringSubmatch(indexes, -1) {
 		first, _ := strconv.Atoi(parts[1])
 		last, _ := strconv.Atoi(cmp.Or(parts[2], parts[1]))
 		step, _ := strconv.Atoi(cmp.Or(parts[3], "1"))

@@ -3,8 +3,9 @@ package atomicfile
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
+
+	"github.com/hyptool/hyptool/internal/lazy"
 )
 
 // IsStream reports whether a path is a device, a pipe, or a name for one of this process's
@@ -27,7 +28,7 @@ func openStream(path string) (*os.File, error) {
 }
 
 // descriptorFolder is where /dev/fd leads: to itself on macOS and BSD, and into /proc on Linux.
-var descriptorFolder = regexp.MustCompile(`^(/dev|/proc/\d+(/task/\d+)?)/fd$`)
+var descriptorFolder = lazy.Regexp(`^(/dev|/proc/\d+(/task/\d+)?)/fd$`)
 
 // descriptorOf follows links one at a time, since the last would lead on to the descriptor's file.
 func descriptorOf(path string) (number int, isDescriptor bool) {
@@ -37,7 +38,7 @@ func descriptorOf(path string) (number int, isDescriptor bool) {
 		if err != nil {
 			return 0, false
 		}
-		if descriptorFolder.MatchString(folder) {
+		if descriptorFolder().MatchString(folder) {
 			number, err := strconv.Atoi(filepath.Base(path))
 			return number, err == nil && isSameFile(path, filepath.Join("/dev/fd", filepath.Base(path)))
 		}

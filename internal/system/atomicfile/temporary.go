@@ -8,11 +8,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"sync"
 	"syscall"
 	"time"
+
+	"github.com/hyptool/hyptool/internal/lazy"
 )
 
 // temporaryIn returns a new name, which says what process made it. os.CreateTemp would
@@ -21,7 +22,7 @@ func temporaryIn(folder string) string {
 	return filepath.Join(folder, fmt.Sprintf(".hyptool-%s-%d-%s.tmp", machine(), os.Getpid(), rand.Text()))
 }
 
-var temporaryName = regexp.MustCompile(`^\.hyptool-(?:(\w+)-(\d+)-)?\w+\.tmp$`)
+var temporaryName = lazy.Regexp(`^\.hyptool-(?:(\w+)-(\d+)-)?\w+\.tmp$`)
 
 // machine tells apart the places in which a process ID has different meanings: hosts, and containers.
 var machine = sync.OnceValue(func() string {
@@ -44,7 +45,7 @@ func tidyOnce(folder string) {
 func Tidy(folder string) {
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
-		parts, path := temporaryName.FindStringSubmatch(entry.Name()), filepath.Join(folder, entry.Name())
+		parts, path := temporaryName().FindStringSubmatch(entry.Name()), filepath.Join(folder, entry.Name())
 		if parts == nil {
 			continue
 		}

@@ -7,10 +7,11 @@
 package formula
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/hyptool/hyptool/internal/lazy"
 )
 
 // Op is what a step does. All but Scale, AddScaled and Dot work element by element.
@@ -85,11 +86,11 @@ func All() []*Formula {
 	return all
 }
 
-var notInIdentifier = regexp.MustCompile(`[^a-z0-9]+`)
+var notInIdentifier = lazy.Regexp(`[^a-z0-9]+`)
 
 // Identifier is a name for the formula's kernel.
 func (f *Formula) Identifier() string {
-	return "map_" + notInIdentifier.ReplaceAllString(strings.ToLower(strings.ReplaceAll(f.Name, "ö", "o")), "_")
+	return "map_" + notInIdentifier().ReplaceAllString(strings.ToLower(strings.ReplaceAll(f.Name, "ö", "o")), "_")
 }
 
 func build(name string, define func(b *Builder) []Expr) *Formula {

@@ -2,17 +2,18 @@ package console
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
+
+	"github.com/hyptool/hyptool/internal/lazy"
 )
 
 // goOption matches an option as the libraries name it, such as Options.Header=, and
 // the argument parentFirst of loaders.ReadHierarchy. It also matches quoted text, which is the user's
 // own and must stay as it is.
-var goOption = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\b(\w*Options\.[A-Z]\w*|parentFirst)(=?)`)
+var goOption = lazy.Regexp(`"(?:[^"\\]|\\.)*"|\b(\w*Options\.[A-Z]\w*|parentFirst)(=?)`)
 
 // wordStart finds where the words of a Go name meet.
-var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
+var wordStart = lazy.Regexp(`([a-z])([A-Z])`)
 
 // irregularFlags are not simply their option's words with dashes between.
 var irregularFlags = map[string]string{
@@ -26,8 +27,8 @@ var irregularFlags = map[string]string{
 // WithFlags rewrites a library's message for the command line: Options.Header=yes becomes
 // --header yes.
 func WithFlags(message string) string {
-	return goOption.ReplaceAllStringFunc(message, func(match string) string {
-		parts := goOption.FindStringSubmatch(match)
+	return goOption().ReplaceAllStringFunc(message, func(match string) string {
+		parts := goOption().FindStringSubmatch(match)
 		option, equals := parts[1], parts[2]
 		switch {
 		case option == "":
@@ -41,6 +42,6 @@ func WithFlags(message string) string {
 
 func flagOf(option string) string {
 	field := option[strings.LastIndex(option, ".")+1:]
-	regular := strings.ToLower(wordStart.ReplaceAllString(field, "$1-$2"))
+	regular := strings.ToLower(wordStart().ReplaceAllString(field, "$1-$2"))
 	return cmp.Or(irregularFlags[option], irregularFlags[field], regular)
 }
