@@ -3,13 +3,16 @@ package main
 import (
 	"cmp"
 	"context"
+	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
 	"time"
 
 	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
 	"github.com/hyptool/hyptool/internal/fault"
+	"github.com/hyptool/hyptool/internal/system/hugepage"
 	"github.com/hyptool/hyptool/internal/system/sysmem"
 )
 
@@ -46,6 +49,20 @@ func limitRuntime(threads int, memory int64) {
 	// Below this the collector would run without pause.
 	const leastHeap = 32 << 20
 	debug.SetMemoryLimit(min(max(memory, leastHeap), debug.SetMemoryLimit(-1)))
+}
+
+// heapPrepared keeps prepareHeap to the first large file.
+var heapPrepared sync.Once
+
+// prepareHeap speeds up the allocations that a file will need, if it is large enough to repay the
+// millisecond that this takes, and memory is ample.
+func prepareHeap(file string) {
+	const leastFileBytes = 32 << 10
+	const ampleMemory = 4 * hugepage.HeapBytes
+	info, err := os.Stat(file)
+	if err == nil && info.Size() >= leastFileBytes && debug.SetMemoryLimit(-1) >= ampleMemory {
+		heapPrepared.Do(hugepage.PrepareHeap)
+	}
 }
 
 // enforceMemory is for work that does not count its own bytes. It ends the context once the

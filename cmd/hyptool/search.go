@@ -127,6 +127,7 @@ func (c *call) searchEachFile(s *fileSearch) error {
 // searchFile returns an error only if it cannot print.
 func (c *call) searchFile(s *fileSearch, file string) (exit.Status, error) {
 	defer c.begin(file)()
+	prepareHeap(file)
 	in, err := c.readAll(file, s.reading)
 	if in.groups != nil {
 		err = c.refuseOneGraphFlags()
