@@ -3,6 +3,7 @@ package csr
 import (
 	"fmt"
 	"math"
+	"strconv"
 	"unsafe"
 
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
@@ -53,13 +54,38 @@ func (b *Builder) AddEdge(from, to string) error {
 	if b.edges >= limit {
 		return fmt.Errorf("csr: a graph holds at most %d edges", limit)
 	}
-	if len(b.current) == cap(b.current) {
-		const smallest, largest = 1 << 8, 1 << 17
-		b.full = append(b.full, b.current)
-		b.current = make([][2]int32, 0, min(max(b.edges, smallest), largest))
-	}
+	b.makeRoom(1)
 	b.current = append(b.current, [2]int32{int32(u), int32(v)})
 	b.edges++
+	return nil
+}
+
+// makeRoom starts a new piece unless so many edges fit in the current one. None may be waiting.
+func (b *Builder) makeRoom(edges int) {
+	// Threads share the edges by pieces, so those are kept small.
+	const smallest, largest = 1 << 8, 1 << 14
+	if len(b.current)+edges > cap(b.current) {
+		b.full = append(b.full, b.current)
+		b.current = make([][2]int32, 0, max(edges, min(max(b.edges, smallest), largest)))
+	}
+}
+
+// AddNumberedEdges is AddEdge for nodes whose names are numbers in decimal. It is several times as quick.
+func (b *Builder) AddNumberedEdges(edges [][2]int32) error {
+	b.resolve()
+	if max(b.edges+len(edges), len(b.names.ends)+2*len(edges)) < limit && areSmallNumbers(edges) {
+		b.makeRoom(len(edges))
+		b.current = append(b.current, edges...)
+		b.edges += len(edges)
+		b.waiting = len(edges)
+		b.resolve()
+		return nil
+	}
+	for _, edge := range edges {
+		if err := b.AddEdge(strconv.Itoa(int(edge[0])), strconv.Itoa(int(edge[1]))); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

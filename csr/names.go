@@ -40,6 +40,7 @@ const (
 	// Most files number their nodes. Numbers of up to this many digits are
 	// looked up directly, in pages made on demand.
 	directDigits = 7
+	directBelow  = 10_000_000
 	pageSize     = 1024
 )
 
@@ -62,7 +63,7 @@ var hashSeed = maphash.MakeSeed()
 func (x *nameIndex) id(name []byte) int32 {
 	var slot *int32
 	if number, ok := smallNumber(name); ok {
-		slot = x.numberSlot(number)
+		slot = x.numberSlot(uint32(number))
 	} else {
 		slot = x.textSlot(name)
 	}
@@ -91,22 +92,31 @@ func smallNumber(name []byte) (number int, ok bool) {
 	return number, true
 }
 
+func areSmallNumbers(edges [][2]int32) bool {
+	var largest uint32
+	for _, edge := range edges {
+		largest = max(largest, uint32(edge[0]), uint32(edge[1]))
+	}
+	return largest < directBelow
+}
+
 // numbersToIDs replaces each small number by its node, adding those that are new.
 func (x *nameIndex) numbersToIDs(edges [][2]int32) {
 	for i := range edges {
-		for end, number := range edges[i] {
-			slot := x.numberSlot(int(number))
+		for end := range 2 {
+			number := uint32(edges[i][end])
+			slot := x.numberSlot(number)
 			if *slot == 0 {
 				var digits [directDigits]byte
-				*slot = x.add(strconv.AppendInt(digits[:0], int64(number), 10)) + 1
+				*slot = x.add(strconv.AppendUint(digits[:0], uint64(number), 10)) + 1
 			}
 			edges[i][end] = *slot - 1
 		}
 	}
 }
 
-func (x *nameIndex) numberSlot(number int) *int32 {
-	page := number / pageSize
+func (x *nameIndex) numberSlot(number uint32) *int32 {
+	page := int(number / pageSize)
 	for len(x.pages) <= page {
 		x.pages = append(x.pages, nil)
 	}

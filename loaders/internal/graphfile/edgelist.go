@@ -144,8 +144,15 @@ func (r *edgeListReader) settleColumns(t stream.Text) (err error) {
 func (r *edgeListReader) readRows() error {
 	isPairs := r.Width == 2 && max(r.Ends[0], r.Ends[1]) == 1 && !r.Options.Weighted && r.size == nil && r.only == nil &&
 		r.groups == nil && (r.lineage == nil || !r.lineage.isHeaded)
+	takesNumbers := r.takesNumberedEdges()
+	var room [256][2]int32
 	for source := r.Lines; ; {
 		if isPairs && len(r.Opening) == 0 && r.Fault == nil {
+			if takesNumbers {
+				if err := r.addNumberedRows(room[:]); err != nil {
+					return err
+				}
+			}
 			if first, second := source.NextPlainPair(r.Separator); first != nil {
 				fields := [2][]byte{first, second}
 				if err := r.add(source.Number, fields[r.Ends[0]], fields[r.Ends[1]], 1); err != nil {
@@ -163,6 +170,33 @@ func (r *edgeListReader) readRows() error {
 		}
 		if !ok || err != nil {
 			return err
+		}
+	}
+}
+
+// takesNumberedEdges reports whether collector.add would do no more with a row than addNumberedRows does.
+func (r *edgeListReader) takesNumberedEdges() bool {
+	return r.Ends[0] == 0 && !r.isSkipping && !r.isBipartite && r.divert == nil && r.lineage == nil
+}
+
+// addNumberedRows adds the next rows for as long as each is two small numbers.
+func (r *edgeListReader) addNumberedRows(room [][2]int32) error {
+	for {
+		edges := r.Lines.NextNumberPairs(r.Separator, room)
+		if len(edges) == 0 {
+			return nil
+		}
+		r.rows += len(edges)
+		for _, edge := range edges {
+			if edge[0] == edge[1] {
+				r.loops++
+			}
+		}
+		if err := r.checkGrowth(); err != nil {
+			return err
+		}
+		if err := r.builder.AddNumberedEdges(edges); err != nil {
+			return problem.At(r.Lines.Number, "%v", err)
 		}
 	}
 }
