@@ -51,7 +51,7 @@ def headline(data: Path) -> list[Target]:
     ours, sage = duel(data, "email-Enron")
     mean = statistics.geometric_mean(speedup(data, name) for name in HEADLINE)
     return [
-        Target("times faster than SageMath, geometric mean of five graphs", mean, 100),
+        Target("times faster than SageMath, geometric mean of five graphs", mean, 500),
         Target("times less memory on email-Enron", sage.megabytes / ours.megabytes, 20),
     ]
 

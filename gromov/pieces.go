@@ -60,7 +60,7 @@ func (m *measurement) open(ctx, lingering context.Context, index int32, ceiling 
 		return false
 	}
 
-	parts := blocks.Split(block.Without(removed), m.team)
+	parts := blocks.SplitWithout(block, removed, m.team)
 	for _, i := range parts.LargestFirst() {
 		if upper := min(ceiling, blocks.SizeCeiling(len(parts.Members(i)))); !m.skip(lingering, component, upper) {
 			part := parts.Subgraph(i)

@@ -7,6 +7,7 @@
 package blocks
 
 import (
+	"math"
 	"slices"
 	"sort"
 	"sync"
@@ -37,10 +38,20 @@ type Decomposition struct {
 }
 
 // Split decomposes g in linear time (Hopcroft and Tarjan, 1973).
-func Split(g Subgraph, team *parallel.Team) *Decomposition {
+func Split(g Subgraph, team *parallel.Team) *Decomposition { return SplitWithout(g, nil, team) }
+
+// SplitWithout decomposes g less the marked vertices. The Edges of its components are too many,
+// since they include half of those that lead to marked vertices.
+func SplitWithout(g Subgraph, removed []bool, team *parallel.Team) *Decomposition {
 	n := g.Vertices()
 	d := &Decomposition{graph: g, team: team, members: make([]int32, 0, n), starts: []int32{0}}
 	s := splitter{Decomposition: d, arrival: make([]int32, n)}
+	for v, gone := range removed {
+		if gone {
+			// The search does not enter such a vertex, and it is never the earliest.
+			s.arrival[v] = math.MaxInt32
+		}
+	}
 	for root := range int32(n) {
 		if s.arrival[root] == 0 {
 			s.component(root)

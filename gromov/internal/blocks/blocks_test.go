@@ -1,6 +1,7 @@
 package blocks
 
 import (
+	"reflect"
 	"slices"
 	"testing"
 
@@ -29,7 +30,7 @@ func TestBlocksPartitionTheEdgesAndKeepDelta(t *testing.T) {
 				}
 				removed := make([]bool, len(inside))
 				removed[u] = true
-				if slices.Contains(graphtest.Row(block.Without(removed).Graph, 0), -1) {
+				if rest, _ := graphtest.Without(block.Graph, removed); slices.Contains(graphtest.Row(rest, 0), -1) {
 					t.Fatalf("seed %d: block %d has a cut vertex", c.Seed, i)
 				}
 			}
@@ -50,6 +51,27 @@ func TestCeilingIsTightOnCycles(t *testing.T) {
 		g := graphtest.Cycle(n).Graph()
 		if got, want := Ceiling(g), graphtest.Distances(g).Best(); got != want {
 			t.Errorf("cycle of %d: ceiling %d, value %d", n, got, want)
+		}
+	}
+}
+
+func TestSplitWithoutIsSplitOfWhatIsLeft(t *testing.T) {
+	team := parallel.NewTeam(1)
+	for c := range graphtest.Cases(300, 30) {
+		removed := make([]bool, c.Graph.Vertices())
+		for v := range removed {
+			removed[v] = (v+c.Graph.Edges())%4 == 0
+		}
+		rest, labels := graphtest.Without(c.Graph, removed)
+		got := SplitWithout(Subgraph{Graph: c.Graph}, removed, team)
+		want := Split(Subgraph{Graph: rest, Labels: labels}, team)
+		if got.Len() != want.Len() {
+			t.Fatalf("seed %d: %d blocks, want %d", c.Seed, got.Len(), want.Len())
+		}
+		for i := range want.Len() {
+			if !reflect.DeepEqual(got.Subgraph(i), want.Subgraph(i)) {
+				t.Fatalf("seed %d: block %d differs", c.Seed, i)
+			}
 		}
 	}
 }

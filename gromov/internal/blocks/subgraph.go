@@ -52,7 +52,7 @@ func (d *Decomposition) extract(members []int32) Subgraph {
 	// The top may lie in very many blocks, so its neighbours are found from
 	// their side.
 	degrees, nextToTop := make([]int32, n), make([]bool, n)
-	d.team.Ranges(n, 4096, func(from, to int) {
+	d.team.Ranges(n, 1024, func(from, to int) {
 		for i := max(from, 1); i < to; i++ {
 			degree := int32(0)
 			for _, w := range g.Neighbors(members[i]) {
@@ -84,11 +84,7 @@ func (d *Decomposition) extract(members []int32) Subgraph {
 		if i := order[v]; i > 0 {
 			neighbors = g.Neighbors(members[i])
 		}
-		for _, w := range neighbors {
-			if row := position[w] - 1; row >= 0 {
-				f.Put(row, v)
-			}
-		}
+		putInBlock(f, neighbors, position, v)
 	})
 	for _, v := range members {
 		position[v] = 0
@@ -96,27 +92,18 @@ func (d *Decomposition) extract(members []int32) Subgraph {
 	return Subgraph{rows, labels}
 }
 
-// Without returns s less the marked vertices, in the same order.
-func (s Subgraph) Without(removed []bool) Subgraph {
-	renumbered, kept := make([]int32, s.Vertices()), int32(0)
-	for v, gone := range removed {
-		renumbered[v] = -1
-		if !gone {
-			renumbered[v] = kept
-			kept++
+// putInBlock adds v to the rows of those neighbours that have a position. It picks them out first, without
+// a branch, since that would often be mispredicted.
+func putInBlock(f *adjacency.Filler, neighbors, position []int32, v int32) {
+	var rows [64]int32
+	for len(neighbors) > 0 {
+		some := neighbors[:min(len(neighbors), len(rows))]
+		neighbors = neighbors[len(some):]
+		count := int32(0)
+		for _, w := range some {
+			rows[count] = position[w] - 1
+			count += min(position[w], 1)
 		}
+		f.PutInAll(rows[:count], v)
 	}
-	offsets, labels := make([]int32, 1, kept+1), make([]int32, 0, kept)
-	targets, count := make([]int32, len(s.Targets)+1), int32(0)
-	for v, gone := range removed {
-		if gone {
-			continue
-		}
-		for _, w := range s.Neighbors(int32(v)) {
-			targets[count] = renumbered[w]
-			count += min(renumbered[w]+1, 1)
-		}
-		offsets, labels = append(offsets, count), append(labels, s.Label(int32(v)))
-	}
-	return Subgraph{adjacency.Graph{Offsets: offsets, Targets: targets[:count]}, labels}
 }

@@ -31,10 +31,9 @@ func (t *tightened) appendRuns(runs []run, s star) []run {
 	moveUp := func(pairs []simd.Pair, number func(simd.Pair) int32) (front, back []simd.Pair) {
 		count := 0
 		for i, p := range pairs {
-			if number(p) > 0 {
-				pairs[i], pairs[count] = pairs[count], p
-				count++
-			}
+			// Swapping every pair is quicker than a branch, which would often be mispredicted.
+			pairs[i], pairs[count] = pairs[count], p
+			count += int(uint32(-number(p)) >> 31)
 		}
 		return pairs[:count], pairs[count:]
 	}

@@ -12,6 +12,8 @@ const (
 	// Missing a dominator only prunes less, so the effort on a vertex is capped.
 	maxDominators = 3
 	maxCandidates = 16
+
+	verticesInPiece = 512
 )
 
 // Ends decides which vertices can end a diagonal.
@@ -36,21 +38,39 @@ type Ends struct {
 func NewEnds(ctx context.Context, g adjacency.Graph, team *parallel.Team) *Ends {
 	n := g.Vertices()
 	e := &Ends{g, make([][maxDominators]int32, n), make([]uint8, n)}
-	team.Ranges(n, 1024, func(from, to int) {
+	signatures := make([]uint64, n)
+	team.Ranges(n, verticesInPiece, func(from, to int) {
+		for v := int32(from); v < int32(to); v++ {
+			signature := bitOf(v)
+			for _, w := range g.Neighbors(v) {
+				signature |= bitOf(w)
+			}
+			signatures[v] = signature
+		}
+	})
+	team.Ranges(n, verticesInPiece, func(from, to int) {
 		for b := int32(from); b < int32(to) && ctx.Err() == nil; b++ {
-			e.findDominators(b)
+			e.findDominators(b, signatures)
 		}
 	})
 	return e
 }
 
-func (e *Ends) findDominators(b int32) {
+// bitOf stands for v in the signature of each vertex within one step of it.
+func bitOf(v int32) uint64 { return 1 << (v & 63) }
+
+func (e *Ends) findDominators(b int32, signatures []uint64) {
 	g := e.graph
 	neighbors := g.Neighbors(b)
 	// A dominator is within one step of every neighbour; the last has the fewest.
 	pivot, others := neighbors[len(neighbors)-1], neighbors[:len(neighbors)-1]
+	// The signatures rule out most candidates without a search in any row.
+	possible := ^uint64(0)
+	for _, x := range others {
+		possible &= signatures[x]
+	}
 	try := func(w int32) {
-		if w < b && all(others, func(x int32) bool { return x == w || g.Adjacent(x, w) }) {
+		if possible&bitOf(w) != 0 && w < b && all(others, func(x int32) bool { return x == w || g.Adjacent(x, w) }) {
 			e.dominators[b][e.counts[b]] = w
 			e.counts[b]++
 		}

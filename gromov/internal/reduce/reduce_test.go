@@ -4,7 +4,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/hyptool/hyptool/gromov/internal/blocks"
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/graph/simd"
 	"github.com/hyptool/hyptool/internal/graph/sweep"
@@ -38,11 +37,11 @@ func TestEachDeletionRuleKeepsWhatItPromises(t *testing.T) {
 					continue
 				}
 				fired++
-				rest := blocks.Subgraph{Graph: c.Graph}.Without(removed)
-				before, after := graphtest.Distances(c.Graph), graphtest.Distances(rest.Graph)
+				rest, labels := graphtest.Without(c.Graph, removed)
+				before, after := graphtest.Distances(c.Graph), graphtest.Distances(rest)
 				for u, row := range after {
 					for v, distance := range row {
-						if distance != before[rest.Labels[u]][rest.Labels[v]] {
+						if distance != before[labels[u]][labels[v]] {
 							t.Fatalf("seed %d: a distance changed", c.Seed)
 						}
 					}

@@ -15,8 +15,8 @@ type BFS struct {
 // a reached neighbour instead (Beamer, Asanović and Patterson).
 func (b *BFS) Run(g Graph, distance []uint32, sources ...int32) []int32 {
 	n := g.Vertices()
-	if cap(b.queue) < n {
-		b.queue = make([]int32, n)
+	if cap(b.queue) <= n {
+		b.queue = make([]int32, n+1)
 	}
 	distance = distance[:n]
 	for v := range distance {
@@ -32,18 +32,28 @@ func (b *BFS) Run(g Graph, distance []uint32, sources ...int32) []int32 {
 		head = len(queue)
 		if len(frontier) > n/32 && len(frontier) > (n-len(queue))/8 {
 			queue = g.bottomUp(queue, distance, level)
-			continue
-		}
-		for _, v := range frontier {
-			for _, w := range g.Neighbors(v) {
-				if distance[w] == Unreached {
-					distance[w] = level + 1
-					queue = append(queue, w)
-				}
-			}
+		} else {
+			queue = g.topDown(queue, frontier, distance, level)
 		}
 	}
 	return queue
+}
+
+// topDown writes every neighbour to the queue and keeps only the new ones, since a branch would
+// often be mispredicted. The queue needs one spare place.
+func (g Graph) topDown(queue, frontier []int32, distance []uint32, level uint32) []int32 {
+	count := len(queue)
+	queue = queue[:cap(queue)]
+	for _, v := range frontier {
+		for _, w := range g.Neighbors(v) {
+			known := distance[w]
+			distance[w] = min(known, level+1)
+			queue[count] = w
+			// Only Unreached has its top bit set.
+			count += int(known >> 31)
+		}
+	}
+	return queue[:count]
 }
 
 func (g Graph) bottomUp(queue []int32, distance []uint32, level uint32) []int32 {

@@ -19,6 +19,16 @@ func (f *Filler) Put(row, v int32) {
 	f.targets[cursor], f.cursors[row] = v, cursor+f.step
 }
 
+// PutInAll adds v to each of the rows.
+func (f *Filler) PutInAll(rows []int32, v int32) {
+	targets, cursors, step := f.targets, f.cursors, f.step
+	for _, row := range rows {
+		cursor := cursors[row]
+		targets[cursor] = v
+		cursors[row] = cursor + step
+	}
+}
+
 // Fill returns rows of the given extents, holding what put(0) … put(items−1) add,
 // in that order. An item may add to a row more than once only if order is no matter.
 //
@@ -64,11 +74,7 @@ const parallelArcs = 1 << 14
 func FromEdges(team *parallel.Team, n int, pieces ...[][2]int32) Graph {
 	unsorted := unsortedRows(team, n, pieces)
 	// Listing each vertex, in order, with its neighbours sorts their rows.
-	g := Fill(team, unsorted.Offsets, n, func(f *Filler, v int32) {
-		for _, w := range unsorted.Neighbors(v) {
-			f.Put(w, v)
-		}
-	})
+	g := Fill(team, unsorted.Offsets, n, func(f *Filler, v int32) { f.PutInAll(unsorted.Neighbors(v), v) })
 	return g.dropRepeats()
 }
 

@@ -28,6 +28,24 @@ func (e Edges) Graph() adjacency.Graph {
 // On returns the graph with n vertices.
 func (e Edges) On(n int) adjacency.Graph { return adjacency.FromEdges(parallel.NewTeam(1), n, e) }
 
+// Without returns g less the marked vertices, in the same order, and each vertex's number in g.
+func Without(g adjacency.Graph, removed []bool) (rest adjacency.Graph, labels []int32) {
+	renumbered := make([]int, len(removed))
+	for v, gone := range removed {
+		if !gone {
+			renumbered[v] = len(labels)
+			labels = append(labels, int32(v))
+		}
+	}
+	var edges Edges
+	for _, edge := range g.EdgeList() {
+		if !removed[edge[0]] && !removed[edge[1]] {
+			edges.Add(renumbered[edge[0]], renumbered[edge[1]])
+		}
+	}
+	return edges.On(len(labels)), labels
+}
+
 // Cycle returns the cycle of n vertices.
 func Cycle(n int) (e Edges) {
 	for v := range n {
