@@ -115,12 +115,13 @@ func (s *windowSearch) run(ctx context.Context, a int32, others []int32, wanted 
 }
 
 func (s *windowSearch) listCorners(b int32) []corner {
-	fromB, side, corners, count := s.table.Row(int(b)), s.shape.side, s.corners, 0
+	fromB, side := s.table.Row(int(b)), s.shape.side
+	corners, count := s.corners, 0
 	for _, x := range s.beside {
-		bx := fromB[x.point]
-		corners[count] = corner{x.point, x.length - bx}
-		// The sign bit spares a branch that could not be predicted.
-		count += int(math.Float64bits(side-bx) >> 63)
+		if bx := fromB[x.point]; bx >= side {
+			corners[count] = corner{x.point, x.length - bx}
+			count++
+		}
 	}
 	return corners[:count]
 }
