@@ -13,6 +13,9 @@ import (
 // for the sums and products that a level makes of them.
 const LengthBits = 58
 
+// bytesPerVertex adds the climbs' rows and the coverer's distances to the bookkeeping.
+const bytesPerVertex = bookkeepingBytes + 64
+
 // SolveLengths is Solve for a problem with Lengths. They are positive whole numbers, called
 // ticks, and they and Diameter.Upper are below 2^LengthBits.
 //
@@ -22,8 +25,6 @@ const LengthBits = 58
 // than two cells, as it adds less than two to each of the three sums. So the levels run
 // unchanged, with a target two cells lower. The pairs that they leave are settled in ticks.
 func SolveLengths(ctx context.Context, p *search.Problem) error {
-	// The climbs' rows and the coverer's distances come on top of the bookkeeping.
-	const bytesPerVertex = bookkeepingBytes + 64
 	n := int64(p.Graph.Vertices())
 	memory := p.Memory - bytesPerVertex*n
 	if memory <= 0 {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math/bits"
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"github.com/hyptool/hyptool/gromov/internal/shortcuts"
@@ -56,67 +55,66 @@ type peak struct {
 	sources uint32
 }
 
-// longSearches lends searches of one region to as many threads as the memory allows.
-type longSearches struct {
-	idle chan func() *shortcuts.LongSearches
-}
-
-func newLongSearches(team *parallel.Team, region *shortcuts.Region[int64], memory int64) (_ longSearches, fits bool) {
-	atOnce := min(int64(team.Size()), max(memory, 0)/shortcuts.LongSearchBytes(region))
-	idle := make(chan func() *shortcuts.LongSearches, atOnce)
-	for range atOnce {
-		idle <- sync.OnceValue(func() *shortcuts.LongSearches { return shortcuts.NewLongSearches(region) })
-	}
-	return longSearches{idle}, atOnce > 0
-}
-
-// from hands use the distances from some sources, unless ctx ends.
-func (l longSearches) from(ctx context.Context, sources []int32, use func(*shortcuts.LongSearches)) {
-	get := <-l.idle
-	if ctx.Err() == nil {
-		get().From(ctx, sources)
-	}
-	if ctx.Err() == nil {
-		use(get())
-	}
-	l.idle <- get
-}
-
+// listPeaks takes the sources in batches, whose searches reach only their partners. Sources
+// that stand together lie near each other, and have much the same ones.
 func listPeaks(ctx context.Context, s *solver[uint64], network *shortcuts.Network[int64]) (*peakList, error) {
 	live := s.cover.live
-	around := slices.Clone(live)
-	for _, v := range live {
-		around = append(around, s.Graph.Neighbors(v)...)
-	}
-	searches, fits := newLongSearches(s.Team, network.Around(around, s.Diameter.Upper), s.memory/2)
-	if !fits {
-		return nil, fault.ErrMemoryLimit
-	}
 	list := &peakList{strips: make([][]peak, parallel.Chunks(len(live), simd.LongStrip))}
+	// Each batch takes time for the whole graph.
+	const mostBatches = 48
+	batch := simd.LongStrip * max(parallel.Chunks(len(list.strips), mostBatches), s.Tuning.RowsInPart/2)
 	var bytes atomic.Int64
-	s.Team.Ranges(len(live), simd.LongStrip, func(first, last int) {
-		if bytes.Load() > s.memory/2 {
-			return
+	for start := 0; start < len(live) && ctx.Err() == nil; start += batch {
+		sources := live[start:min(start+batch, len(live))]
+		ends := partnersOf(s, start, start+len(sources))
+		around := slices.Clone(sources)
+		for _, end := range ends {
+			around = append(append(around, live[end]), s.Graph.Neighbors(live[end])...)
 		}
-		searches.from(ctx, live[first:last], func(from *shortcuts.LongSearches) {
-			peaks := slices.Clone(peaksOf(s, from, first, last))
-			list.strips[first/simd.LongStrip] = peaks
-			bytes.Add(8 * int64(len(peaks)))
+		searches, fits := newLongSearches(s.Team, network.Around(around, s.Diameter.Upper), s.memory/2)
+		if !fits {
+			return nil, fault.ErrMemoryLimit
+		}
+		s.Team.Ranges(len(sources), simd.LongStrip, func(first, last int) {
+			if bytes.Load() > s.memory/2 {
+				return
+			}
+			searches.from(ctx, sources[first:last], func(from *shortcuts.LongSearches) {
+				peaks := slices.Clone(peaksOf(s, from, start+first, start+last, ends))
+				list.strips[(start+first)/simd.LongStrip] = peaks
+				bytes.Add(8 * int64(len(peaks)))
+			})
 		})
-	})
-	list.bytes = bytes.Load()
-	if list.bytes > s.memory/2 {
-		return nil, fault.ErrMemoryLimit
+		list.bytes = bytes.Load()
+		if list.bytes > s.memory/2 {
+			return nil, fault.ErrMemoryLimit
+		}
 	}
 	return list, nil
 }
 
+// partnersOf returns the live vertices that are in a pair with one between first and last.
+func partnersOf(s *solver[uint64], first, last int) (partners []int32) {
+	if s.pairs == nil {
+		return adjacency.Identity(len(s.cover.live))
+	}
+	balls := slices.Compact(slices.Clone(s.cover.ball[first:last]))
+	union := s.pairs.unions(s.Team, [][]int32{balls})
+	for position, ball := range s.cover.ball {
+		if union.has(0, int(ball)) {
+			partners = append(partners, int32(position))
+		}
+	}
+	return partners
+}
+
 // peaksOf is given the searches from the live vertices between first and last.
-func peaksOf(s *solver[uint64], from *shortcuts.LongSearches, first, last int) (peaks []peak) {
+func peaksOf(s *solver[uint64], from *shortcuts.LongSearches, first, last int, ends []int32) (peaks []peak) {
 	g, shortest := s.Graph, uint64(s.Target())
 	// The members of a ball stand together, and share their pairs.
 	ball, paired := int32(-1), uint32(1<<(last-first)-1)
-	for end, v := range s.cover.live {
+	for _, end := range ends {
+		v := s.cover.live[end]
 		if s.pairs != nil && s.cover.ball[end] != ball {
 			ball, paired = s.cover.ball[end], 0
 			for lane, other := range s.cover.ball[first:last] {
@@ -140,7 +138,7 @@ func peaksOf(s *solver[uint64], from *shortcuts.LongSearches, first, last int) (
 			}
 		}
 		if sources != 0 {
-			peaks = append(peaks, peak{int32(end), sources})
+			peaks = append(peaks, peak{end, sources})
 		}
 	}
 	return peaks

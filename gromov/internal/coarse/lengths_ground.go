@@ -2,11 +2,13 @@ package coarse
 
 import (
 	"context"
+	"sync"
 
 	"github.com/hyptool/hyptool/gromov/internal/search"
 	"github.com/hyptool/hyptool/gromov/internal/shortcuts"
 	"github.com/hyptool/hyptool/internal/graph/simd"
 	"github.com/hyptool/hyptool/internal/system/hugepage"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
 // inTicks is the ground of a graph with lengths, and inCells that for its levels of balls.
@@ -75,9 +77,35 @@ func (inCells) plan(s *solver[uint16]) plan {
 	pairs := s.shareOfPairs() * live * live * peaks * peaks
 	// A table of the last level has no vector code, and four times the bytes.
 	const dearer = 16
-	// Listing the far-apart pairs stores no table, and is cheaper for each cell.
-	listing := live * live / 4
+	// Listing the far-apart pairs stores no table, and looks at few beyond those that are left.
+	listing := live * live * min(1, 8*s.shareOfPairs()) / 4
 	return plan{Tuning: s.Tuning, costOfLast: listing + min(pairs*pairs/2, dearer*cost(ends, pairs))}
+}
+
+// longSearches lends searches of one region to as many threads as the memory allows.
+type longSearches struct {
+	idle chan func() *shortcuts.LongSearches
+}
+
+func newLongSearches(team *parallel.Team, region *shortcuts.Region[int64], memory int64) (_ longSearches, fits bool) {
+	atOnce := min(int64(team.Size()), max(memory, 0)/shortcuts.LongSearchBytes(region))
+	idle := make(chan func() *shortcuts.LongSearches, atOnce)
+	for range atOnce {
+		idle <- sync.OnceValue(func() *shortcuts.LongSearches { return shortcuts.NewLongSearches(region) })
+	}
+	return longSearches{idle}, atOnce > 0
+}
+
+// from hands use the distances from some sources, unless ctx ends.
+func (l longSearches) from(ctx context.Context, sources []int32, use func(*shortcuts.LongSearches)) {
+	get := <-l.idle
+	if ctx.Err() == nil {
+		get().From(ctx, sources)
+	}
+	if ctx.Err() == nil {
+		use(get())
+	}
+	l.idle <- get
 }
 
 // cellSearches finds the distances from centres in ticks, and rounds them up. The detours do

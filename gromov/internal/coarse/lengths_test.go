@@ -3,6 +3,7 @@ package coarse
 import (
 	"errors"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/hyptool/hyptool/gromov/internal/search"
@@ -112,6 +113,31 @@ func TestCellsLoseNoQuadrupleThatReachesTheTarget(t *testing.T) {
 			if value > 0 && rough <= bestInCells(new(search.Problem), value-1, shift) {
 				t.Fatalf("seed %d: %d ticks are only %d cells of 2^%d", c.Seed, value, rough, shift)
 			}
+		}
+	}
+}
+
+func TestOutermostEndsALongestPath(t *testing.T) {
+	for c := range graphtest.Cases(60, 120) {
+		lengths, d := withLengths(c.Rand, c.Graph)
+		among, diameter := []int32{0}, 0
+		for v, row := range d[1:] {
+			diameter = max(diameter, slices.Max(row))
+			if c.Rand.IntN(3) > 0 {
+				among = append(among, int32(v+1))
+			}
+		}
+		reach := func(v int32) (farthest int) {
+			for _, w := range among {
+				farthest = max(farthest, d[v][w])
+			}
+			return farthest
+		}
+		p := searchtest.Problem(c, diameter)
+		p.Lengths = lengths
+		got, err := Outermost(t.Context(), p, among)
+		if err != nil || slices.ContainsFunc(among, func(v int32) bool { return reach(v) > reach(got) }) {
+			t.Fatalf("seed %d: vertex %d is not outermost, %v", c.Seed, got, err)
 		}
 	}
 }
