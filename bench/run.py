@@ -16,6 +16,7 @@ import images
 import nodes
 import points
 import reports
+import weighted
 from measure import print_targets
 
 PARTS = {
@@ -23,6 +24,7 @@ PARTS = {
     "corpus": graphs.corpus,
     "large": graphs.large,
     "hard": hard.hard,
+    "weighted": weighted.weighted,
     "points": points.clouds,
     "reports": reports.sizes,
     "generators": generators.models,

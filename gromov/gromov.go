@@ -5,7 +5,8 @@
 // distances. The four-point value is half the gap between the two largest sums,
 // and δ is its maximum over all sets of four nodes in one component. It is 0 for
 // a tree and about n/4 for a cycle of n nodes. Where distances count edges, δ is a
-// multiple of ½. Otherwise it is exact to rounding: about 10⁻¹³ of the diameter.
+// multiple of ½. Otherwise it is exact to rounding: about 10⁻¹³ of the diameter. The
+// exception is a tree metric that was stored with few digits: see Result.WithinRounding.
 //
 // A long search can be kept in a file and resumed, or split over a Slurm cluster: see Options.
 package gromov

@@ -27,7 +27,8 @@ type Options struct {
 	// not overlap, and should return quickly.
 	Progress func(Progress)
 	// Weighted takes the weights of a graph.Weighted as lengths, which must not be
-	// negative. The search then needs 12 bytes for each pair of nodes in a block.
+	// negative. The search then needs 12 bytes for each pair of nodes in a block, unless
+	// that is wide, as road networks, meshes and cycles are.
 	Weighted bool
 	// Sample, for points and distances, measures only so many, drawn at random by
 	// Seed. 0 means all.

@@ -38,6 +38,17 @@ var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 		}
 		ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text.String()), 0o600))
 	},
+	// roundedline FILE ROWS writes points on a slanted line, to six digits.
+	"roundedline": func(ts *testscript.TestScript, _ bool, args []string) {
+		rows, err := strconv.Atoi(args[1])
+		ts.Check(err)
+		var text strings.Builder
+		for rng := rand.New(rand.NewPCG(1, 1)); rows > 0; rows-- {
+			x := rng.NormFloat64()
+			fmt.Fprintf(&text, "%.6g,%.6g\n", x, 0.3*x)
+		}
+		ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text.String()), 0o600))
+	},
 	"hardgraph": func(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(hardGraph()), 0o600))
 	},

@@ -205,7 +205,12 @@ func (p *Problem) prune(ctx context.Context, table *metric.Table, tableKey func(
 	// One loop runs over as many waves as have the same target, which suits a ledger's tasks.
 	for triples := 0; !isOver(); {
 		todo, wanted, hasGivenUp := apexes, p.wanted(), false
-		subject := func() []any { return []any{"apexes", key(), wanted, patience} }
+		subject := func() []any {
+			if patience < math.MaxInt {
+				return []any{"apexes with patience", key(), wanted, patience}
+			}
+			return []any{"apexes", key(), wanted}
+		}
 		ledger.Ordered(ctx, p.Ledger, p.Team, subject, len(todo), apexesInWave, func(i int) apexResult {
 			s := searches.Get().(*apexSearch)
 			defer searches.Put(s)
