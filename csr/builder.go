@@ -129,6 +129,9 @@ func (b *Builder) AddEdgeWithLength(from, to string, length float64) error {
 	return nil
 }
 
+// HasOnlySmallNumbers reports whether every name so far is a number below ten million, in its shortest spelling.
+func (b *Builder) HasOnlySmallNumbers() bool { return b.names.hashed == 0 }
+
 // Bytes estimates the most memory that the builder and its graph take together.
 func (b *Builder) Bytes() int64 {
 	// An array that doubles needs four times its content in addresses, which ulimit -v counts.

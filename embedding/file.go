@@ -98,7 +98,8 @@ func (e *Embedding) encodeGraph(out *encoder) {
 	}
 	out.floats(lengths)
 	for node, parent := range e.tree {
-		out.count(1 + slices.Index(adjacencyOf(e.graph).Neighbors(int32(node)), parent))
+		rows := adjacencyOf(e.graph)
+		out.count(1 + slices.Index(rows.Neighbors(int32(node)), parent))
 	}
 }
 
@@ -228,8 +229,9 @@ func (e *Embedding) decodeGraph(in *decoder, nodes, edgeCount, flags int) (err e
 	}
 	if flags&hasTree != 0 {
 		e.tree = slices.Repeat([]int32{-1}, nodes)
+		rows := adjacencyOf(e.graph)
 		for node := range e.tree {
-			neighbors := adjacencyOf(e.graph).Neighbors(int32(node))
+			neighbors := rows.Neighbors(int32(node))
 			position := in.count(len(neighbors))
 			if position > 0 {
 				e.tree[node] = neighbors[position-1]

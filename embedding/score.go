@@ -128,7 +128,8 @@ func (e *Embedding) newScorer(options ScoreOptions) *scorer {
 
 func (s *scorer) newWorker() *worker {
 	w := &worker{read: s.rows.Reader(), row: make([]float64, s.graph.NodeCount())}
-	w.relatives = adjacencyOf(s.graph).Neighbors
+	rows := adjacencyOf(s.graph)
+	w.relatives = rows.Neighbors
 	if s.hierarchy != nil {
 		w.relatives = s.hierarchy.NewWalker().Ancestors
 	}

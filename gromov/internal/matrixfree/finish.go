@@ -74,7 +74,9 @@ func (r *rowCache[T]) takeTable(rows int) *sweep.Table[T] {
 			return table
 		}
 	}
-	return sweep.NewTable[T](rows, len(r.slot))
+	table := new(sweep.Table[T])
+	table.Resize(rows, len(r.slot))
+	return table
 }
 
 // finish improves on best with each triple's best fourth corner, until a value is enough.

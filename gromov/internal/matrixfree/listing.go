@@ -11,6 +11,7 @@ import (
 	"github.com/hyptool/hyptool/gromov/internal/search"
 	"github.com/hyptool/hyptool/internal/graph/simd"
 	"github.com/hyptool/hyptool/internal/graph/sweep"
+	"github.com/hyptool/hyptool/internal/system/hugepage"
 	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
@@ -167,7 +168,7 @@ func (l *listing) collect(sw *sweep.Sweeper, batch []int32, m *marked) []star {
 		for i, count := range m.counts[from:to] {
 			next[i], total = total, total+count
 		}
-		pairs := make([]simd.Pair, total)
+		pairs := hugepage.MakeArbitrary[simd.Pair](total)
 		for i, count := range m.counts[from:to] {
 			stars[from+i] = star{batch[from+i], pairs[next[i]:][:count]}
 		}

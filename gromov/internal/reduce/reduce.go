@@ -125,18 +125,24 @@ func markShadowed(g adjacency.Graph, removed []bool) {
 		inner[x] = stamp
 		return true
 	}
+	// The vertices whose first neighbour is w form a list that starts at first[w]. Vertex 0 is in none.
+	first, next := make([]int32, n), make([]int32, n)
+	for a := range int32(n) {
+		if neighbors := g.Neighbors(a); !removed[a] && len(neighbors) > 0 && neighbors[0] < a {
+			next[a] = first[neighbors[0]]
+			first[neighbors[0]] = a
+		}
+	}
 	for w := range int32(n) {
+		if first[w] == 0 {
+			continue
+		}
 		stamp := w + 1
-		for _, a := range g.Neighbors(w) {
-			if a < w || removed[a] || g.Neighbors(a)[0] != w {
-				continue
-			}
-			if near[w] != stamp {
-				near[w], inner[w] = stamp, stamp
-				for _, x := range g.Neighbors(w) {
-					near[x] = stamp
-				}
-			}
+		near[w], inner[w] = stamp, stamp
+		for _, x := range g.Neighbors(w) {
+			near[x] = stamp
+		}
+		for a := first[w]; a != 0; a = next[a] {
 			removed[a] = enclosed(a, stamp) && all(g.Neighbors(a), func(x int32) bool { return enclosed(x, stamp) })
 		}
 	}

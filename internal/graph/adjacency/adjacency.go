@@ -35,19 +35,26 @@ func (g Graph) EdgeList() [][2]int32 {
 	return edges
 }
 
-// Neighbors returns the neighbours of v.
-func (g Graph) Neighbors(v int32) []int32 { return g.Targets[g.Offsets[v]:g.Offsets[v+1]] }
+// Neighbors returns the neighbours of v. It and the next two take a pointer, since the compiler would
+// copy the graph for each call, even when it inlines them.
+func (g *Graph) Neighbors(v int32) []int32 { return g.Targets[g.Offsets[v]:g.Offsets[v+1]] }
 
 // Degree returns the number of neighbours of v.
-func (g Graph) Degree(v int32) int { return int(g.Offsets[v+1] - g.Offsets[v]) }
+func (g *Graph) Degree(v int32) int { return int(g.Offsets[v+1] - g.Offsets[v]) }
 
 // Adjacent reports whether u and v share an edge.
-func (g Graph) Adjacent(u, v int32) bool {
+func (g *Graph) Adjacent(u, v int32) bool {
 	if g.Degree(u) > g.Degree(v) {
 		u, v = v, u
 	}
-	_, found := slices.BinarySearch(g.Neighbors(u), v)
-	return found
+	row := g.Neighbors(u)
+	// This binary search has no branch to mispredict.
+	first := 0
+	for left := len(row); left > 1; left -= left / 2 {
+		onesIfAbove := int(v-row[first+left/2]) >> 31
+		first += left / 2 &^ onesIfAbove
+	}
+	return len(row) > 0 && row[first] == v
 }
 
 // Bytes returns the memory that the graph holds.

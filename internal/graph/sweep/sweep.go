@@ -48,7 +48,7 @@ func Bytes(n, diameter int) int64 {
 // New returns a sweeper for a connected graph with at most the given diameter.
 func New(g adjacency.Graph, diameter int, team *parallel.Team) *Sweeper {
 	n := g.Vertices()
-	masks := hugepage.Make[simd.Mask]((planesFor(diameter) + 2) * n)
+	masks := hugepage.MakeArbitrary[simd.Mask]((planesFor(diameter) + 2) * n)
 	return &Sweeper{
 		Planes: simd.Planes{Masks: masks[2*n:], Stride: n},
 		graph:  g,

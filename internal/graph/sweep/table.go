@@ -27,7 +27,7 @@ func RowBytes[T simd.Cell](columns int) int64 {
 
 // NewTable returns a table of zeros.
 func NewTable[T simd.Cell](rows, columns int) *Table[T] {
-	t := new(Table[T])
+	t := &Table[T]{cells: hugepage.Make[T](rows*strideFor(columns) + simd.RowSlack)}
 	t.Resize(rows, columns)
 	return t
 }
@@ -39,7 +39,7 @@ func (t *Table[T]) Resize(rows, columns int) {
 	if size := rows*t.stride + simd.RowSlack; len(t.cells) < size {
 		// The collector may then free the old cells for the new.
 		t.cells = nil
-		t.cells = hugepage.Make[T](size)
+		t.cells = hugepage.MakeArbitrary[T](size)
 	}
 }
 

@@ -98,7 +98,8 @@ func copied(rng *rand.Rand, n int) Edges {
 	}
 	for v := start; v < n; v++ {
 		model, partial := rng.IntN(v), rng.IntN(2) == 0
-		for i, w := range e.Graph().Neighbors(int32(model)) {
+		g := e.Graph()
+		for i, w := range g.Neighbors(int32(model)) {
 			if i == 0 || !partial || rng.IntN(2) == 0 {
 				e.Add(v, int(w))
 			}

@@ -255,8 +255,9 @@ func (c *collector) build() (*Loaded, error) {
 	if err := c.addNumbered(c.declared); err != nil {
 		return nil, err
 	}
+	mayHaveSpellings := !c.builder.HasOnlySmallNumbers()
 	g := c.builder.Graph()
-	if c.mergesSpellings {
+	if c.mergesSpellings && mayHaveSpellings {
 		var err error
 		g, err = c.mergeSpellings(g)
 		if err != nil {

@@ -374,7 +374,9 @@ func (r *edgeListReader) finishRows() error {
 	if r.hasApostrophes && r.Separator == ',' && r.IsNamed {
 		r.lastSteps = append(r.lastSteps, unguardFormulas)
 	}
-	r.lastSteps = append(r.lastSteps, r.doubtSpellings)
+	if !r.builder.HasOnlySmallNumbers() {
+		r.lastSteps = append(r.lastSteps, r.doubtSpellings)
+	}
 	return nil
 }
 
