@@ -38,6 +38,7 @@ import (
 	"github.com/hyptool/hyptool/gromov/internal/search"
 	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/graph/simd"
 	"github.com/hyptool/hyptool/internal/graph/sweep"
 	"github.com/hyptool/hyptool/internal/resume/ledger"
 	"github.com/hyptool/hyptool/internal/space/metric"
@@ -119,7 +120,7 @@ func (p *Problem) solveTable(ctx context.Context) error {
 	// By the balance lemma, no value exceeds a diagonal.
 	p.cap(diameter * stretch)
 	if p.IsTiny() {
-		p.tryAll(table)
+		p.tryAll(table, diameter)
 		return nil
 	}
 	if !p.Tuning.NoGuessing {
@@ -144,10 +145,21 @@ func (p *Problem) checkTriangles(ctx context.Context, table *metric.Table, key f
 	return flaw
 }
 
-func (p *Problem) tryAll(table *metric.Table) {
+// tryAll skips the triangles that no fourth point can complete to a better set. If ab + cd is the largest
+// sum, the triangle inequality puts it at most ab + bc − ac above one of the others, and ab + ac − bc above
+// the other. So no gap exceeds a triangle's longest side plus its shortest, less the middle one.
+func (p *Problem) tryAll(table *metric.Table, diameter float64) {
+	// A matrix obeys the inequality only to this much.
+	leeway := 4 * metric.AxiomTolerance * diameter
 	for a := range int32(table.N) {
+		fromA := table.Row(int(a))
 		for b := range a {
+			ab, fromB := fromA[b], table.Row(int(b))
 			for c := range b {
+				ac, bc := fromA[c], fromB[c]
+				if shortest := min(ab, ac, bc); shortest+simd.RealGap(ab, ac, bc)+leeway <= p.Best.Value {
+					continue
+				}
 				corners := triangleIn(table, a, b, c)
 				corners.A = corners.A[:c]
 				p.offer(corners.bestFourth(p.Best.Value))
