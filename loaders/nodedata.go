@@ -1,6 +1,7 @@
 package loaders
 
 import (
+	"cmp"
 	"context"
 	"io"
 
@@ -43,6 +44,13 @@ func (o NodeOptions) Validate() error {
 	return o.Graph.Validate()
 }
 
+// JoinsFeatures reports whether the graph is to be made of the features, taken as points, where no
+// data set is named: Graph.Threshold or Graph.KNN is set, and Edges is not.
+func (o NodeOptions) JoinsFeatures() bool {
+	return o.Edges == "" && o.Features != "" && stream.Options(o.Graph).ChoosesEdges() &&
+		lists.IsAmong(o.Graph.As, "", "points")
+}
+
 // NodeData is a graph with data on its nodes, and an account of how it was read.
 type NodeData struct {
 	dataset.Nodes
@@ -66,6 +74,15 @@ type NodeData struct {
 func ReadNodeData(ctx context.Context, path string, options NodeOptions) (*NodeData, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
+	}
+	if path == "" && options.JoinsFeatures() {
+		if options.LabelColumn != "" && options.Labels == "" && len(options.Graph.Columns) == 0 {
+			return nil, fault.Unusablef("the labels are among the features, and must not decide the edges: " +
+				"name the columns that do with Options.Columns")
+		}
+		options.Edges = options.Features
+		options.Graph.As = "points"
+		options.Graph.Header = cmp.Or(options.Graph.Header, options.Header)
 	}
 	data, err := nodefile.Read(ctx, path, nodefile.Options{
 		Edges:       options.Edges,

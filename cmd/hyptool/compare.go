@@ -115,7 +115,7 @@ func runCompare(c *call) error {
 // readCompared reads a data set as train does, and a lone file as delta does.
 func readCompared(c *call, name string) (data experiment.Data, in input, err error) {
 	options, err := c.inputOptions()
-	file := cmp.Or(name, c.String("edges"))
+	file := cmp.Or(name, c.String("edges"), c.String("features"))
 	hasNodeFiles := slices.ContainsFunc(nodeFileFlags, c.IsSet)
 	switch {
 	case err != nil:

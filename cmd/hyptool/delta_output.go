@@ -76,7 +76,9 @@ func words(names []string) (shown []string) {
 
 func deltaTable() lineTable {
 	return lineTable{
-		headings: []any{"nodes", "edges", "components", "δ", "largest δ", "diameter", "relative δ", "weighted δ", "seconds"},
+		headings: []any{
+			"nodes", "edges", "components", "δ", "largest δ", "diameter", "relative δ", "weighted δ", "seconds",
+		},
 		// These hold the headings, a sample of a million points, and a number of seven digits.
 		widths: []int{15, 10, 10, 10, 10, 9, 10, 10},
 	}

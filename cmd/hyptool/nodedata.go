@@ -73,14 +73,14 @@ func (c *call) loadNodeData(name string) (*loaders.NodeData, error) {
 	if err := options.Validate(); err != nil {
 		return nil, exit.Usage(err)
 	}
-	if name == "" && options.Edges == "" {
+	if name == "" && options.Edges == "" && !options.JoinsFeatures() {
 		return nil, exit.Usagef("name a data set, or give --edges")
 	}
 	path, err := c.resolveDataSet(name)
 	if err != nil {
 		return nil, err
 	}
-	return read(c, cmp.Or(name, options.Edges), func(ctx context.Context) (*loaders.NodeData, error) {
+	return read(c, cmp.Or(name, options.Edges, options.Features), func(ctx context.Context) (*loaders.NodeData, error) {
 		return loaders.ReadNodeData(ctx, path, options)
 	})
 }

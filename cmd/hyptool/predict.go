@@ -50,7 +50,7 @@ Example:
 }
 
 func runPredict(c *call) error {
-	if c.NArg() != 2 && (c.NArg() != 1 || !c.IsSet("edges")) {
+	if c.NArg() != 2 && (c.NArg() != 1 || !c.IsSet("edges") && !c.IsSet("features")) {
 		return exit.Usagef("predict needs a model and its data")
 	}
 	name := c.Args().Get(1)

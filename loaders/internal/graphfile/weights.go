@@ -125,6 +125,10 @@ func noLength(line int, from, to []byte, length float64) error {
 }
 
 func (c *collector) addWithLength(line int, from, to []byte, length float64) error {
+	if c.entries.hasNegative && !c.entries.IsOutOfRange && c.entries.hasFraction {
+		return problem.At(line, "the entry for %.60q and %.60q is %v, and a length must not be negative: "+
+			"give Options.As=correlations in place of Options.Weighted if these are correlations", from, to, length)
+	}
 	if !(length >= 0) || math.IsInf(length, 1) {
 		return noLength(line, from, to, length)
 	}

@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"math"
 
 	"github.com/hyptool/hyptool/loaders/internal/lists"
 	"github.com/hyptool/hyptool/loaders/internal/problem"
@@ -80,14 +81,15 @@ func (g *Grid) IsUnlikeEdges() bool {
 	if !g.IsWhole || len(g.Data) != width {
 		return false
 	}
-	isBinary, isDistances := true, true
+	isBinary, isDistances, isCorrelations := true, true, true
 	for i := range width {
 		for j := range width {
 			isBinary = isBinary && (value(i, j) == 0 || value(i, j) == 1)
 			isDistances = isDistances && bytes.Equal(cell(i, j), cell(j, i)) && value(i, i) == 0
+			isCorrelations = isCorrelations && math.Abs(value(i, j)) <= 1 && math.Round(value(i, i)) == 1
 		}
 	}
-	return width == WidestEdgeList || isBinary || isDistances
+	return width == WidestEdgeList || isBinary || isDistances || isCorrelations
 }
 
 // PromisedRows reads word2vec's first line, which counts the rows and the numbers after each name.

@@ -51,10 +51,19 @@ func (l *Layout) findEndsBesideGroups(rows []Row, line int) ([2]int, error) {
 	ends, isSettled := rest.Headings.UsualEnds()
 	switch {
 	case isSettled:
-	case len(others) == 2 || (!l.IsHeaded() || l.HasDefaultHeadings()) && areFirstTwoEnds(narrowed, len(others)):
+	case len(others) == 2:
 		ends = [2]int{0, 1}
-	case l.IsHeaded():
+	case l.IsHeaded() && !l.HasDefaultHeadings():
 		ends = rest.endsByElimination(narrowed)
+		// Headings that are not known leave it to the data, in which the ends must share names.
+		const leastShared = 0.25
+		if ends[0] == ends[1] && areFirstTwoEnds(narrowed, len(others), leastShared) {
+			ends = [2]int{0, 1}
+		}
+	case areFirstTwoEnds(narrowed, len(others), 0):
+		ends = [2]int{0, 1}
+	default:
+		ends = [2]int{}
 	}
 	if ends[0] == ends[1] {
 		return ends, problem.At(line, "it is unclear which of the columns beside the groups or the times are the ends "+
@@ -75,7 +84,7 @@ func (r Row) only(columns []int) Row {
 
 // areFirstTwoEnds reports whether no further column could take the place of one of the first two:
 // it holds no names, or shares fewer of its values with either than they do with each other.
-func areFirstTwoEnds(rows []Row, width int) bool {
+func areFirstTwoEnds(rows []Row, width int, leastShared float64) bool {
 	if len(rows) == 0 {
 		return true
 	}
@@ -95,7 +104,7 @@ func areFirstTwoEnds(rows []Row, width int) bool {
 			return false
 		}
 	}
-	return true
+	return shared >= leastShared
 }
 
 // SetApart takes the columns of the groups and the times out of a grid of points.
