@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import embeddings
+import files
 import generators
 import graphs
 import hard
@@ -25,6 +26,7 @@ PARTS = {
     "large": graphs.large,
     "hard": hard.hard,
     "weighted": weighted.weighted,
+    "files": files.reading,
     "points": points.clouds,
     "reports": reports.sizes,
     "generators": generators.models,

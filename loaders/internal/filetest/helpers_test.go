@@ -80,7 +80,7 @@ func describeMatrix(m *Matrix) string {
 // readAny reads points, distances or a graph. Any error must be an InputError.
 func readAny(t *testing.T, name string, r io.Reader, options Options) outcome {
 	t.Helper()
-	if lists.IsAmong(options.As, "points", "distances") {
+	if !options.GivesGraph() {
 		m, err := readAs(t, name, r, options, ReadMatrix, ReadMatrixFile)
 		if err != nil {
 			return outcome{fault: err.Error()}

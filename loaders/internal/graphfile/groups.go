@@ -21,7 +21,7 @@ type groups struct {
 	count int
 	// nodes is set for a collection, and gives the numbers of a graph's nodes, whether or not they have edges.
 	nodes func(group int) []int
-	// finish, if set, checks that the rows were all there.
+	// finish, if set, checks the rows as a whole.
 	finish func() error
 
 	// current is the group of the row that is being read, or -1. ofRow is parallel to the rows that are kept.
@@ -65,8 +65,9 @@ func (r *edgeListReader) readGroupedLayout(t stream.Text) (err error) {
 		return r.lacksWeight(r.Sample[0].Number, "the edge has")
 	}
 	return r.startGroups(&groups{
-		of:   func(row table.Row, _, _ []byte) (int, error) { return grouper.Of(row) },
-		name: func(group int) string { return grouper.Names[group] },
+		of:     func(row table.Row, _, _ []byte) (int, error) { return grouper.Of(row) },
+		name:   func(group int) string { return grouper.Names[group] },
+		finish: grouper.Finish,
 	})
 }
 

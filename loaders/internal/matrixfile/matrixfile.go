@@ -77,6 +77,11 @@ func readValues(s stream.Source) (*Matrix, error) {
 		return nil, problem.At(0, "Options.GroupBy and Options.Window are for tables with an edge or a point in each row, "+
 			"and this file is none: drop them")
 	}
+	if m.groups != nil {
+		if err := m.groups.Finish(); err != nil {
+			return nil, err
+		}
+	}
 	rows, columns := m.Values.Dims()
 	if s.Options.As == "distances" && rows != columns {
 		return nil, problem.At(0, "%s of %s are no square of distances: "+

@@ -21,8 +21,11 @@ type Cutter struct {
 	size    *big.Rat
 	rough   float64
 	hasUnit bool
+	// isInDays says that the unit is d or w.
+	isInDays bool
 
 	hasNumbers, hasDates bool
+	largestNumber        float64
 }
 
 // New takes a size such as 3600, 0.5, 90m or 7d.
@@ -37,6 +40,7 @@ func New(size string) (*Cutter, error) {
 		unit = seconds
 		size = size[:len(size)-1]
 		c.hasUnit = true
+		c.isInDays = seconds >= secondsInDay
 	}
 	// These bounds leave room for nanoseconds, counted either way.
 	const least, most = 1e-18, 1e24
@@ -80,10 +84,21 @@ func (c *Cutter) Of(text string) (int64, error) {
 			"or give Options.Window as a number of seconds")
 	}
 	c.hasNumbers = true
+	c.largestNumber = max(c.largestNumber, math.Abs(value))
 	return c.cut(value, func() *big.Rat {
 		exact, _ := new(big.Rat).SetString(text)
 		return exact
 	})
+}
+
+// Doubt is for when all times are seen. It stops numbers that more likely count days, as a
+// spreadsheet's dates do, than the seconds of less than one day.
+func (c *Cutter) Doubt() error {
+	if c.isInDays && c.hasNumbers && c.largestNumber < secondsInDay {
+		return errors.New("as seconds, all the times would be within the first day: " +
+			"give Options.Window as a number in the column's own unit, such as 7 if they count days")
+	}
+	return nil
 }
 
 func isCompactDate(text string) bool {

@@ -132,6 +132,17 @@ func (g *Grouper) findPeriod(r Row) (err error) {
 	return nil
 }
 
+// Finish checks the times as a whole.
+func (g *Grouper) Finish() error {
+	if g.periods == nil {
+		return nil
+	}
+	if err := g.periods.Doubt(); err != nil {
+		return problem.At(0, "%v", err)
+	}
+	return nil
+}
+
 func (g *Grouper) nameOf(key groupKey) string {
 	switch {
 	case g.timeColumn < 0:
