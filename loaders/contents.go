@@ -77,7 +77,12 @@ func readGraphs(s stream.Source) (*Contents, error) {
 	}
 	contents := &Contents{Graph: all.Graph, Format: all.Format, Notices: all.Notices}
 	for _, m := range all.Members {
-		contents.Groups = append(contents.Groups, Group{Name: m.Name, Graph: m.Graph, Notices: m.Notices, Err: exported(m.Err)})
+		contents.Groups = append(contents.Groups, Group{
+			Name:    m.Name,
+			Graph:   m.Graph,
+			Notices: m.Notices,
+			Err:     exported(m.Err),
+		})
 	}
 	return contents, nil
 }

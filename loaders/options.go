@@ -113,7 +113,8 @@ func (o Options) validateEdges() error {
 	case o.Length != "" && lists.IsAmong(o.As, "distances", "points"):
 		return fault.Unusablef("Options.Length is for strengths, not for Options.As=%s", o.As)
 	case o.Length != "" && !o.GivesGraph():
-		return fault.Unusablef("Options.Length is for graphs: make one of the correlations with Options.Threshold or Options.KNN")
+		return fault.Unusablef("Options.Length is for graphs: " +
+			"make one of the correlations with Options.Threshold or Options.KNN")
 	case o.Threshold != nil && (math.IsNaN(*o.Threshold) || math.IsInf(*o.Threshold, 0)):
 		return fault.Unusablef("Options.Threshold is %v: give a finite number", *o.Threshold)
 	case o.Threshold != nil && *o.Threshold < 0 && lists.IsAmong(o.As, "distances", "points"):

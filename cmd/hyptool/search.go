@@ -116,7 +116,7 @@ func (c *call) searchEachFile(s *fileSearch) error {
 		if err != nil {
 			return err
 		}
-		if c.Context.Err() != nil {
+		if c.Err() != nil {
 			return exit.Interrupted
 		}
 		worst = worst.Worse(status)

@@ -54,7 +54,7 @@ func (c *call) searchGroups(s *fileSearch, in input) (exit.Status, error) {
 	var summary groupSummary
 	rows, stop := c.measureGroups(s, in)
 	defer stop()
-	for printed := 0; printed < len(rows) && c.Context.Err() == nil; {
+	for printed := 0; printed < len(rows) && c.Err() == nil; {
 		c.console.Stagef("%d of %d graphs", printed, len(rows))
 		batch := takeReady(rows[printed:])
 		printed += len(batch)

@@ -107,12 +107,24 @@ var groupedFiles = map[string]fileTest{
 		want: "x/0: a~b; y/0: a~b; x/10: b~c",
 	},
 
-	"graph6":      {text: "A?\nBg\n@\n", want: "1: 0|1; 2: 0~1|1~2; 3: 0"},
-	"sparse6":     {text: ":An\n:B\n", want: "1: 0~1; 2: 0|1|2"},
-	"cut graph6":  {text: "A_\nD?\nA_\n", fault: "or give another Options.Format; 3: 0~1"},
-	"DOT":         {text: "graph { a -- b } graph { c }", want: "1: a~b; 2: c"},
-	"Pajek":       {text: "*Vertices 2\n1 a\n2 b\n*Edges\n1 2\n*Vertices 3\n*Edges\n2 3\n", want: "1: a~b; 2: 1|2~3"},
-	"JSON lines":  {text: `{"nodes":["a","b","c"],"links":[{"source":0,"target":1}]}` + "\n" + `{"nodes":["d","e"],"links":[{"source":0,"target":1}]}`, want: "1: a~b|c; 2: d~e"},
+	"graph6":     {text: "A?\nBg\n@\n", want: "1: 0|1; 2: 0~1|1~2; 3: 0"},
+	"sparse6":    {text: ":An\n:B\n", want: "1: 0~1; 2: 0|1|2"},
+	"cut graph6": {text: "A_\nD?\nA_\n", fault: "or give another Options.Format; 3: 0~1"},
+	"DOT":        {text: "graph { a -- b } graph { c }", want: "1: a~b; 2: c"},
+	"Pajek":      {text: "*Vertices 2\n1 a\n2 b\n*Edges\n1 2\n*Vertices 3\n*Edges\n2 3\n", want: "1: a~b; 2: 1|2~3"},
+	"JSON lines": {text: `{"nodes":["a","b","c"],"links":[{"source":0,"target":1}]}` + "\n" + `{"nodes":["d","e"],"links":[{"source":0,"target":1}]}`, want: "1: a~b|c; 2: d~e"},
+	"Newick":     {text: "(a,b)r;\n(c,d)r;\n", want: "1: a~r|b~r; 2: c~r|d~r"},
+	"GraphML": {
+		text: `<graphml><key id="w" for="edge" attr.name="weight"/>` +
+			`<graph><node id="a"/><node id="z"/><edge source="a" target="b"><data key="w">2</data></edge></graph>` +
+			`<graph><edge source="a" target="b"><data key="w">3</data></edge></graph></graphml>`,
+		options: weighted, want: "1: a~b=2|z; 2: a~b=3",
+	},
+	"GEXF": {
+		text: `<gexf><graph><edges><edge source="a" target="b"/></edges></graph><graph><nodes><node id="c"/></nodes></graph></gexf>`,
+		want: "1: a~b; 2: c",
+	},
+	"DL":          {text: "dl n=3 nm=2\ndata:\n0 1 0\n1 0 0\n0 0 0\n0 0 1\n0 0 0\n1 0 0\n", fault: "Options.Select=1"},
 	"of strength": {text: "graph { a -- b [w=2] } graph { a -- b [w=4] }", options: inverse, want: "1: a~b=0.5; 2: a~b=0.25"},
 }
 

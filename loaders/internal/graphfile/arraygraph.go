@@ -26,7 +26,8 @@ func readGraphArrays(c *collector) error {
 	}
 	rows, columns := opened.Shape[0], opened.Shape[1]
 	ends, isByColumns := table.Positions(c.Options.Columns)
-	isGraph := c.Options.As == "graph" || c.Options.Length != "" || slices.Contains(arrays.AdjacencyNames, name) && rows == columns
+	isGraph := c.Options.As == "graph" || c.Options.Length != "" ||
+		slices.Contains(arrays.AdjacencyNames, name) && rows == columns
 	isWhole := opened.Kind != 'f'
 	edges := edgeArray{Array: opened, ends: [2]int{0, 1}}
 	switch {

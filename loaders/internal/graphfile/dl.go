@@ -45,6 +45,7 @@ func readDL(c *collector, t stream.Text) error {
 	r := &dlReader{collector: c, lines: stream.NewLines(t), dlHeader: dlHeader{layout: "fullmatrix", matrices: 1}}
 	c.isMirrored = true
 	c.isOneByDefault = true
+	c.sharesNodes = true
 	err := r.read()
 	return cmp.Or(r.lines.Err(), err)
 }
