@@ -129,7 +129,7 @@ func (s *solver[T]) work(ctx context.Context, l *level[T], plan plan) (left []ui
 		l.prune(ctx, s.Target())
 		left = slices.Clone(l.pairs.words)
 	}
-	if left != nil || plan.bounds(balls, long) {
+	if !plan.sparesBound(balls) && (left != nil || plan.bounds(balls, long)) {
 		s.bound(ctx, l)
 	}
 	return left

@@ -71,7 +71,7 @@ func (g inCells) improve(ctx context.Context, from search.Quad) {
 // plan is never asked for, as the only level in ticks is the last.
 func (inTicks) plan(s *solver[uint64]) plan { return plan{Tuning: s.Tuning} }
 
-func (inCells) plan(s *solver[uint16]) plan {
+func (g inCells) plan(s *solver[uint16]) plan {
 	live, peaks := float64(len(s.cover.live)), s.coverer.peakShare
 	ends := live * min(1, 2*peaks)
 	pairs := s.shareOfPairs() * live * live * peaks * peaks
@@ -79,7 +79,12 @@ func (inCells) plan(s *solver[uint16]) plan {
 	const dearer = 16
 	// Listing the far-apart pairs stores no table, and looks at few beyond those that are left.
 	listing := live * live * min(1, 8*s.shareOfPairs()) / 4
-	return plan{Tuning: s.Tuning, costOfLast: listing + min(pairs*pairs/2, dearer*cost(ends, pairs))}
+	p := plan{Tuning: s.Tuning, costOfLast: listing + min(pairs*pairs/2, dearer*cost(ends, pairs))}
+	// A bound takes a third of a level's time, and on a large one only a gap repays that.
+	if whole := g.climber.problem; whole.Slack>>s.Shift == 0 {
+		p.mostBounded = 6 * s.Tuning.DenseVertices
+	}
+	return p
 }
 
 // longSearches lends searches of one region to as many threads as the memory allows.

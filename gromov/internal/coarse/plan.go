@@ -9,6 +9,8 @@ type plan struct {
 	costOfLast float64
 	// isCramped says that the last level may not fit, so every step before it counts.
 	isCramped bool
+	// mostBounded, if set, is the most balls of a level whose bound is worth finding.
+	mostBounded int
 }
 
 func cost(balls, pairs float64) float64 {
@@ -29,7 +31,11 @@ func (hops[T]) plan(s *solver[T]) plan {
 	// Both ends of a far-apart pair are peaks, so the last level is smaller than it looks.
 	peaks := s.coverer.peakShare
 	ends := live * min(1, 2*peaks)
-	return plan{s.Tuning, 2*live*live + cost(ends, share*live*live*peaks*peaks), tableBytes[T](len(s.cover.live)/2) > s.memory}
+	return plan{
+		Tuning:     s.Tuning,
+		costOfLast: 2*live*live + cost(ends, share*live*live*peaks*peaks),
+		isCramped:  tableBytes[T](len(s.cover.live)/2) > s.memory,
+	}
 }
 
 func (p plan) measures(balls int) bool {
@@ -40,6 +46,8 @@ func (p plan) measures(balls int) bool {
 func (p plan) prunes(balls, pairs int, dropped float64) bool {
 	return dropped >= p.LeastDropped && (p.isCramped || p.LevelGain*cost(float64(balls), float64(pairs)) <= dropped*p.costOfLast)
 }
+
+func (p plan) sparesBound(balls int) bool { return p.mostBounded > 0 && balls > p.mostBounded }
 
 // bounds is for a level that is not pruned. Its bound serves only an early stop.
 func (p plan) bounds(balls, pairs int) bool {
