@@ -2,6 +2,7 @@ package coarse
 
 import (
 	"context"
+	"runtime"
 
 	"github.com/hyptool/hyptool/gromov/internal/search"
 	"github.com/hyptool/hyptool/internal/fault"
@@ -23,6 +24,8 @@ type level[T simd.Cell] struct {
 	// detours has, in row b and column c, the least of bd + longest − W(c,d) over the
 	// partners d of c. It stays valid, if less tight, when pairs are dropped.
 	detours *sweep.Table[T]
+	// leastDistances and leastDetours are empty unless it hasMinima.
+	leastDistances, leastDetours sweep.Table[T]
 	// groupPairs has the groups of balls, as package simd has them, that a pair joins.
 	groupPairs *pairSet
 	// tabulated is the number of pairs that those two were found for.
@@ -41,7 +44,9 @@ func pairSetsBytes(balls int) int64 {
 }
 
 func tableBytes[T simd.Cell](balls int) int64 {
-	return 2*int64(balls)*sweep.RowBytes[T](padded(balls)) + pairSetsBytes(balls)
+	cells := 2 * int64(balls) * sweep.RowBytes[T](padded(balls))
+	minima := cells / simd.GroupCells
+	return cells + minima + pairSetsBytes(balls)
 }
 
 // newLevel returns a level that is yet to be given its pairs, and measured.
@@ -66,6 +71,7 @@ func (l *level[T]) measure(ctx context.Context, distances, detours *sweep.Table[
 	l.distances, l.detours = distances, detours
 	l.distances.Resize(len(l.centers), len(l.slack))
 	l.searches.fromCenters(ctx, l.storeIn(l.distances))
+	l.findMinima(ctx, &l.leastDistances, l.distances)
 }
 
 // storeIn returns a function that copies searches into their strip of columns.
@@ -100,6 +106,11 @@ func (l *level[T]) tabulate(ctx context.Context) {
 		return
 	}
 	l.tabulated, l.groupPairs = pairs, l.pairs.byGroups(l.problem.Team)
+	// Each band leaves pair sets behind, and the collector would wait for as much as the tables take.
+	const muchGarbage = 64 << 20
+	if pairSetsBytes(len(l.centers)) >= muchGarbage {
+		runtime.GC()
+	}
 	l.detours.Resize(len(l.centers), len(l.slack))
 	l.searches.each(ctx, func(s searches[T], first int) {
 		slack := l.slack[first:][:simd.Strip]
@@ -110,6 +121,7 @@ func (l *level[T]) tabulate(ctx context.Context) {
 			}
 		}
 	}, l.storeIn(l.detours))
+	l.findMinima(ctx, &l.leastDetours, l.detours)
 }
 
 // withSlack returns W.

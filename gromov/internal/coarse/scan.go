@@ -8,8 +8,9 @@ import (
 // scanner looks for the second diagonal of one pair after another.
 type scanner[T simd.Cell] struct {
 	*level[T]
-	groups  []simd.Hits
-	present []uint64
+	// groups, open and present are scratch space.
+	groups, open []simd.Hits
+	present      []uint64
 	// recent holds the last diagonals that were found. They often suit the next pair too.
 	recent []diagonal
 }
@@ -18,7 +19,10 @@ type diagonal struct{ c, d int }
 
 func (l *level[T]) newScanner() *scanner[T] {
 	return &scanner[T]{
-		level: l, groups: make([]simd.Hits, len(l.slack)/simd.GroupCells), present: make([]uint64, parallel.Chunks(l.groupPairs.columns, 64)),
+		level:   l,
+		groups:  make([]simd.Hits, len(l.slack)/simd.GroupCells),
+		open:    make([]simd.Hits, l.leastDistances.Columns/simd.GroupCells),
+		present: make([]uint64, parallel.Chunks(l.groupPairs.columns, 64)),
 	}
 }
 
@@ -39,7 +43,7 @@ func (s *scanner[T]) cross(a, b, target int) (diagonal, bool) {
 		return diagonal{}, false
 	}
 	lead := T(s.withSlack(a, b) - target)
-	corners := simd.BothWithin(s.groups, simd.Sums[T]{fromA, s.detours.Row(b)}, simd.Sums[T]{fromB, s.detours.Row(a)}, lead+T(s.longest))
+	corners := s.cornersOf(a, b, lead+T(s.longest))
 	x := simd.Contest[T]{A: fromA, B: fromB, Slack: s.slack}
 	for pivots := 0; ; pivots++ {
 		// Most pairs need only one pivot.
