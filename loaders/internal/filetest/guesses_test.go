@@ -33,6 +33,8 @@ var guessedTables = map[string]fileTest{
 	"counts in comments":     {text: "#nodes 3\n#edges 2\n1 2\n2 3\n", want: numbered, notice: "from line 1"},
 	"networkx, spaced names": {text: "Ann Lee E1 {}\nBo Kim E1 {}\n", fault: "hold spaces", remedy: columns("1", "3"), want: "Ann~E1|Bo~E1"},
 	"bars and spaces":        {text: "Old Ford|New Mill\nNew Mill|Up Hill\n", want: "New Mill~Old Ford|New Mill~Up Hill"},
+	"bars in a star":         {text: "Hub 1|Stop 2\nHub 1|Stop 3\n", want: "Hub 1~Stop 2|Hub 1~Stop 3"},
+	"bars before weights":    {text: "a gi|1 0.5\nb gi|2 2\n", want: "a~gi|1|b~gi|2", notice: "columns 1 and 2 of 3"},
 	"list with bars":         {text: "# GMT now\nOld Ford|New Mill|c\nNew Mill\nc\n", want: "New Mill~Old Ford|Old Ford~c"},
 	"list, bars in names":    {text: "# GMT now\ngi|1 gi|2\ngi|2\n", want: "gi|1~gi|2"},
 	"list, spaced names":     {text: "# GMT now\nAnn Lee x\nx\n", fault: `"Lee" starts no line`},

@@ -27,6 +27,7 @@ type lineage struct {
 
 const isName = -1
 
+// HierarchyReader reads a graph and keeps its directions, as loaders.ReadHierarchy does.
 func HierarchyReader(parentFirst bool) func(stream.Source) (*Hierarchy, error) {
 	return func(s stream.Source) (*Hierarchy, error) {
 		c := newCollector(s)

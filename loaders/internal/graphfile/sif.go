@@ -94,6 +94,7 @@ func isSIF(s stream.Source, t stream.Text) bool {
 }
 
 func readSIF(c *collector, t stream.Text) error {
+	c.mergesSpellings = true
 	var fields [][]byte
 	hasTabs := bytes.IndexByte(t.Head, '\t') >= 0
 	return stream.EachFilledLine(t, func(line int, text []byte) error {

@@ -78,7 +78,7 @@ func (r *imageReader) readBatch(path string, records int) error {
 		if strings.HasPrefix(name, trainingBatch) {
 			r.addToSplit(partition.Training, len(r.Labels))
 		} else if strings.HasPrefix(name, testBatch) {
-			r.addToSplit(partition.TestPart, len(r.Labels))
+			r.addToSplit(partition.Test, len(r.Labels))
 		}
 		r.Labels = append(r.Labels, int32(record[0]))
 		r.Names = append(r.Names, name+":"+strconv.Itoa(i))

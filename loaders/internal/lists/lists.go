@@ -19,6 +19,7 @@ func InMost[T any](items []T, holds func(T) bool) bool {
 	return 2*count > len(items)
 }
 
+// InAll is true if there are no items.
 func InAll[T any](items []T, holds func(T) bool) bool {
 	return !slices.ContainsFunc(items, func(item T) bool { return !holds(item) })
 }
@@ -43,6 +44,7 @@ func AppendInPieces[T any](pieces [][]T, item T) [][]T {
 	return append(pieces, append(make([]T, 0, 64<<min(len(pieces), 10)), item))
 }
 
+// Permuted returns the names at the positions given.
 func Permuted(names []string, order []int32) []string {
 	result := make([]string, len(order))
 	for i, position := range order {

@@ -11,7 +11,8 @@ import (
 // Words has the words for training, validation and test nodes.
 var Words = [...][]string{{"train", "training"}, {"val", "valid", "validation", "validate", "dev"}, {"test", "testing"}}
 
-const Training, TestPart = 0, 2
+// These are positions in Words.
+const Training, Test = 0, 2
 
 // Named returns a position in Words, or -1.
 func Named(word string) int {
@@ -19,6 +20,7 @@ func Named(word string) int {
 	return slices.IndexFunc(Words[:], func(words []string) bool { return slices.Contains(words, word) })
 }
 
+// Members returns a split's parts in the order of Words.
 func Members(split *dataset.Split) [3]*[]int32 {
 	return [...]*[]int32{&split.Train, &split.Validation, &split.Test}
 }

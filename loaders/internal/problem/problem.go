@@ -21,12 +21,15 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("line %d: %s", e.Line, e.Problem)
 }
 
+// At returns an *Error for a line, or for the whole file if that is 0.
 func At(line int, format string, args ...any) error {
 	return &Error{line, fmt.Sprintf(format, args...)}
 }
 
+// FetchAgain is the remedy for a file that is damaged.
 const FetchAgain = "fetch or save the file again"
 
+// CutShort says what the end of the file came before.
 func CutShort(line int, missing string) error {
 	return At(line, "the file is cut short, before %s: %s", missing, FetchAgain)
 }
@@ -49,10 +52,12 @@ func Damaged(cause error) error {
 	return At(0, "the data is damaged or cut short (%v): %s", cause, FetchAgain)
 }
 
+// Notices say what a reader dropped, ignored or guessed.
 type Notices []string
 
 func (n *Notices) Notice(format string, args ...any) { *n = append(*n, fmt.Sprintf(format, args...)) }
 
+// Count spells "1 row" and "2 rows".
 func Count(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
@@ -63,6 +68,7 @@ func Count(n int, noun string) string {
 // MostListed bounds the lists in messages.
 const MostListed = 8
 
+// AppendFew stops at as many names as a message lists.
 func AppendFew(list []string, name string) []string {
 	if len(list) >= MostListed {
 		return list
@@ -84,6 +90,7 @@ func InFile(path string, err error) error {
 	return err
 }
 
+// NoticeIn adds more notices, each after its file's path.
 func (n *Notices) NoticeIn(path string, more Notices) {
 	for _, notice := range more {
 		n.Notice("%s: %s", path, notice)

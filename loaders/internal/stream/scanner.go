@@ -39,6 +39,7 @@ func HeadScanner(t Text) *Scanner {
 	return &Scanner{Unread: t.Head, Line: 1, Token: []byte{}, err: io.EOF}
 }
 
+// Peek returns the next byte, or AtEnd.
 func (s *Scanner) Peek() int {
 	if len(s.Unread) > 0 {
 		return int(s.Unread[0])
@@ -86,6 +87,7 @@ func (s *Scanner) SkipIf(c byte) bool {
 	return matches
 }
 
+// SkipLine stops before the line end.
 func (s *Scanner) SkipLine() {
 	for c := s.Peek(); c != AtEnd && c != '\n' && c != '\r'; c = s.Peek() {
 		s.Skip()

@@ -7,6 +7,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -73,7 +74,7 @@ func unpack[T any](s Source, r io.Reader, read ContentReader[T]) (*T, error) {
 	const bufferBytes, tarHeaderBytes = 32 << 10, 512
 	s.Bytes = bufio.NewReaderSize(r, bufferBytes)
 	start, err := s.Bytes.Peek(tarHeaderBytes)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	s.start = bytes.Clone(start)

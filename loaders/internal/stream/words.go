@@ -29,6 +29,7 @@ func AppendWords(words [][]byte, line []byte) [][]byte {
 	return words
 }
 
+// WordEnd returns the position of the first blank from end on, or the length of the line.
 func WordEnd(line []byte, end int) int {
 	for end < len(line) && !IsBlank(line[end]) {
 		end++
@@ -42,6 +43,7 @@ func IsErrorCell(text []byte) bool {
 		func(value string) bool { return strings.HasPrefix(View(text), value) })
 }
 
+// IsComment takes text that is not empty. A spreadsheet's #N/A is no comment.
 func IsComment(text []byte) bool { return text[0] == '#' && !IsErrorCell(text) || text[0] == '%' }
 
 // IsFence recognises the lines around text copied from Markdown.

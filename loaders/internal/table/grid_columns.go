@@ -11,6 +11,7 @@ import (
 	"github.com/hyptool/hyptool/loaders/internal/stream"
 )
 
+// Heading is empty if there are no headings.
 func (g *Grid) Heading(column int) []byte {
 	if !g.IsHeaded() {
 		return nil
@@ -171,6 +172,7 @@ func LowerCase(name string) string {
 	return strings.ToLower(name)
 }
 
+// NoticeIgnored tells of the columns that were left out.
 func (g *Grid) NoticeIgnored() {
 	if len(g.Ignored) > 0 {
 		g.Notice("left out %s of text or labels, from column %d on",

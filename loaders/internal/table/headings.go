@@ -61,6 +61,7 @@ func (r Row) UsualEnds() (ends [2]int, found bool) {
 	return ends, false
 }
 
+// NamesEnds reports whether the row has the usual headings of an edge's ends.
 func (r Row) NamesEnds() bool {
 	_, found := r.UsualEnds()
 	return found
@@ -154,6 +155,7 @@ func IsSummary(name string) bool {
 	return lists.IsAmong(Simplify(name), "total", "grandtotal", "sum", "mean", "average")
 }
 
+// IsNameHeading recognises the headings of nodes' names.
 func IsNameHeading(heading []byte) bool {
 	return lists.IsAmong(Simplify(stream.View(heading)), "id", "name", "node", "nodeid", "nodename", "vertex", "vertexid")
 }
@@ -161,6 +163,7 @@ func IsNameHeading(heading []byte) bool {
 // usualWeightNames are the attributes and headings that may hold lengths.
 var usualWeightNames = [...]string{"weight", "weights", "value", "length", "len", "distance", "dist", "cost", "w"}
 
+// IsUsualWeightName ignores letter case.
 func IsUsualWeightName(name string) bool {
 	return slices.ContainsFunc(usualWeightNames[:], func(usual string) bool {
 		return len(name) == len(usual) && strings.EqualFold(name, usual)

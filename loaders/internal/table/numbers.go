@@ -26,6 +26,7 @@ func WholeNumber(field []byte) (n int, ok bool) {
 	return n, len(field) > 0 && len(field) <= 18
 }
 
+// WholeNumbers returns nil unless every field is a WholeNumber.
 func WholeNumbers(fields [][]byte) (numbers []int, ok bool) {
 	for _, field := range fields {
 		n, ok := WholeNumber(field)
@@ -65,6 +66,7 @@ type Numbers struct {
 	scratch []byte
 }
 
+// MarkUse is a number that was read with one of the decimal marks.
 type MarkUse struct {
 	line   int
 	text   string
@@ -73,6 +75,7 @@ type MarkUse struct {
 
 const decimalMarks = ".,"
 
+// Parse reads a number with either mark, and notes which for CheckMarks.
 func (n *Numbers) Parse(line int, field []byte) (float64, bool) {
 	if n.Mark == "" && n.Uses[0].isSure && bytes.IndexByte(field, ',') < 0 {
 		if value, ok := ParseFloat(field); ok {
@@ -143,6 +146,7 @@ func (n *Numbers) CheckMarks() error {
 	return nil
 }
 
+// IsMissing recognises an empty cell, and what R, pandas, SQL and spreadsheets write for one.
 func IsMissing(field []byte) bool {
 	return lists.IsAmong(stream.View(field), "", "NA", "N/A", "n/a", "#N/A", "<NA>", "null", "NULL", "None")
 }
@@ -167,6 +171,7 @@ func IsCounting[Text string | []byte](names []Text, prefix string) bool {
 	return true
 }
 
+// IsFraction reports whether a field is a number that is not whole.
 func IsFraction(field []byte) bool {
 	value, _ := new(Numbers).Parse(0, field)
 	return math.Mod(value, 1) != 0 && IsNumber(field)

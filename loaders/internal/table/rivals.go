@@ -189,7 +189,7 @@ func (c *column) roleBeside(usual, rival pairing) string {
 	isFewWords := c.isWords && len(c.counts) > 1 && len(c.counts) <= min(rival.fewerValues(), rows/2)
 	switch {
 	case c.isSorted && len(c.whole) == rows && c.greatest-c.least < float64(rows):
-		// So does a list of each node's parent.
+		// A list of each node's parent counts up too.
 		isParents := usual.isOrdered && usual.shared > 0
 		if !isParents && (usual.loops > 0 || foreign > 1) && len(rival.a.counts) < rows {
 			return "counts up like an index"
@@ -256,31 +256,34 @@ func (t *Table) DoubtEnds(rows []Row, isBipartite bool) error {
 	}
 	for i, b := range others {
 		for _, a := range append([]int{0, 1}, others[:i]...) {
-			rival := newPairing(columns[a], columns[b])
-			if !rival.couldBeEdges() {
-				continue
-			}
-			cause := fmt.Sprintf("columns %d and %d share their values", a+1, b+1)
-			// Two further columns of few values may be the classes of the ends.
-			if rival.sharesBeyondChance() && !usual.sharesBeyondChance() && 2*usual.shared <= rival.shared &&
-				(a < 2 || 2*rival.fewerValues() >= usual.fewerValues()) {
+			if cause := rivalry(columns, usual, a, b, isBipartite); cause != "" {
 				return refuse([2]int{a, b}, cause)
-			}
-			if isBipartite || !rival.spansOneRange() {
-				continue
-			}
-			if a >= 2 && usual.shared == 0 && 2*usual.fewerValues() <= rival.fewerValues() {
-				return refuse([2]int{a, b}, cause+", while one of the first two has few")
-			}
-			if a >= 2 || b > 2 {
-				continue
-			}
-			if role := columns[1-a].roleBeside(usual, rival); role != "" {
-				return refuse([2]int{a, b}, fmt.Sprintf("%s, while column %d %s", cause, 2-a, role))
 			}
 		}
 	}
 	return nil
+}
+
+// rivalry says why the columns a and b could be the ends in place of the usual ones, or returns "".
+func rivalry(columns map[int]*column, usual pairing, a, b int, isBipartite bool) string {
+	rival := newPairing(columns[a], columns[b])
+	sharing := fmt.Sprintf("columns %d and %d share their values", a+1, b+1)
+	keepsOneEnd := a < 2
+	// Two further columns of few values may be the classes of the ends.
+	areClasses := !keepsOneEnd && 2*rival.fewerValues() < usual.fewerValues()
+	switch {
+	case !rival.couldBeEdges():
+	case rival.sharesBeyondChance() && !usual.sharesBeyondChance() && 2*usual.shared <= rival.shared && !areClasses:
+		return sharing
+	case isBipartite || !rival.spansOneRange():
+	case !keepsOneEnd && usual.shared == 0 && 2*usual.fewerValues() <= rival.fewerValues():
+		return sharing + ", while one of the first two has few"
+	case keepsOneEnd && b == 2:
+		if role := columns[1-a].roleBeside(usual, rival); role != "" {
+			return fmt.Sprintf("%s, while column %d %s", sharing, 2-a, role)
+		}
+	}
+	return ""
 }
 
 // thirdAsEnd returns the column that the third may pair with: if it has words of that one, or if

@@ -14,6 +14,7 @@ type Row struct {
 	Fields [][]byte
 }
 
+// SplitAll gives a row no fields if its quotes are wrong.
 func SplitAll(sample []Line, separator byte) []Row {
 	rows := make([]Row, len(sample))
 	for i, l := range sample {
@@ -29,6 +30,7 @@ func (r Row) isNumbered() bool {
 	return len(r.Fields) >= 2 && isPlainNumber(r.Fields[0]) && isPlainNumber(r.Fields[1])
 }
 
+// IsEmpty is false for a row whose quotes are wrong.
 func (r Row) IsEmpty() bool { return r.Fields != nil && AllEmpty(r.Fields) }
 
 // First returns a few fields, for a message.

@@ -112,8 +112,11 @@ func areBarsBetween(sample []Line, byBlanks []Row) bool {
 		rows = slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return len(r.Fields) < 2 })
 		return newPairing(newColumn(CellsOf(rows, 0)), newColumn(CellsOf(rows, 1))).shared
 	}
-	hasWordsAfterEnds := lists.InMost(byBlanks, func(r Row) bool { return !IsValue(r.Cell(2)) })
-	return shared(byBars) > shared(byBlanks) || hasWordsAfterEnds && shared(byBlanks) == 0 && width == 2
+	// If blanks were the separator, a bar in the second name would be followed by a weight.
+	endsInValue := func(cell []byte) bool { return IsValue(cell[bytes.LastIndexByte(cell, ' ')+1:]) }
+	lacksWeights := UsualWidth(byBlanks) > 2 &&
+		lists.InMost(byBars, func(r Row) bool { return endsInValue(r.Cell(0)) == endsInValue(r.Cell(1)) })
+	return shared(byBars) > shared(byBlanks) || lacksWeights && shared(byBlanks) == 0 && width == 2
 }
 
 // LikelySeparator goes by one line.

@@ -48,6 +48,7 @@ type Table struct {
 	OnLine func(text []byte) error
 }
 
+// Line is a line of the file, or several that a quoted field joins.
 type Line struct {
 	Number int
 	Text   []byte
@@ -73,6 +74,7 @@ func (t *Table) isFiller(text []byte) bool {
 	return len(text) == 0 || stream.IsFence(text) && !t.IsVerbatim
 }
 
+// Split is the function Split with the table's separator.
 func (t *Table) Split(fields [][]byte, text []byte) (_ [][]byte, dictionary []byte, err error) {
 	if t.IsVerbatim {
 		return stream.AppendWords(fields, text), nil, nil
@@ -301,6 +303,7 @@ func endsInQuotes(text []byte, isOpen bool) bool {
 	return isOpen && opensField
 }
 
+// NoticeJoined tells of a quoted field that ran over lines, as a stray quote would.
 func (t *Table) NoticeJoined(n *problem.Notices) {
 	if t.firstJoined > 0 {
 		n.Notice("took a quoted field to run on from line %d to later ones", t.firstJoined)
