@@ -194,6 +194,21 @@ func TestSolversAgreeOnLargerGraphs(t *testing.T) {
 	}
 }
 
+func TestDivisionAgreesWithTheDenseSolver(t *testing.T) {
+	for c := range graphtest.Cases(16, 4) {
+		g := union(graphtest.Glued(c.Rand, 500, 10+c.Rand.IntN(150)))
+		divided, dense := search.DefaultTuning(), search.DefaultTuning()
+		divided.DenseVertices, divided.MostBalls, divided.PartVertices, divided.PairsPerVertex = 0, 20, 30, 0
+		divided.NoGuessing, divided.WideSpread = true, 1000*(c.Seed%2)
+		got, want := must(delta(t.Context(), g, Options{}, divided)), must(delta(t.Context(), g, Options{}, dense))
+		checkWitness(t, c.Seed, g, got)
+		want.Witness = got.Witness
+		if !got.Exact || !same(got, want) {
+			t.Errorf("seed %d:\ndivided %+v\n  dense %+v", c.Seed, got, want)
+		}
+	}
+}
+
 // chain joins copies of a graph, the last vertex of each being the first of the next.
 func chain(link graphtest.Edges, copies int) (e graphtest.Edges) {
 	step := link.Graph().Vertices() - 1

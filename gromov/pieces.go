@@ -5,13 +5,9 @@ import (
 	"slices"
 
 	"github.com/hyptool/hyptool/gromov/internal/blocks"
-	"github.com/hyptool/hyptool/gromov/internal/coarse"
-	"github.com/hyptool/hyptool/gromov/internal/dense"
-	"github.com/hyptool/hyptool/gromov/internal/matrixfree"
 	"github.com/hyptool/hyptool/gromov/internal/probe"
 	"github.com/hyptool/hyptool/gromov/internal/reduce"
 	"github.com/hyptool/hyptool/gromov/internal/search"
-	"github.com/hyptool/hyptool/internal/graph/simd"
 )
 
 // piece is a block, or a block of what is left of one after reduction.
@@ -49,22 +45,53 @@ func (m *measurement) open(ctx, lingering context.Context, index int32, ceiling 
 	if m.skip(lingering, component, ceiling) {
 		return false
 	}
-	block := m.blocks.Subgraph(index)
+	// Social networks lose up to a third of their vertices, and little more in a second pass.
+	// Hyperbolic random graphs lose half.
+	const firstGain = 0.4
+	r := reduction{component: component, removable: removable, leastGain: firstGain}
+	return m.reduce(ctx, lingering, m.blocks.Subgraph(index), ceiling, r)
+}
+
+// reduction is a rule for the blocks of one component.
+type reduction struct {
+	component int
+	removable reduce.Rule
+	// One deletion can allow another. So what is left is reduced again, if this share has gone.
+	leastGain float64
+}
+
+// reduce admits what a rule leaves of a block, and reports whether it has deleted anything.
+func (m *measurement) reduce(ctx, lingering context.Context, block blocks.Subgraph, ceiling int, r reduction) bool {
 	ceiling = min(ceiling, blocks.Ceiling(block.Graph))
 	var removed []bool
 	if block.Vertices() > m.tuning.TinyVertices && ceiling > 0 && ctx.Err() == nil {
-		removed = removable(block.Graph)
+		removed = r.removable(block.Graph)
 	}
-	if !slices.Contains(removed, true) || ctx.Err() != nil {
-		m.admit(lingering, component, block, ceiling)
+	gone := 0
+	for _, isRemoved := range removed {
+		if isRemoved {
+			gone++
+		}
+	}
+	if gone == 0 || ctx.Err() != nil {
+		m.admit(lingering, r.component, block, ceiling)
 		return false
 	}
 
+	isRepeated := float64(gone) > r.leastGain*float64(block.Vertices())
+	// The passes that follow take sixteen times the first at most.
+	r.leastGain = 1.0 / 16
 	parts := blocks.SplitWithout(block, removed, m.team)
 	for _, i := range parts.LargestFirst() {
-		if upper := min(ceiling, blocks.SizeCeiling(len(parts.Members(i)))); !m.skip(lingering, component, upper) {
-			part := parts.Subgraph(i)
-			m.admit(lingering, component, part, min(upper, blocks.Ceiling(part.Graph)))
+		upper := min(ceiling, blocks.SizeCeiling(len(parts.Members(i))))
+		if m.skip(lingering, r.component, upper) {
+			continue
+		}
+		part := parts.Subgraph(i)
+		if isRepeated {
+			m.reduce(ctx, lingering, part, upper, r)
+		} else {
+			m.admit(lingering, r.component, part, min(upper, blocks.Ceiling(part.Graph)))
 		}
 	}
 	return true
@@ -160,32 +187,4 @@ func (m *measurement) solvePending(ctx context.Context) {
 			m.diameter.Narrow(p.Diameter)
 		}
 	}
-}
-
-// solve picks the solver, and the narrowest cell that holds the sum of two distances.
-// Its only error is ErrMemoryLimit.
-func solve(ctx context.Context, p *search.Problem) error {
-	// Where a level does not fit, the matrix-free solver goes on from the bounds so far.
-	if p.Spread >= p.Tuning.WideSpread && p.Graph.Vertices() > p.Tuning.DenseVertices && coarse.Solve(ctx, p) == nil {
-		return nil
-	}
-	switch {
-	case p.Diameter.Upper <= p.Tuning.ByteDiameter:
-		return solveWith[uint8](ctx, p)
-	case p.Diameter.Upper <= p.Tuning.ShortDiameter:
-		return solveWith[uint16](ctx, p)
-	}
-	return solveWith[uint32](ctx, p)
-}
-
-func solveWith[T simd.Cell](ctx context.Context, p *search.Problem) error {
-	denseFits := dense.Fits[T](p)
-	if !denseFits || p.Graph.Vertices() > p.Tuning.DenseVertices {
-		err := matrixfree.Solve[T](ctx, p, denseFits)
-		if err == nil || !denseFits {
-			return err
-		}
-	}
-	dense.Solve[T](ctx, p)
-	return nil
 }

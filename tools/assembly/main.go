@@ -25,6 +25,7 @@ func main() {
 		screen(set)
 		reaching(set)
 		relax(set)
+		relaxWide(set)
 		relaxLong(set)
 		keepAbove(set)
 		bothWithin(set)

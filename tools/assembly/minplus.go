@@ -13,21 +13,28 @@ const stripShift = 8
 
 func relax(s isa) {
 	s.begin("relax", "func(cells *uint16, rows *int32, count int, arcs *int32) bool")
-	s.relaxRows(4, VPBROADCASTW, VPADDW, VPMINUW)
+	s.relaxRows(stripShift, 4, VPBROADCASTW, VPADDW, VPMINUW)
+}
+
+// relaxWide takes the first half of each row of 128 four-byte cells, as many as the registers hold.
+func relaxWide(s isa) {
+	s.begin("relaxWide", "func(cells *uint32, rows *int32, count int, arcs *int32) bool")
+	s.relaxRows(stripShift+1, 4, VPBROADCASTD, VPADDD, VPMINUD)
 }
 
 func relaxLong(s isa) {
 	s.begin("relaxLong", "func(cells *uint64, rows *int32, count int, arcs *int32) bool")
-	s.relaxRows(8, VPBROADCASTQ, VPADDQ, VMINPD)
+	s.relaxRows(stripShift, 8, VPBROADCASTQ, VPADDQ, VMINPD)
 }
 
-// relaxRows is the body of both. An arc is a vertex and a length, in two fields of so many bytes.
-func (s isa) relaxRows(fieldBytes int, broadcast, add, lesser instruction) {
+// relaxRows is the body of all three. Rows begin 1<<rowShift bytes apart. An arc is a vertex and
+// a length, in two fields of so many bytes.
+func (s isa) relaxRows(rowShift uint8, fieldBytes int, broadcast, add, lesser instruction) {
 	cells, rows, end, arcs := param("cells"), param("rows"), param("count"), param("arcs")
 	LEAQ(Mem{Base: rows, Index: end, Scale: 8}, end)
 	stripOf := func(pair Register) (strip mask) {
 		row := loadVertex(Mem{Base: pair})
-		SHLQ(U8(stripShift), row)
+		SHLQ(U8(rowShift), row)
 		ADDQ(cells, row)
 		for offset := 0; offset < 1<<stripShift; offset += s.vecBytes {
 			strip = append(strip, Mem{Base: row, Disp: offset})

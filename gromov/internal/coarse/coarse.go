@@ -21,16 +21,21 @@
 // "Computing graph hyperbolicity using dominating sets" (ALENEX 2022).
 //
 // A level takes two tables of its balls squared. It is left out if it would drop too few
-// pairs to pay for itself, as when δ is not far above the radius.
+// pairs to pay for itself, as when δ is not far above the radius. A large last level
+// with few pairs does without tables: see sparse.
 package coarse
 
 import (
 	"context"
+	"runtime"
 	"slices"
+	"unsafe"
 
 	"github.com/hyptool/hyptool/gromov/internal/climb"
+	"github.com/hyptool/hyptool/gromov/internal/reduce"
 	"github.com/hyptool/hyptool/gromov/internal/search"
 	"github.com/hyptool/hyptool/gromov/internal/shortcuts"
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/graph/simd"
 	"github.com/hyptool/hyptool/internal/graph/sweep"
 )
@@ -39,6 +44,7 @@ const (
 	// bookkeepingBytes covers the arrays of one number a vertex.
 	bookkeepingBytes = 96
 	climbStarts      = 256
+	fewClimbStarts   = 8
 )
 
 type solver[T simd.Cell] struct {
@@ -52,40 +58,107 @@ type solver[T simd.Cell] struct {
 	pairs *pairSet
 	// distances and detours are kept from level to level for their memory.
 	distances, detours sweep.Table[T]
+	// network and ends are for the last level of a graph whose distances count edges.
+	network *shortcuts.Network[int32]
+	ends    *reduce.Ends
+}
+
+// Terrain is what the solver knows of a graph. It serves the whole problem and all its parts.
+type Terrain struct {
+	Network *shortcuts.Network[int32]
+	coverer *coverer
+}
+
+// NewTerrain prepares the graph of a problem. If ctx ends, the searches are slower but still right.
+func NewTerrain(ctx context.Context, p *search.Problem) *Terrain {
+	n := int64(p.Graph.Vertices())
+	t := new(Terrain)
+	p.Team.Do(func() {
+		t.Network = shortcuts.New(ctx, p.Graph, p.Tuning.EliminationSteps*n, (p.Memory-bookkeepingBytes*n)/4)
+	}, func() {
+		t.coverer = newCoverer(p.Graph, p.Center)
+	})
+	return t
+}
+
+// Bytes returns the memory that the terrain takes, along with a solver's bookkeeping.
+func (t *Terrain) Bytes() int64 {
+	return t.Network.Bytes() + bookkeepingBytes*int64(t.coverer.graph.Vertices())
 }
 
 // Solve settles the problem, unless ctx ends. It returns fault.ErrMemoryLimit, with the bounds
 // so far, at a level that does not fit.
-func Solve(ctx context.Context, p *search.Problem) error {
+//
+// If the levels grow large while most vertices are still live, it first calls stalled, which
+// may be nil, and may settle the problem in another way.
+func (t *Terrain) Solve(ctx context.Context, p *search.Problem, stalled func()) error {
 	// The sums of a scan reach three diameters, and stay below simd.Infinite.
 	if p.Diameter.Upper <= p.Tuning.ShortDiameter/4 {
-		return solve[uint16](ctx, p)
+		return solve[uint16](ctx, t, p, stalled)
 	}
-	return solve[uint32](ctx, p)
+	return solve[uint32](ctx, t, p, stalled)
 }
 
-func solve[T simd.Cell](ctx context.Context, p *search.Problem) error {
-	n := p.Graph.Vertices()
-	s := &solver[T]{Problem: p, memory: p.Memory - bookkeepingBytes*int64(n)}
-	var network *shortcuts.Network[int32]
-	p.Team.Do(func() {
-		network = shortcuts.New(ctx, p.Graph, p.Tuning.EliminationSteps*int64(n), s.memory/4)
-	}, func() {
-		s.coverer = newCoverer(p.Graph, p.Center)
-	})
-	s.ground = hops[T]{p, network}
-	s.memory -= network.Bytes()
-	s.cover = s.coverer.whole()
-	for radius := p.Diameter.Upper / 8; s.goesOn(ctx); radius = radius * 2 / 3 {
-		fresh, overlaps := s.coverer.refine(s.cover, radius)
-		if radius == 0 {
-			return s.finish(ctx, fresh, overlaps)
+func solve[T simd.Cell](ctx context.Context, t *Terrain, p *search.Problem, stalled func()) error {
+	s := &solver[T]{
+		Problem: p,
+		network: t.Network,
+		ground:  hops[T]{p, t.Network},
+		coverer: t.coverer,
+		memory:  p.Memory - t.Bytes(),
+	}
+	radius := p.Diameter.Upper / 8
+	if p.Corners == nil {
+		s.cover = t.coverer.whole()
+	} else {
+		s.cover = t.coverer.only(p.Corners)
+		if len(p.Corners) <= p.Tuning.DenseVertices {
+			// Each cover takes time for the whole graph.
+			radius = 0
 		}
-		if err := s.descend(ctx, fresh, overlaps); err != nil {
-			return err
+	}
+	for ; s.goesOn(ctx); radius = radius * 2 / 3 {
+		var (
+			fresh    *cover
+			overlaps [][]int32
+		)
+		balls := len(s.cover.live)
+		if radius > 0 {
+			fresh, overlaps = s.coverer.refine(s.cover, radius)
+			balls = len(fresh.centers)
+		}
+		if 2*balls > s.Tuning.MostBalls && s.isRing() {
+			return s.finish(ctx)
+		}
+		if stalled != nil && s.hasStalled(balls) {
+			s.dropTables()
+			stalled()
+			stalled = nil
+		}
+		// Lists may still fit where a level does not.
+		if s.goesOn(ctx) && (radius == 0 || s.descend(ctx, fresh, overlaps) != nil) {
+			return s.finish(ctx)
 		}
 	}
 	return nil
+}
+
+// hasStalled is asked before a level of so many balls.
+func (s *solver[T]) hasStalled(balls int) bool {
+	live, most := len(s.cover.live), s.Tuning.MostBalls
+	// If nothing is pruned among some hundred balls, δ is small beside the diameter.
+	isLate := balls > most || s.pairs == nil && 8*balls > most
+	return isLate && live > most && 2*live > s.Graph.Vertices()
+}
+
+// dropTables frees their memory. Left alone, the collector would let the heap double first.
+func (s *solver[T]) dropTables() {
+	const largeBytes = 64 << 20
+	wasLarge := tableBytes[T](s.distances.Rows) >= largeBytes
+	s.distances, s.detours = sweep.Table[T]{}, sweep.Table[T]{}
+	if wasLarge {
+		runtime.GC()
+	}
 }
 
 func (s *solver[T]) goesOn(ctx context.Context) bool { return !s.Settled() && ctx.Err() == nil }
@@ -135,12 +208,29 @@ func (s *solver[T]) work(ctx context.Context, l *level[T], plan plan) (left []ui
 	return left
 }
 
-// finish settles the problem on a cover by single vertices.
-func (s *solver[T]) finish(ctx context.Context, fresh *cover, overlaps [][]int32) error {
-	ends, pairs, err := s.farApart(ctx, fresh, overlaps)
-	if err != nil || ctx.Err() != nil {
-		return err
+// finish settles the problem on single vertices.
+func (s *solver[T]) finish(ctx context.Context) error {
+	s.ends = s.Ends(ctx)
+	s.dropTables()
+	if !s.isSparse() {
+		ends, pairs, err := s.farApart(ctx)
+		if err != nil || ctx.Err() != nil {
+			return err
+		}
+		return s.settle(ctx, ends, pairs)
 	}
+	lists := s.newSparse(ctx)
+	switch {
+	case ctx.Err() != nil:
+		return nil
+	case lists == nil:
+		return fault.ErrMemoryLimit
+	case len(lists.vertices) > s.Tuning.MostBalls && lists.cross(ctx):
+		return nil
+	case tableBytes[T](len(lists.vertices)) > s.memory:
+		return fault.ErrMemoryLimit
+	}
+	ends, pairs := lists.asLevel()
 	return s.settle(ctx, ends, pairs)
 }
 
@@ -175,10 +265,17 @@ func (s *solver[T]) guess(ctx context.Context, l *level[T]) {
 	if s.Tuning.NoGuessing || ctx.Err() != nil {
 		return
 	}
+	starts := climbStarts
+	// Parts are many, and a climb among cells of four bytes is not vectorised.
+	if s.Corners != nil || unsafe.Sizeof(T(0)) == 4 {
+		starts = fewClimbStarts
+	}
 	// Padding is no vertex.
 	among := *l.distances
 	among.Columns = among.Rows
-	if best := climb.Matrix(ctx, &among, min(climbStarts, among.Rows/4), s.Upper); best.Value > 0 {
+	best := climb.Matrix(ctx, &among, min(starts, among.Rows/4), s.Upper)
+	// A climb among all vertices takes as long in a part as in the whole.
+	if best.Value > 0 && (s.Corners == nil || best.Value > s.Best.Value) {
 		s.ground.improve(ctx, l.centersOf(best.Quad))
 	}
 }
@@ -201,7 +298,7 @@ func (s *solver[T]) bound(ctx context.Context, l *level[T]) {
 		return
 	}
 	s.Cap(floor - 1)
-	if !isExact && highest.Value > 0 && !s.Tuning.NoGuessing {
+	if !isExact && highest.Value > 0 && !s.Tuning.NoGuessing && s.Corners == nil {
 		s.ground.improve(ctx, l.centersOf(highest.Quad))
 	}
 }

@@ -20,7 +20,7 @@ import (
 
 func mustSolve(t *testing.T) func(context.Context, *search.Problem) {
 	return func(ctx context.Context, p *search.Problem) {
-		if err := Solve(ctx, p); err != nil {
+		if err := NewTerrain(ctx, p).Solve(ctx, p, nil); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -28,6 +28,7 @@ func mustSolve(t *testing.T) func(context.Context, *search.Problem) {
 
 func TestAgainstBruteForce(t *testing.T) {
 	t.Run("small", func(t *testing.T) { searchtest.Check(t, 400, 48, mustSolve(t)) })
+	t.Run("parts", func(t *testing.T) { searchtest.CheckParts(t, 200, 40, mustSolve(t)) })
 	t.Run("several strips", func(t *testing.T) { searchtest.Check(t, 16, 160, mustSolve(t)) })
 }
 
@@ -82,7 +83,7 @@ func TestShortMemoryLeavesProvenBounds(t *testing.T) {
 		want, p := denseValue(t, c.Graph, diameter), searchtest.Problem(c, diameter)
 		p.Memory, p.Tuning.NoGuessing = int64(100_000+400*c.Graph.Vertices()), false
 		before := p.Upper
-		err := Solve(t.Context(), p)
+		err := NewTerrain(t.Context(), p).Solve(t.Context(), p, nil)
 		if p.Best.Value > want || max(p.Upper, p.Best.Value) < want || !p.Settled() && !errors.Is(err, fault.ErrMemoryLimit) {
 			t.Fatalf("seed %d: bounds %d to %d and error %v, want %d", c.Seed, p.Best.Value, p.Upper, err, want)
 		}
@@ -185,4 +186,28 @@ func indexes(n int) (all []int) {
 		all = append(all, i)
 	}
 	return all
+}
+
+// The lists must find a quadruple by themselves, with no climb and no table to fall back on.
+func TestListsFindTheBestQuadruple(t *testing.T) {
+	crossed := 0
+	for c := range graphtest.Cases(300, 50) {
+		m := graphtest.Distances(c.Graph)
+		p, want := searchtest.Problem(c, m.Diameter()), m.Best()
+		p.Best.Value = max(0, want-1-c.Rand.IntN(2))
+		terrain := NewTerrain(t.Context(), p)
+		s := &solver[uint16]{Problem: p, memory: p.Memory, network: terrain.Network, ends: p.Ends(t.Context())}
+		s.cover, _ = terrain.coverer.refine(terrain.coverer.whole(), c.Rand.IntN(3))
+		s.pairs = allPairs(len(s.cover.centers))
+		if !s.newSparse(t.Context()).cross(t.Context()) {
+			continue
+		}
+		crossed++
+		if !p.Settled() || p.Best.Value != want || want > 0 && graphtest.Value(c.Graph, p.Best.Quad) != want {
+			t.Fatalf("seed %d: found %v up to %d, want %d", c.Seed, p.Best, p.Upper, want)
+		}
+	}
+	if crossed < 250 {
+		t.Errorf("only %d searches had few enough triples", crossed)
+	}
 }

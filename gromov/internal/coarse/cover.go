@@ -62,6 +62,21 @@ func (c *coverer) whole() *cover {
 	return &cover{live: c.inward, ball: make([]int32, n)}
 }
 
+// only is whole for some of the vertices.
+func (c *coverer) only(vertices []int32) *cover {
+	isWanted := make([]bool, len(c.inward))
+	for _, v := range vertices {
+		isWanted[v] = true
+	}
+	live := make([]int32, 0, len(vertices))
+	for _, v := range c.inward {
+		if isWanted[v] {
+			live = append(live, v)
+		}
+	}
+	return &cover{live: live, ball: make([]int32, len(live))}
+}
+
 // refine covers the live vertices of old anew. It also lists, for each new ball, the old
 // ones that its members lay in.
 func (c *coverer) refine(old *cover, radius int) (fresh *cover, overlaps [][]int32) {

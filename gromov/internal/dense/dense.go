@@ -22,7 +22,6 @@ import (
 
 	"github.com/hyptool/hyptool/gromov/internal/blocks"
 	"github.com/hyptool/hyptool/gromov/internal/climb"
-	"github.com/hyptool/hyptool/gromov/internal/reduce"
 	"github.com/hyptool/hyptool/gromov/internal/search"
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/graph/simd"
@@ -94,7 +93,7 @@ func Solve[T simd.Cell](ctx context.Context, p *search.Problem) {
 
 func (s *solver[T]) fill(ctx context.Context, shortest int) bool {
 	n := s.Graph.Vertices()
-	ends := reduce.NewEnds(ctx, s.Graph, s.Team)
+	ends := s.Ends(ctx)
 	s.matrix, s.diagonals = sweep.NewTable[T](n, n), newPairSet(n, s.Tuning.Batch)
 	pool := sweep.NewPool(s.Graph, s.Diameter.Upper, s.Tuning.Batch, s.Team, s.Memory-matrixBytes[T](n, s.Tuning))
 	diameter := 0

@@ -115,6 +115,7 @@ func (s *Search) chooseCentral(end int32) {
 // long as they close vertices faster than sweeps would, or sweeps do not fit.
 func (s *Search) Finish(ctx context.Context, team *parallel.Team, memory int64, tuning *search.Tuning) {
 	const trial = 4
+	landmarks := tuning.Landmarks
 	for !s.Done() && ctx.Err() == nil {
 		before := s.sweepsNeeded()
 		s.Narrow(ctx, trial)
@@ -122,8 +123,15 @@ func (s *Search) Finish(ctx context.Context, team *parallel.Team, memory int64, 
 			return
 		}
 		// A sweep costs about as many plain searches as it has busy levels.
-		closedByOne := tuning.Batch / min(max(s.radius, 8), 256)
-		if before-s.sweepsNeeded() <= trial*closedByOne && sweep.Bytes(s.graph.Vertices(), 2*s.radius) <= memory {
+		sweepCost := min(max(s.radius, 8), 256)
+		if before-s.sweepsNeeded() > trial*(tuning.Batch/sweepCost) {
+			continue
+		}
+		// A landmark takes two plain searches, and they may all be in vain.
+		if landmarks > 0 && s.radius >= 2*tuning.SmallDiameter && s.sweepsNeeded()*sweepCost >= 4*landmarks*tuning.Batch {
+			s.closeByLandmarks(ctx, landmarks, memory)
+			landmarks = 0
+		} else if sweep.Bytes(s.graph.Vertices(), 2*s.radius) <= memory {
 			s.sweepOpen(ctx, team, memory, tuning.Batch)
 		}
 	}

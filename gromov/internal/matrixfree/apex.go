@@ -2,6 +2,7 @@ package matrixfree
 
 import (
 	"context"
+	"math"
 	"slices"
 	"sync/atomic"
 
@@ -47,7 +48,7 @@ func (s *solver[T]) newApexSearch(t *tightened) *apexSearch {
 
 // apexes returns the deep vertices, roughly deepest first.
 func (l *listing) apexes(ctx context.Context, t *tightened) []int32 {
-	apexes := slices.DeleteFunc(slices.Clone(l.sources), func(v int32) bool { return int(t.depth[v]) < t.target })
+	apexes := slices.DeleteFunc(slices.Clone(l.corners), func(v int32) bool { return int(t.depth[v]) < t.target || t.longest[v] == 0 })
 	slices.SortStableFunc(apexes, func(u, v int32) int { return int(t.depth[v] - t.depth[u]) })
 	l.pool.Cluster(ctx, apexes)
 	return apexes
@@ -89,14 +90,16 @@ func (s *solver[T]) searchApexes(ctx context.Context, list *listing, t *tightene
 	parts := slices.Collect(slices.Chunk(apexes, sweepsInPart*s.pool.Batch))
 	// A near miss may be enough for the gap.
 	enough := min(t.target, s.Upper-s.Slack)
+	mostTriples := 0
 	for g := range list.groups(ctx) {
 		a.take(ctx, g)
 		known := s.Best.Value
+		mostTriples = s.mostTriples(g)
 		goOn := ledger.Ordered(ctx, s.Ledger, s.Team, func() []any {
-			return []any{"matrix-free apexes", s.Key(), list.sources, list.heldFrom, list.next, t.target, t.depth, apexes, known, enough, s.mostTriples}
+			return []any{"matrix-free apexes", s.Key(), list.sources, list.heldFrom, list.next, t.target, t.depth, apexes, known, enough, mostTriples}
 		}, len(parts), 1, func(i int) (f finished) {
 			f.Best.Value = known
-			for a.begin(parts[i]); !a.done() && f.Best.Value < enough && f.Triples <= s.mostTriples && ctx.Err() == nil; {
+			for a.begin(parts[i]); !a.done() && f.Best.Value < enough && f.Triples <= mostTriples && ctx.Err() == nil; {
 				more := a.more(ctx, s.Tuning.MaxTriples)
 				f.Best, f.Triples = s.finish(ctx, more, f.Best, enough), f.Triples+len(more)
 				list.collectGarbage()
@@ -105,16 +108,26 @@ func (s *solver[T]) searchApexes(ctx context.Context, list *listing, t *tightene
 		}, func(_ int, f finished) bool {
 			s.Offer(f.Best)
 			triples += f.Triples
-			return s.Best.Value < enough && triples <= s.mostTriples && ctx.Err() == nil
+			return s.Best.Value < enough && triples <= mostTriples && ctx.Err() == nil
 		})
 		if !goOn {
 			break
 		}
 	}
-	if s.Best.Value < enough && triples > s.mostTriples && ctx.Err() == nil {
-		return preferDense
+	if s.Best.Value < enough && triples > mostTriples && ctx.Err() == nil {
+		return tooLarge
 	}
 	return decided
+}
+
+// mostTriples returns the number of triples from which it pays to look for another way.
+func (s *solver[T]) mostTriples(g group) int {
+	if !s.denseFits && !s.MayStall {
+		return math.MaxInt
+	}
+	// A triple takes one pass over a row. So does a pair in the dense solver, at the least.
+	const pairsPerVertex = 20
+	return s.Tuning.TriplesPerVertex * max(s.Graph.Vertices(), g.pairs()/pairsPerVertex)
 }
 
 // more returns the next triples: all that remain, or a little over enough.

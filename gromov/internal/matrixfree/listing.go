@@ -3,6 +3,7 @@ package matrixfree
 import (
 	"context"
 	"iter"
+	"math"
 	"math/bits"
 	"runtime"
 	"slices"
@@ -21,10 +22,21 @@ type star struct {
 	pairs []simd.Pair
 }
 
-const pairBytes = 8
+const (
+	pairBytes = 8
+	// noCorner is a rank above every source's, so that the vertex gets no pair.
+	noCorner = math.MaxInt32
+)
 
 // group is as many stars as fit in memory, by rising rank.
 type group []star
+
+func (g group) pairs() (count int) {
+	for _, s := range g {
+		count += len(s.pairs)
+	}
+	return count
+}
 
 // listing makes the pairs that can be diagonals at a target. If they do not all
 // fit in memory, it makes them anew, a group at a time, whenever they are needed.
@@ -34,9 +46,9 @@ type listing struct {
 	ends     *reduce.Ends
 	target   int
 	maxPairs int
-	// sources are the deep vertices, roughly from the most central outward.
-	sources []int32
-	// rank is each vertex's position in sources, or −1.
+	// corners go from the most central outward, and sources, the deep ones, roughly so.
+	corners, sources []int32
+	// rank is each vertex's position in sources, or −1, or noCorner.
 	rank []int32
 	// guess proposes a quadruple among the sources of a sweep, and offer takes it.
 	guess func(sw *sweep.Sweeper, batch []int32) search.Candidate
@@ -49,7 +61,7 @@ type listing struct {
 func (s *solver[T]) newListing(ctx context.Context, target int) *listing {
 	l := &listing{
 		pool: s.pool, team: s.Team, ends: s.ends, target: target, maxPairs: s.maxPairs,
-		rank: slices.Repeat([]int32{-1}, s.Graph.Vertices()), offer: s.Offer,
+		rank: slices.Repeat([]int32{noCorner}, s.Graph.Vertices()), corners: s.outward, offer: s.Offer,
 	}
 	ceiling := s.Upper
 	l.guess = func(sw *sweep.Sweeper, batch []int32) search.Candidate {
@@ -57,6 +69,7 @@ func (s *solver[T]) newListing(ctx context.Context, target int) *listing {
 	}
 	depth := s.potentialFor(target).depth
 	for _, v := range s.outward {
+		l.rank[v] = -1
 		if int(depth[v]) >= target {
 			l.sources = append(l.sources, v)
 		}

@@ -25,6 +25,7 @@
 //
 //  1. Sweep from the deep vertices and list the pairs that can be diagonals.
 //  2. Tighten the potential against that list alone, which leaves few vertices deep.
+//     If that lets too many triples through, take another: see choosePotential.
 //  3. Sweep from those, as apexes, and keep the triples (a, b, c) that pass the lemmas.
 //     If they are many, sift them with one more sweep: see beyond.
 //  4. Get the rows of the triples' vertices and find each triple's best fourth corner.
@@ -68,11 +69,9 @@ type solver[T simd.Cell] struct {
 	ends      *reduce.Ends
 	// potentials hold on all pairs of vertices.
 	potentials []potential
-	// outward lists the vertices from the most central outward.
+	// outward lists the corners from the most central outward.
 	outward  []int32
 	maxPairs int
-	// With more than mostTriples in a round, the dense solver is faster.
-	mostTriples int
 	// beyond makes its sweeper on first use. It is nil if that does not fit.
 	beyond func() *beyond
 	rows   rowCache[T]
@@ -81,7 +80,7 @@ type solver[T simd.Cell] struct {
 }
 
 // Solve settles the problem, unless ctx ends. It returns fault.ErrMemoryLimit if it
-// cannot start, and may return ErrPreferDense if denseFits.
+// cannot start. It may return ErrPreferDense if denseFits, and search.ErrStalled if p.MayStall.
 func Solve[T simd.Cell](ctx context.Context, p *search.Problem, denseFits bool) error {
 	s, err := newSolver[T](p, denseFits)
 	if err != nil {
@@ -92,15 +91,21 @@ func Solve[T simd.Cell](ctx context.Context, p *search.Problem, denseFits bool) 
 	crowded := 0
 	for !p.Settled() && ctx.Err() == nil {
 		target := s.nextTarget(crowded)
+		if p.MayStall && (s.isFlat(target) || s.isFarFromDone(target)) {
+			return search.ErrStalled
+		}
 		if denseFits && s.isFlat(target) {
 			return ErrPreferDense
 		}
-		switch search.Step(ctx, p, func() []any { return []any{"matrix-free round", target, denseFits, s.maxPairs} }, func() ending {
-			return s.round(ctx, target)
-		}) {
-		case overshot:
+		subject := func() []any { return []any{"matrix-free round", target, denseFits, p.MayStall, s.maxPairs} }
+		end := search.Step(ctx, p, subject, func() ending { return s.round(ctx, target) })
+		switch {
+		case end == decided:
+		case p.MayStall:
+			return search.ErrStalled
+		case end == overshot:
 			crowded = target
-		case preferDense:
+		default:
 			return ErrPreferDense
 		}
 	}
@@ -121,12 +126,9 @@ func newSolver[T simd.Cell](p *search.Problem, denseFits bool) (*solver[T], erro
 	// More rows than this cost more in fresh memory than they save in sweeps.
 	rows = min(rows, max(cachedRowBytes/sweep.RowBytes[T](n), 2*simd.Lanes))
 	s := &solver[T]{
-		Problem: p, denseFits: denseFits, mostTriples: math.MaxInt,
+		Problem: p, denseFits: denseFits,
 		maxPairs: int(min(pairs, int64(p.Tuning.MaxPairs))),
 		rows:     newRowCache[T](n, int(min(rows, int64(p.Tuning.MaxRows)))),
-	}
-	if denseFits {
-		s.mostTriples = p.Tuning.TriplesPerVertex * n
 	}
 	if diameter := beyondDiameter(p.Diameter.Upper); forSweepers >= 2*sweep.Bytes(n, diameter) {
 		forSweepers -= sweep.Bytes(n, diameter)
@@ -160,6 +162,13 @@ func (s *solver[T]) isFlat(target int) bool {
 	return s.Diameter.Lower > 2*s.Tuning.SmallDiameter && 4*s.potentialFor(target).deep(target) > s.Graph.Vertices()
 }
 
+// isFarFromDone reports whether a round is already as dear as a look for separators, with several
+// dearer ones still to come.
+func (s *solver[T]) isFarFromDone(target int) bool {
+	const sweeps, rounds = 8, 4
+	return target >= s.Target()+rounds && s.potentialFor(target).deep(target) >= sweeps*s.Tuning.Batch
+}
+
 // ending is how a round has ended.
 type ending int
 
@@ -168,7 +177,8 @@ const (
 	decided ending = iota
 	// overshot says that a round below the upper bound had too many pairs.
 	overshot
-	preferDense
+	// tooLarge says that the round was given up for another solver.
+	tooLarge
 )
 
 // round lists the diagonals for a target and searches them.
@@ -179,8 +189,7 @@ func (s *solver[T]) round(ctx context.Context, target int) ending {
 	target = max(target, s.Target())
 	tooMany := math.MaxInt
 	switch {
-	case target < s.Upper, s.denseFits && s.Diameter.Upper <= target+2:
-		// The dense solver's filters are tight if no pair is much longer than the target.
+	case target < s.Upper, s.MayStall:
 		tooMany = min(s.maxPairs, s.Tuning.PairsPerVertex*s.Graph.Vertices())
 	case s.denseFits:
 		tooMany = s.maxPairs
@@ -193,7 +202,7 @@ func (s *solver[T]) round(ctx context.Context, target int) ending {
 		case target < s.Upper:
 			return overshot
 		}
-		return preferDense
+		return tooLarge
 	}
 	// A hit raises the target, and the same list serves again.
 	for ; !s.Settled(); target = s.Target() {
@@ -205,6 +214,7 @@ func (s *solver[T]) round(ctx context.Context, target int) ending {
 		if s.NarrowDiameter(tight.longestPair, max(tight.longestPair, target-1)); s.Upper < target || s.Settled() {
 			return decided
 		}
+		tight = s.choosePotential(ctx, list, tight)
 		if end := s.searchApexes(ctx, list, tight); end != decided || ctx.Err() != nil {
 			return end
 		}

@@ -28,6 +28,13 @@ func TestAgainstBruteForce(t *testing.T) {
 	t.Run("8 bits", check[uint8](500, 32))
 	t.Run("16 bits", check[uint16](100, 32))
 	t.Run("32 bits", check[uint32](100, 32))
+	t.Run("parts", func(t *testing.T) {
+		searchtest.CheckParts(t, 200, 32, func(ctx context.Context, p *search.Problem) {
+			if err := Solve[uint8](ctx, p, false); err != nil {
+				t.Fatal(err)
+			}
+		})
+	})
 	t.Run("several vectors", check[uint8](20, 150))
 }
 
@@ -129,6 +136,9 @@ func TestEveryListedQuadrupleLeavesATriple(t *testing.T) {
 		}
 		kept := map[corners]bool{}
 		tight := tighten(t.Context(), list, list.target)
+		if c.Seed%3 == 0 {
+			tight = tight.withDepths(s.potentials[c.Rand.IntN(len(s.potentials))].depth)
+		}
 		apexes := s.newApexSearch(tight)
 		apexes.take(t.Context(), list.held)
 		for apexes.begin(list.apexes(t.Context(), tight)); !apexes.done(); {

@@ -83,7 +83,8 @@ type sides struct {
 	longer simd.Mask
 }
 
-func newSides(ctx context.Context, team *parallel.Team, t *tightened, sw *sweep.Sweeper, apexes []int32) *sides {
+// limitSides returns sides that are ready for canBeSide, but have no masks yet.
+func limitSides(t *tightened, sw *sweep.Sweeper, apexes []int32) *sides {
 	s := &sides{tightened: t, planes: &sw.Planes, apexes: apexes, masks: sw.Scratch()}
 	for lane, c := range apexes {
 		if int(t.longest[c]) > t.target {
@@ -101,6 +102,11 @@ func newSides(ctx context.Context, team *parallel.Team, t *tightened, sw *sweep.
 			return (t.target + 1) / 2, (depth + int(t.depth[apexes[lane]]) - t.target) / 2
 		})
 	}
+	return s
+}
+
+func newSides(ctx context.Context, team *parallel.Team, t *tightened, sw *sweep.Sweeper, apexes []int32) *sides {
+	s := limitSides(t, sw, apexes)
 	team.Ranges(len(t.depth), sweep.Grain, func(from, to int) {
 		for v := from; v < to && ctx.Err() == nil; v++ {
 			if t.longest[v] > 0 {
@@ -124,6 +130,7 @@ func (s *sides) matches(runs []run) (found []match) {
 		buffer       [512]simd.Pair
 		fromA, fromB simd.Mask
 	)
+	sieve := sieve{sides: s, a: -1}
 	for _, r := range runs {
 		masks := s.masks[min(r.surplus, 1)]
 		if fromA = masks[r.a]; fromA == (simd.Mask{}) || r.surplus > 1 && !s.canBeSide(&fromA, r.a, r.surplus) {
@@ -141,6 +148,9 @@ func (s *sides) matches(runs []run) (found []match) {
 					continue
 				}
 				m, both := match{a: r.a, b: p.Vertex}, fromA.And(&fromB)
+				if !sieve.keeps(&both, r.a, p) {
+					continue
+				}
 				for lane := range simd.Bits(both[:]) {
 					if s.admits(r.a, p, lane) {
 						m.lanes.Set(lane)
@@ -158,11 +168,21 @@ func (s *sides) matches(runs []run) (found []match) {
 // admits applies the lemmas to a pair and one apex c. The unknown fourth corner d
 // is at its most favourable: G(c,d) = 0, f(d) = 0, and cd is c's longest pair.
 func (s *sides) admits(a int32, p simd.Pair, lane int) bool {
-	c, ab, ac, bc := s.apexes[lane], int(p.Length), s.planes.At(int(a), lane), s.planes.At(int(p.Vertex), lane)
-	depthA, depthB, depthC := int(s.depth[a]), int(s.depth[p.Vertex]), int(s.depth[c])
-	apex := 2*(depthC+min(depthA-2*ac, depthB-2*bc)) >= 2*s.target+depthA+depthB-2*ab
-	balance := max(ac-bc, bc-ac) <= ab-s.target
-	excess := ac+bc-ab <= 2*(int(s.longest[c])-s.target)
-	return apex && balance && excess &&
-		(s.beyond == nil || max(ac+s.beyond.at(p.Vertex, lane), bc+s.beyond.at(a, lane)) <= ab-s.target)
+	ab, ac, bc := int(p.Length), s.planes.At(int(a), lane), s.planes.At(int(p.Vertex), lane)
+	depthA, depthB, depthC := int(s.depth[a]), int(s.depth[p.Vertex]), int(s.depth[s.apexes[lane]])
+	if 2*(depthC+min(depthA-2*ac, depthB-2*bc)) < 2*s.target+depthA+depthB-2*ab {
+		return false
+	}
+	low, high := s.otherSide(a, ab, ac, lane)
+	return low <= bc && bc <= high && (s.beyond == nil || ac+s.beyond.at(p.Vertex, lane) <= ab-s.target)
+}
+
+// otherSide returns the range that bc must lie in: by the balance and excess lemmas, and by beyond.
+func (s *sides) otherSide(a int32, ab, ac, lane int) (low, high int) {
+	spare := ab - s.target
+	high = min(ac+spare, ab-ac+2*(int(s.longest[s.apexes[lane]])-s.target))
+	if s.beyond != nil {
+		high = min(high, spare-s.beyond.at(a, lane))
+	}
+	return ac - spare, high
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/hyptool/hyptool/gromov/internal/climb"
-	"github.com/hyptool/hyptool/gromov/internal/reduce"
 	"github.com/hyptool/hyptool/gromov/internal/search"
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/graph/simd"
@@ -23,14 +22,16 @@ const (
 // every pair.
 type potential struct {
 	depth   []uint32
-	atLeast []int // the number of vertices of at least each depth
+	atLeast []int // the number of corners of at least each depth
 }
 
 // newPotential turns distances to a core into depths, in place.
-func newPotential(distance []uint32, coreDiameter int) potential {
+func newPotential(distance []uint32, coreDiameter int, corners []int32) potential {
 	atLeast := make([]int, 2*int(slices.Max(distance))+coreDiameter+1)
 	for v, d := range distance {
 		distance[v] = 2*d + uint32(coreDiameter)
+	}
+	for _, v := range corners {
 		atLeast[distance[v]]++
 	}
 	for d := len(atLeast) - 2; d >= 0; d-- {
@@ -56,9 +57,10 @@ func (s *solver[T]) potentialFor(target int) potential {
 // centrality and to build the potentials.
 func (s *solver[T]) survey(ctx context.Context) {
 	n := s.Graph.Vertices()
-	s.ends = reduce.NewEnds(ctx, s.Graph, s.Team)
-	s.pool.All(ctx, adjacency.Identity(min(n, s.Tuning.Batch)), func(sw *sweep.Sweeper, _ int, hubs []int32) {
-		s.outward = s.rankByCentrality(sw)
+	s.ends = s.Ends(ctx)
+	corners := s.AllCorners()
+	s.pool.All(ctx, corners[:min(len(corners), s.Tuning.Batch)], func(sw *sweep.Sweeper, _ int, hubs []int32) {
+		s.outward = s.rankByCentrality(sw, corners)
 		s.potentials = s.corePotentials(sw, hubs)
 		s.Offer(s.guess(ctx, sw, hubs, s.Upper))
 	})
@@ -69,28 +71,32 @@ func (s *solver[T]) survey(ctx context.Context) {
 		// Where degrees are even, the hubs may all lie to one side.
 		distance := make([]uint32, n)
 		new(adjacency.BFS).Run(s.Graph, distance, s.Center)
-		s.potentials = append(s.potentials, newPotential(distance, 0))
+		s.potentials = append(s.potentials, newPotential(distance, 0, corners))
 	}
 	for _, p := range s.potentials {
 		s.NarrowDiameter(0, len(p.atLeast)-1)
 	}
 }
 
-// rankByCentrality sorts the vertices by their total distance to the sources.
-func (s *solver[T]) rankByCentrality(sw *sweep.Sweeper) []int32 {
-	keys := make([]int32, sw.Stride)
+// rankByCentrality sorts the corners by their total distance to the sources.
+func (s *solver[T]) rankByCentrality(sw *sweep.Sweeper, corners []int32) []int32 {
+	keys := make([]int32, len(corners))
 	// Long totals are coarsened, so that the counting sort stays small.
 	shift := max(0, sw.Count-7)
 	s.Team.Ranges(len(keys), sweep.Grain, func(from, to int) {
-		for v := from; v < to; v++ {
+		for i, v := range corners[from:to] {
 			total := 0
 			for bit := range sw.Count {
-				total += sw.Masks[bit*sw.Stride+v].Count() << bit
+				total += sw.Masks[bit*sw.Stride+int(v)].Count() << bit
 			}
-			keys[v] = int32((simd.Lanes*sw.Longest - total) >> shift)
+			keys[from+i] = int32((simd.Lanes*sw.Longest - total) >> shift)
 		}
 	})
-	return adjacency.SortByKey(keys)
+	outward := adjacency.SortByKey(keys)
+	for rank, i := range outward {
+		outward[rank] = corners[i]
+	}
+	return outward
 }
 
 // corePotentials returns a potential for a core of hubs of each small diameter.
@@ -99,9 +105,9 @@ func (s *solver[T]) corePotentials(sw *sweep.Sweeper, hubs []int32) []potential 
 		cores     [maxCoreDiameter + 1]simd.Mask
 		distances [len(cores)][]uint32
 	)
-	central := slices.DeleteFunc(slices.Clone(s.outward), func(v int32) bool { return int(v) >= len(hubs) })
+	central := slices.DeleteFunc(slices.Clone(s.outward), func(v int32) bool { return v > hubs[len(hubs)-1] })
 	for limit := range cores {
-		cores[limit] = growCore(sw, central, limit)
+		cores[limit] = growCore(sw, hubs, central, limit)
 		distances[limit] = make([]uint32, sw.Stride)
 	}
 	s.Team.Ranges(sw.Stride, sweep.Grain, func(from, to int) {
@@ -112,15 +118,14 @@ func (s *solver[T]) corePotentials(sw *sweep.Sweeper, hubs []int32) []potential 
 		}
 	})
 	potentials := make([]potential, len(cores))
-	s.Team.For(len(cores), func(i int) { potentials[i] = newPotential(distances[i], i) })
+	s.Team.For(len(cores), func(i int) { potentials[i] = newPotential(distances[i], i, s.outward) })
 	return potentials
 }
 
-// growCore takes each hub in turn that is within limit of all taken before. A hub's
-// lane is its number.
-func growCore(sw *sweep.Sweeper, hubs []int32, limit int) (core simd.Mask) {
+// growCore takes each hub, in the order of central, that is within limit of all taken before.
+func growCore(sw *sweep.Sweeper, hubs, central []int32, limit int) (core simd.Mask) {
 	near := sw.Limits(len(hubs), func(int) (int, int) { return 0, limit })
-	for _, hub := range hubs {
+	for _, hub := range central {
 		var lanes simd.Mask
 		sw.Within(&lanes, int(hub), near)
 		outside := uint64(0)
@@ -128,7 +133,8 @@ func growCore(sw *sweep.Sweeper, hubs []int32, limit int) (core simd.Mask) {
 			outside |= word &^ lanes[i]
 		}
 		if outside == 0 {
-			core.Set(int(hub))
+			lane, _ := slices.BinarySearch(hubs, hub)
+			core.Set(lane)
 		}
 	}
 	return core

@@ -58,9 +58,15 @@ func Improve(ctx context.Context, p *search.Problem, from search.Quad) {
 	for corner := range w.corners {
 		w.place(corner, from[corner])
 	}
-	for move, idle, best := 0, 0, 0; idle < len(from) && !p.Settled() && ctx.Err() == nil; move++ {
+	idle, best := 0, 0
+	for move := 0; idle < len(from) && !p.Settled() && ctx.Err() == nil; move++ {
+		// Along a chain each move may gain only a step or two, thousands of times.
+		if move >= 4*maxMoves || move >= maxMoves && best < p.Best.Value {
+			return
+		}
 		fourth, value := w.choose(p)
-		if idle++; value > best {
+		idle++
+		if value > best {
 			idle, best = 0, value
 		}
 		w.place(move%3, fourth)

@@ -18,8 +18,7 @@ const (
 
 // Ends decides which vertices can end a diagonal.
 //
-// Among the quadruples of the largest value, take one with the longest diagonals
-// and then the smallest vertex numbers. At an end b of its diagonal ab:
+// Take the first quadruple, as package search defines it. At an end b of its diagonal ab:
 //
 //   - No neighbour of b is farther from a ("far-apart", Soto 2011). Moving b there
 //     would add 1 to the diagonal and at most 1 to each side.

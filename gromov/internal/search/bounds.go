@@ -22,6 +22,13 @@
 //
 // The sides and excess lemmas are from Borassi, Coudert, Crescenzi and Marino,
 // "On computing the hyperbolicity of real-world graphs" (ESA 2015).
+//
+// # The first quadruple
+//
+// Several rules drop a quadruple because another is as good. They agree on one that none
+// of them drops. The first quadruple has the largest value; among those, the least
+// ac + bd + ad + bc − 2(ab + cd); then the longest diagonals; and then the smallest vertex
+// numbers, compared from the largest down.
 package search
 
 // Quad is four vertices.

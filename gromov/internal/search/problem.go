@@ -1,12 +1,19 @@
 package search
 
 import (
+	"context"
+	"errors"
+
 	"github.com/hyptool/hyptool/gromov/internal/blocks"
+	"github.com/hyptool/hyptool/gromov/internal/reduce"
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/graph/simd"
 	"github.com/hyptool/hyptool/internal/resume/ledger"
 	"github.com/hyptool/hyptool/internal/system/parallel"
 )
+
+// ErrStalled says that a solver is about to become slow. The bounds so far hold.
+var ErrStalled = errors.New("search: the solver has stalled")
 
 // Problem is one connected graph to solve, with at least four vertices.
 type Problem struct {
@@ -15,6 +22,8 @@ type Problem struct {
 	// lengths, distances are counted in units of 2^Shift, and rounded up.
 	Lengths []int64
 	Shift   int
+	// Corners is nil unless the problem is a Part.
+	Corners []int32
 	Bounds
 	// Diameter bounds the graph's diameter. Solvers narrow it as they go.
 	Diameter Range
@@ -31,17 +40,58 @@ type Problem struct {
 	Tuning *Tuning
 	// Ledger is nil unless the search is kept or shared.
 	Ledger *ledger.Ledger
+	// MayStall allows a solver to return ErrStalled, since there is another way to try.
+	MayStall bool
 
-	key *ledger.Key
+	key   *ledger.Key
+	whole *Problem
+	ends  *reduce.Ends
+}
+
+// Part returns the problem of the quadruples among some corners, which are in rising order.
+// What it finds is offered to p. Its upper bound is its own, and holds on one condition:
+// that the first quadruple of the graph, as the package comment defines it, is among them.
+func (p *Problem) Part(corners []int32) *Problem {
+	part := *p
+	part.Corners = corners
+	part.MayStall = false
+	part.key = nil
+	part.whole = p
+	part.Changed = func() { p.Offer(part.Best) }
+	return &part
+}
+
+// Ends returns those of the graph. They are found once, for the problem and all its parts.
+func (p *Problem) Ends(ctx context.Context) *reduce.Ends {
+	switch {
+	case p.ends != nil:
+	case p.whole != nil:
+		p.ends = p.whole.Ends(ctx)
+	default:
+		p.ends = reduce.NewEnds(ctx, p.Graph, p.Team)
+	}
+	return p.ends
+}
+
+// AllCorners lists the vertices that count as corners, in rising order. The list is not to be changed.
+func (p *Problem) AllCorners() []int32 {
+	if p.Corners == nil {
+		return adjacency.Identity(p.Graph.Vertices())
+	}
+	return p.Corners
 }
 
 // Range is an interval, both ends included.
 type Range struct{ Lower, Upper int }
 
-// NarrowDiameter records bounds on the diameter, and caps the value with them.
+// NarrowDiameter records bounds on the diameter, and caps the value with them. In a Part,
+// upper need cover only the diagonals.
 func (p *Problem) NarrowDiameter(lower, upper int) {
-	p.Diameter = Range{max(p.Diameter.Lower, lower), min(p.Diameter.Upper, upper)}
-	p.Cap(blocks.DiameterCeiling(p.Diameter.Upper))
+	p.Diameter.Lower = max(p.Diameter.Lower, lower)
+	if p.Corners == nil {
+		p.Diameter.Upper = min(p.Diameter.Upper, upper)
+	}
+	p.Cap(blocks.DiameterCeiling(min(upper, p.Diameter.Upper)))
 }
 
 // Tuning holds the thresholds of the search. They change its speed and its
@@ -52,8 +102,8 @@ type Tuning struct {
 	// Blocks of up to TinyVertices go to the tiny solver, and those of up to
 	// DenseVertices straight to the dense one.
 	TinyVertices, DenseVertices int
-	// The matrix-free solver gives way to the dense one when a round has more
-	// than this many pairs or triples for each vertex.
+	// The matrix-free solver looks for another way when a round has more than this many
+	// pairs or triples for each vertex.
 	PairsPerVertex, TriplesPerVertex int
 	// It sifts a batch of apexes that has this many triples for each row that it holds,
 	// and before a round it guesses with one sweep for so many of the round's.
@@ -74,6 +124,16 @@ type Tuning struct {
 	LeastDropped, LevelGain float64
 	// Its bands have at least PairsPerBall, and its pieces of work RowsInPart.
 	PairsPerBall, RowsInPart int
+	// A table of more than MostBalls rows is large enough to look for a way around it.
+	MostBalls int
+	// The coarse solver keeps lists of pairs if they are at most SparseShare of its balls squared.
+	SparseShare float64
+	// A block is divided by separators of up to CutVertices, down to PartVertices. A division
+	// must save a share CutGain of the pairs.
+	CutVertices, PartVertices int
+	CutGain                   float64
+	// The diameter tries up to this many landmarks before it sweeps.
+	Landmarks int
 	// Diameters up to these are stored in one and in two bytes.
 	ByteDiameter, ShortDiameter int
 	// NoGuessing turns off every local search, so that the pruned exhaustive
@@ -90,6 +150,9 @@ func DefaultTuning() Tuning {
 		MaxPairs: 1 << 28, MaxTriples: 1 << 14, MaxRows: 1 << 15,
 		CellsPerMate: 64, SmallDiameter: 16,
 		WideSpread: 12, EliminationSteps: 20000, LevelGain: 4, LeastDropped: 0.4, PairsPerBall: 30, RowsInPart: 64,
+		MostBalls: 4000, SparseShare: 0.05,
+		CutVertices: 48, PartVertices: 400, CutGain: 0.05,
+		Landmarks: 128,
 		ByteDiameter: 1<<7 - 1, ShortDiameter: 1<<15 - 1,
 	}
 }

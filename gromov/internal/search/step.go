@@ -7,9 +7,13 @@ import (
 	"github.com/hyptool/hyptool/internal/resume/ledger"
 )
 
-// Key stands for the graph and the tuning in a subject of the ledger.
+// Key stands for the graph, the corners and the tuning in a subject of the ledger.
 func (p *Problem) Key() ledger.Key {
-	if p.key == nil {
+	switch {
+	case p.key != nil:
+	case p.whole != nil:
+		p.key = new(ledger.Hash(p.whole.Key(), p.Corners))
+	default:
 		p.key = new(ledger.Hash(p.Graph.Offsets, p.Graph.Targets, fmt.Sprint(*p.Tuning)))
 		if p.Lengths != nil {
 			p.key = new(ledger.Hash(*p.key, p.Lengths, p.Shift))

@@ -4,6 +4,7 @@ package searchtest
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 	"sync/atomic"
 	"testing"
 
@@ -35,6 +36,11 @@ func LowTuning(rng *rand.Rand) search.Tuning {
 	tuning.EliminationSteps = int64(pick(0, 3, 1000))
 	tuning.LevelGain, tuning.LeastDropped = float64(pick(0, 0, 0, 4)), float64(pick(0, 0, 1))/2
 	tuning.PairsPerBall, tuning.RowsInPart = pick(0, 1, 30), pick(1, 5, 64)
+	tuning.MostBalls = pick(4, 12, tuning.MostBalls)
+	tuning.SparseShare = float64(pick(0, 1, 1))
+	tuning.CutVertices, tuning.PartVertices = pick(0, 2, 4, 8), pick(2, 6, 12)
+	tuning.CutGain = float64(pick(-10, -10, 0))
+	tuning.Landmarks = pick(0, 6, tuning.Landmarks)
 	tuning.NoGuessing = rng.IntN(4) > 0
 	return tuning
 }
@@ -108,6 +114,48 @@ func Check(t *testing.T, count, most int, solve func(context.Context, *search.Pr
 			case p.Diameter.Lower > diameter || p.Diameter.Upper < diameter:
 				t.Fatalf("seed %d, mode %d: diameter %v excludes %d", c.Seed, mode, p.Diameter, diameter)
 			}
+		}
+	}
+}
+
+// First returns the first quadruple, as package search defines it. There is none if δ is 0.
+func First(m graphtest.Matrix) (first search.Candidate) {
+	var firstKey []int
+	for q, value := range m.Reaching(max(1, m.Best())) {
+		a, b, c, d := q[0], q[1], q[2], q[3]
+		diagonals, sides := m[a][b]+m[c][d], m[a][c]+m[b][d]+m[a][d]+m[b][c]
+		key := []int{sides - 2*diagonals, -diagonals}
+		for _, v := range slices.Backward(slices.Sorted(slices.Values(q[:]))) {
+			key = append(key, int(v))
+		}
+		if firstKey == nil || slices.Compare(key, firstKey) < 0 {
+			first, firstKey = search.Candidate{Value: value, Quad: q}, key
+		}
+	}
+	return first
+}
+
+// CheckParts runs a solver on parts that hold the first quadruple, and some other corners.
+func CheckParts(t *testing.T, count, most int, solve func(context.Context, *search.Problem)) {
+	t.Helper()
+	for c := range graphtest.Cases(count, most) {
+		m := graphtest.Distances(c.Graph)
+		first, share := First(m), c.Rand.Float64()
+		if first.Value == 0 {
+			continue
+		}
+		var corners []int32
+		for v := range int32(len(m)) {
+			if slices.Contains(first.Quad[:], v) || c.Rand.Float64() < share {
+				corners = append(corners, v)
+			}
+		}
+		whole := Problem(c, m.Diameter())
+		whole.Best.Value = c.Rand.IntN(first.Value)
+		part := whole.Part(corners)
+		solve(t.Context(), part)
+		if !part.Settled() || whole.Best.Value != first.Value || graphtest.Value(c.Graph, whole.Best.Quad) != first.Value {
+			t.Fatalf("seed %d, %+v: found %v, want %v", c.Seed, *part.Tuning, whole.Best, first)
 		}
 	}
 }

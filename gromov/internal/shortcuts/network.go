@@ -1,7 +1,7 @@
 // Package shortcuts finds distances among chosen vertices of a graph that has small
 // separators, without visiting the others.
 //
-// Vertices are eliminated, least degree first, and shortcuts between their neighbours
+// Vertices are eliminated, those of low degree first, and shortcuts between their neighbours
 // keep all other distances. A shortest path then rises in the order of elimination and
 // falls again, so two passes over fixed lists of arcs settle it, for many sources at once
 // (PHAST: Delling, Goldberg, Nowatzyk and Werneck, 2011). Where elimination grows too
@@ -42,15 +42,20 @@ func WithLengths(ctx context.Context, g adjacency.Graph, lengths []int64, steps,
 
 func eliminated[L simd.Length](ctx context.Context, g adjacency.Graph, length func(arc int) L, steps, bytes int64) *Network[L] {
 	e := newEliminator(g, length)
+	// Where the arcs of the core multiply, as in a small world, its passes only get slower.
+	const mostGrowth = 2
 	for left := g.Vertices(); left > 1 && e.steps < steps && e.Bytes() < bytes; left-- {
-		if left%256 == 0 && ctx.Err() != nil {
+		if e.arcCount-e.keptCount > mostGrowth*len(g.Targets) || left%256 == 0 && ctx.Err() != nil {
 			break
 		}
-		e.eliminate(e.leastDegree())
+		e.eliminate(e.cheapest())
 	}
 	e.orderCore()
 	return &e.Network
 }
+
+// CoreVertices returns the number of vertices that were not eliminated. Every search visits them.
+func (n *Network[L]) CoreVertices() int { return len(n.core) }
 
 // Bytes returns the memory that the network and a Region of it take.
 func (n *Network[L]) Bytes() int64 {
@@ -74,21 +79,25 @@ func (n *Network[L]) orderCore() {
 
 type eliminator[L simd.Length] struct {
 	Network[L]
-	// byDegree may also list a vertex under degrees that it had earlier.
-	byDegree [][]int32
-	least    int
+	// byCost may also list a vertex under costs that it had earlier.
+	byCost [][]int32
+	least  int
+	// height is the longest chain of eliminated vertices that leads up to each vertex.
+	height []int32
 	// length holds the arcs of the vertex being eliminated, and 0 elsewhere.
 	length []L
 	// visit is the last turn at which each vertex was met.
 	visit       []int64
 	turn, steps int64
+	// keptCount counts the arcs of the vertices that have been eliminated.
+	keptCount int
 }
 
 func newEliminator[L simd.Length](g adjacency.Graph, length func(arc int) L) *eliminator[L] {
 	n := g.Vertices()
 	e := &eliminator[L]{
 		Network: Network[L]{arcs: make([][]simd.Arc[L], n), arcCount: len(g.Targets), inCore: slices.Repeat([]bool{true}, n)},
-		length:  make([]L, n), visit: make([]int64, n),
+		length:  make([]L, n), visit: make([]int64, n), height: make([]int32, n),
 	}
 	all := make([]simd.Arc[L], len(g.Targets))
 	for i, w := range g.Targets {
@@ -101,24 +110,29 @@ func newEliminator[L simd.Length](g adjacency.Graph, length func(arc int) L) *el
 	return e
 }
 
+// cost counts the height, since a search visits all that is above its source. By degree alone
+// a ladder would be eliminated from its ends, in one long chain.
+func (e *eliminator[L]) cost(v int32) int { return len(e.arcs[v]) + int(e.height[v]) }
+
 func (e *eliminator[L]) file(v int32) {
-	degree := len(e.arcs[v])
-	for len(e.byDegree) <= degree {
-		e.byDegree = append(e.byDegree, nil)
+	cost := e.cost(v)
+	for len(e.byCost) <= cost {
+		e.byCost = append(e.byCost, nil)
 	}
-	e.byDegree[degree], e.least = append(e.byDegree[degree], v), min(e.least, degree)
+	e.byCost[cost] = append(e.byCost[cost], v)
+	e.least = min(e.least, cost)
 }
 
-// leastDegree takes the vertex that has waited longest, which spreads the elimination
+// cheapest takes the vertex that has waited longest, which spreads the elimination
 // evenly over the graph.
-func (e *eliminator[L]) leastDegree() int32 {
+func (e *eliminator[L]) cheapest() int32 {
 	for {
-		for len(e.byDegree[e.least]) == 0 {
+		for len(e.byCost[e.least]) == 0 {
 			e.least++
 		}
-		v := e.byDegree[e.least][0]
-		e.byDegree[e.least] = e.byDegree[e.least][1:]
-		if e.inCore[v] && len(e.arcs[v]) == e.least {
+		v := e.byCost[e.least][0]
+		e.byCost[e.least] = e.byCost[e.least][1:]
+		if e.inCore[v] && e.cost(v) == e.least {
 			return v
 		}
 	}
@@ -144,9 +158,11 @@ func (e *eliminator[L]) eliminate(v int32) {
 	}
 	for _, arc := range neighbors {
 		e.length[arc.Vertex] = 0
+		e.height[arc.Vertex] = max(e.height[arc.Vertex], e.height[v]+1)
 		e.file(arc.Vertex)
 	}
 	e.arcs[v] = kept
+	e.keptCount += len(kept)
 	e.arcCount += len(kept) - 2*len(neighbors)
 }
 

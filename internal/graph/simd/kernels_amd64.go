@@ -53,6 +53,9 @@ func reachingAVX2(dst *uint64, row *uint16, x *uint16, y *uint16, n int, alone i
 func relaxAVX2(cells *uint16, rows *int32, count int, arcs *int32) bool
 
 //go:noescape
+func relaxWideAVX2(cells *uint32, rows *int32, count int, arcs *int32) bool
+
+//go:noescape
 func relaxLongAVX2(cells *uint64, rows *int32, count int, arcs *int32) bool
 
 //go:noescape
@@ -135,6 +138,9 @@ func reachingAVX512(dst *uint64, row *uint16, x *uint16, y *uint16, n int, alone
 
 //go:noescape
 func relaxAVX512(cells *uint16, rows *int32, count int, arcs *int32) bool
+
+//go:noescape
+func relaxWideAVX512(cells *uint32, rows *int32, count int, arcs *int32) bool
 
 //go:noescape
 func relaxLongAVX512(cells *uint64, rows *int32, count int, arcs *int32) bool

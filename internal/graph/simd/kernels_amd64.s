@@ -1164,6 +1164,99 @@ row_done:
 	VZEROUPPER
 	RET
 
+// func relaxWideAVX2(cells *uint32, rows *int32, count int, arcs *int32) bool
+// Requires: AVX, AVX2
+TEXT ·relaxWideAVX2(SB), NOSPLIT, $0-33
+	MOVQ         cells+0(FP), AX
+	MOVQ         rows+8(FP), CX
+	MOVQ         count+16(FP), DX
+	MOVQ         arcs+24(FP), BX
+	LEAQ         (CX)(DX*8), DX
+	MOVQ         $0x0000000000000000, SI
+	VMOVQ        SI, X0
+	VPBROADCASTQ X0, Y0
+	CMPQ         CX, DX
+	JAE          row_done
+
+row:
+	MOVL    (CX), SI
+	SHLQ    $0x09, SI
+	ADDQ    AX, SI
+	MOVL    4(CX), DI
+	LEAQ    (BX)(DI*8), DI
+	VMOVDQU (SI), Y1
+	VMOVDQU 32(SI), Y2
+	VMOVDQU 64(SI), Y3
+	VMOVDQU 96(SI), Y4
+	VMOVDQU 128(SI), Y5
+	VMOVDQU 160(SI), Y6
+	VMOVDQU 192(SI), Y7
+	VMOVDQU 224(SI), Y8
+	CMPQ    BX, DI
+	JAE     arc_done
+
+arc:
+	VPBROADCASTD 4(BX), Y9
+	MOVL         (BX), R8
+	SHLQ         $0x09, R8
+	ADDQ         AX, R8
+	VPADDD       (R8), Y9, Y10
+	VPMINUD      Y10, Y1, Y1
+	VPADDD       32(R8), Y9, Y10
+	VPMINUD      Y10, Y2, Y2
+	VPADDD       64(R8), Y9, Y10
+	VPMINUD      Y10, Y3, Y3
+	VPADDD       96(R8), Y9, Y10
+	VPMINUD      Y10, Y4, Y4
+	VPADDD       128(R8), Y9, Y10
+	VPMINUD      Y10, Y5, Y5
+	VPADDD       160(R8), Y9, Y10
+	VPMINUD      Y10, Y6, Y6
+	VPADDD       192(R8), Y9, Y10
+	VPMINUD      Y10, Y7, Y7
+	VPADDD       224(R8), Y9, Y9
+	VPMINUD      Y9, Y8, Y8
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, DI
+	JB           arc
+
+arc_done:
+	VPXOR   (SI), Y1, Y9
+	VPOR    Y9, Y0, Y0
+	VPXOR   32(SI), Y2, Y9
+	VPOR    Y9, Y0, Y0
+	VPXOR   64(SI), Y3, Y9
+	VPOR    Y9, Y0, Y0
+	VPXOR   96(SI), Y4, Y9
+	VPOR    Y9, Y0, Y0
+	VPXOR   128(SI), Y5, Y9
+	VPOR    Y9, Y0, Y0
+	VPXOR   160(SI), Y6, Y9
+	VPOR    Y9, Y0, Y0
+	VPXOR   192(SI), Y7, Y9
+	VPOR    Y9, Y0, Y0
+	VPXOR   224(SI), Y8, Y9
+	VPOR    Y9, Y0, Y0
+	VMOVDQU Y1, (SI)
+	VMOVDQU Y2, 32(SI)
+	VMOVDQU Y3, 64(SI)
+	VMOVDQU Y4, 96(SI)
+	VMOVDQU Y5, 128(SI)
+	VMOVDQU Y6, 160(SI)
+	VMOVDQU Y7, 192(SI)
+	VMOVDQU Y8, 224(SI)
+	ADDQ    $0x00000008, CX
+	CMPQ    CX, DX
+	JB      row
+
+row_done:
+	VPOR   Y0, Y0, Y0
+	VPTEST Y0, Y0
+	SETNE  AL
+	MOVB   AL, ret+32(FP)
+	VZEROUPPER
+	RET
+
 // func relaxLongAVX2(cells *uint64, rows *int32, count int, arcs *int32) bool
 // Requires: AVX, AVX2
 TEXT ·relaxLongAVX2(SB), NOSPLIT, $0-33
@@ -3018,6 +3111,75 @@ arc:
 	VPMINUW      Z6, Z3, Z3
 	VPADDW       192(R8), Z5, Z5
 	VPMINUW      Z5, Z4, Z4
+	ADDQ         $0x00000008, BX
+	CMPQ         BX, DI
+	JB           arc
+
+arc_done:
+	VPXORQ    (SI), Z1, Z5
+	VPORQ     Z5, Z0, Z0
+	VPXORQ    64(SI), Z2, Z5
+	VPORQ     Z5, Z0, Z0
+	VPXORQ    128(SI), Z3, Z5
+	VPORQ     Z5, Z0, Z0
+	VPXORQ    192(SI), Z4, Z5
+	VPORQ     Z5, Z0, Z0
+	VMOVDQU64 Z1, (SI)
+	VMOVDQU64 Z2, 64(SI)
+	VMOVDQU64 Z3, 128(SI)
+	VMOVDQU64 Z4, 192(SI)
+	ADDQ      $0x00000008, CX
+	CMPQ      CX, DX
+	JB        row
+
+row_done:
+	VPTESTMQ Z0, Z0, K1
+	KORTESTB K1, K1
+	SETNE    AL
+	MOVB     AL, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func relaxWideAVX512(cells *uint32, rows *int32, count int, arcs *int32) bool
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·relaxWideAVX512(SB), NOSPLIT, $0-33
+	MOVQ         cells+0(FP), AX
+	MOVQ         rows+8(FP), CX
+	MOVQ         count+16(FP), DX
+	MOVQ         arcs+24(FP), BX
+	LEAQ         (CX)(DX*8), DX
+	MOVQ         $0x0000000000000000, SI
+	VMOVQ        SI, X0
+	VPBROADCASTQ X0, Z0
+	CMPQ         CX, DX
+	JAE          row_done
+
+row:
+	MOVL      (CX), SI
+	SHLQ      $0x09, SI
+	ADDQ      AX, SI
+	MOVL      4(CX), DI
+	LEAQ      (BX)(DI*8), DI
+	VMOVDQU64 (SI), Z1
+	VMOVDQU64 64(SI), Z2
+	VMOVDQU64 128(SI), Z3
+	VMOVDQU64 192(SI), Z4
+	CMPQ      BX, DI
+	JAE       arc_done
+
+arc:
+	VPBROADCASTD 4(BX), Z5
+	MOVL         (BX), R8
+	SHLQ         $0x09, R8
+	ADDQ         AX, R8
+	VPADDD       (R8), Z5, Z6
+	VPMINUD      Z6, Z1, Z1
+	VPADDD       64(R8), Z5, Z6
+	VPMINUD      Z6, Z2, Z2
+	VPADDD       128(R8), Z5, Z6
+	VPMINUD      Z6, Z3, Z3
+	VPADDD       192(R8), Z5, Z5
+	VPMINUD      Z5, Z4, Z4
 	ADDQ         $0x00000008, BX
 	CMPQ         BX, DI
 	JB           arc

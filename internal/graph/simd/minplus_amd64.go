@@ -4,19 +4,32 @@ package simd
 
 import "unsafe"
 
-// The kernels of minplus.go are vectorised for two-byte cells.
+// The kernels of minplus.go are vectorised for two-byte cells, and Relax for four-byte ones too.
 func isVectorised[T Cell]() bool { return useAVX2 && cellBytes[T]() == 2 }
 
 func firstShort[T Cell](cells []T) *uint16 { return (*uint16)(unsafe.Pointer(&cells[0])) }
 
 func relax[T Cell](cells []T, p *Pulls[int32]) bool {
 	switch {
+	case useAVX2 && cellBytes[T]() == 4:
+		lower := relaxHalf(cells, p)
+		upper := relaxHalf(cells[Strip/2:], p)
+		return lower || upper
 	case !isVectorised[T]():
 		return relaxGo(cells, p)
 	case useAVX512:
 		return relaxAVX512(firstShort(cells), &p.Rows[0].Vertex, len(p.Rows), &p.Arcs[0].Vertex)
 	}
 	return relaxAVX2(firstShort(cells), &p.Rows[0].Vertex, len(p.Rows), &p.Arcs[0].Vertex)
+}
+
+// relaxHalf relaxes the first half of each row of four-byte cells.
+func relaxHalf[T Cell](cells []T, p *Pulls[int32]) bool {
+	first := (*uint32)(unsafe.Pointer(&cells[0]))
+	if useAVX512 {
+		return relaxWideAVX512(first, &p.Rows[0].Vertex, len(p.Rows), &p.Arcs[0].Vertex)
+	}
+	return relaxWideAVX2(first, &p.Rows[0].Vertex, len(p.Rows), &p.Arcs[0].Vertex)
 }
 
 func relaxLong(rows []LongRow, p *Pulls[int64]) bool {

@@ -59,20 +59,32 @@ type Limits []Mask
 // Limits returns the ranges that bounds gives for the first lanes, both ends
 // included. The ranges of the remaining lanes are empty.
 func (p *Planes) Limits(lanes int, bounds func(lane int) (low, high int)) Limits {
+	var first Mask
+	for lane := range lanes {
+		first.Set(lane)
+	}
+	return p.LimitsAmong(&first, bounds)
+}
+
+// LimitsAmong is Limits for any lanes.
+func (p *Planes) LimitsAmong(lanes *Mask, bounds func(lane int) (low, high int)) Limits {
 	limits := make(Limits, 2*p.Count)
-	for lane := range Lanes {
-		low, high := 1, 0
-		if lane < lanes {
-			low, high = bounds(lane)
-			low, high = max(low, 0), min(high, 1<<p.Count-1)
-		}
+	var filled Mask
+	for lane := range Bits(lanes[:]) {
+		low, high := bounds(lane)
+		low, high = max(low, 0), min(high, 1<<p.Count-1)
 		if low > high {
-			low, high = 1, 0
+			continue
 		}
+		filled.Set(lane)
 		for bit := range p.Count {
 			limits[2*bit][lane>>6] |= uint64(low>>bit&1) << (lane & 63)
 			limits[2*bit+1][lane>>6] |= uint64(high>>bit&1) << (lane & 63)
 		}
+	}
+	// An empty range goes from 1 to 0.
+	for i, word := range filled {
+		limits[0][i] |= ^word
 	}
 	return limits
 }

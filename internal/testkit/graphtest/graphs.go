@@ -200,6 +200,33 @@ func Wide(rng *rand.Rand, n int) adjacency.Graph {
 	return e.Graph()
 }
 
+// Glued returns a connected graph of about n vertices with small separators: random graphs of up to
+// most vertices, each joined by a few edges to an earlier one, and sometimes the last to the first.
+func Glued(rng *rand.Rand, n, most int) adjacency.Graph {
+	var e Edges
+	starts := []int{0}
+	anyOf := func(piece int) int { return starts[piece] + rng.IntN(starts[piece+1]-starts[piece]) }
+	join := func(piece, other int) {
+		for range 1 + rng.IntN(3) {
+			e.Add(anyOf(piece), anyOf(other))
+		}
+	}
+	for piece := 0; starts[piece] < n; piece++ {
+		g := Random(rng, 4+rng.IntN(most-3))
+		for _, edge := range g.EdgeList() {
+			e.Add(starts[piece]+int(edge[0]), starts[piece]+int(edge[1]))
+		}
+		starts = append(starts, starts[piece]+g.Vertices())
+		if piece > 0 {
+			join(piece, max(0, piece-1-rng.IntN(2)))
+		}
+	}
+	if rng.IntN(3) == 0 {
+		join(0, len(starts)-2)
+	}
+	return e.Graph()
+}
+
 // Case is one seeded trial.
 type Case struct {
 	Seed  int
