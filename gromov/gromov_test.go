@@ -202,8 +202,7 @@ func TestDivisionAgreesWithTheDenseSolver(t *testing.T) {
 		divided.NoGuessing, divided.WideSpread = true, 1000*(c.Seed%2)
 		got, want := must(delta(t.Context(), g, Options{}, divided)), must(delta(t.Context(), g, Options{}, dense))
 		checkWitness(t, c.Seed, g, got)
-		want.Witness = got.Witness
-		if !got.Exact || !same(got, want) {
+		if !got.Exact || got.Delta != want.Delta || got.Largest != want.Largest {
 			t.Errorf("seed %d:\ndivided %+v\n  dense %+v", c.Seed, got, want)
 		}
 	}
