@@ -8,6 +8,7 @@ import os
 import sys
 from pathlib import Path
 
+import cliffs
 import embeddings
 import files
 import generators
@@ -25,6 +26,8 @@ PARTS = {
     "corpus": graphs.corpus,
     "large": graphs.large,
     "hard": hard.hard,
+    "cliffs": cliffs.cliffs,
+    "scale": cliffs.scale,
     "weighted": weighted.weighted,
     "files": files.reading,
     "points": points.clouds,

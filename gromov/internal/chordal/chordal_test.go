@@ -31,7 +31,8 @@ func peels(g adjacency.Graph) bool {
 func filled(g adjacency.Graph) graphtest.Edges {
 	edges := graphtest.Edges(g.EdgeList())
 	for v := range int32(g.Vertices()) {
-		neighbors := edges.Graph().Neighbors(v)
+		soFar := edges.Graph()
+		neighbors := soFar.Neighbors(v)
 		for _, x := range neighbors {
 			for _, y := range neighbors {
 				if v < x && x < y {
