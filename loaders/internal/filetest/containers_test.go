@@ -52,7 +52,8 @@ const sharedRow = `<row><c t="s"><v>0</v></c><c t="s"><v>1</v></c></row>`
 
 var workbooks = map[string]fileTest{
 	"a title":               {text: workbook("", sheetRows("Table 1; links\n\nsource,target\na,b\nb,c")), format: "xlsx", want: letters, notice: "line 3"},
-	"a title, odd headings": {text: workbook("", sheetRows("Who knows whom\n\nPerson A,Person B\na,b\nb,c")), options: Options{Header: "yes"}, want: letters, notice: "skipped 1 row"},
+	"a title, odd headings": {text: workbook("", sheetRows("Who knows whom\n\nPerson A,Person B\na,b\nb,c")), want: letters, notice: "line 3"},
+	"a title, no headings":  {text: workbook("", sheetRows("Links\na,b\nb,c")), want: letters, notice: "skipped 1 row"},
 	"a margin":              {text: workbook("", sheetRows("\n,,1,2.0\n,,2,3E0")), want: numbered},
 	"long ids":              {text: workbook("", sheetRows("9007199254740993,9007199254740992")), want: "9007199254740992~9007199254740993"},
 	"any names":             {text: workbook("", sheetRows("#a;b c,d;\"e\"")), want: `#a;b c~d;"e"`},

@@ -145,8 +145,8 @@ func (h *dlHeader) set(line int, keyword, value string) error {
 	count, isCount := table.WholeNumber([]byte(value))
 	switch {
 	case !lists.IsAmong(keyword, "n", "nr", "nc", "nm", "format"):
-		return problem.At(line, `%.40q is no command of a DL file that is read here: mend the line, or put "data:" above it`,
-			keyword)
+		return problem.At(line, `%.40q is no command of a DL file that is read here: `+
+			`mend the line, or put "data:" above it`, keyword)
 	case !isCount || count > adjacency.MaxEdges:
 		return problem.At(line, "%s needs a value, and a count is at most %d: mend the line", keyword, adjacency.MaxEdges)
 	case keyword == "n":

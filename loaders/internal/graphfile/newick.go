@@ -80,7 +80,8 @@ func (r *newickReader) word(stops string) string {
 	r.Token = r.Token[:0]
 	quote := r.next()
 	if quote != '\'' && quote != '"' {
-		for c := quote; c != stream.AtEnd && c != '\r' && c != '\n' && strings.IndexByte(stops, byte(c)) < 0; c = r.Peek() {
+		isStop := func(c int) bool { return c == '\r' || c == '\n' || strings.IndexByte(stops, byte(c)) >= 0 }
+		for r.Peek() != stream.AtEnd && !isStop(r.Peek()) {
 			r.Keep()
 		}
 		return string(bytes.TrimSpace(r.Token))
@@ -164,7 +165,8 @@ func (r *newickReader) addTree(c *collector) error {
 	}
 	names := r.nameClades(c)
 	for i, node := range r.clades[1:] {
-		if err := c.weightedEdge(node.line, []byte(names[i+1]), []byte(names[node.parent]), []byte(node.length)); err != nil {
+		child, parent := []byte(names[i+1]), []byte(names[node.parent])
+		if err := c.weightedEdge(node.line, child, parent, []byte(node.length)); err != nil {
 			return err
 		}
 	}

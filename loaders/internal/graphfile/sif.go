@@ -106,7 +106,8 @@ func readSIF(c *collector, t stream.Text) error {
 		case len(fields) > stream.MaxFields:
 			return problem.At(line, "%v", stream.ErrFields)
 		case len(fields) == 1 && hasTabs && hasUsualRelation(text):
-			return problem.At(line, "other lines have tabs between their fields, and this one blanks: use one or the other")
+			return problem.At(line, "other lines have tabs between their fields, and this one blanks: "+
+				"use one or the other")
 		case len(fields) == 1:
 			_, err := c.node(line, fields[0])
 			return err

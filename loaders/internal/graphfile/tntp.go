@@ -89,7 +89,8 @@ func (r *tntpReader) takeMetadata(line int, text []byte) error {
 			r.Notice("let paths pass through the zones, the nodes below %d", number)
 		}
 	case "TOTAL OD FLOW":
-		return problem.At(line, "this TNTP file holds trips between zones: give the network, whose name ends in _net.tntp")
+		return problem.At(line, "this TNTP file holds trips between zones: "+
+			"give the network, whose name ends in _net.tntp")
 	}
 	return nil
 }
@@ -115,7 +116,9 @@ func (r *tntpReader) findLengths() error {
 		r.length = r.headings.Column(wanted)
 	default:
 		// A unit may follow, as in "Length (ft)".
-		r.length = slices.IndexFunc(r.headings.Fields, func(name []byte) bool { return stream.HasPrefixFold(name, "length") })
+		r.length = slices.IndexFunc(r.headings.Fields, func(name []byte) bool {
+			return stream.HasPrefixFold(name, "length")
+		})
 	}
 	if r.length < 2 {
 		return problem.At(r.headings.Number, "choose the lengths among the columns %.40q with Options.WeightColumn",

@@ -237,14 +237,16 @@ func Read(s stream.Source, t stream.Text) (*Matrix, error) {
 		case a == nil && position > 1:
 			return nil, problem.At(0, "no matrix follows number %d: lower Options.Select", position-1)
 		case a == nil:
-			return nil, problem.At(0, "a PHYLIP matrix starts with the number of taxa: add it, or give another Options.Format")
+			return nil, problem.At(0, "a PHYLIP matrix starts with the number of taxa: "+
+				"add it, or give another Options.Format")
 		case a.err != nil:
 			return nil, a.err
 		case wanted == 0 && bestAttempt(a.lines[:min(1, len(a.lines))], "") != nil:
 			return nil, problem.At(a.lines[0].Number, "the file holds several matrices: "+
 				"choose one by its position, as in Options.Select=1")
 		case wanted == 0 && len(a.lines) > 0:
-			return nil, problem.At(a.lines[0].Number, "there are more rows than the %d that the first line counts: mend it", a.n)
+			return nil, problem.At(a.lines[0].Number, "there are more rows than the %d that the first line counts: "+
+				"mend it", a.n)
 		case position >= wanted:
 			return a.matrix()
 		}

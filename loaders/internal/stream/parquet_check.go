@@ -26,10 +26,10 @@ import (
 
 var errParquetSize = errors.New("a size in the Parquet file does not fit its content")
 
-// boundedThrift refuses the lists that are longer than the data, and what Parquet's metadata never has.
+// boundedThrift refuses the lists and strings that are longer than the data, and what Parquet's metadata never has.
 type boundedThrift struct {
 	thriftReader
-	size int
+	unread *bytes.Reader
 }
 
 // thriftReader can be embedded without hiding its method Reader.
@@ -37,7 +37,7 @@ type thriftReader = thrift.Reader
 
 func (b boundedThrift) ReadList() (thrift.List, error) {
 	list, err := b.thriftReader.ReadList()
-	if err == nil && (int(list.Size) > b.size-b.BytesRead() || list.Type == thrift.LIST) {
+	if err == nil && (int(list.Size) > b.unread.Len() || list.Type == thrift.LIST) {
 		err = errParquetSize
 	}
 	// No item takes more once it is decoded.
@@ -48,11 +48,34 @@ func (b boundedThrift) ReadList() (thrift.List, error) {
 	return list, err
 }
 
+func (b boundedThrift) ReadBytes() ([]byte, error) {
+	size, err := b.ReadLength()
+	if err != nil || size > b.unread.Len() {
+		return nil, cmp.Or(err, errParquetSize)
+	}
+	data := make([]byte, size)
+	_, err = io.ReadFull(b.unread, data)
+	return data, err
+}
+
+func (b boundedThrift) ReadString() (string, error) {
+	data, err := b.ReadBytes()
+	return string(data), err
+}
+
 // decodeThrift returns the data that follow the value.
 func decodeThrift(data []byte, value any) ([]byte, error) {
-	reader := boundedThrift{new(thrift.CompactProtocol).NewReaderFromBytes(data), len(data)}
-	err := thrift.NewDecoder(reader).Decode(value)
-	return data[reader.BytesRead():], err
+	unread := bytes.NewReader(data)
+	err := thrift.NewDecoder(boundedThrift{new(thrift.CompactProtocol).NewReader(unread), unread}).Decode(value)
+	return data[len(data)-unread.Len():], err
+}
+
+// orZero reads an optional field.
+func orZero[T any](field *T) (value T) {
+	if field != nil {
+		value = *field
+	}
+	return value
 }
 
 func readSpan(whole *io.SectionReader, start, size int64) ([]byte, error) {
@@ -93,7 +116,7 @@ func checkParquetFooter(whole *io.SectionReader) error {
 		return problem.At(0, "%v", ErrFields)
 	}
 	for _, element := range footer.Schema {
-		if int(element.NumChildren.V) > len(footer.Schema) || element.TypeLength.V > maxLineBytes {
+		if int(element.NumChildren) > len(footer.Schema) || orZero(element.TypeLength) > maxLineBytes {
 			return errParquetSize
 		}
 	}
@@ -137,13 +160,13 @@ func (c *pageChecker) checkChunk(whole *io.SectionReader, chunk format.ColumnMet
 		if err != nil {
 			return err
 		}
-		if header.CompressedPageSize < 0 || int(header.CompressedPageSize) > len(data) || header.UncompressedPageSize < 0 {
+		if min(header.CompressedPageSize, header.UncompressedPageSize) < 0 || int(header.CompressedPageSize) > len(data) {
 			return errParquetSize
 		}
 		// A value takes up to 12 bytes and its levels, however few bits the file spends on it.
 		const valueBytes = 16
-		values := max(header.DataPageHeader.V.NumValues, header.DataPageHeaderV2.V.NumValues,
-			header.DictionaryPageHeader.V.NumValues)
+		values := max(orZero(header.DataPageHeader).NumValues, orZero(header.DataPageHeaderV2).NumValues,
+			orZero(header.DictionaryPageHeader).NumValues)
 		largest = max(largest, 2*int64(header.UncompressedPageSize)+valueBytes*int64(values))
 		c.meter.unpacked.Add(max(int64(header.UncompressedPageSize), int64(values)))
 		if err := cmp.Or(c.meter.check(), CheckMemory(c.held+largest)); err != nil {
@@ -159,15 +182,15 @@ func (c *pageChecker) checkChunk(whole *io.SectionReader, chunk format.ColumnMet
 // checkPage wants a page to unpack to no more bytes and values than it says. A length that
 // points outside the page makes this panic, which the caller reports as damage.
 func (c *pageChecker) checkPage(codec format.CompressionCodec, header format.PageHeader, page []byte) error {
-	values, encoding := header.DataPageHeader.V.NumValues, header.DataPageHeader.V.Encoding
+	values, encoding := orZero(header.DataPageHeader).NumValues, orZero(header.DataPageHeader).Encoding
 	var levels [2][]byte
-	if second := header.DataPageHeaderV2.V; header.Type == format.DataPageV2 {
+	if second := orZero(header.DataPageHeaderV2); header.Type == format.DataPageV2 {
 		// In this version the levels come first, and are never compressed.
 		values, encoding = second.NumValues, second.Encoding
 		for i, size := range [2]int32{second.RepetitionLevelsByteLength, second.DefinitionLevelsByteLength} {
 			levels[i], page = page[:size], page[size:]
 		}
-		if second.IsCompressed.Valid && !second.IsCompressed.V {
+		if second.IsCompressed != nil && !*second.IsCompressed {
 			codec = format.Uncompressed
 		}
 	}
@@ -193,7 +216,7 @@ func (c *pageChecker) checkPage(codec format.CompressionCodec, header format.Pag
 // valuesFit looks at the encodings in which a few bytes can stand for any number of values.
 func valuesFit(data []byte, encoding format.Encoding, values int32) bool {
 	switch encoding {
-	case format.RLEDictionary, format.PlainDictionary:
+	case format.RLEDictionary, format.PlainDictionary: //nolint:staticcheck // Older files have it.
 		return runsFit(data[1:], int(data[0]), values)
 	case format.RLE:
 		return runsFit(data[4:], 1, values)

@@ -22,30 +22,35 @@ type speller func(line []byte, value parquet.Value) []byte
 // spellerOf goes by the logical type. Times become text, so that they pass for no lengths or coordinates.
 // The library's type stands for the older annotations too, but knows no float16, which only the file's element has.
 func spellerOf(columnType parquet.Type, element format.SchemaElement) speller {
-	if _, isHalf := element.LogicalType.Value.(*format.Float16Type); isHalf {
+	switch logical := orZero(columnType.LogicalType()); {
+	case orZero(element.LogicalType).Float16 != nil:
 		return spellHalf
-	}
-	logical := columnType.LogicalType()
-	if logical == nil {
-		return spellPhysical
-	}
-	switch logical := logical.Value.(type) {
-	case *format.StringType:
+	case logical.UTF8 != nil:
 		return func(line []byte, value parquet.Value) []byte { return appendText(line, View(value.ByteArray())) }
-	case *format.IntType:
-		if !logical.IsSigned {
-			return spellUnsigned
+	case logical.Integer != nil && !logical.Integer.IsSigned:
+		return spellUnsigned
+	case logical.Decimal != nil:
+		return func(line []byte, value parquet.Value) []byte {
+			return appendDecimal(line, value, logical.Decimal.Scale)
 		}
-	case *format.DecimalType:
-		return func(line []byte, value parquet.Value) []byte { return appendDecimal(line, value, logical.Scale) }
-	case *format.DateType:
+	case logical.Date != nil:
 		return timeSpeller(24*time.Hour, time.DateOnly)
-	case *format.TimeType:
-		return timeSpeller(logical.Unit.Value.Duration(), "15:04:05.999999999")
-	case *format.TimestampType:
-		return timeSpeller(logical.Unit.Value.Duration(), time.RFC3339Nano)
+	case logical.Time != nil:
+		return timeSpeller(durationOf(logical.Time.Unit), "15:04:05.999999999")
+	case logical.Timestamp != nil:
+		return timeSpeller(durationOf(logical.Timestamp.Unit), time.RFC3339Nano)
 	}
 	return spellPhysical
+}
+
+func durationOf(unit format.TimeUnit) time.Duration {
+	switch {
+	case unit.Millis != nil:
+		return time.Millisecond
+	case unit.Micros != nil:
+		return time.Microsecond
+	}
+	return time.Nanosecond
 }
 
 func spellPhysical(line []byte, value parquet.Value) []byte {

@@ -39,6 +39,10 @@ func readWorkbook[T any](s Source, archive *zip.Reader, read ContentReader[T]) (
 	}
 	if titles := chosen.dropTitles(); titles > 0 {
 		s.Notice("skipped %s above the table", problem.Count(titles, "row"))
+		// A table that has a title has headings too, unless its first row is like the others.
+		if s.Options.Header == "" && chosen.startsWithNewWords() {
+			s.Options.Header = "yes"
+		}
 	}
 	s.Options.Select = ""
 	return readContained(s, "xlsx", chosen.csv(), read)
@@ -106,6 +110,20 @@ func (s *sheet) dropTitles() (titles int) {
 	}
 	s.rows = s.rows[titles:]
 	return titles
+}
+
+// startsWithNewWords reports whether the first row is all text that no other row has.
+func (s *sheet) startsWithNewWords() bool {
+	words := map[string]bool{}
+	for _, cell := range s.rows[0].Cells {
+		if cell.Type != xlsxreader.TypeString {
+			return false
+		}
+		words[cell.Value] = true
+	}
+	return len(s.rows) > 1 && !slices.ContainsFunc(s.rows[1:], func(row xlsxreader.Row) bool {
+		return slices.ContainsFunc(row.Cells, func(cell xlsxreader.Cell) bool { return words[cell.Value] })
+	})
 }
 
 // hasTable reports whether several rows have several cells.

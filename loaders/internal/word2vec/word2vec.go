@@ -43,13 +43,11 @@ func Matches(_ stream.Source, t stream.Text) bool {
 	first, rest, _ := bytes.Cut(t.Head, []byte("\n"))
 	_, dimensions, ok := counts(first)
 	switch {
-	case !ok:
+	case !ok || utf8.Valid(rest) && bytes.IndexByte(rest, 0) < 0:
 		return false
 	case slices.ContainsFunc(rest, isControl):
 		// Text that is damaged further down starts with a row.
 		return !startsWithRow(rest, dimensions)
-	case utf8.Valid(rest):
-		return false
 	}
 	// This is a few vectors that happen to lack control bytes, or text in a one-byte encoding.
 	// Letters and most digits, taken as a float32, are far larger or smaller than any coordinate.
@@ -59,7 +57,8 @@ func Matches(_ stream.Source, t stream.Text) bool {
 		return false
 	}
 	vector = vector[:numberBytes*dimensions]
-	return !utf8.Valid(vector) && lists.InAll(slices.Collect(slices.Chunk(vector, numberBytes)), func(number []byte) bool {
+	numbers := slices.Collect(slices.Chunk(vector, numberBytes))
+	return !utf8.Valid(vector) && lists.InAll(numbers, func(number []byte) bool {
 		size := math.Abs(decode(number))
 		return 0x1p-15 <= size && size < 0x1p9
 	})
