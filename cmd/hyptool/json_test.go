@@ -4,7 +4,11 @@ import (
 	"encoding/json"
 	"os/exec"
 	"reflect"
+	"slices"
+	"strings"
 	"testing"
+
+	"github.com/urfave/cli/v2"
 
 	"github.com/hyptool/hyptool/gromov"
 	"github.com/hyptool/hyptool/loaders"
@@ -47,4 +51,24 @@ func TestMarshalGivesWhatTheCommandPrints(t *testing.T) {
 		}
 		wantSameKeys(t, library, printed)
 	}
+}
+
+func TestEveryCommandTakesTheLimitsAndFailsAsAnObject(t *testing.T) {
+	var check func(path []string, commands []*cli.Command)
+	check = func(path []string, commands []*cli.Command) {
+		for _, command := range commands {
+			path := append(slices.Clone(path), command.Name)
+			if len(command.Subcommands) > 0 {
+				check(path, command.Subcommands)
+				continue
+			}
+			output, err := exec.Command("hyptool", append(path, "--json", "--memory", "1GB", "--timeout", "soon")...).Output()
+			var printed struct{ Error, Version string }
+			if json.Unmarshal(output, &printed) != nil || exitStatus(err) != 2 || printed.Version == "" ||
+				!strings.HasPrefix(printed.Error, `--timeout is "soon"`) {
+				t.Errorf("%q printed %s (%v)", path, output, err)
+			}
+		}
+	}
+	check(nil, commandsFor(nil))
 }

@@ -16,6 +16,7 @@ var guessedTables = map[string]fileTest{
 	"pandas's 0,1":           {text: "0,1\na,b\nb,c\n", want: letters, notice: "as headings"},
 	"pandas's 0,1,2":         {text: ",0,1,2\n0,a,b,1.5\n1,b,c,2\n", options: weighted, want: withLengths, notice: "columns 2 and 3"},
 	"R's V1,V2":              {text: "V1 V2\na b\nb c\n", want: letters, notice: "as headings"},
+	"pandas with spaces":     {text: ",0,1\n0,a a,b b\n1,b b,c c\n2,c c,d d\n3,d d,a a\n", want: "a a~b b|a a~d d|b b~c c|c c~d d", notice: "as headings"},
 	"V1 is a node":           {text: "V1 V2\nV3 V4\nV4 V5\n", want: "V1~V2|V3~V4|V4~V5", notice: "neither"},
 	"0 is a node":            {text: "0 1\n0 a\n1 b\n", want: "0~1|0~a|1~b"},
 	"0,1 above high ids":     {text: "0,1\n507,912\n912,344\n", fault: "Options.Header=yes", remedy: &Options{Header: "yes"}, want: "344~912|507~912"},

@@ -59,7 +59,9 @@ func chooseSeparator(sample []Line, format string) (byte, error) {
 		if !lists.InMost(SplitAll(sample, separator), func(r Row) bool { return len(r.Fields) >= 2 }) {
 			continue
 		}
-		if isFree && lists.InMost(byBlanks, func(r Row) bool { return r.isTwoNamesWith(separator) }) {
+		// In "7,Old Ford,New Mill" the blanks are inside names, which only the commas make recur.
+		blanksFitToo := isFree && lists.InMost(byBlanks, func(r Row) bool { return r.isTwoNamesWith(separator) })
+		if blanksFitToo && (sharedNames(byBlanks, 0) > 0 || sharedNames(SplitAll(sample, separator), 1) == 0) {
 			return 0, problem.At(sample[0].Number, "both blanks and %q could separate the fields: "+
 				"give Options.Format=edgelist (or text, for numbers) or Options.Format=csv", separator)
 		}
@@ -108,15 +110,18 @@ func areBarsBetween(sample []Line, byBlanks []Row) bool {
 	if width < 2 || !lists.InAll(byBars, func(r Row) bool { return len(r.Fields) == width }) {
 		return false
 	}
-	shared := func(rows []Row) int {
-		rows = slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return len(r.Fields) < 2 })
-		return newPairing(newColumn(CellsOf(rows, 0)), newColumn(CellsOf(rows, 1))).shared
-	}
 	// If blanks were the separator, a bar in the second name would be followed by a weight.
 	endsInValue := func(cell []byte) bool { return IsValue(cell[bytes.LastIndexByte(cell, ' ')+1:]) }
 	lacksWeights := UsualWidth(byBlanks) > 2 &&
 		lists.InMost(byBars, func(r Row) bool { return endsInValue(r.Cell(0)) == endsInValue(r.Cell(1)) })
-	return shared(byBars) > shared(byBlanks) || lacksWeights && shared(byBlanks) == 0 && width == 2
+	sharedByBlanks := sharedNames(byBlanks, 0)
+	return sharedNames(byBars, 0) > sharedByBlanks || lacksWeights && sharedByBlanks == 0 && width == 2
+}
+
+// sharedNames counts the names that a column has in common with the next one.
+func sharedNames(rows []Row, column int) int {
+	rows = slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return len(r.Fields) < column+2 })
+	return newPairing(newColumn(CellsOf(rows, column)), newColumn(CellsOf(rows, column+1))).shared
 }
 
 // LikelySeparator goes by one line.
