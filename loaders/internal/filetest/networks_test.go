@@ -80,6 +80,10 @@ var correlationFiles = map[string]fileTest{
 		text:    ",a,b,c,d\na,1,,,\nb,0.5,1,,\nc,-1,-0.5,1,\nd,0.5,0.875,-0.5,1\n",
 		options: correlations, want: correlationDistances, notice: "headings",
 	},
+	"numbers as headings": {
+		text: "0,1,2\n1,0.5,-1\n0.5,1,0.5\n-1,0.5,1\n", options: correlations,
+		want: "0[0 1 2]|1[1 0 1]|2[2 1 0]", notice: "line 1 as headings",
+	},
 	"rounded":     {text: "0.9999 -1.0001\n-0.9999 1.0001\n", options: correlations, want: "0[0 2]|1[2 0]"},
 	"no flag":     {text: correlationMatrix, fault: "Options.As=correlations", remedy: &correlations, want: correlationDistances},
 	"weighted":    {text: correlationMatrix, options: weighted, fault: "Options.As=correlations"},

@@ -142,8 +142,8 @@ func (m *Matrix) matchLabels(g *table.Grid) error {
 	headings := g.ColumnNames()
 	rows, columns := m.Values.Dims()
 	if first := g.Data[0]; rows == columns+1 && headings == nil && g.NameColumn < 0 &&
-		len(lists.IndexOf(first.Fields)) == columns && m.Values.At(1, 0) == 0 {
-		// Headings that are numbers show only by the row too many.
+		len(lists.IndexOf(first.Fields)) == columns && (m.Values.At(1, 0) == 0 || m.Values.At(1, 0) == 1 && columns > 2) {
+		// Headings that are numbers show only by the row too many. The diagonal of correlations is 1.
 		g.Headings = first
 		m.Values = mat.NewDense(columns, columns, m.Values.RawMatrix().Data[columns:])
 		rows = columns
