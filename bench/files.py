@@ -70,8 +70,7 @@ def edge_list(folder: Path) -> Target:
     ours, released = map(min, zip(*rounds, strict=True))
     print_heading("Edge list, read and written", "Processor s", f"At {RELEASE}")
     print_row("3,000,000 edges", f"{ours:.2f}", f"{released:.2f}")
-    # Two programs of equal speed would miss a target of exactly 1 in every other run.
-    return Target(f"times as fast as at {RELEASE}, an edge list", released / ours, 0.95)
+    return Target(f"times as fast as at {RELEASE}, an edge list", released / ours, 1)
 
 
 def reading(_data: Path) -> list[Target]:
