@@ -165,7 +165,10 @@ func scaledDelta(ctx context.Context, g graphmetric.Network, run *run) (Result, 
 	run.Gap /= length
 	run.reporter.unit = length
 	r, err := hopDelta(ctx, g, run)
-	for _, figure := range []*float64{&r.Delta, &r.UpperBound, &r.SizeWeightedDelta, &r.Largest.Delta, &r.Largest.UpperBound, &r.Largest.Diameter} {
+	figures := []*float64{
+		&r.Delta, &r.UpperBound, &r.SizeWeightedDelta, &r.Largest.Delta, &r.Largest.UpperBound, &r.Largest.Diameter,
+	}
+	for _, figure := range figures {
 		*figure *= length
 	}
 	return r, err

@@ -131,7 +131,7 @@ func solve[T simd.Cell](ctx context.Context, t *Terrain, p *search.Problem, stal
 			return s.finish(ctx)
 		}
 		if stalled != nil && s.hasStalled(balls) {
-			s.dropTables()
+			s.dropTables(runtime.GC)
 			stalled()
 			stalled = nil
 		}
@@ -152,12 +152,12 @@ func (s *solver[T]) hasStalled(balls int) bool {
 }
 
 // dropTables frees their memory. Left alone, the collector would let the heap double first.
-func (s *solver[T]) dropTables() {
+func (s *solver[T]) dropTables(collect func()) {
 	const largeBytes = 64 << 20
 	wasLarge := tableBytes[T](s.distances.Rows) >= largeBytes
 	s.distances, s.detours = sweep.Table[T]{}, sweep.Table[T]{}
 	if wasLarge {
-		runtime.GC()
+		collect()
 	}
 }
 
@@ -169,7 +169,7 @@ func (s *solver[T]) descend(ctx context.Context, fresh *cover, overlaps [][]int3
 		// Even a cover that is not used puts the vertices in a better order.
 		s.cover = fresh
 	}
-	plan, balls := s.ground.plan(s), len(fresh.centers)
+	plan, balls := s.ground.Plan(s), len(fresh.centers)
 	if !plan.measures(balls) {
 		return nil
 	}
@@ -211,7 +211,7 @@ func (s *solver[T]) work(ctx context.Context, l *level[T], plan plan) (left []ui
 // finish settles the problem on single vertices.
 func (s *solver[T]) finish(ctx context.Context) error {
 	s.ends = s.Ends(ctx)
-	s.dropTables()
+	s.dropTables(runtime.GC)
 	if !s.isSparse() {
 		ends, pairs, err := s.farApart(ctx)
 		if err != nil || ctx.Err() != nil {
@@ -276,7 +276,7 @@ func (s *solver[T]) guess(ctx context.Context, l *level[T]) {
 	best := climb.Matrix(ctx, &among, min(starts, among.Rows/4), s.Upper)
 	// A climb among all vertices takes as long in a part as in the whole.
 	if best.Value > 0 && (s.Corners == nil || best.Value > s.Best.Value) {
-		s.ground.improve(ctx, l.centersOf(best.Quad))
+		s.ground.Improve(ctx, l.centersOf(best.Quad))
 	}
 }
 
@@ -299,6 +299,6 @@ func (s *solver[T]) bound(ctx context.Context, l *level[T]) {
 	}
 	s.Cap(floor - 1)
 	if !isExact && highest.Value > 0 && !s.Tuning.NoGuessing && s.Corners == nil {
-		s.ground.improve(ctx, l.centersOf(highest.Quad))
+		s.ground.Improve(ctx, l.centersOf(highest.Quad))
 	}
 }

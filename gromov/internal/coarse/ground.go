@@ -12,11 +12,11 @@ import (
 // ground is where distances come from. The levels ask only that they are whole numbers
 // and a metric.
 type ground[T simd.Cell] interface {
-	// searchesAround returns a maker of searches that reach some vertices, and the memory of each.
-	searchesAround(reached []int32) (newSearches func() searches[T], bytes int64)
-	// improve climbs from a quadruple among all vertices, and offers what it finds.
-	improve(ctx context.Context, from search.Quad)
-	plan(*solver[T]) plan
+	// SearchesAround returns a maker of searches that reach some vertices, and the memory of each.
+	SearchesAround(reached []int32) (newSearches func() searches[T], bytes int64)
+	// Improve climbs from a quadruple among all vertices, and offers what it finds.
+	Improve(ctx context.Context, from search.Quad)
+	Plan(*solver[T]) plan
 }
 
 // searches has the methods of shortcuts.Searches. From is exact, but Run may fall a little
@@ -34,9 +34,9 @@ type hops[T simd.Cell] struct {
 	network *shortcuts.Network[int32]
 }
 
-func (h hops[T]) searchesAround(reached []int32) (func() searches[T], int64) {
+func (h hops[T]) SearchesAround(reached []int32) (func() searches[T], int64) {
 	region := h.network.Around(reached, h.problem.Diameter.Upper)
 	return func() searches[T] { return shortcuts.NewSearches[T](region) }, shortcuts.SearchBytes[T](region)
 }
 
-func (h hops[T]) improve(ctx context.Context, from search.Quad) { probe.Improve(ctx, h.problem, from) }
+func (h hops[T]) Improve(ctx context.Context, from search.Quad) { probe.Improve(ctx, h.problem, from) }

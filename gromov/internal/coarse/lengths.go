@@ -8,7 +8,6 @@ import (
 	"github.com/hyptool/hyptool/gromov/internal/search"
 	"github.com/hyptool/hyptool/gromov/internal/shortcuts"
 	"github.com/hyptool/hyptool/internal/fault"
-	"github.com/hyptool/hyptool/internal/graph/sweep"
 )
 
 // LengthBits is the size of the numbers that SolveLengths takes. It leaves room in 64 bits
@@ -35,7 +34,7 @@ func SolveLengths(ctx context.Context, p *search.Problem) error {
 	rough := &solver[uint16]{Problem: problemInCells(p)}
 	var network *shortcuts.Network[int64]
 	p.Team.Do(func() {
-		network = shortcuts.WithLengths(ctx, p.Graph, p.Lengths, p.Tuning.EliminationSteps*n, memory/8)
+		network = shortcuts.WithLengths(ctx, p.Graph, p.Lengths, p.Tuning.EliminationSteps*n, memory/4)
 	}, func() {
 		rough.coverer = newLengthCoverer(rough.Problem)
 	})
@@ -52,7 +51,8 @@ func SolveLengths(ctx context.Context, p *search.Problem) error {
 	for radius := rough.Diameter.Upper / 8; rough.goesOn(ctx) && !p.Settled(); radius = radius * 2 / 3 {
 		fresh, overlaps := rough.coverer.refine(rough.cover, radius)
 		if len(fresh.centers) > rough.distances.Rows {
-			rough.releaseTables()
+			// Larger tables do not fit in the place of the old, so those go back to the system.
+			rough.dropTables(debug.FreeOSMemory)
 		}
 		// The pairs may be few enough to settle without the level that does not fit.
 		isLast := errors.Is(rough.descend(ctx, fresh, overlaps), fault.ErrMemoryLimit)
@@ -63,7 +63,7 @@ func SolveLengths(ctx context.Context, p *search.Problem) error {
 	if p.Settled() || ctx.Err() != nil {
 		return nil
 	}
-	rough.releaseTables()
+	rough.dropTables(debug.FreeOSMemory)
 	exact := &solver[uint64]{
 		Problem: p,
 		ground:  inTicks{network, climber},
@@ -72,16 +72,6 @@ func SolveLengths(ctx context.Context, p *search.Problem) error {
 		pairs:   rough.pairs,
 	}
 	return finishLengths(ctx, exact, network)
-}
-
-// releaseTables gives large ones back to the system. The next may be larger still and not fit
-// in their place, and the sum of all would be several times the largest.
-func (s *solver[T]) releaseTables() {
-	const largeBytes = 64 << 20
-	if tableBytes[T](s.distances.Rows) >= largeBytes {
-		s.distances, s.detours = sweep.Table[T]{}, sweep.Table[T]{}
-		debug.FreeOSMemory()
-	}
 }
 
 func roundUp(ticks uint64, shift int) uint64 { return (ticks + 1<<shift - 1) >> shift }

@@ -26,7 +26,7 @@ func (g inTicks) around(reached []int32) *shortcuts.Region[int64] {
 	return g.network.Around(reached, g.climber.problem.Diameter.Upper)
 }
 
-func (g inTicks) searchesAround(reached []int32) (func() searches[uint64], int64) {
+func (g inTicks) SearchesAround(reached []int32) (func() searches[uint64], int64) {
 	region := g.around(reached)
 	position := make([]int32, g.climber.problem.Graph.Vertices())
 	for i, v := range reached {
@@ -43,7 +43,7 @@ func (g inTicks) searchesAround(reached []int32) (func() searches[uint64], int64
 	return newSearches, shortcuts.LongSearchBytes(region) + 8*simd.Strip*int64(len(reached))
 }
 
-func (g inCells) searchesAround(reached []int32) (func() searches[uint16], int64) {
+func (g inCells) SearchesAround(reached []int32) (func() searches[uint16], int64) {
 	region := g.around(reached)
 	rounded := shortcuts.RoundedDown(region, g.problem.Shift)
 	newSearches := func() searches[uint16] {
@@ -57,21 +57,21 @@ func (g inCells) searchesAround(reached []int32) (func() searches[uint16], int64
 	return newSearches, shortcuts.LongSearchBytes(region) + shortcuts.SearchBytes[uint16](rounded)
 }
 
-func (g inTicks) improve(ctx context.Context, from search.Quad) {
+func (g inTicks) Improve(ctx context.Context, from search.Quad) {
 	g.climber.problem.Offer(g.climber.climb(ctx, from))
 }
 
-func (g inCells) improve(ctx context.Context, from search.Quad) {
+func (g inCells) Improve(ctx context.Context, from search.Quad) {
 	if best := g.climber.climb(ctx, from); best.Value > 0 {
 		best.Value = bestInCells(g.climber.problem, best.Value, g.problem.Shift)
 		g.problem.Offer(best)
 	}
 }
 
-// plan is never asked for, as the only level in ticks is the last.
-func (inTicks) plan(s *solver[uint64]) plan { return plan{Tuning: s.Tuning} }
+// Plan is never asked for, as the only level in ticks is the last.
+func (inTicks) Plan(s *solver[uint64]) plan { return plan{Tuning: s.Tuning} }
 
-func (g inCells) plan(s *solver[uint16]) plan {
+func (g inCells) Plan(s *solver[uint16]) plan {
 	live, peaks := float64(len(s.cover.live)), s.coverer.peakShare
 	ends := live * min(1, 2*peaks)
 	pairs := s.shareOfPairs() * live * live * peaks * peaks

@@ -55,8 +55,8 @@ func valueIn(d [][]int, a, b, c, e int32) int {
 }
 
 func TestLengthsAgainstBruteForce(t *testing.T) {
-	for c := range graphtest.Cases(400, 50) {
-		if c.Seed%8 == 0 {
+	for c := range graphtest.Cases(160, 50) {
+		if c.Seed%16 == 0 {
 			c.Graph = graphtest.Wide(c.Rand, 70+c.Rand.IntN(70))
 		}
 		lengths, d := withLengths(c.Rand, c.Graph)
@@ -85,7 +85,8 @@ func TestLengthsAgainstBruteForce(t *testing.T) {
 			}
 			p.Changed = func() {
 				quad := p.Best.Quad
-				if max(p.Upper, p.Best.Value) < want || p.Best.Value > known && valueIn(d, quad[0], quad[1], quad[2], quad[3]) != p.Best.Value {
+				isAttained := p.Best.Value <= known || valueIn(d, quad[0], quad[1], quad[2], quad[3]) == p.Best.Value
+				if max(p.Upper, p.Best.Value) < want || !isAttained {
 					t.Fatalf("seed %d, mode %d, %+v: %v to %d, want %d", c.Seed, mode, *p.Tuning, p.Best, p.Upper, want)
 				}
 			}

@@ -26,7 +26,7 @@ func (s *solver[T]) shareOfPairs() float64 {
 	return float64(s.pairs.size()) / (float64(s.pairs.rows)*float64(s.pairs.rows) + 1)
 }
 
-func (hops[T]) plan(s *solver[T]) plan {
+func (hops[T]) Plan(s *solver[T]) plan {
 	live, share := float64(len(s.cover.live)), s.shareOfPairs()
 	// Both ends of a far-apart pair are peaks, so the last level is smaller than it looks.
 	peaks := s.coverer.peakShare

@@ -99,7 +99,7 @@ func (p *sparse[T]) listPatch(ctx context.Context, patch int, starts []int) (lis
 	for ball := range simd.Bits(paired) {
 		reached = append(reached, p.vertices[starts[ball]:starts[ball+1]]...)
 	}
-	from := p.searchesAround(append(p.withSurroundings(reached), p.vertices[first:end]...))
+	from := p.SearchesAround(append(p.withSurroundings(reached), p.vertices[first:end]...))
 
 	shortest := slices.Repeat([]T{T(p.Target())}, simd.Strip)
 	for ; first < end && ctx.Err() == nil; first += p.stripSize() {
@@ -126,7 +126,7 @@ func (p *sparse[T]) listPatch(ctx context.Context, patch int, starts []int) (lis
 	return listed
 }
 
-func (p *sparse[T]) searchesAround(vertices []int32) *shortcuts.Searches[T] {
+func (p *sparse[T]) SearchesAround(vertices []int32) *shortcuts.Searches[T] {
 	return shortcuts.NewSearches[T](p.network.Around(vertices, p.Diameter.Upper))
 }
 

@@ -21,7 +21,7 @@ func (s *solver[T]) newStrips(centers, reached []int32, memory int64) (_ *strips
 	if memory <= 0 {
 		return nil, false
 	}
-	newSearches, bytes := s.ground.searchesAround(reached)
+	newSearches, bytes := s.ground.SearchesAround(reached)
 	atOnce := min(int64(s.Team.Size()), memory/bytes)
 	idle := make(chan searches[T], atOnce)
 	for range atOnce {

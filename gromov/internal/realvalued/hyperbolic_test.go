@@ -70,7 +70,8 @@ func TestWindowsMatchBruteForce(t *testing.T) {
 		known, kept := want*[]float64{0, 0.9, 1 - 1e-9}[c.Seed%3], ledger.New()
 		var found [3]Candidate
 		for run := range found {
-			p := &Problem{Bounds: Bounds{Best: Candidate{Value: known}, Upper: HyperbolicCeiling, noise: noise}, Team: parallel.NewTeam(3 - run)}
+			p := &Problem{Team: parallel.NewTeam(3 - run)}
+			p.Bounds = Bounds{Best: Candidate{Value: known}, Upper: HyperbolicCeiling, noise: noise}
 			ctx, isStopped := t.Context(), run == 1
 			if run > 0 {
 				p.Ledger = kept
