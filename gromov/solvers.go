@@ -3,6 +3,7 @@ package gromov
 import (
 	"context"
 	"errors"
+	"runtime"
 	"sync"
 
 	"github.com/hyptool/hyptool/gromov/internal/chordal"
@@ -45,11 +46,22 @@ func solve(ctx context.Context, p *search.Problem) error {
 	if !errors.Is(err, search.ErrStalled) {
 		return err
 	}
+	collectGarbage(p)
 	useStructure()
 	if p.Settled() || ctx.Err() != nil {
 		return nil
 	}
+	collectGarbage(p)
 	return solveBySweeps(ctx, p)
+}
+
+// collectGarbage lets the next solver of a large block use the memory of the last. Left alone, the
+// collector would let the heap double first.
+func collectGarbage(p *search.Problem) {
+	const largeVertices = 100_000
+	if p.Graph.Vertices() >= largeVertices {
+		runtime.GC()
+	}
 }
 
 // solvePart picks a solver for a part of a division. A sweep visits the whole block, and the coarse

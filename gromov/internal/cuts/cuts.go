@@ -1,7 +1,7 @@
 // Package cuts finds a few vertices whose removal parts a graph into two large sides.
 //
 // The method is FlowCutter (Hamann and Strasser, "Graph bisection with Pareto optimization",
-// 2018). Two sets of terminals start as two distant vertices. A maximum flow between them gives
+// 2018). Two sets of terminals start at two distant vertices. A maximum flow between them gives
 // each a least cut. The set with less behind its cut takes all of that and one vertex of the cut,
 // and the flow is made maximal again. So the cuts grow ever more even, and the time is that of
 // two searches for each vertex in the largest.

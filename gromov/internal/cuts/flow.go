@@ -37,23 +37,38 @@ type end struct {
 	rim []int32
 }
 
-// newCutter takes start and a vertex farthest from it as terminals. It returns nil if they are neighbours.
+// verticesPerTerminal sets the size of the first two sets of terminals. In a large small world, a search
+// finds a ball far sooner than one vertex, and so the lack of a cut shows soon.
+const verticesPerTerminal = 2048
+
+// newCutter takes small balls around start and around a vertex farthest from it as terminals. It returns
+// nil if those two are neighbours.
 func newCutter(g adjacency.Graph, start int32) *cutter {
 	c, n := new(cutter), g.Vertices()
 	var bfs adjacency.BFS
+	apart := 0
 	for i := range c.ends {
 		e := &c.ends[i]
 		*e = end{
 			graph: g, other: &c.ends[1-i], distance: make([]uint32, n),
-			terminals: []int32{start}, isTerminal: make([]bool, n), before: slices.Repeat([]int32{none}, n),
+			isTerminal: make([]bool, n), before: slices.Repeat([]int32{none}, n),
 			enteredFrom: make([]int32, n), passedFrom: make([]int32, n),
 		}
-		e.isTerminal[start] = true
-		e.restart()
 		reached := bfs.Run(g, e.distance, start)
-		start = reached[len(reached)-1]
+		if i == 0 {
+			start = reached[len(reached)-1]
+			apart = int(e.distance[start])
+		}
+		// No edge may join the two balls.
+		for _, v := range reached[:min(len(reached), 1+n/verticesPerTerminal)] {
+			if 2*int(e.distance[v])+2 <= apart {
+				e.terminals = append(e.terminals, v)
+				e.isTerminal[v] = true
+			}
+		}
+		e.restart()
 	}
-	if c.ends[0].distance[c.ends[1].terminals[0]] < 2 {
+	if apart < 2 {
 		return nil
 	}
 	return c

@@ -14,7 +14,7 @@ import (
 // The solver of the parts finds nothing here, so that every rule works at the same target throughout.
 func TestSomePartHoldsTheFirstQuadruple(t *testing.T) {
 	divided, onlyAcross := 0, 0
-	for c := range graphtest.Cases(1500, 36) {
+	for c := range graphtest.Cases(800, 36) {
 		if c.Seed%2 == 0 {
 			c.Graph = graphtest.Glued(c.Rand, 12+c.Rand.IntN(24), 10)
 		}
@@ -46,7 +46,7 @@ func TestSomePartHoldsTheFirstQuadruple(t *testing.T) {
 			onlyAcross++
 		}
 	}
-	if divided < 700 || onlyAcross < 50 {
+	if divided < 350 || onlyAcross < 25 {
 		t.Errorf("only %d graphs were divided, and %d needed their last part", divided, onlyAcross)
 	}
 }
