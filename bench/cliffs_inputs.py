@@ -8,9 +8,10 @@ import subprocess
 from collections.abc import Callable
 
 import numpy as np
-from measure import HYPTOOL
 from numpy.typing import NDArray
 from scipy.spatial import Delaunay
+
+from measure import HYPTOOL
 
 Edges = NDArray[np.int64]  # a row for each edge
 

@@ -73,7 +73,10 @@ func (s *solver[T]) newSparse(ctx context.Context) *sparse[T] {
 	if !isListed {
 		return nil
 	}
-	p.keepMutual()
+	p.keepMutual(ctx)
+	if ctx.Err() != nil {
+		return nil
+	}
 	return p
 }
 
@@ -130,11 +133,12 @@ func (p *sparse[T]) SearchesAround(vertices []int32) *shortcuts.Searches[T] {
 	return shortcuts.NewSearches[T](p.network.Around(vertices, p.Diameter.Upper))
 }
 
-// keepMutual keeps the pairs that are listed from both ends, and the vertices that have any.
-func (p *sparse[T]) keepMutual() {
+// keepMutual keeps the pairs that are listed from both ends, and the vertices that have any,
+// unless ctx ends.
+func (p *sparse[T]) keepMutual(ctx context.Context) {
 	mutual := make([][]simd.Pair, len(p.partners))
 	p.Team.Ranges(len(p.partners), rowsInPiece, func(from, to int) {
-		for a := from; a < to; a++ {
+		for a := from; a < to && ctx.Err() == nil; a++ {
 			for _, b := range p.partners[a] {
 				_, isMutual := slices.BinarySearchFunc(p.partners[b.Vertex], a, func(other simd.Pair, a int) int {
 					return int(other.Vertex) - a
@@ -145,6 +149,9 @@ func (p *sparse[T]) keepMutual() {
 			}
 		}
 	})
+	if ctx.Err() != nil {
+		return
+	}
 	all, number := p.vertices, make([]int32, len(mutual))
 	p.vertices, p.partners = nil, nil
 	for a, partners := range mutual {

@@ -58,7 +58,7 @@ func (p *sparse[T]) cross(ctx context.Context) bool {
 
 	var triples []triple
 	subject := func() []any {
-		return []any{"coarse triples", p.Key(), p.cover.live, p.pairs.words, p.vertices, len(x.listed), x.target, x.mostTriples}
+		return []any{"coarse triples", p.Key(), p.cover.live, p.cover.ball, p.pairs.words, x.target, x.mostTriples}
 	}
 	fits := ledger.Ordered(ctx, p.Ledger, p.Team, subject, p.patches(), p.atOnce, func(patch int) []triple {
 		return x.triplesOf(ctx, patch, near)
@@ -209,7 +209,8 @@ func (x *crossing[T]) join(ctx context.Context, triples []triple) (best search.C
 		latest[c.C] = c
 		for _, partner := range x.partners[c.C] {
 			d, pair := latest[partner.Vertex], x.listed[c.Pair]
-			if value := int(pair.length + partner.Length - max(c.AC+d.BC, d.AC+c.BC)); d.Pair == c.Pair && value > best.Value {
+			value := int(pair.length + partner.Length - max(c.AC+d.BC, d.AC+c.BC))
+			if d.Pair == c.Pair && value > best.Value {
 				corners := search.Quad{x.vertices[pair.a], x.vertices[pair.b], x.vertices[c.C], x.vertices[d.C]}
 				best = search.Candidate{Value: value, Quad: corners}
 			}

@@ -44,7 +44,7 @@ func Find(ctx context.Context, g adjacency.Graph, most int) []Side {
 		best     cut
 		bestGain float64
 	)
-	for c.saturate(ctx, most) && float64(n/2) > bestGain*float64(c.flow) {
+	for ctx.Err() == nil && c.saturate(ctx, most) && float64(n/2) > bestGain*float64(c.flow) {
 		grown := &c.ends[0]
 		if len(c.ends[1].passed) < len(grown.passed) {
 			grown = &c.ends[1]

@@ -72,9 +72,10 @@ func (d *divider) pairs(ctx context.Context, c *classes, role role, matches [][]
 // matches lists each two classes that may reach target in a role, under the one with fewer members.
 // Below, s and s′ are vertices of the separator.
 //
-//   - For a side ac: ab − cb is at most the largest as − cs, and cd − ad the largest cs′ − as′. Their sum bounds h.
-//   - For a diagonal ab: let ac pass s, and bd pass s′. Then cd ≤ cs + ss′ + s′d, and so h ≤ ab + ss′ − as − bs′.
-//     And ab is at most the least as + bs.
+//   - For a side ac: ab − cb is at most the largest as − cs, and cd − ad the largest cs′ − as′.
+//     Their sum bounds h.
+//   - For a diagonal ab: let ac pass s, and bd pass s′. Then cd ≤ cs + ss′ + s′d, and so
+//     h ≤ ab + ss′ − as − bs′. And ab is at most the least as + bs.
 func (c *classes) matches(ctx context.Context, role role, target int32) [][]match {
 	matches := make([][]match, len(c.all))
 	for i := 0; i < len(c.all) && ctx.Err() == nil; i++ {

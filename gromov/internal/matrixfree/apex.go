@@ -46,9 +46,10 @@ func (s *solver[T]) newApexSearch(t *tightened) *apexSearch {
 	return &apexSearch{tightened: t, pool: s.pool, team: s.Team, manyTriples: many, beyond: s.beyond}
 }
 
-// apexes returns the deep vertices, roughly deepest first.
+// apexes returns the deep vertices that have a pair, roughly deepest first.
 func (l *listing) apexes(ctx context.Context, t *tightened) []int32 {
-	apexes := slices.DeleteFunc(slices.Clone(l.corners), func(v int32) bool { return int(t.depth[v]) < t.target || t.longest[v] == 0 })
+	isNoApex := func(v int32) bool { return int(t.depth[v]) < t.target || t.longest[v] == 0 }
+	apexes := slices.DeleteFunc(slices.Clone(l.corners), isNoApex)
 	slices.SortStableFunc(apexes, func(u, v int32) int { return int(t.depth[v] - t.depth[u]) })
 	l.pool.Cluster(ctx, apexes)
 	return apexes
