@@ -23,7 +23,8 @@ def ring_of_communities(rng: np.random.Generator, count: int, nodes: int) -> Edg
         command = [str(HYPTOOL), "generate", "ba", "--nodes", str(nodes), "--attach", "3", "--seed", str(i + 1)]
         lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
         parts.append(np.loadtxt(lines, dtype=np.int64) + i * nodes)
-        parts.append(rng.integers(nodes, size=(2, 2)) + [i * nodes, (i + 1) % count * nodes])
+        firsts = np.array([i, (i + 1) % count], dtype=np.int64) * nodes
+        parts.append(rng.integers(nodes, size=(2, 2), dtype=np.int64) + firsts)
     return np.vstack(parts)
 
 
