@@ -59,6 +59,10 @@ func SolveLengths(ctx context.Context, p *search.Problem) error {
 		if isLast || radius == 0 || rough.pairs != nil && len(rough.cover.live) == 0 {
 			break
 		}
+		// Once most balls are single vertices, the levels to come all cost as much as the last.
+		if 4*len(fresh.centers) > 3*len(fresh.live) {
+			radius = 0
+		}
 	}
 	if p.Settled() || ctx.Err() != nil {
 		return nil

@@ -80,9 +80,10 @@ func (g inCells) Plan(s *solver[uint16]) plan {
 	// Listing the far-apart pairs stores no table, and looks at few beyond those that are left.
 	listing := live * live * min(1, 8*s.shareOfPairs()) / 4
 	p := plan{Tuning: s.Tuning, costOfLast: listing + min(pairs*pairs/2, dearer*cost(ends, pairs))}
-	// A bound takes a third of a level's time, and on a large one only a gap repays that.
+	// A bound takes a third of a level's time. On road networks the dearest levels have a ball
+	// for every 5 to 15 vertices, and there only a gap repays that.
 	if whole := g.climber.problem; whole.Slack>>s.Shift == 0 {
-		p.mostBounded = 6 * s.Tuning.DenseVertices
+		p.mostBounded = max(s.Tuning.DenseVertices, s.Graph.Vertices()/20)
 	}
 	return p
 }
