@@ -55,7 +55,7 @@ func limitRuntime(threads int, memory int64) {
 var heapPrepared sync.Once
 
 // prepareHeap speeds up the allocations that a file will need, if it is large enough to repay the
-// millisecond that this takes, and memory is ample.
+// 1.5 ms that this takes, and memory is ample.
 func prepareHeap(file string) {
 	const leastFileBytes = 32 << 10
 	const ampleMemory = 4 * hugepage.HeapBytes

@@ -19,6 +19,7 @@ import (
 	"github.com/hyptool/hyptool/cmd/hyptool/internal/console"
 	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
 	"github.com/hyptool/hyptool/cmd/hyptool/internal/printer"
+	"github.com/hyptool/hyptool/internal/system/sysmem"
 )
 
 // commands lists them all, in the order of the help.
@@ -44,6 +45,8 @@ func commandsFor(args []string) (all []*cli.Command) {
 }
 
 func main() {
+	// Reading the system's limits takes half a millisecond, in which the flags can be parsed.
+	go sysmem.DefaultLimit()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second Ctrl-C ends the process at once.
 	context.AfterFunc(ctx, stop)

@@ -115,8 +115,12 @@ func (l *listing) load(ctx context.Context, from, room int) {
 	l.held, l.heldFrom, l.next = nil, from, from
 	l.collectGarbage()
 	sweep.Each(ctx, l.pool, l.sources[from:], func(sw *sweep.Sweeper, first int, batch []int32) *marked {
-		m := l.mark(sw, from+first, len(batch))
-		m.guessed = l.guess(sw, batch)
+		var (
+			m       *marked
+			guessed search.Candidate
+		)
+		l.team.Do(func() { m = l.mark(sw, from+first, len(batch)) }, func() { guessed = l.guess(sw, batch) })
+		m.guessed = guessed
 		return m
 	}, func(sw *sweep.Sweeper, _ int, batch []int32, m *marked) bool {
 		lanes := 0

@@ -60,9 +60,14 @@ func (s *solver[T]) survey(ctx context.Context) {
 	s.ends = s.Ends(ctx)
 	corners := s.AllCorners()
 	s.pool.All(ctx, corners[:min(len(corners), s.Tuning.Batch)], func(sw *sweep.Sweeper, _ int, hubs []int32) {
-		s.outward = s.rankByCentrality(sw, corners)
-		s.potentials = s.corePotentials(sw, hubs)
-		s.Offer(s.guess(ctx, sw, hubs, s.Upper))
+		var guessed search.Candidate
+		s.Team.Do(func() {
+			s.outward = s.rankByCentrality(sw, corners)
+			s.potentials = s.corePotentials(sw, hubs)
+		}, func() {
+			guessed = s.guess(ctx, sw, hubs, s.Upper)
+		})
+		s.Offer(guessed)
 	})
 	if ctx.Err() != nil {
 		return

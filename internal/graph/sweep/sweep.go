@@ -16,8 +16,9 @@ import (
 	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
-// Grain is the number of vertices in a parallel piece of one sweep. Tests lower it.
-var Grain = 2048
+// Grain is the number of vertices in a parallel piece of one sweep. Some loops take several at once, and
+// a block of 10,000 vertices must still give each thread a few pieces. Tests lower it.
+var Grain = 512
 
 // pushCost is how many pulled arcs cost as much as one pushed arc.
 const pushCost = 4

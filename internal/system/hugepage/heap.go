@@ -10,7 +10,7 @@ import (
 const HeapBytes = 96 << 20
 
 // PrepareHeap puts the next HeapBytes of allocations on huge pages, and holds back the garbage collector
-// until about so much is in use. A run of a tenth of a second otherwise spends a third of it on page
+// until about so much is in use. A run of a tenth of a second otherwise spends a fifth of it on page
 // faults and collections. The cost is one collection, so the heap should still be small.
 //
 // It changes the whole process, so it is for commands and not for libraries. It does nothing if the
