@@ -74,8 +74,11 @@ type subject interface {
 func measure(ctx context.Context, s subject, options Options, tuning search.Tuning) (Result, error) {
 	r, err := searchAnywhere(ctx, s, options, tuning)
 	// A gap is about the whole graph. Without one, each component needs its own δ.
-	const scaling = 1 + 1e-6 // for the rounding in scaledDelta
-	isApart := r.UpperBound-r.Delta > scaling*options.Gap || options.Gap == 0 && r.Largest.UpperBound > r.Largest.Delta
+	isApart := r.UpperBound > r.Delta || r.Largest.UpperBound > r.Largest.Delta
+	if options.Gap > 0 {
+		// The bound is δ plus the gap, rounded, and so errs in proportion to δ.
+		isApart = r.UpperBound > (r.Delta+options.Gap)*(1+metric.Rounding)
+	}
 	r.WithinRounding = err == nil && isApart
 	return r, err
 }

@@ -167,3 +167,13 @@ func TestARoundedTreeEndsWithinItsRounding(t *testing.T) {
 		t.Errorf("a small tree: %+v", r)
 	}
 }
+
+func TestATinyGapIsNoRounding(t *testing.T) {
+	for seed := range uint64(8) {
+		rng := rand.New(rand.NewPCG(seed, 1))
+		g := metrictest.WithLengths(rng, graphtest.Cycle(300).Sprinkle(rng, 300, 4).Graph())
+		if r := must(Delta(t.Context(), g, Options{Weighted: true, Gap: 1e-11})); r.WithinRounding {
+			t.Errorf("seed %d: %+v", seed, r)
+		}
+	}
+}

@@ -198,7 +198,7 @@ func (p *Problem) prune(ctx context.Context, table *metric.Table, tableKey func(
 	switch {
 	case p.Settled():
 		return
-	case p.mayBeRoundedTree(p.Upper, p.Diameter):
+	case p.mayBeRoundedTree(p.Upper, p.Diameter) && isTreeAtEveryScale(table):
 		patience = patienceWithRounding(table.N)
 	case p.Hyperbolic && windowCost < p.apexCost(ctx, newApexSearch(table, coarse, p.noise), apexes, windowCost):
 		p.searchWindows(ctx, table, tableKey)

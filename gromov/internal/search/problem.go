@@ -152,7 +152,7 @@ func DefaultTuning() Tuning {
 		WideSpread: 12, EliminationSteps: 20000, LevelGain: 4, LeastDropped: 0.4, PairsPerBall: 30, RowsInPart: 64,
 		MostBalls: 4000, SparseShare: 0.05,
 		CutVertices: 48, PartVertices: 400, CutGain: 0.05,
-		Landmarks: 128,
+		Landmarks:    128,
 		ByteDiameter: 1<<7 - 1, ShortDiameter: 1<<15 - 1,
 	}
 }
