@@ -29,7 +29,8 @@ type Builder struct {
 
 // AddNode adds a node, unless one has that name already, and returns its ID.
 func (b *Builder) AddNode(name string) (int64, error) {
-	if b.resolve(); len(b.names.ends) >= limit {
+	b.resolve()
+	if len(b.names.ends) >= limit {
 		return 0, fmt.Errorf("csr: a graph holds at most %d nodes", limit)
 	}
 	return int64(b.names.id(bytesOf(name))), nil
@@ -99,7 +100,8 @@ func (b *Builder) addNumbered(from, to string) (isAdded bool) {
 		return false
 	}
 	b.current = append(b.current, [2]int32{int32(u), int32(v)})
-	if b.edges, b.waiting = b.edges+1, b.waiting+1; b.waiting == mostWaiting {
+	b.edges, b.waiting = b.edges+1, b.waiting+1
+	if b.waiting == mostWaiting {
 		b.resolve()
 	}
 	return true

@@ -26,7 +26,8 @@ func (s Split) validate(items int, labels []int32) error {
 			if isTaken[item] {
 				return fmt.Errorf("dataset: item %d is in two parts of the split", item)
 			}
-			if isTaken[item] = true; labels != nil && labels[item] < 0 {
+			isTaken[item] = true
+			if labels != nil && labels[item] < 0 {
 				return fmt.Errorf("dataset: item %d is in the split, and has no label", item)
 			}
 		}
@@ -92,7 +93,8 @@ func shuffledClasses(labels []int32, seed uint64) (classes [][]int32) {
 	source := rand.NewPCG(seed, stream)
 	keys, items := make([]uint64, len(labels)), make([]int32, 0, len(labels))
 	for item, label := range labels {
-		if keys[item] = source.Uint64(); label >= 0 {
+		keys[item] = source.Uint64()
+		if label >= 0 {
 			items = append(items, int32(item))
 		}
 	}

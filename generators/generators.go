@@ -99,7 +99,8 @@ type draft struct {
 // begin refuses a graph that is too large. The number of edges may be an expectation.
 func (o Options) begin(ctx context.Context, s size) (*draft, error) {
 	mostEdges, err := o.roomFor(s)
-	if err = cmp.Or(err, ctx.Err()); err != nil {
+	err = cmp.Or(err, ctx.Err())
+	if err != nil {
 		return nil, err
 	}
 	capacity := min(withMargin(s.edges), mostEdges)
@@ -119,7 +120,8 @@ func (d *draft) join(u, v int) {
 
 // isAlive is cheap enough to ask at every step.
 func (d *draft) isAlive() bool {
-	if d.steps++; d.steps%1024 == 0 && d.err == nil {
+	d.steps++
+	if d.steps%1024 == 0 && d.err == nil {
 		d.err = d.ctx.Err()
 	}
 	return d.err == nil

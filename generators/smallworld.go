@@ -86,7 +86,8 @@ func (s *shortcuts) add(u, v int) (isNew bool) {
 	if s.nodes[v].joinedTo == int32(u+1) {
 		return false
 	}
-	if s.nodes[v].joinedTo = int32(u + 1); v > u {
+	s.nodes[v].joinedTo = int32(u + 1)
+	if v > u {
 		s.links = append(s.links, link{int32(u), s.nodes[v].newest})
 		s.nodes[v].newest = int32(len(s.links) - 1)
 	}

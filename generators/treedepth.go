@@ -49,7 +49,8 @@ func TreeDepth(ctx context.Context, options TreeDepthOptions) (*dataset.Nodes, e
 		return nil, err
 	}
 	data := &dataset.Nodes{Graph: tree, Features: &dataset.Features{Columns: columns}}
-	if data.Features.Values, err = walkDown(ctx, common.random("treedepth features"), tree.NodeCount(), branching, columns); err != nil {
+	data.Features.Values, err = walkDown(ctx, common.random("treedepth features"), tree.NodeCount(), branching, columns)
+	if err != nil {
 		return nil, err
 	}
 	standardise(data.Features.Values, columns)

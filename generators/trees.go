@@ -47,7 +47,8 @@ func (d *draft) span(rng *rand.Rand) {
 	for i := 0; i < len(sequence) && d.isAlive(); i++ {
 		v := int(sequence[i])
 		d.join(leaf, v)
-		if toCome[v]--; toCome[v] == 0 && v < scanned {
+		toCome[v]--
+		if toCome[v] == 0 && v < scanned {
 			leaf = v
 		} else {
 			scanned += 1 + slices.Index(toCome[scanned+1:], 0)

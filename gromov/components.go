@@ -32,7 +32,8 @@ func summarize[T int32 | float64](d *blocks.Decomposition, components []componen
 		r.Nodes, r.Edges = r.Nodes+int(c.Vertices), r.Edges+int(c.Edges)
 		r.SizeWeightedDelta += float64(components[i].lower) / 2 * float64(c.Vertices)
 	}
-	if r.SizeWeightedDelta /= float64(r.Nodes); !allSettled(components) {
+	r.SizeWeightedDelta /= float64(r.Nodes)
+	if !allSettled(components) {
 		r.SizeWeightedDelta = math.NaN()
 	}
 	largest := largestComponent(d)

@@ -136,7 +136,8 @@ func (m *measurement) admit(ctx context.Context, component int, sub blocks.Subgr
 	default:
 		probe.Run(ctx, &p.Problem)
 	}
-	if m.record(p); p.Settled() {
+	m.record(p)
+	if p.Settled() {
 		m.close(component, p.Upper)
 	} else {
 		m.pending = append(m.pending, p)

@@ -82,7 +82,8 @@ func (m *weightedMeasurement) openBlocks(ctx context.Context) (pending []*weight
 				realvalued.Probe(ctx, &b.Problem)
 			}
 		}
-		if m.record(b); b.Settled() || b.Space == nil {
+		m.record(b)
+		if b.Settled() || b.Space == nil {
 			m.close(b)
 		} else {
 			pending = append(pending, b)
@@ -126,7 +127,8 @@ func (m *weightedMeasurement) solve(ctx context.Context, pending []*weightedBloc
 			m.record(b)
 			m.reporter.report(m.best.Value, max(m.upper, b.Upper, waiting[i]), m.best.Quad, m.components[m.largest].lower)
 		}
-		if b.Changed(); !b.Settled() && ctx.Err() == nil && realvalued.Solve(ctx, &b.Problem) != nil {
+		b.Changed()
+		if !b.Settled() && ctx.Err() == nil && realvalued.Solve(ctx, &b.Problem) != nil {
 			err = ErrMemoryLimit
 		}
 		m.close(b)
@@ -142,7 +144,8 @@ func (m *weightedMeasurement) solve(ctx context.Context, pending []*weightedBloc
 
 func (m *weightedMeasurement) record(b *weightedBlock) {
 	c := &m.components[b.component]
-	if c.lower = max(c.lower, b.Best.Value); b.Best.Value > m.best.Value {
+	c.lower = max(c.lower, b.Best.Value)
+	if b.Best.Value > m.best.Value {
 		m.best.Value = b.Best.Value
 		for i, v := range b.Best.Quad {
 			m.best.Quad[i] = b.Labels[v]

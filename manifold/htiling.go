@@ -90,7 +90,8 @@ func (p *HPoint) separation(gaps []float64, q *HPoint) (distance, squares, lowHe
 			gap += apart[i].float(-unit)
 		}
 		gap += low * x
-		if squares += gap * gap; gaps != nil {
+		squares += gap * gap
+		if gaps != nil {
 			gaps[i] = gap
 		}
 	}
@@ -138,7 +139,8 @@ func (p *HPoint) normalize() {
 		}
 		if carry := math.Floor(x); carry != 0 && !math.IsNaN(x-carry) {
 			// Just below 0, the rest rounds to 1.
-			if x -= carry; x == 1 {
+			x -= carry
+			if x == 1 {
 				x, carry = 0, carry+1
 			}
 			column = column.plus(wholeOfFloat(carry))

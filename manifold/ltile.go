@@ -46,7 +46,8 @@ func NewLTile(word string) (LTile, error) {
 			return LTile{}, fmt.Errorf("manifold: a tile's word has the letter %q, and may have only a, b, A and B", letter)
 		}
 		// Small pieces save products of big integers.
-		if piece = piece.times(&generators[at]); bitLength(piece[0][0]) > 54 {
+		piece = piece.times(&generators[at])
+		if bitLength(piece[0][0]) > 54 {
 			tile, piece = tile.Mul(tileOf(piece)), identity
 		}
 	}

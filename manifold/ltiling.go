@@ -155,7 +155,8 @@ func (p LPoint) HPoint() *HPoint {
 	u := p.local()
 	if !(u[0] < 4) {
 		// The offset is outside its tile, or no number.
-		if p.Move(make([]float64, 3)); math.IsNaN(p.Offset[0]) {
+		p.Move(make([]float64, 3))
+		if math.IsNaN(p.Offset[0]) {
 			return NewHPoint(0, nil, p.Offset[:])
 		}
 		u = p.local()

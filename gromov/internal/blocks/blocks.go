@@ -124,7 +124,8 @@ func (s *splitter) component(root int32) {
 			continue
 		}
 		arcs += s.graph.Degree(top.vertex)
-		if s.path = s.path[:len(s.path)-1]; len(s.path) == 0 {
+		s.path = s.path[:len(s.path)-1]
+		if len(s.path) == 0 {
 			break
 		}
 		parent := &s.path[len(s.path)-1]

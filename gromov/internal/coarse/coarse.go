@@ -192,7 +192,8 @@ func (s *solver[T]) descend(ctx context.Context, fresh *cover, overlaps [][]int3
 func (s *solver[T]) work(ctx context.Context, l *level[T], plan plan) (left []uint64) {
 	l.measure(ctx, &s.distances, &s.detours)
 	// If a diagonal could lie within one ball, pairs say nothing.
-	if s.guess(ctx, l); !s.goesOn(ctx) || 2*l.widest() >= s.Target() {
+	s.guess(ctx, l)
+	if !s.goesOn(ctx) || 2*l.widest() >= s.Target() {
 		return nil
 	}
 	balls, given := len(l.centers), l.pairs.size()
@@ -246,7 +247,8 @@ func (s *solver[T]) settle(ctx context.Context, ends *cover, pairs *pairSet) err
 	}
 	l.pairs = pairs
 	l.measure(ctx, &s.distances, &s.detours)
-	if s.guess(ctx, l); s.goesOn(ctx) {
+	s.guess(ctx, l)
+	if s.goesOn(ctx) {
 		s.bound(ctx, l)
 	}
 	return nil
@@ -285,7 +287,8 @@ func (s *solver[T]) bound(ctx context.Context, l *level[T]) {
 	floor, isExact := s.Target(), l.widest() == 0 && s.Shift == 0
 	var highest search.Candidate
 	l.rise(ctx, floor, func(found search.Candidate) int {
-		if highest, floor = found, found.Value+1; isExact {
+		highest, floor = found, found.Value+1
+		if isExact {
 			s.Offer(search.Candidate{Value: found.Value, Quad: l.centersOf(found.Quad)})
 			floor = s.Target()
 		}

@@ -61,7 +61,8 @@ func (s *pairSet) at(positions []int) iter.Seq2[int, int] {
 				for range positions[0] - passed {
 					rest &= rest - 1
 				}
-				if positions = positions[1:]; !yield(i/s.stride, i%s.stride*64+bits.TrailingZeros64(rest)) {
+				positions = positions[1:]
+				if !yield(i/s.stride, i%s.stride*64+bits.TrailingZeros64(rest)) {
 					return
 				}
 			}

@@ -39,7 +39,8 @@ func (l *level[T]) bands() (bands []band) {
 	for len(lengths) > enough {
 		to := max(lengths[enough], lengths[0]*13/10) + 1
 		next, _ := slices.BinarySearch(lengths, to)
-		if lengths = lengths[next:]; len(lengths) > enough/2 {
+		lengths = lengths[next:]
+		if len(lengths) > enough/2 {
 			bands, from = append(bands, band{from, to}), to
 		}
 	}
@@ -170,7 +171,8 @@ func (l *level[T]) rise(ctx context.Context, target int, found func(search.Candi
 			ledger.Ordered(ctx, l.problem.Ledger, team, l.subject("coarse rise", fixed, lengths.from, lengths.to, first), l.parts()-first, 2*team.Size(), func(i int) search.Candidate {
 				return l.highest(ctx, first+i, lengths, fixed)
 			}, func(_ int, best search.Candidate) bool {
-				if next++; best.Value > 0 {
+				next++
+				if best.Value > 0 {
 					target = found(best)
 				}
 				return best.Value == 0 && ctx.Err() == nil

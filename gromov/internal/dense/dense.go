@@ -134,7 +134,8 @@ func (s *solver[T]) measureDiagonals(ctx context.Context, shortest int) {
 				if len(mates) <= few {
 					mates = append(mates, int32(b))
 				}
-				if longest = max(longest, row[b]); b < a {
+				longest = max(longest, row[b])
+				if b < a {
 					upcoming = max(upcoming, row[b])
 				}
 			}

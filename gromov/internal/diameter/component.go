@@ -82,7 +82,8 @@ func (c *Component) addBlock(ctx context.Context, g adjacency.Graph, weight []in
 	default:
 		s := NewSearch(g, weight, c.lower)
 		s.Narrow(ctx, firstSteps)
-		if c.lower = s.Lower; !s.Done() {
+		c.lower = s.Lower
+		if !s.Done() {
 			c.unfinished = append(c.unfinished, s)
 		}
 	}

@@ -90,7 +90,8 @@ func (s *Search) step() {
 	if len(s.open) < 2 {
 		s.Upper = s.Lower
 	}
-	if s.nextIsEnd = !s.nextIsEnd; !s.nextIsEnd {
+	s.nextIsEnd = !s.nextIsEnd
+	if !s.nextIsEnd {
 		s.chooseCentral(u)
 	}
 }
@@ -180,7 +181,8 @@ func (s *Search) longestSpan(sw *sweep.Sweeper, batch, ends []int32, longest int
 	)
 	for i, y := range ends {
 		if limits == nil || s.weight[y] != s.weight[ends[i-1]] {
-			if limits = limitsFor[s.weight[y]]; limits == nil {
+			limits = limitsFor[s.weight[y]]
+			if limits == nil {
 				limits = sw.Limits(len(batch), func(lane int) (int, int) {
 					return max(1, longest+1-int(s.weight[y]+s.weight[batch[lane]])), sw.Longest
 				})

@@ -66,7 +66,8 @@ func (a *apexSearch) take(ctx context.Context, g group) {
 		}
 		first, size := 0, 0
 		for i, r := range runs {
-			if size += len(r.pairs); size >= pairsInPiece || i == len(runs)-1 {
+			size += len(r.pairs)
+			if size >= pairsInPiece || i == len(runs)-1 {
 				parts[from/starsInPart] = append(parts[from/starsInPart], runs[first:i+1])
 				first, size = i+1, 0
 			}

@@ -62,7 +62,8 @@ func (s *solver[T]) encircle(ctx context.Context, a int32, target int) (best sea
 						best = search.Candidate{Value: value, Quad: search.Quad{a, int32(b), circle[c], circle[d.Vertex]}}
 					}
 				}
-				if corners = append(corners, simd.Pair{Vertex: int32(c), Length: bc}); len(corners) == mostLanes {
+				corners = append(corners, simd.Pair{Vertex: int32(c), Length: bc})
+				if len(corners) == mostLanes {
 					break
 				}
 			}

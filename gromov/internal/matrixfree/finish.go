@@ -70,7 +70,8 @@ func (r *rowCache[T]) load(ctx context.Context, pool *sweep.Pool) bool {
 func (r *rowCache[T]) takeTable(rows int) *sweep.Table[T] {
 	for len(r.spare) > 0 {
 		table := r.spare[0]
-		if r.spare[0], r.spare = nil, r.spare[1:]; table.Rows == rows {
+		r.spare[0], r.spare = nil, r.spare[1:]
+		if table.Rows == rows {
 			return table
 		}
 	}
@@ -84,7 +85,8 @@ func (s *solver[T]) finish(ctx context.Context, triples []triple, best search.Ca
 	goOn := func() bool { return best.Value < enough && ctx.Err() == nil }
 	for len(triples) > 0 && goOn() {
 		ready := triples[:s.rows.reserve(triples)]
-		if triples = triples[len(ready):]; !s.rows.load(ctx, s.pool) {
+		triples = triples[len(ready):]
+		if !s.rows.load(ctx, s.pool) {
 			break
 		}
 		pieces, known := slices.Collect(slices.Chunk(ready, triplesInPiece)), best.Value

@@ -183,7 +183,8 @@ const (
 
 // round lists the diagonals for a target and searches them.
 func (s *solver[T]) round(ctx context.Context, target int) ending {
-	if s.encircleOutermost(ctx, target); s.Settled() {
+	s.encircleOutermost(ctx, target)
+	if s.Settled() {
 		return decided
 	}
 	target = max(target, s.Target())
@@ -211,7 +212,8 @@ func (s *solver[T]) round(ctx context.Context, target int) ending {
 			return decided
 		}
 		// Some diametral pair is far-apart, so it is listed if it is long enough.
-		if s.NarrowDiameter(tight.longestPair, max(tight.longestPair, target-1)); s.Upper < target || s.Settled() {
+		s.NarrowDiameter(tight.longestPair, max(tight.longestPair, target-1))
+		if s.Upper < target || s.Settled() {
 			return decided
 		}
 		tight = s.choosePotential(ctx, list, tight)

@@ -40,7 +40,8 @@ func (t *tightened) appendRuns(runs []run, s star) []run {
 	target, depthA := int32(t.target), t.depth[s.a]
 	long, _ := moveUp(s.pairs, func(p simd.Pair) int32 { return p.Length - target + 1 })
 	var byLength [2][]simd.Pair
-	if byLength[0] = long; target%2 == 1 {
+	byLength[0] = long
+	if target%2 == 1 {
 		byLength[0], byLength[1] = moveUp(long, func(p simd.Pair) int32 { return p.Length - target })
 	}
 	for i, pairs := range byLength {
@@ -133,7 +134,8 @@ func (s *sides) matches(runs []run) (found []match) {
 	sieve := sieve{sides: s, a: -1}
 	for _, r := range runs {
 		masks := s.masks[min(r.surplus, 1)]
-		if fromA = masks[r.a]; fromA == (simd.Mask{}) || r.surplus > 1 && !s.canBeSide(&fromA, r.a, r.surplus) {
+		fromA = masks[r.a]
+		if fromA == (simd.Mask{}) || r.surplus > 1 && !s.canBeSide(&fromA, r.a, r.surplus) {
 			continue
 		}
 		if r.needsLonger {
@@ -144,7 +146,8 @@ func (s *sides) matches(runs []run) (found []match) {
 		}
 		for pairs := range slices.Chunk(r.pairs, len(buffer)) {
 			for _, p := range fromA.Overlapping(masks, pairs, buffer[:]) {
-				if fromB = masks[p.Vertex]; r.surplus > 1 && !s.canBeSide(&fromB, p.Vertex, r.surplus) {
+				fromB = masks[p.Vertex]
+				if r.surplus > 1 && !s.canBeSide(&fromB, p.Vertex, r.surplus) {
 					continue
 				}
 				m, both := match{a: r.a, b: p.Vertex}, fromA.And(&fromB)

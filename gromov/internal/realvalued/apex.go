@@ -141,7 +141,8 @@ func (s *apexSearch) allFallShort(exact *triangle, hits []simd.Hits) bool {
 	for _, group := range hits {
 		for rest := group.Bits; rest != 0; rest &= rest - 1 {
 			d := s.coarse.points[int(group.First)+bits.TrailingZeros32(rest)]
-			if lookups--; lookups < 0 || exact.Gap(int(d)) > s.wanted {
+			lookups--
+			if lookups < 0 || exact.Gap(int(d)) > s.wanted {
 				return false
 			}
 		}

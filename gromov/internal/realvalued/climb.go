@@ -46,7 +46,8 @@ func ascend(ctx context.Context, corners [3]int32, row func(point int32) []float
 		if found.Value > best.Value {
 			best, idle = found, 0
 		}
-		if moves--; idle >= 3 || moves == 0 || ctx.Err() != nil {
+		moves--
+		if idle >= 3 || moves == 0 || ctx.Err() != nil {
 			return best
 		}
 		fourth := found.Quad[3]
@@ -75,7 +76,8 @@ func Probe(ctx context.Context, p *Problem) {
 			known[point] = make([]float64, p.Space.Len())
 			p.Space.Row(known[point], point)
 			_, eccentricity := metric.Farthest(known[point])
-			if p.noise = max(p.noise, metric.Rounding*eccentricity); !p.Unchecked {
+			p.noise = max(p.noise, metric.Rounding*eccentricity)
+			if !p.Unchecked {
 				// No value exceeds the diameter.
 				p.cap(2 * eccentricity)
 			}

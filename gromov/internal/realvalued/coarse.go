@@ -117,7 +117,8 @@ func (c *coarse) chooseScale(ctx context.Context, team *parallel.Team, table *me
 	lowest = slices.Min(lows)
 	span := slices.Max(highs) - lowest
 	// Rounding the shift moves a cell by 1 at most, either way.
-	if c.whole = !slices.Contains(fractional, true) && span+3 <= maxCell; c.whole {
+	c.whole = !slices.Contains(fractional, true) && span+3 <= maxCell
+	if c.whole {
 		for x, r := range shift {
 			shift[x] = math.Round(r)
 		}

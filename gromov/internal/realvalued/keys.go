@@ -21,7 +21,8 @@ func tableKey(ctx context.Context, team *parallel.Team, table *metric.Table) led
 func (c *coarse) key(ctx context.Context, team *parallel.Team, table *metric.Table) ledger.Key {
 	rows := make([]ledger.Key, table.N)
 	table.EachRow(ctx, team, func(x int, _ []float64) {
-		if rows[x] = ledger.Hash(c.row(x)); c.diagonals != c.cells {
+		rows[x] = ledger.Hash(c.row(x))
+		if c.diagonals != c.cells {
 			rows[x] = ledger.Hash(rows[x], c.diagonalsAt(x))
 		}
 	})

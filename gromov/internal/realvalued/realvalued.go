@@ -233,10 +233,12 @@ func (p *Problem) prune(ctx context.Context, table *metric.Table, tableKey func(
 				hasGivenUp = true
 				return false
 			}
-			if triples += found.Triples; (i+1)%apexesInWave != 0 && i+1 < len(todo) {
+			triples += found.Triples
+			if (i+1)%apexesInWave != 0 && i+1 < len(todo) {
 				return true
 			}
-			if apexes = todo[i+1:]; rooted != nil && triples > table.N*table.N {
+			apexes = todo[i+1:]
+			if rooted != nil && triples > table.N*table.N {
 				// The search is proving long, so a bound for an early stop is worth its cost.
 				p.capByBasePoint(ctx, rooted, key)
 				rooted = nil

@@ -78,7 +78,8 @@ func (b *Bounds) Offer(c Candidate) {
 
 // Cap records a proof that no value exceeds both upper and Best.
 func (b *Bounds) Cap(upper int) {
-	if upper = min(upper, b.Upper); b.Even {
+	upper = min(upper, b.Upper)
+	if b.Even {
 		upper &^= 1
 	}
 	if upper < b.Upper {

@@ -29,7 +29,8 @@ func (s *Solver) Solve(g adjacency.Graph, bounds *search.Bounds) {
 	slices.SortStableFunc(s.pairs, func(p, q pair) int { return int(q.length) - int(p.length) })
 	for i, p := range s.pairs {
 		// By the balance lemma, no value exceeds the shorter diagonal.
-		if bounds.Cap(int(p.length)); bounds.Settled() {
+		bounds.Cap(int(p.length))
+		if bounds.Settled() {
 			return
 		}
 		a, b := &s.distance[p.a], &s.distance[p.b]

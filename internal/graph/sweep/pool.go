@@ -40,7 +40,8 @@ func Each[R any](ctx context.Context, p *Pool, sources []int32,
 			p.sweepers[i%wave] = New(p.graph, p.diameter, p.team)
 		}
 		s := p.sweepers[i%wave]
-		if s.Run(ctx, batch(i)); ctx.Err() != nil {
+		s.Run(ctx, batch(i))
+		if ctx.Err() != nil {
 			return result
 		}
 		return work(s, i*p.Batch, batch(i))

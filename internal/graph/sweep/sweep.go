@@ -138,7 +138,8 @@ func (s *Sweeper) spread(ctx context.Context, changed []int32, distance int) {
 		if distance>>s.Count > 0 && s.reachedAll(changed) {
 			break
 		}
-		if s.openLevel(distance); s.pushIsCheaper(changed) {
+		s.openLevel(distance)
+		if s.pushIsCheaper(changed) {
 			changed = s.level.Push(changed, s.spare)
 			s.changed, s.spare = s.spare, s.changed
 		} else {
@@ -179,7 +180,8 @@ func (s *Sweeper) reachedAll(changed []int32) bool {
 func (s *Sweeper) pushIsCheaper(changed []int32) bool {
 	arcs := len(s.active) * (1 + len(s.graph.Targets)/s.Stride) / pushCost
 	for _, v := range changed {
-		if arcs -= s.graph.Degree(v); arcs < 0 {
+		arcs -= s.graph.Degree(v)
+		if arcs < 0 {
 			return false
 		}
 	}

@@ -10,15 +10,6 @@ import (
 // be told apart: about a thousand units in the last place, since a path adds up many.
 const Rounding = 0x1p-43
 
-// Diameter returns the largest distance in a space, or NaN if ctx ends.
-func Diameter(ctx context.Context, space Space) float64 {
-	search := NewDiameterSearch(space)
-	if !search.Narrow(ctx, math.MaxInt) {
-		return math.NaN()
-	}
-	return search.Lower
-}
-
 // DiameterSearch bounds each point's eccentricity through the rows seen so far, and takes
 // in turn the point that may be the farthest out and the one that may be most central
 // (Takes and Kosters, "Determining the diameter of small world networks", 2011).

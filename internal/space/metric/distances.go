@@ -41,7 +41,8 @@ func NewDistances(matrix mat.Matrix) (*Distances, error) {
 			}
 		}
 		_, longest := Farthest(row)
-		if d.Longest = max(d.Longest, longest); math.Abs(row[i]) > diagonalTolerance*longest {
+		d.Longest = max(d.Longest, longest)
+		if math.Abs(row[i]) > diagonalTolerance*longest {
 			return nil, flaw(fmt.Sprintf("d({0}, {0}) is %v, and must be 0: if these are similarities, turn them into distances", row[i]), i)
 		}
 	}

@@ -36,7 +36,7 @@ func checkSpace(t *testing.T, c graphtest.Case, space metric.Space, want *mat.De
 			expect("a table's entry", table.Row(i)[j], want.At(int(member), int(other)))
 		}
 	}
-	expect("the diameter", metric.Diameter(t.Context(), space), mat.Max(want))
+	expect("the diameter", diameterOf(t, space), mat.Max(want))
 
 	base, rootedDelta := c.Rand.IntN(n), 0.0
 	for quad, value := range metrictest.Values(want) {
@@ -108,7 +108,7 @@ func TestMultiplesHaveNoAngle(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := metric.Diameter(t.Context(), sphere); got != 0 {
+	if got := diameterOf(t, sphere); got != 0 {
 		t.Errorf("the largest angle is %v", got)
 	}
 }
@@ -134,4 +134,10 @@ func TestDrawIsUniform(t *testing.T) {
 			t.Fatalf("%v, one of %d sets, came %v times", set, len(seen), count)
 		}
 	}
+}
+
+func diameterOf(t *testing.T, space metric.Space) float64 {
+	search := metric.NewDiameterSearch(space)
+	search.Narrow(t.Context(), math.MaxInt)
+	return search.Lower
 }
