@@ -12,7 +12,6 @@ import (
 
 	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
 	"github.com/hyptool/hyptool/internal/fault"
-	"github.com/hyptool/hyptool/internal/system/hugepage"
 	"github.com/hyptool/hyptool/internal/system/sysmem"
 )
 
@@ -58,10 +57,10 @@ var heapPrepared sync.Once
 // 1.5 ms that this takes, and memory is ample.
 func prepareHeap(file string) {
 	const leastFileBytes = 32 << 10
-	const ampleMemory = 4 * hugepage.HeapBytes
+	const ampleMemory = 4 * sysmem.HeapBytes
 	info, err := os.Stat(file)
 	if err == nil && info.Size() >= leastFileBytes && debug.SetMemoryLimit(-1) >= ampleMemory {
-		heapPrepared.Do(hugepage.PrepareHeap)
+		heapPrepared.Do(sysmem.PrepareHeap)
 	}
 }
 

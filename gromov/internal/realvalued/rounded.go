@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/hyptool/hyptool/internal/graph/simd"
 	"github.com/hyptool/hyptool/internal/space/metric"
 )
@@ -20,32 +22,57 @@ func (p *Problem) mayBeRoundedTree(value, diameter float64) bool {
 	return value <= surelyNot*diameter && value <= errors*metric.InputError(p.Space, diameter)+p.noise
 }
 
-// isTreeAtEveryScale reports whether a sample of quadruples have values that six digits explain at
-// their own size. One far point makes the diameter huge, and every other value tiny beside that.
+// isTreeAtEveryScale reports whether samples of quadruples, near and far, have values that six digits
+// explain at their own size. One long edge makes the diameter huge, and every value tiny beside that.
 func isTreeAtEveryScale(table *metric.Table) bool {
 	const (
-		// A graph in which one quadruple in a thousand shows a cycle is found out.
-		samples = 1 << 14
+		// These find out a space in which one quadruple in a thousand shows a cycle.
+		centers, samplesEach, neighbors = 128, 64, 32
 		// Twelve errors of half a unit in the sixth digit, as in mayBeRoundedTree.
 		explained = 12 * 5e-6
+		// Scales that lie further apart than this are judged each by itself.
+		widestScale = 100
 	)
 	rng := rand.New(rand.NewPCG(1, 1))
-	values, sizes := make([]float64, samples), make([]float64, samples)
-	for i := range samples {
-		a, b, c := table.Row(rng.IntN(table.N)), rng.IntN(table.N), rng.IntN(table.N)
-		d := rng.IntN(table.N)
-		sums := [3]float64{a[b] + table.Row(c)[d], a[c] + table.Row(b)[d], a[d] + table.Row(b)[c]}
-		values[i] = simd.RealGap(sums[0], sums[1], sums[2])
-		sizes[i] = slices.Max(sums[:])
+	var near, anywhere quadrupleSample
+	points := make([]int, table.N)
+	for range centers {
+		row := slices.Clone(table.Row(rng.IntN(table.N)))
+		floats.Argsort(row, points)
+		for range samplesEach {
+			near.draw(rng, table, points[:min(neighbors, table.N)])
+			anywhere.draw(rng, table, points)
+		}
 	}
 	// With a fixed number of decimals, small distances err as much as usual ones.
-	usual := slices.Sorted(slices.Values(sizes))[samples/2]
-	for i, value := range values {
-		if value > explained*max(sizes[i], usual) {
+	usual := min(anywhere.medianSize(), widestScale*near.medianSize())
+	for _, q := range slices.Concat(near, anywhere) {
+		if q.value > explained*max(q.size, usual) {
 			return false
 		}
 	}
 	return true
+}
+
+// quadrupleSample has each quadruple's value, and as its size the largest of its three sums.
+type quadrupleSample []struct{ value, size float64 }
+
+func (s *quadrupleSample) draw(rng *rand.Rand, table *metric.Table, points []int) {
+	pick := func() int { return points[rng.IntN(len(points))] }
+	a, b, c, d := pick(), pick(), pick(), pick()
+	first := table.Row(a)[b] + table.Row(c)[d]
+	second := table.Row(a)[c] + table.Row(b)[d]
+	third := table.Row(a)[d] + table.Row(b)[c]
+	*s = append(*s, struct{ value, size float64 }{simd.RealGap(first, second, third), max(first, second, third)})
+}
+
+func (s quadrupleSample) medianSize() float64 {
+	sizes := make([]float64, len(s))
+	for i, q := range s {
+		sizes[i] = q.size
+	}
+	slices.Sort(sizes)
+	return sizes[len(sizes)/2]
 }
 
 // patienceWithRounding returns the most triples that an apex may take, once the bounds are

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hyptool/hyptool/internal/lazy"
+	"github.com/hyptool/hyptool/internal/system/lazy"
 )
 
 // record repeats the description, so that a file from another plan is found out.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hyptool/hyptool/internal/lazy"
+	"github.com/hyptool/hyptool/internal/system/lazy"
 )
 
 // pace is a variable so that tests can hurry.

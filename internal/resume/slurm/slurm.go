@@ -22,7 +22,7 @@ import (
 	"path/filepath"
 
 	"github.com/hyptool/hyptool/internal/fault"
-	"github.com/hyptool/hyptool/internal/lazy"
+	"github.com/hyptool/hyptool/internal/system/lazy"
 )
 
 // Options is what a user chooses. It is gromov.Slurm, field for field.

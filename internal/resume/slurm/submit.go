@@ -16,7 +16,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hyptool/hyptool/internal/lazy"
+	"github.com/hyptool/hyptool/internal/system/lazy"
 	"github.com/hyptool/hyptool/internal/system/atomicfile"
 )
 

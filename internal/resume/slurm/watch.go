@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hyptool/hyptool/internal/lazy"
+	"github.com/hyptool/hyptool/internal/system/lazy"
 )
 
 var errUnfinished = errors.New("did not finish")

@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/hyptool/hyptool/internal/lazy"
+	"github.com/hyptool/hyptool/internal/system/lazy"
 )
 
 // temporaryIn returns a new name, which says what process made it. os.CreateTemp would

@@ -2,5 +2,5 @@ package hugepage
 
 import "golang.org/x/sys/unix"
 
-// advise is only a hint, so a kernel that refuses it does no harm.
-func advise(memory []byte) { _ = unix.Madvise(memory, unix.MADV_HUGEPAGE) }
+// Advise asks for huge pages under the bytes. It is only a hint, so a kernel that refuses does no harm.
+func Advise(memory []byte) { _ = unix.Madvise(memory, unix.MADV_HUGEPAGE) }

@@ -2,4 +2,5 @@
 
 package hugepage
 
-func advise([]byte) {}
+// Advise asks the system to back the bytes with huge pages, where it can.
+func Advise([]byte) {}

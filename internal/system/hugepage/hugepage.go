@@ -39,7 +39,7 @@ func allocate[T any](n int, newBytes func(size int) []byte) []T {
 	raw := newBytes(size + align)
 	raw = raw[-uintptr(unsafe.Pointer(&raw[0]))%uintptr(align):]
 	if align == pageBytes {
-		advise(raw[:size])
+		Advise(raw[:size])
 	}
 	return unsafe.Slice((*T)(unsafe.Pointer(&raw[0])), n)
 }

@@ -26,7 +26,10 @@ func (m *Matrix) readArrays(s *stream.Source) error {
 	var values []float64
 	if !opened.IsFortran {
 		values, err = arrays.Load[float64](a, opened)
-	} else if err = a.Reserve(opened.Len); err == nil {
+	} else {
+		if err := a.Reserve(opened.Len); err != nil {
+			return err
+		}
 		values = make([]float64, opened.Len)
 		err = a.EachCell(opened, func(row, column int, value float64) error {
 			values[row*columns+column] = value

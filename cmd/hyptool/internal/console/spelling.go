@@ -2,18 +2,22 @@ package console
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
-
-	"github.com/hyptool/hyptool/internal/lazy"
+	"sync"
 )
 
 // goOption matches an option as the libraries name it, such as Options.Header=, and
 // the argument parentFirst of loaders.ReadHierarchy. It also matches quoted text, which is the user's
 // own and must stay as it is.
-var goOption = lazy.Regexp(`"(?:[^"\\]|\\.)*"|\b(\w*Options\.[A-Z]\w*|parentFirst)(=?)`)
+var goOption = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\b(\w*Options\.[A-Z]\w*|parentFirst)(=?)`)
+})
 
 // wordStart finds where the words of a Go name meet.
-var wordStart = lazy.Regexp(`([a-z])([A-Z])`)
+var wordStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`([a-z])([A-Z])`)
+})
 
 // irregularFlags are not simply their option's words with dashes between.
 var irregularFlags = map[string]string{

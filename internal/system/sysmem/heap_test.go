@@ -1,4 +1,4 @@
-package hugepage
+package sysmem
 
 import (
 	"runtime"

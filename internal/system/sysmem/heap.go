@@ -1,9 +1,11 @@
-package hugepage
+package sysmem
 
 import (
 	"os"
 	"runtime"
 	"runtime/debug"
+
+	"github.com/hyptool/hyptool/internal/system/hugepage"
 )
 
 // HeapBytes is the room that PrepareHeap makes. A search of a graph with 200,000 edges allocates half of it.
@@ -23,7 +25,7 @@ func PrepareHeap() {
 
 	// The advice outlives the array, and the runtime uses freed addresses before it asks for new ones.
 	// Pages that are never touched take no memory.
-	advise(make([]byte, HeapBytes))
+	hugepage.Advise(make([]byte, HeapBytes))
 	runtime.GC()
 
 	// The collector starts at no less than this size, times its percentage.
