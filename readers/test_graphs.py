@@ -156,7 +156,7 @@ class GraphTest(FolderTest):
         self.check(Graph([("1", "123456789012345678901234567890", None), ("1", "-3", None)]))
         self.check(Graph([("a", "007", None), ("a", "b", None)]))
         self.check(Graph([("007", "8", None)]))
-        self.check(Graph([("1", "1.0", None)]))
+        self.check(Graph([("1", "1.0", None)]), "csv")
 
     def test_generated_edge_list(self) -> None:
         path, whole = self.folder / "g.edgelist", self.folder / "g.graphml"

@@ -66,6 +66,20 @@ func (w *writer) appendRows(text []byte, first, end int, separator byte) []byte 
 	return text
 }
 
+// turnEdgeOfHeadings writes a lone edge between nodes named source and target the other way round.
+// A reader would take it for the headings of a second file that was joined to the first.
+func (w *writer) turnEdgeOfHeadings() {
+	source, target := slices.Index(w.names, "source"), slices.Index(w.names, "target")
+	if source < 0 || target < source {
+		return
+	}
+	offsets, neighbors := w.graph.Adjacency()
+	isOnlyJoined := func(v, to int) bool { return slices.Equal(neighbors[offsets[v]:offsets[v+1]], []int32{int32(to)}) }
+	if isOnlyJoined(source, target) && isOnlyJoined(target, source) {
+		w.names[source], w.names[target] = "target", "source"
+	}
+}
+
 // edgeListObstacle says why networkx or igraph would misread a name in a row. Neither knows quotes.
 func edgeListObstacle(name string) string {
 	isControl := func(r rune) bool { return r < ' ' || r == 0x7f }
@@ -178,6 +192,7 @@ func (w *writer) writeCSV() error {
 		w.Notice("put an apostrophe before %s that a spreadsheet would run as a formula; hyptool takes it off again",
 			problem.Count(guarded, "name"))
 	}
+	w.turnEdgeOfHeadings()
 	heading, noLength := "source,target", ""
 	if w.hasLengths() {
 		heading, noLength = "source,target,weight", ",0"
