@@ -12,9 +12,9 @@ MOST_MEGABYTES = 4000
 STOPPED_BY_LIMIT = 3
 
 
-def solve(name: str, path: Path, gap: float, allowed: float, unit: float) -> tuple[Target, float]:
-    """Search for at most `allowed` times the unit, and return the target and the megabytes."""
-    flags = ["--gap", str(gap), "--timeout", f"{allowed * unit:.0f}s"]
+def solve(name: str, path: Path, gap: float, allowed: float, unit: float, awaited: float = 0) -> tuple[Target, float]:
+    """Search for `allowed` times the unit, or `awaited` if that is more, and return the target and the megabytes."""
+    flags = ["--gap", str(gap), "--timeout", f"{max(allowed, awaited) * unit:.0f}s"]
     result = run([HYPTOOL, "delta", "--json", path, *flags], also_fine=STOPPED_BY_LIMIT)
     lower, upper = result.output["delta"], result.output["upper_bound"]
     measured = run([sys.executable, BENCH / "peers" / "scipy_witness.py", path, *result.output["witness"]]).output
@@ -44,7 +44,7 @@ def hard(data: Path) -> list[Target]:
             solve("the strip", make_input("strip", folder), 0, 0.1, unit),
             solve("Barabási–Albert", million, 0, 4, unit),
             solve("com-amazon, `--gap 1`", path_of(data, "com-amazon"), 1, 4, unit),
-            solve("com-amazon", path_of(data, "com-amazon"), 0, 4, unit),
+            solve("com-amazon", path_of(data, "com-amazon"), 0, 1, unit, awaited=4),
         ]
     return [
         Target("times faster than SageMath on power-grid", speedup(data, "power-grid"), 25),
