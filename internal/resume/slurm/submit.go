@@ -16,8 +16,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hyptool/hyptool/internal/system/lazy"
 	"github.com/hyptool/hyptool/internal/system/atomicfile"
+	"github.com/hyptool/hyptool/internal/system/lazy"
 )
 
 // taskScript takes all that varies as arguments, so that no shell reads a user's text.
