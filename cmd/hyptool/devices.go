@@ -62,21 +62,19 @@ func showDevices(sheet *printer.Sheet, devices []nn.DeviceInfo) {
 // checkDevice finds out, before any data is read, whether the device of deviceFlag can be used.
 func (c *call) checkDevice() error {
 	model, err := nn.NewModel(nn.Options{Device: c.Word("device"), Threads: 1})
-	if errors.Is(err, nn.ErrUnknownDevice) {
+	if err == nil {
+		model.Close()
+	}
+	switch {
+	case errors.Is(err, nn.ErrUnknownDevice):
 		return exit.Usage(err)
-	}
-	// The nodes of a cluster may have a GPU where this machine has none.
-	if c.IsSet("slurm") && err != nil {
+	case c.IsSet("slurm"):
+		// The nodes of a cluster may have a GPU where this machine has none.
 		return nil
-	}
-	if err != nil {
-		return err
-	}
-	model.Close()
-	if !c.IsSet("slurm") {
+	case err == nil:
 		c.explainUnusedGPU()
 	}
-	return nil
+	return err
 }
 
 // explainUnusedGPU tells of a GPU or a driver that "auto" must pass over. It says nothing on a

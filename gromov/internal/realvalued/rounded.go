@@ -54,8 +54,10 @@ func isTreeAtEveryScale(table *metric.Table) bool {
 	return true
 }
 
-// quadrupleSample has each quadruple's value, and as its size the largest of its three sums.
-type quadrupleSample []struct{ value, size float64 }
+// sampled is a quadruple's value, and as its size the largest of its three sums.
+type sampled struct{ value, size float64 }
+
+type quadrupleSample []sampled
 
 func (s *quadrupleSample) draw(rng *rand.Rand, table *metric.Table, points []int) {
 	pick := func() int { return points[rng.IntN(len(points))] }
@@ -63,7 +65,7 @@ func (s *quadrupleSample) draw(rng *rand.Rand, table *metric.Table, points []int
 	first := table.Row(a)[b] + table.Row(c)[d]
 	second := table.Row(a)[c] + table.Row(b)[d]
 	third := table.Row(a)[d] + table.Row(b)[c]
-	*s = append(*s, struct{ value, size float64 }{simd.RealGap(first, second, third), max(first, second, third)})
+	*s = append(*s, sampled{value: simd.RealGap(first, second, third), size: max(first, second, third)})
 }
 
 func (s quadrupleSample) medianSize() float64 {

@@ -78,12 +78,9 @@ func (s *Sheet) Paragraph(text string, width int) {
 	}
 }
 
-// End ends the current table.
-func (s *Sheet) End() { s.err = s.flush() }
-
 // Text ends the current table, and adds a line. An empty one parts two tables.
 func (s *Sheet) Text(line string) {
-	s.End()
+	s.err = s.flush()
 	_, err := io.WriteString(s.out, line+"\n")
 	s.err = cmp.Or(s.err, err)
 }
