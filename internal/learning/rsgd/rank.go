@@ -13,6 +13,8 @@ import (
 
 // RankSettings say how Rank works.
 type RankSettings struct {
+	// IsPlaced starts from the points as they are, and not at random. Such a start needs no burn-in.
+	IsPlaced bool
 	// BurnIn epochs come before the others, at a hundredth of the rate.
 	BurnIn, Epochs int
 	Negatives      int
@@ -29,13 +31,15 @@ type RankSettings struct {
 // so much less often instead, which leaves the expected step as it was and saves most of the work.
 const leastPush = 1.0 / 8
 
-// Rank places the points, from a random start, so that each is nearer to those in its row of
+// Rank places the points so that each is nearer to those in its row of
 // related than to others. For every such pair it draws negatives, and descends the cross-entropy of
 // softmax(−distance) (Nickel and Kiela, "Poincaré embeddings for learning hierarchical representations", 2017).
 func Rank(ctx context.Context, c pointset.Set, related adjacency.Graph, settings RankSettings) error {
 	points := c.Shape().Points
 	rng := rand.New(rand.NewPCG(settings.Seed, 0))
-	pointset.Scatter(c, rng, 1e-4)
+	if !settings.IsPlaced {
+		pointset.Scatter(c, rng, 1e-4)
+	}
 	pairs := make([][2]int32, 0, len(related.Targets))
 	popularity := make([]float64, points)
 	for a := range int32(points) {
