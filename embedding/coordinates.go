@@ -16,6 +16,8 @@ import (
 
 // Coordinates returns a row of floats for each node, in the model "poincare", "lorentz" or "halfspace" of
 // package manifold, or "euclidean" for an embedding in that space. The planes of a product stand side by side.
+// The model "polar" has the distance from the origin, and then in a plane the angle, from 0 up to 2π, or in
+// any other dimension a direction of length 1.
 //
 // Floats cannot hold points far from the origin. maxError is the largest error that was found in a distance
 // worked out from the rows in float64, by the model's usual formula or by that of package manifold. It is
@@ -38,7 +40,7 @@ func (e *Embedding) models() []string {
 	if e.points.Shape().Space == pointset.Euclidean {
 		return []string{"euclidean"}
 	}
-	return []string{"poincare", "halfspace", "lorentz"}
+	return []string{"poincare", "halfspace", "lorentz", "polar"}
 }
 
 func coordinatesReadAs[F float32 | float64](e *Embedding, model string) (*mat.Dense, float64, error) {
@@ -48,10 +50,11 @@ func coordinatesReadAs[F float32 | float64](e *Embedding, model string) (*mat.De
 	case shape.Space == pointset.Euclidean && space != pointset.Euclidean:
 		return nil, 0, fault.Unusablef("the embedding is Euclidean, and has no %s coordinates", model)
 	case !slices.Contains(e.models(), model):
-		return nil, 0, fault.Unusablef("the embedding has no %s coordinates: use poincare, lorentz or halfspace", model)
+		return nil, 0, fault.Unusablef("the embedding has no %s coordinates: use poincare, polar, lorentz or halfspace",
+			model)
 	}
 	factor := pointset.Shape{Space: space, Dim: shape.Dim / shape.Factors()}
-	width := factor.Width()
+	width := widthOf(factor)
 	coordinates := mat.NewDense(shape.Points, width*shape.Factors(), nil)
 	if space == shape.Space {
 		plain := e.points.(*pointset.Floats)
@@ -65,13 +68,19 @@ func coordinatesReadAs[F float32 | float64](e *Embedding, model string) (*mat.De
 	for i, points := range factors {
 		team.Ranges(len(points), nodesPerTask, func(from, to int) {
 			for node := from; node < to; node++ {
-				pointset.Round(coordinates.RawRowView(node)[i*width:][:width], &points[node], space)
+				x := coordinates.RawRowView(node)[i*width:][:width]
+				if space == polar {
+					roundToPolar(x, &points[node], factor.Dim)
+				} else {
+					pointset.Round(x, &points[node], space)
+				}
 			}
 		})
 	}
 	for node := range shape.Points {
 		for x := range slices.Chunk(coordinates.RawRowView(node), width) {
-			if math.IsInf(floats.Norm(x, math.Inf(1)), 0) || space == pointset.HalfSpace && x[width-1] == 0 {
+			if floats.HasNaN(x) || math.IsInf(floats.Norm(x, math.Inf(1)), 0) ||
+				space == pointset.HalfSpace && x[width-1] == 0 {
 				return nil, 0, errPastFloats
 			}
 		}
@@ -92,15 +101,20 @@ type ofPair func(a, b int32) float64
 func readingError[F float32 | float64](coordinates *mat.Dense, factor pointset.Shape, exact ofPair) ofPair {
 	rounded := mat.DenseCopyOf(coordinates)
 	rounded.Apply(func(_, _ int, x float64) float64 { return float64(F(x)) }, rounded)
-	space := pointset.New(factor.Space, 0, factor.Dim).(*pointset.Floats)
-	width := factor.Width()
+	carefulOf := func(x, y []float64) float64 { return polarDistance[float64](x, y, factor.Dim) }
+	usualOf := func(x, y []float64) float64 { return polarDistance[F](x, y, factor.Dim) }
+	if factor.Space != polar {
+		carefulOf = pointset.New(factor.Space, 0, factor.Dim).(*pointset.Floats).Between
+		usualOf = func(x, y []float64) float64 { return usualDistance[F](factor.Space, x, y) }
+	}
+	width := widthOf(factor)
 	return func(a, b int32) float64 {
 		rowA, rowB := rounded.RawRowView(int(a)), rounded.RawRowView(int(b))
 		var careful, usual float64
 		for at := 0; at < len(rowA); at += width {
 			x, y := rowA[at:at+width], rowB[at:at+width]
-			careful += space.Between(x, y)
-			usual += usualDistance[F](factor.Space, x, y)
+			careful += carefulOf(x, y)
+			usual += usualOf(x, y)
 		}
 		want := exact(a, b)
 		off := max(math.Abs(careful-want), math.Abs(usual-want))
@@ -114,11 +128,7 @@ func readingError[F float32 | float64](coordinates *mat.Dense, factor pointset.S
 // usualDistance is the formula of the textbooks, computed in F. It loses more digits than those of package
 // manifold, but it is what other programs use.
 func usualDistance[F float32 | float64](space pointset.Space, x, y []float64) float64 {
-	var gapSquared F
-	for i := range x {
-		gap := F(x[i]) - F(y[i])
-		gapSquared += times(gap, gap)
-	}
+	gapSquared := squaredGap[F](x, y)
 	// This is sinh²(d/2).
 	var separation F
 	switch space {
@@ -137,6 +147,14 @@ func usualDistance[F float32 | float64](space pointset.Space, x, y []float64) fl
 		separation = max(cosh-1, 0) / 2
 	}
 	return 2 * math.Asinh(math.Sqrt(float64(separation)))
+}
+
+func squaredGap[F float32 | float64](x, y []float64) (squares F) {
+	for i := range x {
+		gap := F(x[i]) - F(y[i])
+		squares += times(gap, gap)
+	}
+	return squares
 }
 
 // times rounds its product, as NumPy does, where Go might fuse it with a later sum.

@@ -1,7 +1,6 @@
 package embedding
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -9,7 +8,6 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -25,7 +23,9 @@ import (
 
 // ExportOptions say what to export. The zero value gives a NumPy array of Poincaré coordinates.
 type ExportOptions struct {
-	// Format is "npy", "csv" or "word2vec". By default it is that of the ending of Name, the file's name.
+	// Format is "npy", "csv", "word2vec", or "text", which has a line for each node and nothing else. By default
+	// it is that of the ending of Name, the file's name. Polar coordinates go to text, as "name r theta", unless
+	// the ending is that of an array, a table or word2vec alone.
 	Format, Name string
 	// Coordinates is a model of Embedding.Coordinates: by default "poincare", unless the embedding is
 	// Euclidean. The networks' names "ball" and "unit-ball" both mean "poincare", since the curvature is −1.
@@ -36,6 +36,7 @@ const (
 	formatNPY      = "npy"
 	formatCSV      = "csv"
 	formatWord2vec = "word2vec"
+	formatText     = "text"
 )
 
 var formatOfEnding = map[string]string{
@@ -50,9 +51,9 @@ const mostExportError = 0.01
 
 // Validate reports options that choose no format.
 func (o ExportOptions) Validate() error {
-	if !slices.Contains([]string{formatNPY, formatCSV, formatWord2vec}, o.format()) {
+	if !slices.Contains([]string{formatNPY, formatCSV, formatWord2vec, formatText}, o.format()) {
 		return fault.Unusablef("name a file that ends in .npy, .csv or .txt, " +
-			"or else give ExportOptions.Format=npy, csv or word2vec")
+			"or else give ExportOptions.Format=npy, csv, word2vec or text")
 	}
 	return nil
 }
@@ -61,7 +62,13 @@ func (o ExportOptions) format() string {
 	if o.Name == "" {
 		return cmp.Or(o.Format, formatNPY)
 	}
-	return cmp.Or(o.Format, formatOfEnding[strings.ToLower(filepath.Ext(o.Name))])
+	ending := strings.ToLower(filepath.Ext(o.Name))
+	format := formatOfEnding[ending]
+	// The programs that read maps know nothing of word2vec, and have no ending of their own.
+	if o.Coordinates == string(polar) && (format == "" || ending == ".txt") {
+		format = formatText
+	}
+	return cmp.Or(o.Format, format)
 }
 
 // Export is an embedding's points as floats, checked and ready to write.
@@ -78,6 +85,8 @@ type Export struct {
 
 	points *mat.Dense
 	names  []string
+	// headings, if any, replace x1, x2 and so on.
+	headings []string
 }
 
 // Export prepares the points for other programs. It refuses a format that cannot hold the names, or
@@ -102,7 +111,10 @@ func (e *Embedding) Export(options ExportOptions) (*Export, error) {
 	if at >= 0 && x.HasNamesApart() {
 		return nil, fault.Unusablef("the name %.60q does not fit on a line: export to .csv", x.names[at])
 	}
-	if x.Format == formatWord2vec {
+	if model == string(polar) {
+		x.headings = append([]string{"id"}, polarHeadings(e.points.Shape())...)
+	}
+	if x.Format == formatWord2vec || x.Format == formatText {
 		if err := x.spellAsWords(); err != nil {
 			return nil, err
 		}
@@ -152,24 +164,43 @@ func (e *Embedding) findRemedy(refused *Export) string {
 	if slices.ContainsFunc(refused.names, hasLineBreak) {
 		format = formatCSV
 	}
-	for _, model := range models {
+	holds := func(model string) (maxError string, ok bool) {
 		x, err := e.tryExport(format, model)
-		if err == nil && x.MaxError <= mostExportError {
-			return fmt.Sprintf("export with ExportOptions.Format=%s ExportOptions.Coordinates=%s, where the error is %s",
-				format, model, display.Round(x.MaxError, 2))
+		if err != nil || x.MaxError > mostExportError {
+			return "", false
 		}
+		return display.Round(x.MaxError, 2), true
+	}
+	for _, model := range models {
+		maxError, ok := holds(model)
+		if !ok {
+			continue
+		}
+		remedy := fmt.Sprintf("export with ExportOptions.Format=%s ExportOptions.Coordinates=%s, where the error is %s",
+			format, model, maxError)
+		// Whoever has to change coordinates may well want those of maps.
+		if model != refused.Coordinates && model != string(polar) && slices.Contains(models, string(polar)) {
+			if maxError, ok := holds(string(polar)); ok {
+				remedy += ", or with ExportOptions.Coordinates=polar, where it is " + maxError
+			}
+		}
+		return remedy
 	}
 	return `no export holds these points, but "hyptool embedding distance" gives their distances exactly`
 }
 
 func hasLineBreak(name string) bool { return strings.ContainsAny(name, "\r\n") }
 
-// spellAsWords turns each run of blanks in a name into an underscore, since word2vec text has no quotes.
+// spellAsWords turns each run of blanks in a name into an underscore, since the formats of plain text have no quotes.
 func (x *Export) spellAsWords() error {
+	kind := "plain text"
+	if x.Format == formatWord2vec {
+		kind = "word2vec text"
+	}
 	nameOfWord := map[string]string{}
 	changed := 0
 	for node, name := range x.names {
-		if !utf8.ValidString(name) {
+		if x.Format == formatWord2vec && !utf8.ValidString(name) {
 			return fault.Unusablef("gensim reads only UTF-8, which the name %.60q is not: export to .npy", name)
 		}
 		word := name
@@ -180,15 +211,15 @@ func (x *Export) spellAsWords() error {
 			changed++
 		}
 		if other, isTaken := nameOfWord[word]; isTaken {
-			return fault.Unusablef("word2vec text has no blanks in names, so %.60q and %.60q would be one: "+
-				"export to .csv or .npy", other, name)
+			return fault.Unusablef("%s has no blanks in names, so %.60q and %.60q would be one: "+
+				"export to .csv or .npy", kind, other, name)
 		}
 		nameOfWord[word] = name
 		x.names[node] = word
 	}
 	if changed > 0 {
 		x.Notices = append(x.Notices,
-			fmt.Sprintf("wrote the blanks in %s names as underscores, as word2vec text needs", display.Count(changed)))
+			fmt.Sprintf("wrote the blanks in %s names as underscores, as %s needs", display.Count(changed), kind))
 	}
 	return nil
 }
@@ -204,22 +235,21 @@ func (x *Export) WriteNames(w io.Writer) error {
 
 // Write writes a row for each node, with every digit.
 func (x *Export) Write(w io.Writer) error {
-	switch x.Format {
-	case formatNPY:
-		return loaders.WriteNPY64(w, x.points.RawMatrix().Data, x.Columns)
-	case formatCSV:
-		name := func(node int) string { return x.names[node] }
-		return spreadsheet.WritePoints(w, x.points.RawMatrix().Data, x.Columns, name)
-	}
-	text := bufio.NewWriter(w)
-	fmt.Fprintln(text, x.Rows, x.Columns)
-	for node, word := range x.names {
-		line := []byte(word)
-		for _, coordinate := range x.points.RawRowView(node) {
-			line = strconv.AppendFloat(append(line, ' '), coordinate, 'g', -1, 64)
+	values := x.points.RawMatrix().Data
+	name := func(node int) string { return x.names[node] }
+	switch {
+	case x.Format == formatNPY:
+		return loaders.WriteNPY64(w, values, x.Columns)
+	case x.Format == formatCSV && x.headings == nil:
+		return spreadsheet.WritePoints(w, values, x.Columns, name)
+	case x.Format == formatCSV:
+		return spreadsheet.WriteTable(w, x.headings, x.Rows, func(node int) ([]string, []float64) {
+			return x.names[node : node+1], x.points.RawRowView(node)
+		})
+	case x.Format == formatWord2vec:
+		if _, err := fmt.Fprintln(w, x.Rows, x.Columns); err != nil {
+			return err
 		}
-		// Flush repeats the first error of any write.
-		_, _ = text.Write(append(line, '\n'))
 	}
-	return text.Flush()
+	return spreadsheet.WriteLines(w, values, x.Columns, name)
 }

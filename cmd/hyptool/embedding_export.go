@@ -23,6 +23,7 @@ func embeddingExportCommand() *cli.Command {
 		ArgsUsage: "EMBEDDING",
 		Description: `FILE.npy is a float64 array with a row for each node, and FILE.names.txt beside it has a
 name on each line. FILE.csv has the name first. FILE.txt, .vec or .w2v is word2vec text.
+With --coordinates polar, FILE.txt has just the lines "name r theta", as maps of networks do.
 max_error is the largest error found in a distance at the precision of the format's
 readers: float32 for word2vec, and float64 for the others. Floats cannot hold points far
 from the origin: above an error of 0.01 nothing is written, and a form that works is named.
@@ -32,12 +33,12 @@ from the origin: above an error of 0.01 nothing is written, and a form that work
 			&cli.StringFlag{
 				Name:        "to",
 				Aliases:     []string{"format"},
-				Usage:       "write the format `npy|csv|word2vec`",
+				Usage:       "write the format `npy|csv|word2vec|text`",
 				DefaultText: "from FILE's ending",
 			},
 			&cli.StringFlag{
 				Name:        "coordinates",
-				Usage:       "give points in the model `poincare|lorentz|halfspace`; ball and unit-ball mean poincare",
+				Usage:       "give points in the model `poincare|polar|lorentz|halfspace`; ball and unit-ball mean poincare",
 				DefaultText: "poincare, unless the embedding is euclidean",
 			},
 		},
