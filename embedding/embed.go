@@ -85,11 +85,16 @@ func (e *Embedding) noticef(format string, args ...any) {
 // place runs the method. One that is stopped and has set e.points leaves a partial result.
 func (e *Embedding) place(ctx context.Context, options Options) (_ *Embedding, err error) {
 	e.method = options.Method
-	if e.graph.EdgeCount() == 0 {
+	if e.graph.EdgeCount() == 0 && e.data == nil {
 		return nil, fault.Unusablef("there are no edges to embed")
 	}
 	if err := checkLengths(e.graph); err != nil {
 		return nil, err
+	}
+	if options.Holdout > 0 {
+		if err := e.holdOut(ctx, options); err != nil {
+			return nil, err
+		}
 	}
 	shape := pointset.Shape{Space: pointset.Space(options.Space), Points: e.graph.NodeCount(), Dim: options.Dim}
 	if err := checkMemory(pointBytes(shape), options.Memory, "the points", "lower the dimension"); err != nil {

@@ -128,7 +128,7 @@ func TestSarkarKeepsItsPromise(t *testing.T) {
 			g = withLengths(t, rng, nodes, rows)
 		}
 		e := must(Embed(t.Context(), g, Options{Method: "sarkar", Epsilon: epsilon}))(t)
-		s, isForest := scoreAll(t, e), len(e.treeEdges()) == g.EdgeCount()
+		s, isForest := must(e.Score(t.Context(), ScoreOptions{SpanningTree: true}))(t), len(e.treeEdges()) == g.EdgeCount()
 		if !(s.WorstDistortion <= 1+epsilon) || (s.DistortionAgainst == "graph") != isForest || (e.Notices == nil) != isForest || further == 0 && (!isForest || seed%2 == 0 && s.MAP != 1) {
 			t.Errorf("seed %d scores %+v, with the notices %q", seed, s, e.Notices)
 		}
@@ -154,7 +154,7 @@ func TestLengthsOfManySizes(t *testing.T) {
 	// No shortest path takes the long edge, so the tree that leaves it out has all the distances.
 	ring := must(newGraph(4, name, [][2]int32{{0, 1}, {1, 2}, {2, 3}, {3, 0}}, []float64{1, 100, 1, 1}))(t)
 	e := must(Embed(t.Context(), ring, Options{Method: "sarkar"}))(t)
-	if s := must(e.Score(t.Context(), ScoreOptions{WholeGraph: true}))(t); s.WorstDistortion > 1.1 {
+	if s := must(e.Score(t.Context(), ScoreOptions{}))(t); s.WorstDistortion > 1.1 {
 		t.Errorf("a ring scores %+v", s)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/hyptool/hyptool/internal/graph/nodename"
 	"github.com/hyptool/hyptool/internal/learning/pointset"
 	"github.com/hyptool/hyptool/internal/space/graphmetric"
+	"github.com/hyptool/hyptool/internal/space/metric"
 	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
@@ -27,7 +28,11 @@ type Embedding struct {
 	// hierarchy, if it is one, has the edges of the graph.
 	hierarchy *hierarchy.Hierarchy
 	// tree has each node's parent in the forest that Sarkar's construction followed, or −1.
-	tree      []int32
+	tree []int32
+	// data is the points or distances, if those were embedded. The graph then has only their names.
+	data metric.Space
+	// hidden is what Options.Holdout took out of the graph. It is not stored.
+	hidden    *hidden
 	isPartial bool
 }
 
@@ -64,7 +69,7 @@ func (e *Embedding) Describe() Description {
 func (e *Embedding) IsPartial() bool { return e.isPartial }
 
 // Graph returns the graph, which has the nodes' names. That of a hierarchy joins children to their
-// parents, and not to further ancestors.
+// parents, and not to further ancestors. That of points or distances has no edges.
 func (e *Embedding) Graph() *csr.Graph { return e.graph }
 
 // Node returns the ID of the node with that name, or an error that suggests some. It takes linear time.

@@ -2,7 +2,6 @@ package embedding
 
 import (
 	"context"
-	"math"
 
 	"github.com/hyptool/hyptool/internal/render/record"
 )
@@ -14,14 +13,17 @@ const NoSample = -1
 const (
 	mostScoredInFull = 15_000
 	defaultSample    = 2000
+	// mostPointSteps is some ten seconds of measuring points with many coordinates.
+	mostPointSteps = 2_500_000_000
 	// sampleAfterStop is small, since whoever stopped the work is waiting.
 	sampleAfterStop = 100
 )
 
 // DefaultSample returns the ScoreOptions.Sample that the command takes: 0, for every node, in a graph
-// of up to 15,000 nodes, and 2,000 in a larger one.
+// of up to 15,000 nodes, and 2,000 in a larger one, or of points with so many coordinates that all would be slow.
 func (e *Embedding) DefaultSample() int {
-	if e.graph.NodeCount() > mostScoredInFull {
+	nodes := e.graph.NodeCount()
+	if nodes > mostScoredInFull || e.data != nil && nodes*e.stepsPerRow() > mostPointSteps {
 		return defaultSample
 	}
 	return 0
@@ -45,8 +47,7 @@ func (v Evaluation) MarshalJSON() ([]byte, error) { return record.JSON(v) }
 func (e *Embedding) Evaluate(ctx context.Context, options ScoreOptions) (Evaluation, error) {
 	v := Evaluation{Description: e.Describe(), Partial: e.isPartial, Weighted: e.graph.Lengths() != nil}
 	if options.Sample == NoSample {
-		nan := math.NaN()
-		v.Scores = Scores{MAP: nan, MeanRank: nan, Distortion: nan, WorstDistortion: nan, Scale: nan}
+		v.Scores = noScores()
 		return v, nil
 	}
 	err := ctx.Err()

@@ -26,8 +26,8 @@ import (
 // docs/embedding-files.md gives the body.
 const (
 	fileStart = "hyptool embedding "
-	// Version 2 adds the flag isPartial. A file without that is written as version 1.
-	formatVersion = 2
+	// Version 2 adds the flag isPartial, and version 3 the flag hasData and further methods.
+	formatVersion = 3
 )
 
 // The bits of the body's flags.
@@ -36,6 +36,7 @@ const (
 	hasLengths
 	hasTree
 	isPartial
+	hasData
 	allFlags = 1<<iota - 1
 )
 
@@ -43,11 +44,7 @@ const (
 func (e *Embedding) Write(w io.Writer) error {
 	sum := sha256.New()
 	summed := bufio.NewWriter(io.MultiWriter(w, sum))
-	version := 1
-	if e.isPartial {
-		version = formatVersion
-	}
-	fmt.Fprintf(summed, "%s%d\n", fileStart, version)
+	fmt.Fprintf(summed, "%s%d\n", fileStart, e.leastVersion())
 	packer, err := flate.NewWriter(summed, flate.DefaultCompression)
 	if err != nil {
 		return err
@@ -55,11 +52,25 @@ func (e *Embedding) Write(w io.Writer) error {
 	out := &encoder{packer: packer}
 	e.encodeGraph(out)
 	e.encodePoints(out)
+	if e.data != nil {
+		e.encodeData(out)
+	}
 	if err := cmp.Or(out.endSection(), packer.Close(), summed.Flush()); err != nil {
 		return err
 	}
 	_, err = w.Write(sum.Sum(nil))
 	return err
+}
+
+// leastVersion is the first version that can hold the embedding.
+func (e *Embedding) leastVersion() int {
+	switch {
+	case e.data != nil || !slices.Contains([]string{methodRSGD, methodNested, methodSarkar}, e.method):
+		return 3
+	case e.isPartial:
+		return 2
+	}
+	return 1
 }
 
 func (e *Embedding) encodeGraph(out *encoder) {
@@ -77,6 +88,9 @@ func (e *Embedding) encodeGraph(out *encoder) {
 	}
 	if e.isPartial {
 		flags |= isPartial
+	}
+	if e.data != nil {
+		flags |= hasData
 	}
 	out.text(e.method)
 	out.text(string(shape.Space))
@@ -178,7 +192,10 @@ func decode(in *decoder) (*Embedding, error) {
 		return nil, err
 	}
 	// No default may have been filled in.
-	if settled.Method != e.method || settled.Space != options.Space || settled.Dim != shape.Dim || edgeCount == 0 {
+	isFilledIn := settled.Method != e.method || settled.Space != options.Space || settled.Dim != shape.Dim
+	// Points and distances come without a graph, and nothing else does.
+	isWhole := flags&hasData == 0 && edgeCount > 0 || flags&^isPartial == hasData && edgeCount == 0 && shape.Points > 1
+	if isFilledIn || !isWhole {
 		return nil, fault.Unusablef("its description is not whole")
 	}
 	if err := checkMemory(pointBytes(shape)+32*float64(edgeCount), 0, "the embedding", largerMachine); err != nil {
@@ -189,6 +206,12 @@ func decode(in *decoder) (*Embedding, error) {
 	}
 	if err := e.decodePoints(in, shape); err != nil {
 		return nil, err
+	}
+	if flags&hasData != 0 {
+		e.data, err = decodeData(in, shape.Points)
+		if err != nil {
+			return nil, err
+		}
 	}
 	if len(in.rest) > 0 {
 		return nil, fault.Unusablef("it goes on after the points")

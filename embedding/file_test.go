@@ -69,7 +69,7 @@ func TestDamageIsRefused(t *testing.T) {
 			}
 		}
 	}
-	if _, err := Read(strings.NewReader("hyptool embedding 3\n")); err == nil || !strings.Contains(err.Error(), "upgrade") {
+	if _, err := Read(strings.NewReader("hyptool embedding 4\n")); err == nil || !strings.Contains(err.Error(), "upgrade") {
 		t.Error(err)
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/hyptool/hyptool/embedding/internal/hierarchy"
 	"github.com/hyptool/hyptool/embedding/internal/sarkar"
 	"github.com/hyptool/hyptool/internal/fault"
-	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/learning/pointset"
 	"github.com/hyptool/hyptool/internal/render/display"
 	"github.com/hyptool/hyptool/internal/system/parallel"
@@ -104,21 +103,7 @@ func (e *Embedding) lightestForest() [][2]int32 {
 	slices.SortStableFunc(edges, func(a, b [2]int32) int {
 		return cmp.Compare(lengthOf(e.graph, a), lengthOf(e.graph, b))
 	})
-	leaders := adjacency.Identity(e.graph.NodeCount())
-	leader := func(node int32) int32 {
-		for ; leaders[node] != node; node = leaders[node] {
-			leaders[node] = leaders[leaders[node]]
-		}
-		return node
-	}
-	var forest [][2]int32
-	for _, edge := range edges {
-		a, b := leader(edge[0]), leader(edge[1])
-		if a != b {
-			leaders[a] = b
-			forest = append(forest, edge)
-		}
-	}
+	forest, _ := splitOffForest(e.graph.NodeCount(), edges)
 	return forest
 }
 

@@ -33,6 +33,11 @@ type Options struct {
 	// For Sarkar: the worst distortion is at most 1 + Epsilon, 0.1 by default. Or else EdgeLength is the
 	// length of the shortest edge, with no such promise.
 	Epsilon, EdgeLength float64
+	// Holdout, from 0 to 0.9, is the share of the edges, or of a hierarchy's pairs of a node and an ancestor,
+	// to hide from the method. The embedding's graph lacks them, and Scores.Holdout says how well it finds them.
+	Holdout float64
+	// Name, if not nil, names the rows of points or distances. Otherwise they go by their numbers from 0.
+	Name func(id int64) string
 
 	Seed uint64
 	// Threads is all cores by default.
@@ -145,6 +150,8 @@ func (o Options) checkValues() error {
 		return fault.Unusablef("the rate is %v: use 1e-9 to 100", o.Rate)
 	case !isWithin(o.Epsilon, 1e-4, 1):
 		return fault.Unusablef("epsilon is %v: use 0.0001 to 1", o.Epsilon)
+	case !isWithin(o.Holdout, 0, 0.9):
+		return fault.Unusablef("the share to hold out is %v: use 0 to 0.9", o.Holdout)
 	case !isWithin(o.EdgeLength, 1e-3, 1e5):
 		return fault.Unusablef("the edge length is %v: use 0.001 to 100000", o.EdgeLength)
 	}

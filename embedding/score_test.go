@@ -53,7 +53,7 @@ func bruteScores(e *Embedding, isRelative func(a, b int) bool, paths [][]float64
 
 func checkScores(t *testing.T, e *Embedding, options Options, isRelative func(a, b int) bool) {
 	t.Helper()
-	got := must(e.Score(t.Context(), ScoreOptions{WholeGraph: true}))(t)
+	got := must(e.Score(t.Context(), ScoreOptions{}))(t)
 	want := bruteScores(e, isRelative, allPaths(e.graph.NodeCount(), e.graph.Weight))
 	misses := []float64{got.Distortion - want.Distortion, got.WorstDistortion/want.WorstDistortion - 1}
 	// Sarkar's symmetry leaves ties, which rounding decides.

@@ -72,6 +72,14 @@ func peel(g *csr.Graph) *peeled {
 	return p
 }
 
+// entry returns the position in the core of the node from which the given one hangs, or its own.
+func (p *peeled) entry(node int32) int32 {
+	for p.position[node] < 0 {
+		node = p.hanging[^p.position[node]].parent
+	}
+	return p.position[node]
+}
+
 // search finds distances in a graph, for one goroutine.
 type search struct {
 	*peeled
@@ -90,7 +98,8 @@ func (p *peeled) newSearch() *search {
 }
 
 // from returns the distances from a node, valid until the next call. Other components are at infinity.
-func (s *search) from(source int32) []float64 {
+// swept has the hops within the core from the node's entry, or is nil if they are not known.
+func (s *search) from(source int32, swept []uint8) []float64 {
 	// A hanging node is further than its parent by the edge between them, unless it is on the source's
 	// way up to the core. way lists those exceptions by their falling positions, after the end of all.
 	row := s.row
@@ -103,9 +112,15 @@ func (s *search) from(source int32) []float64 {
 		climbed += s.hanging[at].length
 		source = s.hanging[at].parent
 	}
-	s.searchCore(s.position[source])
-	for i, node := range s.coreNodes {
-		row[node] = climbed + s.coreRow[i]
+	if swept != nil {
+		for i, node := range s.coreNodes {
+			row[node] = climbed + float64(swept[i])
+		}
+	} else {
+		s.searchCore(s.position[source])
+		for i, node := range s.coreNodes {
+			row[node] = climbed + s.coreRow[i]
+		}
 	}
 	next := 0
 	for _, exception := range slices.Backward(way) {

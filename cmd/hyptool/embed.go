@@ -83,6 +83,11 @@ is in the way. sarkar leaves nothing.`,
 				Usage:       "for sarkar, give edges the length `X` instead",
 				DefaultText: "from --epsilon",
 			},
+			&cli.Float64Flag{
+				Name:        "holdout",
+				Usage:       "hide the share `F` of the edges, or of a hierarchy's pairs, and score on them",
+				DefaultText: "none",
+			},
 			scoreFlag("none|N|all"),
 			seedFlag(),
 			timeoutFlag("stop after this `TIME`, such as 10m, and keep what there is", "no limit"),
@@ -103,6 +108,7 @@ func (c *call) embedOptions() (embedding.Options, error) {
 		Rate:       c.Float64("lr"),
 		Epsilon:    c.Float64("epsilon"),
 		EdgeLength: c.Float64("edge-length"),
+		Holdout:    c.Float64("holdout"),
 		Seed:       c.seed(),
 		Threads:    c.threads,
 		Memory:     c.memory,
@@ -113,6 +119,10 @@ func (c *call) embedOptions() (embedding.Options, error) {
 		return options, exit.Usagef("--burn-in is %d: give 0 or more", options.BurnIn)
 	case c.Bool("parent-first") && !c.Bool("hierarchy"):
 		return options, exit.Usagef("--parent-first needs --hierarchy")
+	case c.Bool("hierarchy") && !c.givenInput().GivesGraph():
+		return options, exit.Usagef("a hierarchy is rows of two names, and not --as %s", c.Word("as"))
+	case options.Holdout > 0 && c.Word("score") == "none":
+		return options, exit.Usagef("--holdout is for scoring, so it does not go with --score none")
 	case c.IsSet("burn-in") && options.BurnIn == 0:
 		// To the library, 0 is the default, and less is none.
 		options.BurnIn = -1
@@ -167,7 +177,8 @@ func (c *call) readAndEmbed(file string, reading loaders.Options, options embedd
 		if err != nil {
 			return nil, err
 		}
-		return embedding.Embed(c.ctx, in.graph, options)
+		e, err := c.embedInput(in, reading, options)
+		return e, in.explain(reading, err)
 	}
 	h, err := read(c, file, func(ctx context.Context) (*loaders.Hierarchy, error) {
 		if file == "-" {
@@ -180,6 +191,17 @@ func (c *call) readAndEmbed(file string, reading loaders.Options, options embedd
 	}
 	c.console.Notice(h.Notices...)
 	return embedding.EmbedHierarchy(c.ctx, h.Graph, h.Rows, options)
+}
+
+func (c *call) embedInput(in input, reading loaders.Options, options embedding.Options) (*embedding.Embedding, error) {
+	if in.graph != nil {
+		return embedding.Embed(c.ctx, in.graph, options)
+	}
+	options.Name = in.name
+	if reading.As == "points" {
+		return embedding.EmbedPoints(c.ctx, in.matrix.Values, c.metric(), options)
+	}
+	return embedding.EmbedDistances(c.ctx, in.matrix.Values, options)
 }
 
 func holdsPartialEmbedding(path string) bool {

@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/hyptool/hyptool/internal/learning/scores"
 )
 
 // Estimate lies between −1 and 1, as does its interval from Low to High.
@@ -40,21 +42,10 @@ func Spearman(x, y []float64, confidence float64) (_ Estimate, exists bool) {
 	if n < 4 || slices.Min(x) == slices.Max(x) || slices.Min(y) == slices.Max(y) {
 		return Estimate{}, false
 	}
-	rho := max(-1, min(stat.Correlation(ranks(x), ranks(y), nil), 1))
+	rho := scores.Spearman(x, y)
 	// At ±1 the interval would be a point. It is taken from one swap of neighbours short of that.
 	nearest := 1 - 12/(n*(n*n-1))
 	z := math.Atanh(max(-nearest, min(rho, nearest)))
 	reach := distuv.UnitNormal.Quantile((1+confidence)/2) * math.Sqrt((1+rho*rho/2)/(n-3))
 	return Estimate{rho, min(math.Tanh(z-reach), rho), max(math.Tanh(z+reach), rho)}, true
-}
-
-// ranks gives equal values the mean of their ranks.
-func ranks(values []float64) []float64 {
-	sorted, ranks := slices.Sorted(slices.Values(values)), make([]float64, len(values))
-	for i, value := range values {
-		first, _ := slices.BinarySearch(sorted, value)
-		beyond, _ := slices.BinarySearch(sorted, math.Nextafter(value, math.Inf(1)))
-		ranks[i] = float64(first+beyond+1) / 2
-	}
-	return ranks
 }

@@ -33,6 +33,8 @@ type factor struct {
 	heights []wide
 	// weights are the halves of the inverse heights.
 	weights []wide
+	// plainWeights are those as floats, or nil if a product with two of them might leave the range of floats.
+	plainWeights []float64
 }
 
 type axis struct {
@@ -80,6 +82,13 @@ func newFactor(points []manifold.HPoint, dim int, team *parallel.Team) factor {
 	})
 	if floats.Norm(f.rough, math.Inf(1)) > largestCoordinate {
 		f.untrusted = math.Inf(1)
+	}
+	// With a squared difference from 1e-100 to 1e63, a product stays between 1e-220 and 1e183.
+	const largestExponent = 200
+	if !slices.ContainsFunc(f.weights, func(w wide) bool { return max(w.exponent, -w.exponent) > largestExponent }) {
+		for _, w := range f.weights {
+			f.plainWeights = append(f.plainWeights, math.Ldexp(w.value, w.exponent))
+		}
 	}
 	team.For(dim-1, func(i int) {
 		f.axes[i] = newAxis(count, func(a int32) (float64, *big.Float) { return f.rough[int(a)*dim+i], exact[a][i] })
@@ -140,7 +149,7 @@ func (r *Rows) Reader() func(dst []float64, source int32) {
 
 // addDistances adds those within this factor. squares is room for the exact squared differences
 // of near points: it must be all zero, and is left so.
-func (f factor) addDistances(dst []float64, squares []wide, source int32) {
+func (f *factor) addDistances(dst []float64, squares []wide, source int32) {
 	dim := len(f.rough) / len(f.weights)
 	x := f.rough[int(source)*dim:][:dim]
 	own := f.weights[source]
@@ -151,11 +160,10 @@ func (f factor) addDistances(dst []float64, squares []wide, source int32) {
 	for i, axis := range f.axes {
 		windows[i] = axis.addSquares(squares, source, 2*trusted)
 	}
-	rough := f.rough
 	least := trusted * trusted
-	for b, weight := range f.weights {
-		apart := wide{value: squaredGap(x, rough)}
-		rough = rough[dim:]
+	for b := f.addFar(dst, source, 0, least); b < len(dst); b = f.addFar(dst, source, b+1, least) {
+		weight := f.weights[b]
+		apart := wide{value: squaredGap(x, f.rough[b*dim:])}
 		if !(apart.value > least) {
 			apart = squares[b].plus(f.heights[b].plus(below).squared())
 		}
@@ -169,14 +177,9 @@ func (f factor) addDistances(dst []float64, squares []wide, source int32) {
 		}
 		// This is math.Ldexp, without its cost.
 		z *= math.Float64frombits(uint64(1023+max(exponent, -1023)) << 52)
-		switch {
-		case z > 0x1p20:
-			// cosh d + sinh d, to within 1/z.
-			dst[b] += quickLog(4*z + 2)
-		case z > 0.25:
-			dst[b] += quickLog(1 + 2*(z+math.Sqrt(z*(1+z))))
-		default:
-			// The logarithm of a number near 1 would lose the digits of a short distance.
+		if z > shortDistance {
+			dst[b] += quickLog(expOfDistance(z))
+		} else {
 			dst[b] += 2 * math.Asinh(math.Sqrt(z))
 		}
 	}
@@ -184,6 +187,63 @@ func (f factor) addDistances(dst []float64, squares []wide, source int32) {
 		for _, b := range window {
 			squares[b] = wideZero
 		}
+	}
+}
+
+// Up to this sinh²(d/2), eᵈ is so near 1 that its logarithm would lose digits of d.
+const shortDistance = 0.25
+
+// expOfDistance returns cosh d + sinh d, given z = sinh²(d/2).
+func expOfDistance(z float64) float64 {
+	// Here z² might overflow. A lower bound would save a root, but often be mispredicted.
+	if z > 0x1p500 {
+		return 4 * z
+	}
+	return 1 + 2*(z+math.Sqrt(z*(1+z)))
+}
+
+// addFar is the loop for most pairs. It adds the distances to the points from b on, and returns the first
+// that needs more care: one that is near, or whose squared difference is not above least.
+func (f *factor) addFar(dst []float64, source int32, b int, least float64) int {
+	if f.plainWeights == nil {
+		return b
+	}
+	dim := len(f.rough) / len(dst)
+	x := f.rough[int(source)*dim:][:dim]
+	own := f.plainWeights[source]
+	// Two short loops let the processor overlap more pairs than one long one.
+	var exps [64]float64
+	for {
+		weights := f.plainWeights[b:min(b+len(exps), len(dst))]
+		rough := f.rough[b*dim:]
+		count := 0
+		for i, weight := range weights {
+			var apart float64
+			if dim == 2 {
+				across, up := x[0]-rough[2*i], x[1]-rough[2*i+1]
+				apart = across*across + up*up
+			} else {
+				apart = squaredGap(x, rough[i*dim:])
+			}
+			z := apart * own * weight
+			if !(apart > least && z > shortDistance) {
+				break
+			}
+			exps[i] = expOfDistance(z)
+			count++
+		}
+		addLogs(dst[b:], exps[:count])
+		b += count
+		if count < len(exps) {
+			return b
+		}
+	}
+}
+
+func addLogs(dst, values []float64) {
+	dst = dst[:len(values)]
+	for i, value := range values {
+		dst[i] += quickLog(value)
 	}
 }
 
