@@ -102,6 +102,20 @@ func ExampleHyperbolicRandom() {
 	// Output: average degree 8
 }
 
+func ExampleHyperbolicRandomMap() {
+	const nodes, degree, exponent, temperature = 10_000, 8, 3.5, 0.5
+	m, err := generators.HyperbolicRandomMap(context.Background(),
+		nodes, degree, exponent, temperature, generators.Options{Seed: 1})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("average degree", math.Round(2*float64(m.Graph.EdgeCount())/nodes))
+	fmt.Println("node 0 lies in the disc:", m.Points.At(0, 0) <= m.Radius)
+	// Output:
+	// average degree 8
+	// node 0 lies in the disc: true
+}
+
 func ExampleTreeDepth() {
 	data, err := generators.TreeDepth(context.Background(), generators.TreeDepthOptions{Depth: 4, Seed: 1})
 	if err != nil {

@@ -46,6 +46,9 @@ var models = map[string]struct {
 	"hrg": {"6268249a6e151239", func(ctx context.Context, n int, o Options) (*csr.Graph, error) {
 		return HyperbolicRandom(ctx, n, 8, 2.5, o)
 	}},
+	"warm hrg": {"bd2bb58b53c82e99", func(ctx context.Context, n int, o Options) (*csr.Graph, error) {
+		return warmGraph(ctx, n, 0.5, o)
+	}},
 	"balanced": {"0b0a02e14c1628d5", func(ctx context.Context, n int, o Options) (*csr.Graph, error) {
 		return BalancedTree(ctx, n/30, 2, o)
 	}},
@@ -140,6 +143,9 @@ func TestImpossibleParametersAreNamed(t *testing.T) {
 		"memory is -1":          errorOf(Cycle(ctx, 3, Options{Memory: -1})),
 		"degree is 3":           errorOf(HyperbolicRandom(ctx, 5, 3, 3, o)),
 		"degree is NaN":         errorOf(HyperbolicRandom(ctx, 5, nan, 3, o)),
+		"temperature is 1":      errorOf(warmGraph(ctx, 5, 1, o)),
+		"temperature is NaN":    errorOf(warmGraph(ctx, 5, nan, o)),
+		"temperature is -0.1":   errorOf(warmGraph(ctx, 5, -0.1, o)),
 		"exponent is 2":         errorOf(HyperbolicRandom(ctx, 5, 1, 2, o)),
 		"features is -1":        errorOf(TreeDepth(ctx, TreeDepthOptions{Features: -1})),
 	} {

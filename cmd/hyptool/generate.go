@@ -7,8 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
+	"strconv"
 
 	"github.com/urfave/cli/v2"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
 	"github.com/hyptool/hyptool/cmd/hyptool/internal/outfile"
@@ -16,6 +19,7 @@ import (
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/generators"
 	"github.com/hyptool/hyptool/internal/fault"
+	"github.com/hyptool/hyptool/internal/render/spreadsheet"
 )
 
 func generateCommand() *cli.Command {
@@ -42,13 +46,14 @@ type graphModel struct {
 	flags                       []cli.Flag
 	// needs names the flags that have no default.
 	needs []string
-	// build returns labels too if the model has the flag --labels.
+	// build returns labels too if the model has the flag --labels, and points if it has --coordinates.
 	build func(c *call, options generators.Options) (generated, error)
 }
 
 type generated struct {
 	graph  *csr.Graph
 	labels []int32
+	polar  *mat.Dense
 }
 
 func (m graphModel) command() *cli.Command {
@@ -74,11 +79,9 @@ func (m graphModel) run(c *call) error {
 	if err != nil {
 		return err
 	}
-	var labels *outfile.File
-	if c.IsSet("labels") {
-		labels, err = c.createData("--labels", c.String("labels"))
-	}
-	if err := cmp.Or(err, c.files.Reads(c.String("probabilities"))); err != nil {
+	labels, errLabels := c.createDataIfSet("labels")
+	coordinates, errCoordinates := c.createDataIfSet("coordinates")
+	if err := cmp.Or(errLabels, errCoordinates, c.files.Reads(c.String("probabilities"))); err != nil {
 		return err
 	}
 
@@ -88,22 +91,35 @@ func (m graphModel) run(c *call) error {
 	if err != nil {
 		return err
 	}
-	// Neither file takes its place before both are written.
-	if err := labels.Fill(made.writeLabels); err != nil {
+	writePolar := made.writePolarLines
+	if filepath.Ext(c.Word("coordinates")) == ".csv" {
+		writePolar = made.writePolarTable
+	}
+	// No file takes its place before all are written.
+	if err := cmp.Or(labels.Fill(made.writeLabels), coordinates.Fill(writePolar)); err != nil {
 		return err
 	}
 	written, err := c.writeGraph(out, made.graph)
 	if err != nil {
 		return err
 	}
-	if err := labels.Commit(); err != nil {
+	if err := cmp.Or(labels.Commit(), coordinates.Commit()); err != nil {
 		return err
 	}
 	return c.print(printer.Result{Value: struct {
 		Model string `json:"model"`
 		writtenGraph
-		Labels string `json:"labels_file,omitempty"`
-	}{m.name, written, c.String("labels")}})
+		Labels      string `json:"labels_file,omitempty"`
+		Coordinates string `json:"coordinates_file,omitempty" record:"nocsv"`
+	}{Model: m.name, writtenGraph: written, Labels: c.String("labels"), Coordinates: c.String("coordinates")}})
+}
+
+// createDataIfSet returns nil, which takes no content, if the flag was not given.
+func (c *call) createDataIfSet(flag string) (*outfile.File, error) {
+	if !c.IsSet(flag) {
+		return nil, nil
+	}
+	return c.createData("--"+flag, c.String(flag))
 }
 
 // generate runs a generator. After a stop it does not wait for the steps that cannot be
@@ -123,4 +139,15 @@ func (g generated) writeLabels(w io.Writer) error {
 		fmt.Fprintln(out, label)
 	}
 	return out.Flush()
+}
+
+func (g generated) writePolarLines(w io.Writer) error {
+	return spreadsheet.WriteLines(w, g.polar.RawMatrix().Data, 2, strconv.Itoa)
+}
+
+func (g generated) writePolarTable(w io.Writer) error {
+	headings := []string{"id", "r", "theta"}
+	return spreadsheet.WriteTable(w, headings, g.graph.NodeCount(), func(node int) ([]string, []float64) {
+		return []string{strconv.Itoa(node)}, g.polar.RawRowView(node)
+	})
 }

@@ -121,20 +121,29 @@ pairs, and leave the tree beneath as it is.`,
 	}, {
 		name:  "hrg",
 		usage: "a hyperbolic random graph",
-		about: `Nodes are random points in a hyperbolic disc, joined if they are at most its radius
-apart (Krioukov et al., 2010, at temperature 0).`,
-		example: "--nodes 1000 --degree 10 --exponent 2.5",
+		about: `Nodes are random points in a hyperbolic disc of radius R (Krioukov et al., 2010). At
+temperature 0 they are joined if they are at most R apart. Above it, two at the distance d
+are joined with probability 1/(1 + exp((d − R)/2T)), and there are fewer triangles.`,
+		example: "--nodes 1000 --degree 10 --exponent 2.5 --temperature 0.3",
 		needs:   []string{"nodes"},
 		flags: []cli.Flag{
 			nodesFlag(),
 			&cli.Float64Flag{Name: "degree", Value: 10, Usage: "make the expected average degree `K`"},
 			&cli.Float64Flag{Name: "exponent", Value: 3, Usage: "give the degrees a power law of exponent `G`, above 2"},
+			&cli.Float64Flag{Name: "temperature", Usage: "join nodes by chance, at a temperature `T` below 1"},
+			&cli.StringFlag{Name: "coordinates", Usage: "write each node's point to `FILE`, in lines of \"name r theta\""},
 		},
-		build: func(c *call, o generators.Options) (generated, error) {
-			degree, exponent := c.Float64("degree"), c.Float64("exponent")
-			return unlabelled(generators.HyperbolicRandom(c.ctx, c.Int("nodes"), degree, exponent, o))
-		},
+		build: buildHyperbolic,
 	}}
+}
+
+func buildHyperbolic(c *call, o generators.Options) (generated, error) {
+	m, err := generators.HyperbolicRandomMap(c.ctx,
+		c.Int("nodes"), c.Float64("degree"), c.Float64("exponent"), c.Float64("temperature"), o)
+	if err != nil {
+		return generated{}, err
+	}
+	return generated{graph: m.Graph, polar: m.Points}, nil
 }
 
 func branchingFlag() cli.Flag {
