@@ -53,10 +53,18 @@ func TestPointsAndDistancesAreScoredAgainstThemselves(t *testing.T) {
 
 func TestPointsOfAPlaneAreFoundAgain(t *testing.T) {
 	points, _ := planePoints(2, 60)
-	flat := must(EmbedPoints(t.Context(), points, "euclidean", Options{Space: "euclidean"}))(t)
-	curved := must(EmbedPoints(t.Context(), points, "poincare", Options{Epochs: 30}))(t)
-	for _, e := range []*Embedding{flat, curved} {
-		if s := scoreAll(t, e); !(s.Distortion < 0.02 && s.Spearman > 0.995) {
+	// These lie some 8 from the origin, where a descent from a random start is stuck.
+	far := mat.NewDense(60, 2, nil)
+	for i := range 60 {
+		x := points.RawRowView(i)
+		floats.ScaleTo(far.RawRowView(i), (1-1e-3*math.Abs(x[0]))/floats.Norm(x, 2), x)
+	}
+	embeddings := []*Embedding{must(EmbedPoints(t.Context(), points, "euclidean", Options{Space: "euclidean"}))(t)}
+	for _, options := range []Options{{}, {Space: "poincare", Dim: 3}, {Space: "lorentz"}, {Space: "ltiling"}} {
+		embeddings = append(embeddings, must(EmbedPoints(t.Context(), far, "poincare", options))(t))
+	}
+	for _, e := range embeddings {
+		if s := scoreAll(t, e); !(s.WorstDistortion < 1.001 && math.Abs(s.Scale-1) < 1e-4 && s.MAP == 1) {
 			t.Errorf("%+v scores %+v", e.Describe(), s)
 		}
 	}

@@ -164,7 +164,8 @@ func TestAStoppedFitKeepsItsBestScale(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	e, err := Embed(ctx, g, Options{Loss: "distortion", Epochs: 30, Progress: func(p Progress) {
-		if p.Done == 31 {
+		// A refined start and the first scale take 30 epochs each.
+		if p.Done == 61 {
 			cancel()
 		}
 	}})

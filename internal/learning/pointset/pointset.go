@@ -5,7 +5,6 @@ package pointset
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 )
 
 // Space names a geometry and how its points are held.
@@ -100,22 +99,12 @@ func Swap(a, b Set) {
 // Scatter puts every point at random in a cube around the origin, with half-sides of that length.
 // A seed gives the same points in every model of hyperbolic space, but for a product of planes.
 func Scatter(c Set, rng *rand.Rand, length float64) {
-	shape := c.Shape()
-	v := make([]float64, shape.Width())
-	// At the origin of the ball, a tangent vector is twice as long as its coordinates.
-	if shape.Space == Poincare {
-		length /= 2
-	}
-	for a := range int32(shape.Points) {
-		for factor := range slices.Chunk(v, len(v)/shape.Factors()) {
-			// On the hyperboloid the first coordinate stays 0.
-			spatial := factor[len(factor)-shape.Dim/shape.Factors():]
-			for i := range spatial {
-				spatial[i] = length * (2*rng.Float64() - 1)
-			}
+	vector := make([]float64, c.Shape().Dim)
+	for a := range int32(c.Shape().Points) {
+		for i := range vector {
+			vector[i] = length * (2*rng.Float64() - 1)
 		}
-		c.reset(a)
-		c.Move(a, v)
+		Place(c, a, vector)
 	}
 }
 

@@ -25,7 +25,10 @@ type FitSettings struct {
 	// pairs' own units. At 0, descents at several scales are tried, and the least stress wins.
 	// Euclidean space has no scale to find, and then takes 1.
 	Scale float64
-	Seed  uint64
+	// StartScale, if above 0, says that the points are placed already, at that scale. They are refined, and
+	// then kept unless a descent from a random start does better.
+	StartScale float64
+	Seed       uint64
 	// Threads below 1 means all cores.
 	Threads int
 	// Progress, if not nil, is told after each epoch how many are done, of how many or 0 if that is
@@ -33,7 +36,7 @@ type FitSettings struct {
 	Progress func(done, planned int, stress float64)
 }
 
-// Fit places the points, from a random start, so that their distances are near scale times those of
+// Fit places the points so that their distances are near scale times those of
 // the pairs. It minimises the stress, the mean squared relative error, as Zheng, Pawar and Goodman do
 // in the plane ("Graph drawing by stochastic gradient descent", 2019).
 func Fit(ctx context.Context, c pointset.Set, pairs []Pair, settings FitSettings) (scale float64, err error) {
@@ -43,13 +46,62 @@ func Fit(ctx context.Context, c pointset.Set, pairs []Pair, settings FitSettings
 	for _, pair := range pairs {
 		f.shortest, f.longest = min(f.shortest, pair.Distance), max(f.longest, pair.Distance)
 	}
-	if settings.Scale == 0 && c.Shape().Space != pointset.Euclidean && len(pairs) > 0 {
+	if f.StartScale == 0 || len(pairs) == 0 {
+		return f.fromRandomStart(ctx, c)
+	}
+	stress, err := f.refine(ctx, c)
+	// Distances that are right to a percent leave too little to gain for several more descents.
+	const goodStress = 1e-4
+	if err != nil || stress < goodStress {
+		return f.StartScale, err
+	}
+	shape := c.Shape()
+	trial := pointset.New(shape.Space, shape.Points, shape.Dim)
+	scale, err = f.fromRandomStart(ctx, trial)
+	if f.stress(trial, scale) < stress {
+		pointset.Swap(c, trial)
+		return scale, err
+	}
+	return f.StartScale, err
+}
+
+func (f *fitter) fromRandomStart(ctx context.Context, c pointset.Set) (scale float64, err error) {
+	if f.Scale == 0 && c.Shape().Space != pointset.Euclidean && len(f.pairs) > 0 {
 		return f.findScale(ctx, c)
 	}
-	scale = cmp.Or(settings.Scale, 1)
-	f.planned = f.Epochs
+	scale = cmp.Or(f.Scale, 1)
+	f.planned = f.done + f.Epochs
 	_, err = f.descend(ctx, c, scale)
 	return scale, err
+}
+
+// refine descends from where the points are, unless they are exact, and returns the stress at the end.
+func (f *fitter) refine(ctx context.Context, c pointset.Set) (stress float64, err error) {
+	// The noise of a descent would spoil distances that are right to three digits.
+	const exactStress = 1e-6
+	stress = f.stress(c, f.StartScale)
+	if stress < exactStress {
+		return stress, ctx.Err()
+	}
+	_, err = f.run(ctx, c, rand.New(rand.NewPCG(f.Seed, 1)), func(elapsed float64) (eta, scale float64) {
+		// These points have their order, so the scale is full from the start.
+		eta, _ = f.anneal(elapsed)
+		return eta, f.StartScale
+	})
+	return f.stress(c, f.StartScale), err
+}
+
+// stress is measured on enough pairs to choose between two results.
+func (f *fitter) stress(c pointset.Set, scale float64) float64 {
+	const mostPairs = 100_000
+	var sum, count float64
+	for i := 0; i < len(f.pairs); i += 1 + len(f.pairs)/mostPairs {
+		pair := f.pairs[i]
+		excess := c.Distance(pair.A, pair.B)/(scale*pair.Distance) - 1
+		sum += excess * excess
+		count++
+	}
+	return sum / count
 }
 
 // defaultEpochs are more for few pairs, where each point gets few steps in an epoch.
@@ -96,12 +148,22 @@ func (f *fitter) descend(ctx context.Context, c pointset.Set, scale float64) (st
 	if len(f.pairs) == 0 {
 		return 0, ctx.Err()
 	}
+	return f.run(ctx, c, rng, func(elapsed float64) (float64, float64) {
+		eta, grown := f.anneal(elapsed)
+		return eta, scale * grown
+	})
+}
+
+// run does the epochs of one descent. settings gives the step size and the scale for a share of them.
+func (f *fitter) run(
+	ctx context.Context, c pointset.Set, rng *rand.Rand, settings func(elapsed float64) (eta, scale float64),
+) (stress float64, err error) {
 	plan := newSchedule(c.Shape().Points, f.pairs, func(p Pair) (a, b int32) { return p.A, p.B }, rng, f.Threads)
 	defer plan.crew.Close()
 	for epoch := range f.Epochs {
-		eta, grown := f.anneal(float64(epoch+1) / float64(f.Epochs))
+		eta, scale := settings(float64(epoch+1) / float64(f.Epochs))
 		plan.deal()
-		sum, err := plan.play(ctx, func(m match[Pair]) float64 { return relax(c, m.items, scale*grown, eta) })
+		sum, err := plan.play(ctx, func(m match[Pair]) float64 { return relax(c, m.items, scale, eta) })
 		if err != nil {
 			return 0, err
 		}

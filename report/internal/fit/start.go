@@ -6,6 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/hyptool/hyptool/internal/space/scaling"
 )
 
 // start returns the vector from which the descent sets out. For a curved space it is
@@ -121,36 +123,11 @@ func (st *stress) sphericalStart(scale float64) []float64 {
 // landmarks keeps an eigendecomposition at a few evaluations of the error.
 const landmarks = 40
 
-// factor returns n vectors whose inner products are near those given, with their main
-// axis first. It takes the eigenvectors among some landmarks, and extends them to all
-// points (Nyström's method; Williams and Seeger, 2001).
+// factor returns n vectors whose inner products are near those given, with their main axis first.
 func factor(n, dim int, product func(i, j int) float64) [][]float64 {
-	count := min(n, landmarks)
-	toLandmarks, among := mat.NewDense(n, count, nil), mat.NewSymDense(count, nil)
-	toLandmarks.Apply(func(i, j int, _ float64) float64 { return product(i, j*n/count) }, toLandmarks)
-	for i := range count {
-		for j := range i + 1 {
-			among.SetSym(i, j, toLandmarks.At(i*n/count, j))
-		}
+	chosen := make([]int32, min(n, landmarks))
+	for l := range chosen {
+		chosen[l] = int32(l * n / len(chosen))
 	}
-	vectors := make([][]float64, n)
-	for i := range vectors {
-		vectors[i] = make([]float64, dim)
-	}
-	var eigen mat.EigenSym
-	if !eigen.Factorize(among, true) {
-		return vectors
-	}
-	values := eigen.RawValues()
-	for k := range min(dim, count) {
-		value := values[count-1-k]
-		if value <= 1e-12*values[count-1] {
-			break // the rest is rounding, or has no real coordinates
-		}
-		axis := mat.Col(nil, count-1-k, eigen.RawQ())
-		for i, vector := range vectors {
-			vector[k] = floats.Dot(toLandmarks.RawRowView(i), axis) / math.Sqrt(value)
-		}
-	}
-	return vectors
+	return scaling.Factor(n, dim, chosen, func(i, l int) float64 { return product(i, int(chosen[l])) })
 }
