@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"math/cmplx"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/hyptool/hyptool/internal/fault"
@@ -14,6 +15,7 @@ import (
 	"github.com/hyptool/hyptool/internal/render/disk"
 	"github.com/hyptool/hyptool/internal/render/display"
 	"github.com/hyptool/hyptool/internal/system/parallel"
+	"github.com/hyptool/hyptool/loaders"
 	"github.com/hyptool/hyptool/manifold"
 )
 
@@ -21,56 +23,94 @@ import (
 type PlotOptions struct {
 	// PNG asks for that format in place of SVG.
 	PNG bool
+	// View is "native", which draws distances from the middle to scale, or "disk", the Poincaré disk.
+	// By default it is the disk only if that leaves most nodes clear of its rim.
+	View string
 	// Center names the node to put in the middle, in place of the origin.
 	Center string
 	// Labels is the most names to write: 60 by default, and none if negative. Names never overlap.
 	Labels int
+	// Color colours the nodes by a class or a value of each, as loaders.ReadNodeColumn gives them.
+	// By default they are coloured by community, or in a hierarchy by its main branches.
+	Color *loaders.NodeColumn
+}
+
+const (
+	viewNative = "native"
+	viewDisk   = "disk"
+)
+
+// Validate reports options that no embedding could satisfy.
+func (o PlotOptions) Validate() error {
+	if !slices.Contains([]string{"", viewNative, viewDisk}, o.View) {
+		return fault.Unusablef("PlotOptions.View is %q: use native or disk", o.View)
+	}
+	return nil
 }
 
 // checkPlot returns the node in the middle, or −1.
 func (e *Embedding) checkPlot(options PlotOptions) (centre int32, err error) {
-	dim := e.points.Shape().Dim
-	if dim != 2 {
-		return 0, fault.Unusablef("a picture has 2 dimensions, and the embedding has %d: "+
-			"make one with Options.Dim=2", dim)
+	if err := options.Validate(); err != nil {
+		return 0, err
 	}
-	if options.Center == "" {
+	shape := e.points.Shape()
+	switch {
+	case shape.Dim != 2:
+		return 0, fault.Unusablef("a picture has 2 dimensions, and the embedding has %d: "+
+			"make one with Options.Dim=2", shape.Dim)
+	case shape.Space == pointset.Euclidean && options.View == viewDisk:
+		return 0, fault.Unusablef("the embedding is Euclidean, and has no Poincaré disk: leave out PlotOptions.View")
+	case options.Center == "":
 		return -1, nil
 	}
 	node, err := e.Node(options.Center)
 	return int32(node), err
 }
 
-// Plot draws an embedding of dimension 2 in the Poincaré disk, with its edges as geodesics; or in the
-// plane, if it is Euclidean. The notices say what the picture cannot show.
+// Plot draws an embedding of dimension 2, with its edges as geodesics and its nodes sized by degree.
+// The notices say what the picture cannot show.
 func (e *Embedding) Plot(w io.Writer, options PlotOptions) (notices []string, err error) {
 	centre, err := e.checkPlot(options)
 	if err != nil {
 		return nil, err
 	}
+	g := adjacencyOf(e.graph)
 	scene := disk.Scene{
-		Edges:      e.edges(),
-		Ranking:    e.ranking(centre),
+		Distance:   e.points.Distance,
+		Degrees:    make([]int, g.Vertices()),
 		Name:       func(node int32) string { return e.graph.Name(int64(node)) },
 		MostLabels: cmp.Or(options.Labels, 60),
-		Marked:     centre,
-		IsFlat:     e.points.Shape().Space == pointset.Euclidean,
 	}
-	if scene.IsFlat {
-		scene.Points = flatView(e.points.(*pointset.Floats), centre)
+	for node := range scene.Degrees {
+		scene.Degrees[node] = g.Degree(int32(node))
+	}
+	weights := scene.Degrees
+	if e.hierarchy != nil {
+		weights = e.branchSizes()
+	}
+	scene.Colours, notices, err = e.colours(options.Color, weights)
+	if err != nil {
+		return nil, err
+	}
+	scene.Ranking = ranking(g, centre, weights, scene.Colours.Groups)
+	scene.Edges = e.edgesToDraw(weights)
+	if len(scene.Edges) < e.graph.EdgeCount() {
+		notices = append(notices, fmt.Sprintf("drew %s of the %s edges: more would make the picture larger, and no clearer",
+			display.Count(len(scene.Edges)), display.Count(e.graph.EdgeCount())))
+	}
+	if e.points.Shape().Space == pointset.Euclidean {
+		scene.View = disk.Flat
+		scene.Points = flatPoints(e.points.(*pointset.Floats), centre)
 	} else {
-		scene.Points = diskView(e.points, centre)
+		scene.Points = seenFrom(e.points, centre)
+		scene.View = chooseView(options.View, scene.Points)
 	}
+
 	picture := disk.Draw(scene)
-	hidden := len(scene.Points) - picture.Dots()
+	hidden := len(scene.Points) - picture.Places()
 	if 2*hidden > len(scene.Points) {
-		remedy := "PlotOptions.Center looks from another node"
-		if e.method != methodRSGD {
-			remedy += ", and an embedding made with Options.Method=rsgd shows more at once"
-		}
-		notices = append(notices, fmt.Sprintf(
-			"%s of the %s nodes lie behind others, since the disk shrinks what is far from its middle: %s",
-			display.Count(hidden), display.Count(len(scene.Points)), remedy))
+		notices = append(notices, fmt.Sprintf("%s of the %s nodes lie behind others: %s",
+			display.Count(hidden), display.Count(len(scene.Points)), e.adviseOnHidden(scene.View)))
 	}
 	if !options.PNG {
 		return notices, picture.WriteSVG(w)
@@ -81,68 +121,106 @@ func (e *Embedding) Plot(w io.Writer, options PlotOptions) (notices []string, er
 	return notices, picture.WritePNG(w)
 }
 
-// diskView takes each point's distance and direction from the centre, which are exact at any depth.
-func diskView(c pointset.Set, centre int32) []complex128 {
+func (e *Embedding) adviseOnHidden(view disk.View) string {
+	switch {
+	case view == disk.Poincare:
+		return "the disk shrinks what is far from its middle, and PlotOptions.View=native does not"
+	case e.method == methodNested || e.method == methodSarkar:
+		return "PlotOptions.Center looks from another node, and the default Options.Method shows more at once"
+	}
+	return "PlotOptions.Center looks from another node"
+}
+
+// chooseView takes the disk by itself only if at most a quarter of the nodes would be in its outer twentieth.
+func chooseView(asked string, points []complex128) disk.View {
+	rim := 2 * math.Atanh(0.95)
+	onRim := 0
+	for _, z := range points {
+		if cmplx.Abs(z) > rim {
+			onRim++
+		}
+	}
+	if asked == viewNative || asked == "" && 4*onRim > len(points) {
+		return disk.Native
+	}
+	return disk.Poincare
+}
+
+// seenFrom gives each point's direction from the centre times its distance, which are exact at any depth.
+func seenFrom(c pointset.Set, centre int32) []complex128 {
 	points := pointset.InHTiles(c, parallel.NewTeam(0))[0]
 	eye := manifold.NewHPoint(0, nil, []float64{0, 1})
-	view := make([]complex128, len(points))
+	seen := make([]complex128, len(points))
 	if centre >= 0 {
 		eye = &points[centre]
 	}
 	var away, unused [2]float64
 	for node := range points {
 		distance := eye.Gradient(away[:], unused[:], &points[node])
-		view[node] = complex(-math.Tanh(distance/2), 0) * complex(away[0], away[1])
+		seen[node] = complex(-distance*away[0], -distance*away[1])
 	}
-	return view
+	return seen
 }
 
-// flatView scales the plane so that the farthest point from the centre, or from the mean, is at 1.
-func flatView(c *pointset.Floats, centre int32) []complex128 {
-	view := make([]complex128, c.Shape().Points)
+// flatPoints moves the centre, or else the mean, to 0.
+func flatPoints(c *pointset.Floats, centre int32) []complex128 {
+	points := make([]complex128, c.Shape().Points)
 	var middle complex128
-	for node := range view {
+	for node := range points {
 		x := c.Point(int32(node))
-		view[node] = complex(x[0], x[1])
-		middle += view[node] / complex(float64(len(view)), 0)
+		points[node] = complex(x[0], x[1])
+		middle += points[node] / complex(float64(len(points)), 0)
 	}
 	if centre >= 0 {
-		middle = view[centre]
+		middle = points[centre]
 	}
-	reach := math.SmallestNonzeroFloat64
-	for _, z := range view {
-		reach = max(reach, cmplx.Abs(z-middle))
+	for node := range points {
+		points[node] -= middle
 	}
-	for node, z := range view {
-		view[node] = complex(real(z-middle)/reach, imag(z-middle)/reach)
-	}
-	return view
+	return points
 }
 
-// ranking puts first the centre and the nodes within two edges of it, and otherwise those with the most
-// descendants or neighbours.
-func (e *Embedding) ranking(centre int32) []int32 {
-	g := adjacencyOf(e.graph)
-	weights := make([]int, g.Vertices())
-	if e.hierarchy == nil {
-		for node := range weights {
-			weights[node] = g.Degree(int32(node))
-		}
-	} else {
-		for _, node := range slices.Backward(e.hierarchy.Order) {
-			parents := e.hierarchy.Parents[node]
-			if len(parents) > 0 {
-				weights[parents[0]] += weights[node] + 1
-			}
-		}
+// mostDrawnEdges take about 5 MB of an SVG, and are so faint that only their density shows.
+const mostDrawnEdges = 50_000
+
+// edgesToDraw keeps a fair sample of too many edges, or in a hierarchy those to the largest branches.
+func (e *Embedding) edgesToDraw(weights []int) [][2]int32 {
+	edges := e.edges()
+	if len(edges) <= mostDrawnEdges {
+		return edges
 	}
-	hops := make([]uint32, g.Vertices())
-	if centre >= 0 {
-		new(adjacency.BFS).Run(g, hops, centre)
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(edges), func(i, j int) { edges[i], edges[j] = edges[j], edges[i] })
+	if e.hierarchy != nil {
+		slices.SortStableFunc(edges, func(a, b [2]int32) int { return cmp.Compare(weights[b[0]], weights[a[0]]) })
 	}
+	return edges[:mostDrawnEdges]
+}
+
+// ranking puts first the centre and the nodes within two edges of it, then the weightiest node of each
+// of the first groups, and then the others by weight.
+func ranking(g adjacency.Graph, centre int32, weights []int, groups []int32) []int32 {
 	order := adjacency.Identity(len(weights))
-	slices.SortStableFunc(order, func(a, b int32) int {
-		return cmp.Or(cmp.Compare(min(hops[a], 3), min(hops[b], 3)), cmp.Compare(weights[b], weights[a]))
-	})
+	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(weights[b], weights[a]) })
+	const near = 2
+	tiers := make([]uint32, len(weights))
+	if centre >= 0 {
+		new(adjacency.BFS).Run(g, tiers, centre)
+	}
+	var hasLeader [disk.MostNamed]bool
+	for rank, node := range order {
+		isLeader := rank == 0
+		if groups != nil && 0 <= groups[node] && int(groups[node]) < len(hasLeader) {
+			isLeader = !hasLeader[groups[node]]
+			hasLeader[groups[node]] = true
+		}
+		switch {
+		case centre >= 0 && tiers[node] <= near:
+		case isLeader:
+			tiers[node] = near + 1
+		default:
+			tiers[node] = near + 2
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(tiers[a], tiers[b]) })
 	return order
 }

@@ -60,7 +60,7 @@ func classColour(class int) string {
 
 // WriteSVG writes a picture that stands alone.
 func (c Classes) WriteSVG(w io.Writer) error {
-	out := newSVG(w, viewShift, c.Title)
+	out := newSVG(w, box{left: viewShift, right: viewShift + width, bottom: height}, c.Title)
 	out.rim()
 	out.linef(`<path d="M%g %gm-5 0h10m-5-5v10" stroke="%s"/>`, real(middle), imag(middle), css(textInk))
 	out.linef(`<g fill-opacity=".75">`)
@@ -109,7 +109,7 @@ func (c Classes) writeThumbnails(out svg) error {
 }
 
 func (c Classes) writeLegend(out svg) {
-	out.linef(`<g transform="translate(%g %g)" %s>`, real(middle)+radius+40, imag(middle)-radius, textStyle())
+	out.linef(`<g transform="translate(%g %g)" %s>`, real(middle)+radius+40, imag(middle)-radius, textStyle(textInk))
 	key := func(row int, colour, text string) {
 		out.linef(`<circle cy="%d" r="6" fill="%s"/><text x="12" y="%[1]d" dy="5">%[3]s</text>`,
 			row*keyHeight, colour, text)

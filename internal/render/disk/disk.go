@@ -1,121 +1,260 @@
-// Package disk draws in the Poincaré disk: a graph, as SVG or PNG, or points by their classes, as SVG.
+// Package disk draws the hyperbolic plane in a disk: a graph, as SVG or PNG, or points by their classes, as SVG.
 package disk
 
 import (
+	"cmp"
+	"image/color"
 	"math"
 	"math/cmplx"
+	"slices"
+	"strconv"
 )
 
-// Scene is a graph to draw. Points are complex numbers in the closed unit disk.
+// View says how distances from the middle are drawn.
+type View int
+
+// The views. All keep the directions from the middle.
+const (
+	// Poincare is the Poincaré disk, which has the distance r at tanh(r/2).
+	Poincare View = iota
+	// Native draws hyperbolic distances from the middle to scale, with the farthest point on the rim.
+	Native
+	// Flat is Native for the Euclidean plane.
+	Flat
+)
+
+// Scene is a graph to draw.
 type Scene struct {
+	View View
+	// Points has for each node its direction from the middle, times its distance.
 	Points []complex128
 	Edges  [][2]int32
+	// Distance is asked for the ends of edges, which may be too far out for Points to tell it.
+	Distance func(a, b int32) float64
+	// Degrees give the nodes their sizes.
+	Degrees []int
+	Colours Colours
 	// Ranking lists the nodes, the most important first.
-	// Up to MostLabels of them get their Name, where there is room.
+	// Up to MostLabels of them get their Name written, where there is room.
 	Ranking    []int32
 	Name       func(node int32) string
 	MostLabels int
-	// Marked is a node to stand out, or −1.
-	Marked int32
-	// IsFlat leaves out the rim, and makes the edges straight.
-	IsFlat bool
 }
 
 // The layout, in the units of the SVG. The sides have room for the labels of points on the rim.
+// A Picture is then cut to what it shows.
 const (
 	width, height = 1100, 860
 	radius        = 400
 	middle        = complex(width/2, height/2)
-	edgeWidth     = 0.8
 )
 
-// Picture is a scene laid out, with y pointing down.
+// Picture is a scene laid out, with y pointing down. Its parts are in the order in which they are painted.
 type Picture struct {
-	hasRim bool
-	arcs   []arc
-	dots   []dot
-	labels []label
+	frame box
+	// rings are the radii of circles about the middle.
+	rings                  []float64
+	lines                  []line
+	lineWidth, lineOpacity float64
+	dots                   []dot
+	swatches               []swatch
+	labels                 []label
 }
 
-// arc leaves from in the direction of its chord turned by bend, and arrives turned as far the other way.
-type arc struct {
-	from, to complex128
-	bend     float64
+type box struct{ left, top, right, bottom float64 }
+
+func (b box) grown(by float64) box {
+	return box{left: b.left - by, top: b.top - by, right: b.right + by, bottom: b.bottom + by}
+}
+
+func (b box) meets(other box) bool {
+	return b.left < other.right && other.left < b.right && b.top < other.bottom && other.top < b.bottom
+}
+
+func (b box) union(other box) box {
+	return box{
+		left: min(b.left, other.left), top: min(b.top, other.top),
+		right: max(b.right, other.right), bottom: max(b.bottom, other.bottom),
+	}
 }
 
 type dot struct {
 	at     complex128
 	radius float64
+	ink    ink
+	// title shows under the mouse.
+	title string
+	// isNamed says that it has a label.
+	isNamed bool
 }
 
-// place rounds to what can be seen, so that marks which coincide are drawn once.
+func (d dot) box() box {
+	return box{left: real(d.at), top: imag(d.at), right: real(d.at), bottom: imag(d.at)}.grown(d.radius)
+}
+
+// outline is the line around a dot. A dark one shows which dots the labels mean. A white one sets a dot
+// off from those beneath, but would swamp a small one.
+func (d dot) outline() (thickness float64, colour color.NRGBA) {
+	switch {
+	case d.isNamed:
+		return 1, textInk
+	case d.radius < 2.5:
+		return 0, paper
+	}
+	return 0.7, paper
+}
+
+// onPaper takes a point of the unit disk.
+func onPaper(z complex128) complex128 { return middle + radius*cmplx.Conj(z) }
+
+// place is onPaper, rounded to what can be seen.
 func place(z complex128) complex128 {
-	return middle + complex(math.Round(4*radius*real(z))/4, -math.Round(4*radius*imag(z))/4)
+	at := onPaper(z)
+	return complex(math.Round(10*real(at))/10, math.Round(10*imag(at))/10)
+}
+
+// scaled multiplies by a real number.
+func scaled(z complex128, by float64) complex128 { return complex(real(z)*by, imag(z)*by) }
+
+// directionOf returns 0 for 0.
+func directionOf(z complex128) complex128 {
+	length := cmp.Or(cmplx.Abs(z), 1)
+	return complex(real(z)/length, imag(z)/length)
+}
+
+// layout is a picture in the making.
+type layout struct {
+	Scene
+	*Picture
+	// reach is the distance of the farthest point from the middle, or 1 if all are there.
+	reach float64
+	// inDisk has the points as the view shows them, in the unit disk.
+	inDisk []complex128
 }
 
 // Draw lays out a scene.
 func Draw(s Scene) *Picture {
-	p := &Picture{hasRim: !s.IsFlat}
-	p.addArcs(s)
-	shown := p.addDots(s)
-	p.addLabels(s, shown)
-	return p
+	l := layout{Scene: s, Picture: new(Picture)}
+	l.project()
+	inks := s.Colours.inks(l.inDisk)
+	sizes := newSizes(s.Degrees)
+	nodes := make([]dot, len(s.Points))
+	for node, z := range l.inDisk {
+		nodes[node] = dot{at: place(z), radius: sizes.of(s.Degrees[node]), ink: inks[node], title: s.Name(int32(node))}
+	}
+	l.addLines(inks)
+	l.addRings(nodes)
+	named := l.addLabels(nodes)
+	// Hubs lie on top, and grey beneath colour. Above all are the named dots, of which none may hide another.
+	l.dots = slices.DeleteFunc(nodes, func(d dot) bool { return d.isNamed })
+	slices.SortStableFunc(l.dots, func(a, b dot) int {
+		return cmp.Or(cmp.Compare(a.radius, b.radius), cmp.Compare(a.ink.layer, b.ink.layer))
+	})
+	slices.SortStableFunc(named, func(a, b dot) int { return cmp.Compare(b.radius, a.radius) })
+	l.dots = append(l.dots, named...)
+
+	l.frame = dot{at: middle, radius: radius + sizes.least}.box()
+	for _, d := range l.dots {
+		l.frame = l.frame.union(d.box())
+	}
+	for _, text := range l.labels {
+		l.frame = l.frame.union(text.box)
+	}
+	// Where each node has its name, the picture speaks for itself.
+	l.addLegend(sizes, len(named) == len(s.Points))
+	const margin = 8
+	l.frame = box{
+		left: math.Floor(l.frame.left), top: math.Floor(l.frame.top),
+		right: math.Ceil(l.frame.right), bottom: math.Ceil(l.frame.bottom),
+	}.grown(margin)
+	return l.Picture
 }
 
-func (p *Picture) addArcs(s Scene) {
-	isDrawn := map[[2]complex128]bool{}
-	for _, edge := range s.Edges {
-		z, w := s.Points[edge[0]], s.Points[edge[1]]
-		a := arc{from: place(z), to: place(w)}
-		ends := [2]complex128{a.from, a.to}
-		if a.from == a.to || isDrawn[ends] {
-			continue
+func (l *layout) project() {
+	for _, z := range l.Points {
+		l.reach = max(l.reach, cmplx.Abs(z))
+	}
+	l.reach = cmp.Or(l.reach, 1)
+	l.inDisk = make([]complex128, len(l.Points))
+	for node, z := range l.Points {
+		shown := cmplx.Abs(z) / l.reach
+		if l.View == Poincare {
+			shown = math.Tanh(cmplx.Abs(z) / 2)
 		}
-		isDrawn[ends] = true
-		// The geodesic leaves z along (w − z)/(1 − z̄w). Turning y down turns the angle round.
-		if !s.IsFlat {
-			a.bend = cmplx.Phase(1 - cmplx.Conj(z)*w)
-		}
-		p.arcs = append(p.arcs, a)
+		l.inDisk[node] = scaled(directionOf(z), shown)
 	}
 }
 
-// addDots returns the node of each dot: the most important of those in its place.
-func (p *Picture) addDots(s Scene) (shown []int32) {
-	// The more dots there are, the smaller, so that together they cover about the same area.
-	const leastSize, mostSize, markedSize = 1.5, 4, 5
-	sizeInMiddle := min(max(60/math.Sqrt(float64(len(s.Points))), leastSize), mostSize)
-	isDrawn := map[complex128]bool{}
-	for _, node := range s.Ranking {
-		z := s.Points[node]
-		d := dot{at: place(z), radius: sizeInMiddle}
-		if isDrawn[d.at] {
-			continue
-		}
-		isDrawn[d.at] = true
-		switch {
-		case node == s.Marked:
-			d.radius = markedSize
-		case !s.IsFlat:
-			// Dots shrink to half on the crowded rim.
-			d.radius *= 1 - 0.5*real(z*cmplx.Conj(z))
-		}
-		p.dots = append(p.dots, d)
-		shown = append(shown, node)
+// addRings gives the Poincaré disk its rim, and the native view a scale: rings at round distances.
+func (l *layout) addRings(nodes []dot) {
+	if l.View == Poincare {
+		l.rings = []float64{radius}
 	}
-	return shown
+	if l.View != Native {
+		return
+	}
+	const mostRings, bearings = 5, 24
+	step := roundStep(l.reach / mostRings)
+	var ticks []label
+	for r := step; r <= l.reach; r += step {
+		l.rings = append(l.rings, radius*r/l.reach)
+		ticks = append(ticks, newLabel("r = "+strconv.FormatFloat(r, 'g', 6, 64), faintInk))
+	}
+	// Their labels stand in a row from the middle, at the bearing where they hide least.
+	leastHidden := math.Inf(1)
+	for bearing := range bearings {
+		hidden := 0.0
+		for i, tick := range ticks {
+			at := middle + cmplx.Rect(l.rings[i], 2*math.Pi*(float64(bearing)/bearings-0.25))
+			ticks[i] = tick.movedTo(real(at)-tick.width()/2, imag(at)-lineHeight/2)
+			hidden += ticks[i].hides(nodes)
+		}
+		if hidden < leastHidden {
+			leastHidden = hidden
+			l.labels = slices.Clone(ticks)
+		}
+	}
 }
 
-// Dots returns the number of places at which there is a node.
-func (p *Picture) Dots() int { return len(p.dots) }
-
-// isStraight reports whether the arc stays within a tenth of a unit of its chord.
-func (a arc) isStraight() bool { return cmplx.Abs(a.to-a.from)*math.Abs(a.bend) < 0.4 }
-
-// at returns the point at the share t of the way.
-func (a arc) at(t float64) complex128 {
-	if a.isStraight() {
-		return a.from + complex(t, 0)*(a.to-a.from)
+// roundStep returns the least of …, 1, 2, 5, 10, … that is at least x.
+func roundStep(x float64) float64 {
+	power := math.Pow(10, math.Floor(math.Log10(x)))
+	for _, factor := range []float64{1, 2, 5} {
+		if factor*power >= x {
+			return factor * power
+		}
 	}
-	return a.from + (a.to-a.from)*cmplx.Rect(math.Sin(t*a.bend)/math.Sin(a.bend), (1-t)*a.bend)
+	return 10 * power
+}
+
+// sizes makes the radius of a dot rise with the root of its degree.
+type sizes struct {
+	least, most   float64
+	largestDegree int
+}
+
+func newSizes(degrees []int) sizes {
+	// The more dots there are, the smaller. The figures were chosen by eye, on 30 to 300,000 nodes.
+	nodes := float64(len(degrees))
+	s := sizes{least: min(max(22/math.Cbrt(nodes), 0.5), 5), largestDegree: max(slices.Max(degrees), 1)}
+	// The area rises no faster than the degree.
+	s.most = min(s.least*math.Sqrt(float64(s.largestDegree)), 5+2.5*s.least)
+	return s
+}
+
+func (s sizes) of(degree int) float64 {
+	size := s.least
+	if degree > 1 {
+		size += (s.most - s.least) * (math.Sqrt(float64(degree)) - 1) / (math.Sqrt(float64(s.largestDegree)) - 1)
+	}
+	return math.Round(10*size) / 10
+}
+
+// Places returns the number of places at which there is a dot.
+func (p *Picture) Places() int {
+	places := map[complex128]bool{}
+	for _, d := range p.dots {
+		places[d.at] = true
+	}
+	return len(places)
 }

@@ -1,6 +1,9 @@
 package disk
 
 import (
+	"cmp"
+	"image/color"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -41,66 +44,102 @@ func glyph(letter rune) (index sfnt.GlyphIndex, advance float64) {
 
 func fromUnits(x fixed.Int26_6) float64 { return float64(x) / 64 * fontSize / fontUnits }
 
+// label is text on a veil.
 type label struct {
-	text             string
-	left, top, width float64
-	node             dot
+	box
+	text   string
+	colour color.NRGBA
+	// isFlushLeft is for the rows of a legend.
+	isFlushLeft bool
 }
 
-// overlaps reports whether two labels would touch, or one would cover the other's dot.
-func (l label) overlaps(other label) bool {
-	const air = 4
-	sharesColumns := l.left < other.left+other.width+air && other.left < l.left+l.width+air
-	sharesRows := l.top < other.top+lineHeight && other.top < l.top+lineHeight
-	return sharesColumns && sharesRows || l.covers(other.node) || other.covers(l.node)
+// newLabel takes any text, and shortens it if need be.
+func newLabel(text string, colour color.NRGBA) label {
+	l := label{text: page.Shorten(strings.Map(visible, text), mostLetters), colour: colour}
+	l.bottom = lineHeight
+	for _, letter := range l.text {
+		_, advance := glyph(letter)
+		l.right += advance
+	}
+	return l
 }
 
-func (l label) covers(d dot) bool {
-	const air = 2
-	x, y := real(d.at), imag(d.at)
-	return l.left-air < x && x < l.left+l.width+air && l.top-air < y && y < l.top+lineHeight+air
+func (l label) width() float64 { return l.right - l.left }
+
+func (l label) movedTo(left, top float64) label {
+	l.box = box{left: left, top: top, right: left + l.width(), bottom: top + lineHeight}
+	return l
+}
+
+func (l label) veil() box {
+	return box{left: l.left - 1, top: l.top + 1, right: l.right + 1, bottom: l.bottom - 1}
 }
 
 func (l label) isOnPaper() bool {
-	return l.left > 0 && l.left+l.width < width && l.top > 0 && l.top+lineHeight < height
+	return l.left > 0 && l.right < width && l.top > 0 && l.bottom < height
 }
 
-// corners lists where the label's top left corner may go: on each side of its dot, outwards first.
-func (l label) corners() []complex128 {
-	x, y := real(l.node.at), imag(l.node.at)
-	gap := l.node.radius + 3
-	right, left := complex(x+gap, y-lineHeight/2), complex(x-gap-l.width, y-lineHeight/2)
-	below, above := complex(x-l.width/2, y+gap), complex(x-l.width/2, y-gap-lineHeight)
+// around lists where a label may go: on each side of its dot, outwards first.
+func (l label) around(d dot) []label {
+	x, y := real(d.at), imag(d.at)
+	gap := d.radius + 2
+	right, left := l.movedTo(x+gap, y-lineHeight/2), l.movedTo(x-gap-l.width(), y-lineHeight/2)
+	below, above := l.movedTo(x-l.width()/2, y+gap), l.movedTo(x-l.width()/2, y-gap-lineHeight)
 	if x < real(middle) {
 		right, left = left, right
 	}
 	if y < imag(middle) {
 		below, above = above, below
 	}
-	return []complex128{right, below, left, above}
+	if math.Abs(y-imag(middle)) > 2*math.Abs(x-real(middle)) {
+		return []label{below, right, left, above}
+	}
+	return []label{right, below, above, left}
 }
 
-// addLabels takes the nodes of the dots, and gives each label the first free place beside its dot.
-func (p *Picture) addLabels(s Scene, nodes []int32) {
-	// Each try looks at every label so far, so this bounds the time where no room is left.
-	const mostTried = 20_000
-	for i, node := range nodes[:min(len(nodes), mostTried)] {
-		if len(p.labels) >= s.MostLabels {
-			return
-		}
-		l := label{text: page.Shorten(strings.Map(visible, s.Name(node)), mostLetters), node: p.dots[i]}
-		for _, letter := range l.text {
-			_, advance := glyph(letter)
-			l.width += advance
-		}
-		for _, corner := range l.corners() {
-			l.left, l.top = real(corner), imag(corner)
-			if l.isOnPaper() && !slices.ContainsFunc(p.labels, l.overlaps) {
-				p.labels = append(p.labels, l)
-				break
-			}
+// hides weighs the dots that a label would cover or touch.
+func (l label) hides(dots []dot) (area float64) {
+	for i := range dots {
+		if l.meets(dots[i].box()) {
+			area += dots[i].radius * dots[i].radius
 		}
 	}
+	return area
+}
+
+// addLabels goes down the ranking, and gives each label the free place beside its node's dot that hides
+// least. It marks those dots, and returns them.
+func (l *layout) addLabels(nodes []dot) (named []dot) {
+	// Each try looks at every label so far and at so many dots, which bounds the time.
+	const mostTried, mostWeighed = 20_000, 2000
+	const air = 3
+	var weighed []dot
+	for _, node := range l.Ranking[:min(len(nodes), mostWeighed)] {
+		weighed = append(weighed, nodes[node])
+	}
+	isClear := func(b box) bool {
+		return !slices.ContainsFunc(l.labels, func(other label) bool { return other.meets(b) })
+	}
+	for _, node := range l.Ranking[:min(len(nodes), mostTried)] {
+		if len(named) >= l.MostLabels {
+			break
+		}
+		d := nodes[node]
+		if !isClear(d.box().grown(1)) {
+			continue
+		}
+		places := slices.DeleteFunc(newLabel(d.title, textInk).around(d), func(text label) bool {
+			return !text.isOnPaper() || !isClear(text.grown(air)) || text.hides(named) > 0
+		})
+		if len(places) == 0 {
+			continue
+		}
+		best := slices.MinFunc(places, func(a, b label) int { return cmp.Compare(a.hides(weighed), b.hides(weighed)) })
+		l.labels = append(l.labels, best)
+		nodes[node].isNamed = true
+		named = append(named, nodes[node])
+	}
+	return named
 }
 
 // visible gives a space for a character that cannot be drawn.

@@ -7,43 +7,39 @@ import (
 	"image/color"
 	"io"
 	"math"
-	"math/cmplx"
+	"strconv"
 	"strings"
+
+	"github.com/hyptool/hyptool/internal/render/page"
 )
 
 var (
-	paper    = color.NRGBA{R: 255, G: 255, B: 255, A: 255}
-	ground   = color.NRGBA{R: 247, G: 249, B: 252, A: 255}
-	rimInk   = color.NRGBA{R: 150, G: 160, B: 172, A: 255}
-	edgeInk  = color.NRGBA{R: 128, G: 160, B: 190, A: 255}
-	dotInk   = color.NRGBA{R: 0, G: 114, B: 178, A: 255}
-	namedInk = color.NRGBA{R: 213, G: 94, B: 0, A: 255}
-	textInk  = color.NRGBA{R: 25, G: 30, B: 38, A: 255}
-	// The veil lies under a label.
-	veil = color.NRGBA{R: 255, G: 255, B: 255, A: 215}
+	paper    = rgb(0xffffff)
+	ground   = rgb(0xf7f9fc)
+	rimInk   = rgb(0x96a0ac)
+	ringInk  = rgb(0xcfd4da)
+	textInk  = rgb(0x191e26)
+	faintInk = rgb(0x6b7480)
 )
 
-func css(c color.NRGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
+// veilOpacity is that of the paper which lies under a label.
+const veilOpacity = 0.75
 
-// namedDot is the dot of a label, drawn over the others.
-func (l label) namedDot() dot { return dot{at: l.node.at, radius: max(l.node.radius, 2.5)} }
+func css(c color.NRGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
 
 // svg is a file being written. An error of its buffer lasts until finish.
 type svg struct{ *bufio.Writer }
 
-// newSVG starts with blank paper, whose left edge is at left. The title, if any, is for screen readers.
-func newSVG(w io.Writer, left int, title string) svg {
+// newSVG starts with blank paper. The title, if any, is for screen readers.
+func newSVG(w io.Writer, frame box, title string) svg {
 	out := svg{bufio.NewWriter(w)}
 	if title != "" {
 		title = fmt.Sprintf(` role="img" aria-label="%s"`, escape(title))
 	}
-	out.linef(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="%d 0 %[1]d %[2]d"%[4]s>`,
-		width, height, left, title)
-	corner := ""
-	if left != 0 {
-		corner = fmt.Sprintf(` x="%d"`, left)
-	}
-	out.linef(`<rect%s width="100%%" height="100%%" fill="%s"/>`, corner, css(paper))
+	across, down := frame.right-frame.left, frame.bottom-frame.top
+	out.linef(`<svg xmlns="http://www.w3.org/2000/svg" width="%g" height="%g" viewBox="%g %g %[1]g %[2]g"%[5]s>`,
+		across, down, frame.left, frame.top, title)
+	out.linef(`<rect x="%g" y="%g" width="100%%" height="100%%" fill="%s"/>`, frame.left, frame.top, css(paper))
 	return out
 }
 
@@ -59,25 +55,69 @@ func (out svg) rim() {
 		real(middle), imag(middle), radius, css(ground), css(rimInk))
 }
 
-func (out svg) dot(d dot) {
-	out.linef(`<circle cx="%g" cy="%g" r="%.3g"/>`, real(d.at), imag(d.at), d.radius)
+func (out svg) box(b box, attributes string) {
+	out.linef(`<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f"%s/>`,
+		b.left, b.top, b.right-b.left, b.bottom-b.top, attributes)
 }
 
-func (out svg) arc(a arc) {
-	way := "L"
-	if !a.isStraight() {
-		// An arc that leaves turned clockwise runs anticlockwise.
-		sweep := 1
-		if a.bend > 0 {
-			sweep = 0
+// inGroups writes each run of marks that have the same attributes as one group.
+func inGroups[Mark any](out svg, marks []Mark, attributesOf func(Mark) string, write func(Mark)) {
+	open := ""
+	for _, mark := range marks {
+		attributes := attributesOf(mark)
+		if attributes != open {
+			if open != "" {
+				out.linef("</g>")
+			}
+			out.linef("<g %s>", attributes)
+			open = attributes
 		}
-		way = fmt.Sprintf("A%.2f %.2[1]f 0 0 %d ", cmplx.Abs(a.to-a.from)/2/math.Abs(math.Sin(a.bend)), sweep)
+		write(mark)
 	}
-	out.linef(`<path d="M%g %g%s%g %g"/>`, real(a.from), imag(a.from), way, real(a.to), imag(a.to))
+	if open != "" {
+		out.linef("</g>")
+	}
 }
 
-func textStyle() string {
-	return fmt.Sprintf(`fill="%s" font-family="Go, Helvetica, Arial, sans-serif" font-size="%d"`, css(textInk), fontSize)
+func (out svg) dot(d dot) {
+	title := ""
+	if d.title != "" {
+		title = "<title>" + escape(page.Legible(d.title)) + "</title>"
+	}
+	x, y := real(d.at), imag(d.at)
+	if d.ink.shape == round {
+		out.linef(`<circle cx="%g" cy="%g" r="%g">%s</circle>`, x, y, d.radius, title)
+		return
+	}
+	turn := ""
+	if d.ink.shape == diamond {
+		turn = fmt.Sprintf(` transform="rotate(45 %g %g)"`, x, y)
+	}
+	half := halfSide * d.radius
+	out.linef(`<rect x="%.1f" y="%.1f" width="%.1f" height="%.1[3]f"%s>%s</rect>`, x-half, y-half, 2*half, turn, title)
+}
+
+// halfSide is that of a square with the area of a circle of radius 1.
+const halfSide = math.SqrtPi / 2
+
+// line is written in steps of whole tenths of a unit, which takes a third of the room.
+func (out svg) line(l line) {
+	path := []byte(`<path d="m`)
+	var atX, atY int64
+	for i, corner := range l.corners {
+		x, y := int64(math.Round(10*real(corner))), int64(math.Round(10*imag(corner)))
+		if i > 0 {
+			path = append(path, ' ')
+		}
+		path = strconv.AppendInt(path, x-atX, 10)
+		path = strconv.AppendInt(append(path, ' '), y-atY, 10)
+		atX, atY = x, y
+	}
+	out.linef(`%s"/>`, path)
+}
+
+func textStyle(colour color.NRGBA) string {
+	return fmt.Sprintf(`fill="%s" font-family="Go, Helvetica, Arial, sans-serif" font-size="%d"`, css(colour), fontSize)
 }
 
 func escape(text string) string {
@@ -86,32 +126,49 @@ func escape(text string) string {
 	return escaped.String()
 }
 
-// WriteSVG writes a picture that stands alone. Labels are text.
+// WriteSVG writes a picture that stands alone. Labels are text, and each node has its name as a title.
 func (p *Picture) WriteSVG(w io.Writer) error {
-	out := newSVG(w, 0, "")
-	if p.hasRim {
-		out.rim()
+	out := newSVG(w, p.frame, "")
+	for _, ring := range p.rings {
+		out.linef(`<circle cx="%g" cy="%g" r="%.1f" fill="none" stroke="%s"/>`,
+			real(middle), imag(middle), ring, css(ringInk))
 	}
-	out.linef(`<g fill="none" stroke="%s" stroke-width="%g">`, css(edgeInk), edgeWidth)
-	for _, a := range p.arcs {
-		out.arc(a)
+	out.linef(`<g transform="scale(.1)" fill="none" stroke-width="%.1f" stroke-opacity="%.3f" stroke-linejoin="round">`,
+		10*p.lineWidth, p.lineOpacity)
+	inGroups(out, p.lines, func(l line) string { return `stroke="` + css(l.ink.colour) + `"` }, out.line)
+	out.linef("</g>")
+	inGroups(out, p.dots, dotStyle, out.dot)
+	for _, s := range p.swatches {
+		out.box(s.box, ` fill="`+css(s.colour)+`"`)
 	}
-	out.linef("</g>\n"+`<g fill="%s">`, css(dotInk))
-	for _, d := range p.dots {
-		out.dot(d)
-	}
-	out.linef("</g>\n"+`<g fill="%s" fill-opacity="%.2f">`, css(veil), float64(veil.A)/255)
+	out.linef(`<g fill="%s" fill-opacity="%g">`, css(paper), veilOpacity)
 	for _, l := range p.labels {
-		out.linef(`<rect x="%.1f" y="%.1f" width="%.1f" height="%d"/>`, l.left-1, l.top, l.width+2, lineHeight)
-	}
-	out.linef("</g>\n"+`<g fill="%s">`, css(namedInk))
-	for _, l := range p.labels {
-		out.dot(l.namedDot())
-	}
-	out.linef("</g>\n"+`<g %s text-anchor="middle">`, textStyle())
-	for _, l := range p.labels {
-		out.linef(`<text x="%.1f" y="%.1f">%s</text>`, l.left+l.width/2, l.top+baseline, escape(l.text))
+		out.box(l.veil(), ` rx="2"`)
 	}
 	out.linef("</g>")
+	inGroups(out, p.labels, labelStyle, func(l label) {
+		x := (l.left + l.right) / 2
+		if l.isFlushLeft {
+			x = l.left
+		}
+		out.linef(`<text x="%.1f" y="%.1f">%s</text>`, x, l.top+baseline, escape(l.text))
+	})
 	return out.finish()
+}
+
+func dotStyle(d dot) string {
+	style := `fill="` + css(d.ink.colour) + `"`
+	thickness, colour := d.outline()
+	if thickness > 0 {
+		style += fmt.Sprintf(` stroke="%s" stroke-width="%g"`, css(colour), thickness)
+	}
+	return style
+}
+
+// labelStyle centres text in its room, since the viewer's font may be narrower than ours.
+func labelStyle(l label) string {
+	if l.isFlushLeft {
+		return textStyle(l.colour)
+	}
+	return textStyle(l.colour) + ` text-anchor="middle"`
 }
