@@ -196,31 +196,43 @@ func (e *Embedding) edgesToDraw(weights []int) [][2]int32 {
 	return edges[:mostDrawnEdges]
 }
 
-// ranking puts first the centre and the nodes within two edges of it, then the weightiest node of each
-// of the first groups, and then the others by weight.
+// ranking puts first the centre and the nodes within two edges of it, then the leaders of the groups,
+// and then the others by weight.
 func ranking(g adjacency.Graph, centre int32, weights []int, groups []int32) []int32 {
 	order := adjacency.Identity(len(weights))
 	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(weights[b], weights[a]) })
-	const near = 2
-	tiers := make([]uint32, len(weights))
-	if centre >= 0 {
-		new(adjacency.BFS).Run(g, tiers, centre)
+	const near, leading, other = 2, 3, 4
+	tiers := slices.Repeat([]uint32{other}, len(weights))
+	for _, node := range leaders(order, groups) {
+		tiers[node] = leading
 	}
-	var hasLeader [disk.MostNamed]bool
-	for rank, node := range order {
-		isLeader := rank == 0
-		if groups != nil && 0 <= groups[node] && int(groups[node]) < len(hasLeader) {
-			isLeader = !hasLeader[groups[node]]
-			hasLeader[groups[node]] = true
-		}
-		switch {
-		case centre >= 0 && tiers[node] <= near:
-		case isLeader:
-			tiers[node] = near + 1
-		default:
-			tiers[node] = near + 2
+	if centre >= 0 {
+		hops := make([]uint32, len(weights))
+		new(adjacency.BFS).Run(g, hops, centre)
+		for node := range tiers {
+			if hops[node] <= near {
+				tiers[node] = hops[node]
+			}
 		}
 	}
 	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(tiers[a], tiers[b]) })
 	return order
+}
+
+// leaders returns the first node of the order, and the first of each group that has a fiftieth of the nodes.
+func leaders(order, groups []int32) []int32 {
+	const leastShare = 50
+	members := map[int32]int{}
+	for _, group := range groups {
+		members[group]++
+	}
+	found := []int32{order[0]}
+	for _, node := range order[:len(groups)] {
+		group := groups[node]
+		if group >= 0 && leastShare*members[group] >= len(order) {
+			found = append(found, node)
+			delete(members, group)
+		}
+	}
+	return found
 }

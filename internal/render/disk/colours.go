@@ -57,7 +57,7 @@ var (
 	// viridis samples the scale of van der Walt and Smith, whose lightness rises evenly.
 	viridis = [...]uint32{0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c, 0x28ae80, 0x5ec962, 0xaddc30, 0xfde725}
 
-	betweenInk = ink{colour: rgb(0x9aa0a8), layer: -3}
+	betweenInk = ink{colour: rgb(0xa4aab2), layer: -3}
 	missingInk = ink{colour: rgb(0xbbbbbb), layer: -2}
 	otherInk   = ink{colour: rgb(0x555555), layer: -1}
 )
@@ -133,12 +133,13 @@ const levels = 64
 func levelInk(level int) ink {
 	position := float64(level) / (levels - 1) * float64(len(viridis)-1)
 	stop := min(int(position), len(viridis)-2)
-	low, high := rgb(viridis[stop]), rgb(viridis[stop+1])
-	mix := func(a, b uint8) uint8 {
-		return uint8(math.Round(float64(a) + (position-float64(stop))*(float64(b)-float64(a))))
-	}
-	colour := color.NRGBA{R: mix(low.R, high.R), G: mix(low.G, high.G), B: mix(low.B, high.B), A: 255}
-	return ink{colour: colour, layer: int16(level)}
+	return ink{colour: mix(rgb(viridis[stop]), rgb(viridis[stop+1]), position-float64(stop)), layer: int16(level)}
+}
+
+// mix goes a share of the way from one colour to another.
+func mix(from, to color.NRGBA, share float64) color.NRGBA {
+	between := func(a, b uint8) uint8 { return uint8(math.Round(float64(a) + share*(float64(b)-float64(a)))) }
+	return color.NRGBA{R: between(from.R, to.R), G: between(from.G, to.G), B: between(from.B, to.B), A: 255}
 }
 
 func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

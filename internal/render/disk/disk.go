@@ -51,14 +51,14 @@ const (
 
 // Picture is a scene laid out, with y pointing down. Its parts are in the order in which they are painted.
 type Picture struct {
-	frame box
-	// rings are the radii of circles about the middle.
-	rings                  []float64
+	frame                  box
 	lines                  []line
 	lineWidth, lineOpacity float64
-	dots                   []dot
-	swatches               []swatch
-	labels                 []label
+	// rings are the radii of circles about the middle.
+	rings    []float64
+	dots     []dot
+	swatches []swatch
+	labels   []label
 }
 
 type box struct{ left, top, right, bottom float64 }
@@ -193,7 +193,7 @@ func (l *layout) addRings(nodes []dot) {
 	if l.View != Native {
 		return
 	}
-	const mostRings, bearings = 5, 24
+	const mostRings, bearings = 6, 24
 	step := roundStep(l.reach / mostRings)
 	var ticks []label
 	for r := step; r <= l.reach; r += step {
@@ -238,7 +238,7 @@ func newSizes(degrees []int) sizes {
 	nodes := float64(len(degrees))
 	s := sizes{least: min(max(22/math.Cbrt(nodes), 0.5), 5), largestDegree: max(slices.Max(degrees), 1)}
 	// The area rises no faster than the degree.
-	s.most = min(s.least*math.Sqrt(float64(s.largestDegree)), 5+2.5*s.least)
+	s.most = min(s.least*math.Sqrt(float64(s.largestDegree)), 8+1.6*s.least)
 	return s
 }
 

@@ -34,16 +34,16 @@ func (p *Picture) WritePNG(w io.Writer) error {
 	}
 	c.colours = make([][3]float32, c.across*c.down)
 	c.box(p.frame, paper, 1)
+	for _, l := range p.lines {
+		for i, corner := range l.corners[1:] {
+			c.segment(l.corners[i], corner, p.lineWidth, l.ink.colour, p.lineOpacity)
+		}
+	}
 	for _, ring := range p.rings {
 		const sides = 360
 		corner := func(i int) complex128 { return middle + cmplx.Rect(ring, 2*math.Pi*float64(i)/sides) }
 		for i := range sides {
-			c.segment(corner(i), corner(i+1), 1, ringInk, 1)
-		}
-	}
-	for _, l := range p.lines {
-		for i, corner := range l.corners[1:] {
-			c.segment(l.corners[i], corner, p.lineWidth, l.ink.colour, p.lineOpacity)
+			c.segment(corner(i), corner(i+1), 1, faintInk, ringOpacity)
 		}
 	}
 	for _, d := range p.dots {

@@ -17,13 +17,15 @@ var (
 	paper    = rgb(0xffffff)
 	ground   = rgb(0xf7f9fc)
 	rimInk   = rgb(0x96a0ac)
-	ringInk  = rgb(0xcfd4da)
 	textInk  = rgb(0x191e26)
-	faintInk = rgb(0x6b7480)
+	faintInk = rgb(0x5b6470)
 )
 
-// veilOpacity is that of the paper which lies under a label.
-const veilOpacity = 0.75
+const (
+	ringOpacity = 0.3
+	// veilOpacity is that of the paper which lies under a label.
+	veilOpacity = 0.7
+)
 
 func css(c color.NRGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
 
@@ -129,14 +131,14 @@ func escape(text string) string {
 // WriteSVG writes a picture that stands alone. Labels are text, and each node has its name as a title.
 func (p *Picture) WriteSVG(w io.Writer) error {
 	out := newSVG(w, p.frame, "")
-	for _, ring := range p.rings {
-		out.linef(`<circle cx="%g" cy="%g" r="%.1f" fill="none" stroke="%s"/>`,
-			real(middle), imag(middle), ring, css(ringInk))
-	}
 	out.linef(`<g transform="scale(.1)" fill="none" stroke-width="%.1f" stroke-opacity="%.3f" stroke-linejoin="round">`,
 		10*p.lineWidth, p.lineOpacity)
 	inGroups(out, p.lines, func(l line) string { return `stroke="` + css(l.ink.colour) + `"` }, out.line)
 	out.linef("</g>")
+	for _, ring := range p.rings {
+		out.linef(`<circle cx="%g" cy="%g" r="%.1f" fill="none" stroke="%s" stroke-opacity="%g"/>`,
+			real(middle), imag(middle), ring, css(faintInk), ringOpacity)
+	}
 	inGroups(out, p.dots, dotStyle, out.dot)
 	for _, s := range p.swatches {
 		out.box(s.box, ` fill="`+css(s.colour)+`"`)
