@@ -227,7 +227,10 @@ func leaders(order, groups []int32) []int32 {
 		members[group]++
 	}
 	found := []int32{order[0]}
-	for _, node := range order[:len(groups)] {
+	if groups == nil {
+		return found
+	}
+	for _, node := range order {
 		group := groups[node]
 		if group >= 0 && leastShare*members[group] >= len(order) {
 			found = append(found, node)

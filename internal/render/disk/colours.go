@@ -57,7 +57,7 @@ var (
 	// viridis samples the scale of van der Walt and Smith, whose lightness rises evenly.
 	viridis = [...]uint32{0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c, 0x28ae80, 0x5ec962, 0xaddc30, 0xfde725}
 
-	betweenInk = ink{colour: rgb(0xa4aab2), layer: -3}
+	betweenInk = ink{colour: rgb(0x868d96), layer: -3}
 	missingInk = ink{colour: rgb(0xbbbbbb), layer: -2}
 	otherInk   = ink{colour: rgb(0x555555), layer: -1}
 )

@@ -39,9 +39,7 @@ func (l *layout) addLines(inks []ink) {
 	// However faint, enough lines add up to their full colour. That is made pale, so that the dots stand out.
 	paleness := 0.75 * (1 - math.Pow(crowding, -0.22))
 	for i := range l.lines {
-		if l.lines[i].ink != betweenInk {
-			l.lines[i].ink.colour = mix(l.lines[i].ink.colour, paper, paleness)
-		}
+		l.lines[i].ink.colour = mix(l.lines[i].ink.colour, paper, paleness)
 	}
 }
 
