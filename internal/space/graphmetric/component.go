@@ -49,24 +49,45 @@ func (n Network) LargestComponentWith(passes func(vertices, edges int) bool) Net
 	if !slices.Contains(isKept, false) {
 		return n
 	}
-	return n.part(slices.DeleteFunc(adjacency.Identity(n.Vertices()), func(v int32) bool { return !isKept[v] }))
+	return n.Part(slices.DeleteFunc(adjacency.Identity(n.Vertices()), func(v int32) bool { return !isKept[v] }))
 }
 
-// part takes whole components, their members in rising order.
-func (n Network) part(members []int32) Network {
-	number, arcs := make([]int32, n.Vertices()), 0
-	for i, v := range members {
-		number[v], arcs = int32(i), arcs+n.Degree(v)
+// Part returns some vertices, which are given in rising order, with the edges among them. Its time
+// does not grow with the rest of the graph.
+func (n Network) Part(members []int32) Network {
+	number := numbering(members, n.Vertices())
+	arcs := 0
+	for _, v := range members {
+		arcs += n.Degree(v)
 	}
 	part := Network{Graph: adjacency.Graph{Offsets: make([]int32, 1, len(members)+1), Targets: make([]int32, 0, arcs)}}
 	for _, v := range members {
-		for _, w := range n.Neighbors(v) {
-			part.Targets = append(part.Targets, number[w])
+		for i, w := range n.Neighbors(v) {
+			position, isMember := number(w)
+			if !isMember {
+				continue
+			}
+			part.Targets = append(part.Targets, int32(position))
+			if n.Lengths != nil {
+				part.Lengths = append(part.Lengths, n.Lengths[int(n.Offsets[v])+i])
+			}
 		}
-		part.Offsets, part.IDs = append(part.Offsets, int32(len(part.Targets))), append(part.IDs, n.ID(v))
-		if n.Lengths != nil {
-			part.Lengths = append(part.Lengths, n.Lengths[n.Offsets[v]:n.Offsets[v+1]]...)
-		}
+		part.Offsets = append(part.Offsets, int32(len(part.Targets)))
+		part.IDs = append(part.IDs, n.ID(v))
 	}
 	return part
+}
+
+// numbering returns a function that finds a vertex among the members.
+func numbering(members []int32, vertices int) func(v int32) (position int, isMember bool) {
+	// An array is quicker than a search, unless it is nearly all waste.
+	const mostWaste = 64
+	if vertices > mostWaste*len(members) {
+		return func(v int32) (int, bool) { return slices.BinarySearch(members, v) }
+	}
+	fromOne := make([]int32, vertices)
+	for i, v := range members {
+		fromOne[v] = int32(i + 1)
+	}
+	return func(v int32) (int, bool) { return int(fromOne[v] - 1), fromOne[v] > 0 }
 }

@@ -149,6 +149,17 @@ func (p *Points) Row(dst []float64, source int32) {
 	}
 }
 
+// panel lays out the positions of up to PanelWidth members for simd.Squares.
+func (p *Points) panel(members []int32) []simd.PanelRow {
+	panel, scratch := make([]simd.PanelRow, p.Dimensions()), make([]float64, p.Dimensions())
+	for lane, member := range members {
+		for k, x := range p.position(member, scratch) {
+			panel[k][lane] = x
+		}
+	}
+	return panel
+}
+
 // Table is that of Space.
 func (p *Points) Table(ctx context.Context, team *parallel.Team, members []int32) *Table {
 	t := NewTable(len(members))
@@ -156,12 +167,7 @@ func (p *Points) Table(ctx context.Context, team *parallel.Team, members []int32
 		if ctx.Err() != nil {
 			return
 		}
-		panel, scratch := make([]simd.PanelRow, p.Dimensions()), make([]float64, p.Dimensions())
-		for lane, member := range members[from:to] {
-			for k, x := range p.position(member, scratch) {
-				panel[k][lane] = x
-			}
-		}
+		panel, scratch := p.panel(members[from:to]), make([]float64, p.Dimensions())
 		var squares simd.PanelRow
 		for i := from; i < len(members) && ctx.Err() == nil; i++ {
 			simd.Squares(&squares, panel, p.position(members[i], scratch))
