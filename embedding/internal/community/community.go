@@ -6,6 +6,7 @@
 package community
 
 import (
+	"context"
 	"math/rand/v2"
 
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
@@ -14,28 +15,38 @@ import (
 // Find returns the community of each node. They are numbered from 0, by falling size. None has nodes of two
 // components, so a node without edges is alone in its own.
 func Find(g adjacency.Graph, seed uint64) (labels []int32) {
+	levels := Levels(context.Background(), g, seed)
+	return bySize(levels[len(levels)-1])
+}
+
+// Levels returns the labels of the nodes in ever coarser partitions, each of which joins groups of the one
+// before. The first has every node alone, and the last has the communities of Find, under other numbers.
+// If ctx ends, it returns the levels that are done.
+func Levels(ctx context.Context, g adjacency.Graph, seed uint64) [][]int32 {
 	rng := rand.New(rand.NewPCG(seed, 0))
-	labels = adjacency.Identity(g.Vertices())
+	levels := [][]int32{adjacency.Identity(g.Vertices())}
 	level := weigh(g)
 	for {
-		groups, count := level.group(rng)
-		if count == len(groups) {
-			return bySize(labels, count)
+		groups, count := level.group(ctx, rng)
+		if count == len(groups) || ctx.Err() != nil {
+			return levels
 		}
-		for node, label := range labels {
+		labels := make([]int32, g.Vertices())
+		for node, label := range levels[len(levels)-1] {
 			labels[node] = groups[label]
 		}
+		levels = append(levels, labels)
 		level = level.merge(groups, count)
 	}
 }
 
 // bySize numbers the labels anew, in place.
-func bySize(labels []int32, count int) []int32 {
-	sizes := make([]int32, count)
+func bySize(labels []int32) []int32 {
+	sizes := make([]int32, len(labels))
 	for _, label := range labels {
 		sizes[label]++
 	}
-	rank := make([]int32, count)
+	rank := make([]int32, len(labels))
 	for place, label := range adjacency.SortByKey(sizes) {
 		rank[label] = int32(place)
 	}
@@ -96,7 +107,7 @@ func (t *tally) clear() {
 }
 
 // group moves nodes to the groups of their neighbours while that raises modularity.
-func (n *network) group(rng *rand.Rand) (groups []int32, count int) {
+func (n *network) group(ctx context.Context, rng *rand.Rand) (groups []int32, count int) {
 	nodes := n.Vertices()
 	groups = adjacency.Identity(nodes)
 	volumes := append([]int64(nil), n.volumes...)
@@ -104,7 +115,7 @@ func (n *network) group(rng *rand.Rand) (groups []int32, count int) {
 	queue := adjacency.Identity(nodes)
 	rng.Shuffle(nodes, func(i, j int) { queue[i], queue[j] = queue[j], queue[i] })
 	isSettled := make([]bool, nodes)
-	for len(queue) > 0 {
+	for len(queue) > 0 && ctx.Err() == nil {
 		node := queue[0]
 		queue = queue[1:]
 		isSettled[node] = true

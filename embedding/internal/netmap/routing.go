@@ -1,0 +1,182 @@
+package netmap
+
+import (
+	"math"
+	"slices"
+
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
+)
+
+const (
+	// An epoch sends a message for so many nodes. Four times as many routed no better.
+	nodesPerMessage = 4
+	// routingWeight sets a message against the loss of ranking. More routes better, and predicts links worse.
+	routingWeight = 2.5
+	// A message is followed for at most mostHops, and an epoch ends early once it has looked at
+	// mostLooks neighbours for each node and arc. So neither long paths nor large hubs cost quadratic time.
+	mostHops  = 40
+	mostLooks = 16
+	// A hop is safe if the farness after it is at most this share of the sum of those before and after.
+	safeShare = 0.3
+)
+
+// routing is the loss that makes greedy routing succeed. It sends messages between random nodes. Each hops to the
+// neighbour that is nearest to its target. Where that is no nearer, it follows a spanning tree instead, until it is
+// nearer than it has been. Then every hop that did not clearly gain is mended: the target is drawn to the
+// hop's end, and pushed from its start.
+type routing struct {
+	*plane
+	component []int32
+	// The nodes of a component have consecutive numbers, from its start to that of the next.
+	starts []int32
+	// In the tree's preorder, each node's subtree takes size places from its own.
+	parent, place, size []int32
+	depth               []uint32
+	search              adjacency.BFS
+	hops                []hop
+}
+
+// hop has the farness of its two ends from the target.
+type hop struct {
+	from, to      int32
+	before, after float64
+}
+
+func newRouting(p *plane) *routing {
+	n := len(p.points)
+	component, count := p.graph.Components()
+	starts := make([]int32, count+1)
+	for node, label := range component {
+		starts[label+1] = int32(node) + 1
+	}
+	return &routing{
+		plane:     p,
+		component: component,
+		starts:    starts,
+		parent:    make([]int32, n),
+		place:     make([]int32, n),
+		size:      make([]int32, n),
+		depth:     make([]uint32, n),
+	}
+}
+
+// growTree finds shortest paths from the innermost node of each component, along edges that are short in the map.
+func (r *routing) growTree() {
+	roots := slices.Clone(r.starts[:len(r.starts)-1])
+	for node, label := range r.component {
+		if r.points[node].Radius < r.points[roots[label]].Radius {
+			roots[label] = int32(node)
+		}
+	}
+	for _, root := range roots {
+		r.parent[root] = root
+		r.place[root] = 0
+	}
+	for node := range r.size {
+		r.size[node] = 1
+	}
+	descendants := r.search.Run(r.graph, r.depth, roots...)[len(roots):]
+	for _, node := range slices.Backward(descendants) {
+		least := math.Inf(1)
+		for _, neighbor := range r.graph.Neighbors(node) {
+			if r.depth[neighbor] < r.depth[node] && r.farness(node, neighbor) < least {
+				least = r.farness(node, neighbor)
+				r.parent[node] = neighbor
+			}
+		}
+		// For now, the place counts from the parent's.
+		r.place[node] = r.size[r.parent[node]]
+		r.size[r.parent[node]] += r.size[node]
+	}
+	for _, node := range descendants {
+		r.place[node] += r.place[r.parent[node]]
+	}
+}
+
+func (r *routing) isAncestor(ancestor, node int32) bool {
+	return r.place[ancestor] <= r.place[node] && r.place[node] < r.place[ancestor]+r.size[ancestor]
+}
+
+// alongTree returns the next node on the tree's path to the target.
+func (r *routing) alongTree(node, target int32) int32 {
+	if r.isAncestor(node, target) {
+		for _, child := range r.graph.Neighbors(node) {
+			if r.parent[child] == node && r.isAncestor(child, target) {
+				return child
+			}
+		}
+	}
+	return r.parent[node]
+}
+
+// greedily returns the neighbour that is nearest to the target.
+func (r *routing) greedily(node, target int32) (nearest int32, least float64) {
+	least = math.Inf(1)
+	goal := &r.sites[target]
+	for _, neighbor := range r.graph.Neighbors(node) {
+		far := farness(&r.sites[neighbor], goal)
+		if far < least {
+			nearest, least = neighbor, far
+		}
+	}
+	return nearest, least
+}
+
+// act adds the forces.
+func (r *routing) act() {
+	n := len(r.points)
+	looks := mostLooks * (n + len(r.graph.Targets))
+	for sent := 0; sent*nodesPerMessage < n && looks > 0; sent++ {
+		source := r.rng.Int32N(int32(n))
+		label := r.component[source]
+		target := r.starts[label] + r.rng.Int32N(r.starts[label+1]-r.starts[label])
+		looks -= r.send(source, target)
+		r.mend(target)
+	}
+}
+
+// send notes a message's hops but the last, and returns how many neighbours it looked at.
+func (r *routing) send(node, target int32) (looks int) {
+	r.hops = r.hops[:0]
+	far := r.farness(node, target)
+	nearestYet := far
+	for node != target && len(r.hops) < mostHops {
+		looks += r.graph.Degree(node)
+		h := hop{from: node, before: far, after: math.Inf(1)}
+		if far <= nearestYet {
+			nearestYet = far
+			h.to, h.after = r.greedily(node, target)
+		}
+		if h.after >= far {
+			h.to = r.alongTree(node, target)
+			h.after = r.farness(h.to, target)
+		}
+		if h.to != target {
+			r.hops = append(r.hops, h)
+		}
+		node, far = h.to, h.after
+	}
+	return looks
+}
+
+// mend adds the forces of a message. The more of its hops led away, the less each counts: one hop mended
+// would not deliver it.
+func (r *routing) mend(target int32) {
+	setbacks := 0
+	for _, h := range r.hops {
+		if h.after >= h.before {
+			setbacks++
+		}
+	}
+	weight := routingWeight / float64(max(setbacks, 1))
+	for _, h := range r.hops {
+		share := h.after / (h.before + h.after)
+		if share <= safeShare {
+			continue
+		}
+		// For a hop that leads away this is the derivative of log(1 + after/before). It fades to 0 for a safe one.
+		strength := weight * min(share, 0.5*(share-safeShare)/(0.5-safeShare))
+		r.pull.add(h.to, target, strength, h.after)
+		r.push.add(h.from, target, strength, h.before)
+	}
+}
