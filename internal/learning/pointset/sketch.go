@@ -37,6 +37,16 @@ func (s *Sketch) Move(a int32, v []float64) {
 	s.sketch(s.of(a), a)
 }
 
+// Angle returns the direction of a point of the plane from the origin. It is the same in every model.
+func (s *Sketch) Angle(a int32) float64 {
+	x := s.of(a)
+	if space := s.Shape().Space; space == HalfSpace || space == HTiling {
+		// On the hyperboloid the point is a multiple of this.
+		return math.Atan2(x[0]*x[0]+x[1]*x[1]-1, 2*x[0])
+	}
+	return math.Atan2(x[1], x[0])
+}
+
 // Nearness writes e^−d for the distance of a from each of the others.
 func (s *Sketch) Nearness(dst []float64, a int32, others []int32) {
 	dst = dst[:len(others)]

@@ -123,12 +123,19 @@ func TestThreadsChangeNothing(t *testing.T) {
 		"rank": func(c pointset.Set, threads int) error {
 			return Rank(t.Context(), c, g, RankSettings{BurnIn: 1, Epochs: 1, Negatives: 5, Rate: 0.3, Threads: threads})
 		},
+		"annealed": func(c pointset.Set, threads int) error {
+			return Rank(t.Context(), c, g, RankSettings{IsAnnealed: true, Epochs: 2, Negatives: 5, Rate: 0.5, Threads: threads})
+		},
 		"fit": func(c pointset.Set, threads int) error {
 			_, err := Fit(t.Context(), c, pairs, FitSettings{Epochs: 2, Scale: 1, Threads: threads})
 			return err
 		},
 	} {
-		one, many := pointset.New(pointset.HTiling, points, 3), pointset.New(pointset.HTiling, points, 3)
+		dim := 3
+		if name == "annealed" {
+			dim = 2
+		}
+		one, many := pointset.New(pointset.HTiling, points, dim), pointset.New(pointset.HTiling, points, dim)
 		if err := errors.Join(train(one, 1), train(many, 3)); err != nil {
 			t.Fatal(err)
 		}
@@ -164,11 +171,11 @@ func TestStepsDescendTheLoss(t *testing.T) {
 		slopes[a], c.Point(a)[0] = (loss()-before)/1e-6, start[a]
 	}
 	r, want := newRanker(pointset.NewSketch(c), graphtest.Edges{}.On(points), points), loss()
-	if got := r.step(0, rivals, 0); math.Abs(got-want) > 1e-12 {
+	if got := r.step(0, rivals, 0, 0); math.Abs(got-want) > 1e-12 {
 		t.Errorf("the loss is %v, not %v", got, want)
 	}
 	for range steps {
-		r.step(0, rivals, rate)
+		r.step(0, rivals, rate, 0)
 	}
 	for a := range int32(points) {
 		if got := (start[a] - c.Point(a)[0]) / rate / steps; math.Abs(got-slopes[a]) > 2e-3 {

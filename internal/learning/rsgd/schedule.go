@@ -58,8 +58,14 @@ type match[Item any] struct {
 func newSchedule[Item any](
 	points int, items []Item, ends func(Item) (a, b int32), rng *rand.Rand, threads int,
 ) *schedule[Item] {
+	return newScheduleWithin(mostBuckets, points, items, ends, rng, threads)
+}
+
+func newScheduleWithin[Item any](
+	bucketLimit, points int, items []Item, ends func(Item) (a, b int32), rng *rand.Rand, threads int,
+) *schedule[Item] {
 	// There are about buckets²/2 matches, and a round needs an even number of buckets.
-	buckets := min(points/leastBucket, int(math.Sqrt(2*float64(len(items))/leastMatch)), mostBuckets)
+	buckets := min(points/leastBucket, int(math.Sqrt(2*float64(len(items))/leastMatch)), bucketLimit)
 	buckets = max(buckets-buckets%2, 2)
 	s := &schedule[Item]{
 		items:    items,
@@ -146,6 +152,9 @@ func (s *schedule[Item]) play(ctx context.Context, run func(match[Item]) float64
 	}
 	return sum, nil
 }
+
+// skip uses up the random number that play would.
+func (s *schedule[Item]) skip() { s.rng.Uint64() }
 
 // tangents is one thread's room for tangent vectors.
 type tangents struct{ atA, atB, sum []float64 }
