@@ -92,7 +92,7 @@ func (e *Embedding) Plot(w io.Writer, options PlotOptions) (notices []string, er
 	if err != nil {
 		return nil, err
 	}
-	scene.Ranking = ranking(g, centre, weights, scene.Colours.Groups)
+	scene.Ranking = ranking(scene, g, centre, weights)
 	scene.Edges = e.edgesToDraw(weights)
 	if len(scene.Edges) < e.graph.EdgeCount() {
 		notices = append(notices, fmt.Sprintf("drew %s of the %s edges: more would make the picture larger, and no clearer",
@@ -110,7 +110,7 @@ func (e *Embedding) Plot(w io.Writer, options PlotOptions) (notices []string, er
 	hidden := len(scene.Points) - picture.Places()
 	if 2*hidden > len(scene.Points) {
 		notices = append(notices, fmt.Sprintf("%s of the %s nodes lie behind others: %s",
-			display.Count(hidden), display.Count(len(scene.Points)), e.adviseOnHidden(scene.View)))
+			display.Count(hidden), display.Count(len(scene.Points)), e.adviseOnHidden(scene.View, centre)))
 	}
 	if !options.PNG {
 		return notices, picture.WriteSVG(w)
@@ -121,10 +121,12 @@ func (e *Embedding) Plot(w io.Writer, options PlotOptions) (notices []string, er
 	return notices, picture.WritePNG(w)
 }
 
-func (e *Embedding) adviseOnHidden(view disk.View) string {
+func (e *Embedding) adviseOnHidden(view disk.View, centre int32) string {
 	switch {
 	case view == disk.Poincare:
 		return "the disk shrinks what is far from its middle, and PlotOptions.View=native does not"
+	case centre >= 0:
+		return "from a node far out, most others lie in one direction"
 	case e.method == methodNested || e.method == methodSarkar:
 		return "PlotOptions.Center looks from another node, and the default Options.Method shows more at once"
 	}
@@ -198,12 +200,14 @@ func (e *Embedding) edgesToDraw(weights []int) [][2]int32 {
 
 // ranking puts first the centre and the nodes within two edges of it, then the leaders of the groups,
 // and then the others by weight.
-func ranking(g adjacency.Graph, centre int32, weights []int, groups []int32) []int32 {
+func ranking(scene disk.Scene, g adjacency.Graph, centre int32, weights []int) []int32 {
 	order := adjacency.Identity(len(weights))
 	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(weights[b], weights[a]) })
 	const near, leading, other = 2, 3, 4
 	tiers := slices.Repeat([]uint32{other}, len(weights))
-	for _, node := range leaders(order, groups) {
+	// The leaders leave half of the labels to the weightiest nodes.
+	first := leaders(order, scene.Colours.Groups)
+	for _, node := range first[:min(len(first), max(scene.MostLabels/2, 0))] {
 		tiers[node] = leading
 	}
 	if centre >= 0 {
@@ -219,17 +223,17 @@ func ranking(g adjacency.Graph, centre int32, weights []int, groups []int32) []i
 	return order
 }
 
-// leaders returns the first node of the order, and the first of each group that has a fiftieth of the nodes.
+// leaders returns the first node in the order of each group that has a fiftieth of the nodes.
 func leaders(order, groups []int32) []int32 {
+	if groups == nil {
+		return nil
+	}
 	const leastShare = 50
 	members := map[int32]int{}
 	for _, group := range groups {
 		members[group]++
 	}
-	found := []int32{order[0]}
-	if groups == nil {
-		return found
-	}
+	var found []int32
 	for _, node := range order {
 		group := groups[node]
 		if group >= 0 && leastShare*members[group] >= len(order) {

@@ -54,11 +54,10 @@ type Picture struct {
 	frame                  box
 	lines                  []line
 	lineWidth, lineOpacity float64
-	// rings are the radii of circles about the middle.
-	rings    []float64
-	dots     []dot
-	swatches []swatch
-	labels   []label
+	rings                  []ring
+	dots                   []dot
+	swatches               []swatch
+	labels                 []label
 }
 
 type box struct{ left, top, right, bottom float64 }
@@ -77,6 +76,15 @@ func (b box) union(other box) box {
 		right: max(b.right, other.right), bottom: max(b.bottom, other.bottom),
 	}
 }
+
+// ring is a circle about the middle. Dashes tell it from the edges.
+type ring struct {
+	radius   float64
+	isDashed bool
+}
+
+// dashLength is also that of the gaps.
+const dashLength = 3
 
 type dot struct {
 	at     complex128
@@ -188,7 +196,7 @@ func (l *layout) project() {
 // addRings gives the Poincaré disk its rim, and the native view a scale: rings at round distances.
 func (l *layout) addRings(nodes []dot) {
 	if l.View == Poincare {
-		l.rings = []float64{radius}
+		l.rings = []ring{{radius: radius}}
 	}
 	if l.View != Native {
 		return
@@ -197,7 +205,7 @@ func (l *layout) addRings(nodes []dot) {
 	step := roundStep(l.reach / mostRings)
 	var ticks []label
 	for r := step; r <= l.reach; r += step {
-		l.rings = append(l.rings, radius*r/l.reach)
+		l.rings = append(l.rings, ring{radius: radius * r / l.reach, isDashed: true})
 		ticks = append(ticks, newLabel("r = "+strconv.FormatFloat(r, 'g', 6, 64), faintInk))
 	}
 	// Their labels stand in a row from the middle, at the bearing where they hide least.
@@ -205,7 +213,7 @@ func (l *layout) addRings(nodes []dot) {
 	for bearing := range bearings {
 		hidden := 0.0
 		for i, tick := range ticks {
-			at := middle + cmplx.Rect(l.rings[i], 2*math.Pi*(float64(bearing)/bearings-0.25))
+			at := middle + cmplx.Rect(l.rings[i].radius, 2*math.Pi*(float64(bearing)/bearings-0.25))
 			ticks[i] = tick.movedTo(real(at)-tick.width()/2, imag(at)-lineHeight/2)
 			hidden += ticks[i].hides(nodes)
 		}

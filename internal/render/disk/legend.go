@@ -34,7 +34,7 @@ func (l *layout) addLegend(s sizes, areAllNamed bool) {
 	switch {
 	case c.Values != nil:
 		column.addScale(c)
-	case len(c.Names) > 0 && !(c.IsDispensable && areAllNamed):
+	case len(c.Names) > 0 && (!c.IsDispensable || !areAllNamed):
 		column.addGroups(c)
 	default:
 		// The key to the sizes is small enough for the corner that the disk leaves free.

@@ -39,12 +39,8 @@ func (p *Picture) WritePNG(w io.Writer) error {
 			c.segment(l.corners[i], corner, p.lineWidth, l.ink.colour, p.lineOpacity)
 		}
 	}
-	for _, ring := range p.rings {
-		const sides = 360
-		corner := func(i int) complex128 { return middle + cmplx.Rect(ring, 2*math.Pi*float64(i)/sides) }
-		for i := range sides {
-			c.segment(corner(i), corner(i+1), 1, faintInk, ringOpacity)
-		}
+	for _, r := range p.rings {
+		c.ring(r)
 	}
 	for _, d := range p.dots {
 		thickness, colour := d.outline()
@@ -130,6 +126,16 @@ func (c canvas) segment(from, to complex128, thickness float64, colour color.NRG
 			} else {
 				c.blend(x, y, colour, share)
 			}
+		}
+	}
+}
+
+func (c canvas) ring(r ring) {
+	sides := 2 * math.Ceil(math.Pi*r.radius/dashLength)
+	corner := func(i int) complex128 { return middle + cmplx.Rect(r.radius, 2*math.Pi*float64(i)/sides) }
+	for i := range int(sides) {
+		if i%2 == 0 || !r.isDashed {
+			c.segment(corner(i), corner(i+1), 1, faintInk, ringOpacity)
 		}
 	}
 }

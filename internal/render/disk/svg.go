@@ -22,7 +22,7 @@ var (
 )
 
 const (
-	ringOpacity = 0.3
+	ringOpacity = 0.45
 	// veilOpacity is that of the paper which lies under a label.
 	veilOpacity = 0.7
 )
@@ -135,9 +135,13 @@ func (p *Picture) WriteSVG(w io.Writer) error {
 		10*p.lineWidth, p.lineOpacity)
 	inGroups(out, p.lines, func(l line) string { return `stroke="` + css(l.ink.colour) + `"` }, out.line)
 	out.linef("</g>")
-	for _, ring := range p.rings {
-		out.linef(`<circle cx="%g" cy="%g" r="%.1f" fill="none" stroke="%s" stroke-opacity="%g"/>`,
-			real(middle), imag(middle), ring, css(faintInk), ringOpacity)
+	for _, r := range p.rings {
+		dashes := ""
+		if r.isDashed {
+			dashes = fmt.Sprintf(` stroke-dasharray="%d"`, dashLength)
+		}
+		out.linef(`<circle cx="%g" cy="%g" r="%.1f" fill="none" stroke="%s" stroke-opacity="%g"%s/>`,
+			real(middle), imag(middle), r.radius, css(faintInk), ringOpacity, dashes)
 	}
 	inGroups(out, p.dots, dotStyle, out.dot)
 	for _, s := range p.swatches {
