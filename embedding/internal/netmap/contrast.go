@@ -14,7 +14,7 @@ const (
 )
 
 // contrast adds the forces of the loss that makes distances comparable across the map, which ranking does not:
-// log(1 + √(farness/scale)) for each edge. A random pair for each node pushes back, the nearer the harder, and
+// log(1 + √(farness/scale)) for each edge. Random pairs push back, the nearer the harder, and
 // together they push as hard as the edges pull. Like the likelihood of a hot hyperbolic random graph, this draws
 // the ends of long edges inwards.
 func (p *plane) contrast() {
@@ -47,14 +47,18 @@ func (p *plane) contrast() {
 			pulled += strength
 		}
 	}
+	// With fewer pairs than half the edges, each would push so hard that a dense graph could not settle.
+	pairsPerNode := 1 + p.graph.Edges()/int(2*n)
 	var expected float64
 	for _, far := range sample {
-		expected += repulsion(far) * float64(n) / sampledPairs
+		expected += repulsion(far) * float64(pairsPerNode) * float64(n) / sampledPairs
 	}
 	for node := range n {
-		u, v := p.randomPair(node)
-		far := p.farness(u, v)
-		p.push.add(u, v, repulsion(far)*pulled/expected, far)
+		for range pairsPerNode {
+			u, v := p.randomPair(node)
+			far := p.farness(u, v)
+			p.push.add(u, v, repulsion(far)*pulled/expected, far)
+		}
 	}
 }
 
