@@ -11,9 +11,13 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/embedding/internal/nested"
 	"github.com/hyptool/hyptool/internal/testkit/graphtest"
+	"github.com/hyptool/hyptool/loaders"
+	"github.com/hyptool/hyptool/treefit"
 )
 
 func TestNestedLayoutIsPerfectOnForests(t *testing.T) {
@@ -127,11 +131,40 @@ func TestSarkarKeepsItsPromise(t *testing.T) {
 		if seed%2 == 1 {
 			g = withLengths(t, rng, nodes, rows)
 		}
-		e := must(Embed(t.Context(), g, Options{Method: "sarkar", Epsilon: epsilon}))(t)
-		s, isForest := must(e.Score(t.Context(), ScoreOptions{SpanningTree: true}))(t), len(e.treeEdges()) == g.EdgeCount()
-		if !(s.WorstDistortion <= 1+epsilon) || (s.DistortionAgainst == "graph") != isForest || (e.Notices == nil) != isForest || further == 0 && (!isForest || seed%2 == 0 && s.MAP != 1) {
+		options := Options{Method: "sarkar", Epsilon: epsilon}
+		e := must(Embed(t.Context(), g, options))(t)
+		if further > 0 {
+			e = must(EmbedHierarchy(t.Context(), g, rows, options))(t)
+		}
+		s, isForest := must(e.Score(t.Context(), ScoreOptions{SpanningTree: true}))(t), len(e.treeEdges()) == e.graph.EdgeCount()
+		if !(s.WorstDistortion <= 1+epsilon) || (s.DistortionAgainst == "graph") != isForest || further == 0 && (e.Notices != nil || seed%2 == 0 && s.MAP != 1) {
 			t.Errorf("seed %d scores %+v, with the notices %q", seed, s, e.Notices)
 		}
+	}
+}
+
+func TestSarkarEmbedsTheNearestTree(t *testing.T) {
+	for seed := range uint64(5) {
+		// The distances among some of a tree's nodes need the others back.
+		const nodes, kept = 50, 25
+		rng := rand.New(rand.NewPCG(seed, 16))
+		var rows [][2]int32
+		for node := range int32(nodes - 1) {
+			rows = append(rows, [2]int32{node, node + 1 + rng.Int32N(nodes-1-node)})
+		}
+		paths := allPaths(nodes, withLengths(t, rng, nodes, rows).Weight)
+		distances := mat.NewDense(kept, kept, nil)
+		distances.Apply(func(a, b int, _ float64) float64 { return paths[a][b] * float64(min(max(a-b, b-a), 1)) }, distances)
+		e := must(EmbedDistances(t.Context(), distances, Options{Method: "sarkar"}))(t)
+		if s := scoreAll(t, must(Read(bytes.NewReader(stored(t, e))))(t)); !(s.WorstDistortion <= 1.1) || e.Notices != nil {
+			t.Errorf("seed %d scores %+v, with the notices %q", seed, s, e.Notices)
+		}
+	}
+	g := must(loaders.ReadGraphFile(t.Context(), "../testdata/karate.edgelist", loaders.Options{}))(t).Graph
+	fit := must(treefit.OfGraph(t.Context(), g, treefit.Options{}))(t)
+	s := scoreAll(t, must(Embed(t.Context(), g, Options{Method: "sarkar"}))(t))
+	if s.DistortionAgainst != "graph" || !(math.Abs(s.Distortion/fit.Distortion-1) < 0.2) {
+		t.Errorf("it scores %+v, where the tree has %v", s, fit.Distortion)
 	}
 }
 

@@ -18,43 +18,14 @@ import (
 // farthestSarkar is a radius at which one distance takes milliseconds.
 const farthestSarkar = 100_000
 
-// construct is Sarkar's construction, of the graph or of a spanning forest.
+// construct is Sarkar's construction: of the deepest parents in a hierarchy, of a graph that is a forest,
+// and else of the nearest tree.
 func (e *Embedding) construct(ctx context.Context, options Options) error {
-	if e.hierarchy != nil {
-		e.tree = e.hierarchy.Tree()
-	} else if e.graph.Lengths() == nil {
-		e.tree = spanningForest(e.graph)
-	} else {
-		lightest, err := csr.Numbered(e.graph.NodeCount(), e.lightestForest())
-		if err != nil {
-			return err
-		}
-		e.tree = spanningForest(lightest)
+	forest, err := e.forestToBuild(ctx, options)
+	if err != nil {
+		return err
 	}
-	edges := e.treeEdges()
-	left := e.graph.EdgeCount() - len(edges)
-	if left > 0 {
-		e.noticef("the graph is no tree: a spanning tree was embedded, which leaves out %s of the %s edges",
-			display.Count(left), display.Count(e.graph.EdgeCount()))
-	}
-	lengths := make([]float64, len(e.tree))
-	shortest := math.Inf(1)
-	for _, edge := range edges {
-		length := lengthOf(e.graph, edge)
-		lengths[edge[0]] = length
-		if length > 0 {
-			shortest = min(shortest, length)
-		}
-	}
-	tree := hierarchy.NewTree(skipZeroEdges(e.tree, lengths))
-	unit := cmp.Or(options.EdgeLength, sarkar.EdgeLength(tree, cmp.Or(options.Epsilon, 0.1)))
-	for node, length := range lengths {
-		lengths[node] = unit * (length / shortest)
-		if e.tree[node] < 0 {
-			// The roots of a forest hang from the origin by the shortest edge.
-			lengths[node] = unit
-		}
-	}
+	tree, lengths := stretch(forest, options)
 	const remedy = "raise epsilon, give a shorter edge length, or take rsgd"
 	radius, bytes := sarkar.Size(tree, lengths)
 	if radius > farthestSarkar {
@@ -66,17 +37,66 @@ func (e *Embedding) construct(ctx context.Context, options Options) error {
 		return err
 	}
 	team := parallel.NewTeam(options.Threads)
-	points, err := sarkar.Build(ctx, team, tree, lengths)
+	points, err := sarkar.Build(ctx, team, tree, lengths, forest.DataNodes)
 	if err != nil {
 		return err
 	}
 	e.points = points
 	if pointset.Space(options.Space) == pointset.HTiling {
-		converted := pointset.New(pointset.HTiling, len(e.tree), 2).(*pointset.HTiles)
+		converted := pointset.New(pointset.HTiling, forest.DataNodes, 2).(*pointset.HTiles)
 		converted.Points = pointset.InHTiles(points, team)[0]
 		e.points = converted
 	}
 	return nil
+}
+
+// forestToBuild also sets e.tree, if the forest's edges are the graph's.
+func (e *Embedding) forestToBuild(ctx context.Context, options Options) (sarkar.Forest, error) {
+	if e.hierarchy != nil {
+		e.tree = e.hierarchy.Tree()
+		if left := e.graph.EdgeCount() - len(e.treeEdges()); left > 0 {
+			e.noticef("the hierarchy is no tree: each node's deepest parent was embedded, which leaves out %s of the %s edges",
+				display.Count(left), display.Count(e.graph.EdgeCount()))
+		}
+		return forestOf(e.graph, e.tree), nil
+	}
+	e.tree = spanningForest(e.graph)
+	if e.data == nil && len(e.treeEdges()) == e.graph.EdgeCount() {
+		return forestOf(e.graph, e.tree), nil
+	}
+	e.tree = nil
+	return e.nearestForest(ctx, options)
+}
+
+func forestOf(g *csr.Graph, parents []int32) sarkar.Forest {
+	forest := sarkar.Forest{Parents: parents, Lengths: make([]float64, len(parents)), DataNodes: len(parents)}
+	for node, parent := range parents {
+		if parent >= 0 {
+			forest.Lengths[node] = lengthOf(g, [2]int32{int32(node), parent})
+		}
+	}
+	return forest
+}
+
+// stretch returns the forest as one tree, and the lengths that its edges get in the plane.
+func stretch(forest sarkar.Forest, options Options) (hierarchy.Tree, []float64) {
+	shortest := math.Inf(1)
+	for _, length := range forest.Lengths {
+		if length > 0 {
+			shortest = min(shortest, length)
+		}
+	}
+	tree := hierarchy.NewTree(skipZeroEdges(forest.Parents, forest.Lengths))
+	unit := cmp.Or(options.EdgeLength, sarkar.EdgeLength(tree, cmp.Or(options.Epsilon, 0.1)))
+	lengths := make([]float64, len(forest.Lengths))
+	for node, length := range forest.Lengths {
+		lengths[node] = unit * (length / shortest)
+		if forest.Parents[node] < 0 {
+			// The roots of a forest hang from the origin by the shortest edge.
+			lengths[node] = unit
+		}
+	}
+	return tree, lengths
 }
 
 // skipZeroEdges hangs each node from the highest ancestor that lies where its parent does. Nodes in
@@ -95,16 +115,6 @@ func skipZeroEdges(parents []int32, lengths []float64) []int32 {
 		}
 	}
 	return highest
-}
-
-// lightestForest is Kruskal's minimum spanning forest, so no edge is left out for a longer one.
-func (e *Embedding) lightestForest() [][2]int32 {
-	edges := e.edges()
-	slices.SortStableFunc(edges, func(a, b [2]int32) int {
-		return cmp.Compare(lengthOf(e.graph, a), lengthOf(e.graph, b))
-	})
-	forest, _ := splitOffForest(e.graph.NodeCount(), edges)
-	return forest
 }
 
 // spanningForest returns each node's parent on a path of fewest edges to the middle of its component,

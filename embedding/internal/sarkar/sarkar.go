@@ -46,8 +46,11 @@ func Size(tree hierarchy.Tree, lengths []float64) (radius, bytes float64) {
 	return radius, bytes
 }
 
-// Build takes the length of the edge above each node. The root is the origin.
-func Build(ctx context.Context, team *parallel.Team, tree hierarchy.Tree, lengths []float64) (*pointset.LTiles, error) {
+// Build takes the length of the edge above each node. The root is the origin. It returns the points of
+// so many nodes, from the first.
+func Build(
+	ctx context.Context, team *parallel.Team, tree hierarchy.Tree, lengths []float64, nodes int,
+) (*pointset.LTiles, error) {
 	walkers := make([]walker, len(tree.Parent))
 	walkers[tree.Order[0]].heading = [3]float64{0, -1, 0}
 	for level := tree.Order[:1]; len(level) > 0 && ctx.Err() == nil; {
@@ -64,8 +67,8 @@ func Build(ctx context.Context, team *parallel.Team, tree hierarchy.Tree, length
 		team.For(len(next), func(i int) { walkers[next[i]].walk(ctx, lengths[next[i]]) })
 		level = next
 	}
-	points := pointset.New(pointset.LTiling, tree.Nodes(), 2).(*pointset.LTiles)
-	for node := range int32(tree.Nodes()) {
+	points := pointset.New(pointset.LTiling, nodes, 2).(*pointset.LTiles)
+	for node := range int32(nodes) {
 		points.Point(node)[0] = walkers[node].at
 	}
 	return points, ctx.Err()

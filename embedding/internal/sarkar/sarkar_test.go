@@ -24,7 +24,7 @@ func TestGoldenDistances(t *testing.T) {
 		t.Fatal(err)
 	}
 	lengths := slices.Repeat([]float64{golden.Sarkar.Tau}, len(golden.Sarkar.Parent))
-	points, err := Build(t.Context(), parallel.NewTeam(2), hierarchy.NewTree(golden.Sarkar.Parent), lengths)
+	points, err := Build(t.Context(), parallel.NewTeam(2), hierarchy.NewTree(golden.Sarkar.Parent), lengths, len(golden.Sarkar.Parent))
 	if err != nil {
 		t.Fatal(err)
 	}

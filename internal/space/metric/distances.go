@@ -65,6 +65,9 @@ func (d *Distances) checkSymmetry() error {
 	return nil
 }
 
+// Matrix returns the matrix as it was given.
+func (d *Distances) Matrix() mat.Matrix { return d.matrix }
+
 // At reads the lower triangle, so that rounding leaves no asymmetry.
 func (d *Distances) At(i, j int) float64 {
 	if i == j {
