@@ -25,11 +25,18 @@ type Options struct {
 	// Epochs is by default 300 for the ranking loss, 30 at each scale for distortion (more in a small
 	// graph), and for the nested layout 150 in the plane and 100 above it.
 	Epochs int
-	// For the ranking loss: BurnIn epochs come first, 20 by default and none if negative. Each pair
-	// meets so many Negatives, 50 by default. Rate falls in a line to 0, by default from 0.15 in
-	// dimension 2, and above that from 0.1, or from 2 in Euclidean space.
+	// Schedule, for the ranking loss, is "plain", which is Nickel and Kiela's, or "annealed", which needs
+	// dimension 2. That is the default for a hierarchy in the hyperbolic plane, unless BurnIn is set.
+	Schedule string
+	// For the ranking loss: in the plain schedule BurnIn epochs come first, 20 by default and none if
+	// negative. Each pair meets so many Negatives, by default 50, or 10 if annealed. Rate falls to 0, by
+	// default from 0.5 if annealed, else from 0.15 in dimension 2, and above that from 0.1, or from 2 in
+	// Euclidean space.
 	BurnIn, Negatives int
 	Rate              float64
+	// Checkpoint, for the ranking loss, names a file that keeps the descent as it goes. A call with the
+	// same graph and options goes on from there, and gives what an unbroken one would.
+	Checkpoint string
 	// For Sarkar: the worst distortion is at most 1 + Epsilon, 0.1 by default. Or else EdgeLength is the
 	// length of the shortest edge, with no such promise.
 	Epsilon, EdgeLength float64
@@ -72,6 +79,9 @@ const (
 	lossRanking    = "ranking"
 	lossDistortion = "distortion"
 
+	schedulePlain    = "plain"
+	scheduleAnnealed = "annealed"
+
 	mostDimensions = 1024
 	mostNegatives  = 100_000
 	mostEpochs     = 1_000_000_000
@@ -103,7 +113,9 @@ func (o Options) settled(forHierarchy bool) (Options, error) {
 	return o, cmp.Or(o.checkValues(), o.checkCombination(forHierarchy))
 }
 
-func (o Options) tunesRanking() bool { return o.BurnIn != 0 || o.Negatives != 0 || o.Rate != 0 }
+func (o Options) tunesRanking() bool {
+	return o.Schedule != "" || o.BurnIn != 0 || o.Negatives != 0 || o.Rate != 0
+}
 
 func (o Options) checkCombination(forHierarchy bool) error {
 	space := pointset.Space(o.Space)
@@ -122,7 +134,11 @@ func (o Options) checkCombination(forHierarchy bool) error {
 	case o.Method != methodRSGD && o.Loss != "":
 		return fault.Unusablef("a loss is for rsgd, and not for %s", o.Method)
 	case o.tunesRanking() && o.Loss != lossRanking:
-		return fault.Unusablef("burn-in, negatives and rate are for rsgd with the ranking loss")
+		return fault.Unusablef("schedule, burn-in, negatives and rate are for rsgd with the ranking loss")
+	case o.Checkpoint != "" && (o.Method != methodRSGD || o.Loss != lossRanking):
+		return fault.Unusablef("a checkpoint is for rsgd with the ranking loss")
+	case o.Schedule == scheduleAnnealed && (o.Dim != 2 || o.BurnIn > 0):
+		return fault.Unusablef("the annealed schedule is for dimension 2, and has no burn-in")
 	case o.Method != methodSarkar && (o.Epsilon != 0 || o.EdgeLength != 0):
 		return fault.Unusablef("epsilon and edge length are for sarkar, and not for %s", o.Method)
 	case o.Epsilon != 0 && o.EdgeLength != 0:
@@ -140,6 +156,8 @@ func (o Options) checkValues() error {
 		return fault.Unusablef("the space is %q: use euclidean, poincare, lorentz, halfspace, ltiling or htiling", o.Space)
 	case !slices.Contains([]string{"", lossRanking, lossDistortion}, o.Loss):
 		return fault.Unusablef("the loss is %q: use ranking or distortion", o.Loss)
+	case !slices.Contains([]string{"", schedulePlain, scheduleAnnealed}, o.Schedule):
+		return fault.Unusablef("the schedule is %q: use plain or annealed", o.Schedule)
 	case o.Dim < 2 || o.Dim > mostDimensions:
 		return fault.Unusablef("the dimension is %d: use 2 to %d", o.Dim, mostDimensions)
 	case o.Epochs < 0 || max(o.Epochs, o.BurnIn) > mostEpochs:

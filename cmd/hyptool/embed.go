@@ -36,7 +36,8 @@ Example:
 Exit status: 0 done; 1 failed; 2 bad usage or input; 3 stopped by --timeout or for lack
 of memory; 130 interrupted. After a stop, what rsgd or nested has trained by then is
 scored, and saved with a mark that it is partial: as NAME.partial.EXT if a finished file
-is in the way. sarkar leaves nothing.`,
+is in the way. sarkar leaves nothing. With --checkpoint, the same command goes on after a
+stop or a kill.`,
 		Flags: append([]cli.Flag{
 			outputFlag("write the embedding to `FILE`", "only print the scores"),
 			switchFlag("hierarchy", "read each row as a child and an ancestor"),
@@ -62,16 +63,29 @@ is in the way. sarkar leaves nothing.`,
 				Usage:       "train for `N` epochs",
 				DefaultText: "300 for ranking; 30 or more for distortion; 150 or 100 for nested",
 			},
+			&cli.StringFlag{
+				Name:        "schedule",
+				Usage:       "for ranking, Nickel and Kiela's schedule, or one for dimension 2: `plain|annealed`",
+				DefaultText: "annealed for a hierarchy in the hyperbolic plane, unless --burn-in is given",
+			},
 			&cli.IntFlag{
 				Name:        "burn-in",
-				Usage:       "for ranking, start with `N` more epochs at a hundredth of the rate",
+				Usage:       "in the plain schedule, start with `N` more epochs at a hundredth of the rate",
 				DefaultText: "20",
 			},
-			&cli.IntFlag{Name: "negatives", Usage: "for ranking, draw `N` negatives for each pair", DefaultText: "50"},
+			&cli.IntFlag{
+				Name:        "negatives",
+				Usage:       "for ranking, draw `N` negatives for each pair",
+				DefaultText: "50; 10 if annealed",
+			},
 			&cli.Float64Flag{
 				Name:        "lr",
 				Usage:       "for ranking, start at the learning rate `X`",
-				DefaultText: "0.15; above dimension 2, 0.1 or for euclidean 2",
+				DefaultText: "0.15; 0.5 if annealed; above dimension 2, 0.1 or for euclidean 2",
+			},
+			&cli.StringFlag{
+				Name:  "checkpoint",
+				Usage: "for ranking, save the descent in `FILE` as it goes, and resume from there",
 			},
 			&cli.Float64Flag{
 				Name:        "epsilon",
@@ -103,9 +117,11 @@ func (c *call) embedOptions() (embedding.Options, error) {
 		Dim:        c.Int("dim"),
 		Loss:       c.Word("loss"),
 		Epochs:     c.Int("epochs"),
+		Schedule:   c.Word("schedule"),
 		BurnIn:     c.Int("burn-in"),
 		Negatives:  c.Int("negatives"),
 		Rate:       c.Float64("lr"),
+		Checkpoint: c.String("checkpoint"),
 		Epsilon:    c.Float64("epsilon"),
 		EdgeLength: c.Float64("edge-length"),
 		Holdout:    c.Float64("holdout"),
@@ -117,6 +133,8 @@ func (c *call) embedOptions() (embedding.Options, error) {
 	switch {
 	case options.BurnIn < 0:
 		return options, exit.Usagef("--burn-in is %d: give 0 or more", options.BurnIn)
+	case c.IsSet("checkpoint") && (options.Checkpoint == "" || options.Checkpoint == "-"):
+		return options, exit.Usagef("--checkpoint needs the name of a file")
 	case c.Bool("parent-first") && !c.Bool("hierarchy"):
 		return options, exit.Usagef("--parent-first needs --hierarchy")
 	case c.Bool("hierarchy") && !c.givenInput().GivesGraph():
@@ -141,6 +159,11 @@ func runEmbed(c *call) error {
 	scoring, errScoring := c.scoreOptions()
 	if err := cmp.Or(errOptions, errReading, errScoring, c.files.Reads(file)); err != nil {
 		return err
+	}
+	if options.Checkpoint != "" {
+		if err := c.files.Reads(options.Checkpoint); err != nil {
+			return err
+		}
 	}
 	out, err := c.output("output")
 	if err != nil {

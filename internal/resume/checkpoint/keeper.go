@@ -17,6 +17,9 @@ import (
 	"github.com/hyptool/hyptool/internal/system/atomicfile"
 )
 
+// The pauses between saves grow so that saving takes a twentieth of the time at most.
+const leastPause, pausePerCost = time.Second, 19
+
 // Keeper holds what is known of one search, and keeps its file up to date. Calls of Sync,
 // Share and During must not overlap one another.
 type Keeper struct {
@@ -33,8 +36,7 @@ type Keeper struct {
 	// The file holds savedText and so many entries.
 	savedText    []byte
 	savedEntries int
-	// written is the file as this run last left it.
-	written fs.FileInfo
+	own          claim
 }
 
 // Open starts or resumes a search that may stop within the gap. It writes the file, unless
@@ -168,26 +170,36 @@ func (k *Keeper) save() error {
 	return nil
 }
 
-// write replaces only a checkpoint of this search. Another may have come since the file was
-// last read, from a run that was started on the same name at the same time.
 func (k *Keeper) write(content []byte) error {
 	path := k.place.File
 	if k.place.tasks > 0 {
 		return atomicfile.WriteFile(path, content)
 	}
+	return k.own.replace(path, content, func() error {
+		_, err := read(path, k.input)
+		return err
+	})
+}
+
+// claim remembers a file as this run last left it.
+type claim struct{ written fs.FileInfo }
+
+// replace writes over only what this run wrote, or what passes the check. Another file may have come
+// since it was last read, from a run that was started on the same name at the same time.
+func (c *claim) replace(path string, content []byte, check func() error) error {
 	now, err := os.Stat(path)
 	if err != nil {
 		err = atomicfile.WriteNew(path, content)
 	}
 	if now != nil || errors.Is(err, fs.ErrExist) {
-		if !isUnchanged(k.written, now) {
-			if _, err := read(path, k.input); err != nil {
+		if !isUnchanged(c.written, now) {
+			if err := check(); err != nil {
 				return err
 			}
 		}
 		err = atomicfile.WriteFile(path, content)
 	}
-	k.written, _ = os.Stat(path)
+	c.written, _ = os.Stat(path)
 	return err
 }
 
@@ -211,8 +223,6 @@ func (k *Keeper) Ledger() *ledger.Ledger { return k.ledger }
 // context ends early once there is an answer, or if the file cannot be written, which is
 // the only error.
 func (k *Keeper) During(ctx context.Context, search func(context.Context)) (err error) {
-	// The pauses grow so that syncing takes a twentieth of the time at most.
-	const leastPause, pausePerCost = time.Second, 19
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	if k.IsAnswered() {

@@ -24,6 +24,7 @@ var irregularFlags = map[string]string{
 	"ExportOptions.Format": "to",
 	"WriteOptions.Format":  "to",
 	"LearningRate":         "lr",
+	"Options.Rate":         "lr",
 	"NodeOptions.Header":   "node-header",
 	"NodeOptions.Names":    "node-names",
 }
