@@ -101,6 +101,8 @@ func (e *Embedding) place(ctx context.Context, options Options) (_ *Embedding, e
 		return nil, err
 	}
 	switch options.Method {
+	case methodMap:
+		err = e.chart(ctx, shape, options)
 	case methodNested:
 		err = e.nest(ctx, options)
 	case methodSarkar:

@@ -10,8 +10,8 @@ import (
 
 // Options say how to embed. The zero value works. One that the method has no use for is an error.
 type Options struct {
-	// Method is "rsgd", "nested" or "sarkar". The default is "nested" for a hierarchy, unless another
-	// option needs "rsgd", which is the default for a graph.
+	// Method is "map", "rsgd", "nested" or "sarkar". The default is "map" for a graph and "nested" for a
+	// hierarchy, unless another option needs "rsgd".
 	Method string
 	// Space is "euclidean", "poincare", "lorentz", "halfspace", "ltiling" or "htiling". The default is
 	// "htiling", or "ltiling" for Sarkar. Above dimension 2, "ltiling" is a product of planes whose
@@ -22,7 +22,7 @@ type Options struct {
 	// Loss, for RSGD, is "ranking", the default, which puts a node's ancestors or neighbours nearest
 	// to it; or "distortion", which fits all distances.
 	Loss string
-	// Epochs is by default 300 for the ranking loss, 30 at each scale for distortion (more in a small
+	// Epochs is by default 100 for a map, 300 for the ranking loss, 30 at each scale for distortion (more in a small
 	// graph), and for the nested layout 150 in the plane and 100 above it.
 	Epochs int
 	// Schedule, for the ranking loss, is "plain", which is Nickel and Kiela's, or "annealed", which needs
@@ -72,6 +72,7 @@ var ErrUnusable = fault.ErrUnusable
 var ErrMemoryLimit = fault.ErrMemoryLimit
 
 const (
+	methodMap    = "map"
 	methodRSGD   = "rsgd"
 	methodNested = "nested"
 	methodSarkar = "sarkar"
@@ -96,11 +97,7 @@ func (o Options) Validate(forHierarchy bool) error {
 // settled fills in the method, the space, the dimension and the loss.
 func (o Options) settled(forHierarchy bool) (Options, error) {
 	if o.Method == "" {
-		o.Method = methodRSGD
-		needsRSGD := o.tunesRanking() || o.Loss != "" || o.Space != "" && o.Space != string(pointset.HTiling)
-		if forHierarchy && !needsRSGD {
-			o.Method = methodNested
-		}
+		o.Method = o.defaultMethod(forHierarchy)
 	}
 	switch o.Method {
 	case methodSarkar:
@@ -111,6 +108,18 @@ func (o Options) settled(forHierarchy bool) (Options, error) {
 	o.Space = cmp.Or(o.Space, string(pointset.HTiling))
 	o.Dim = cmp.Or(o.Dim, 2)
 	return o, cmp.Or(o.checkValues(), o.checkCombination(forHierarchy))
+}
+
+func (o Options) defaultMethod(forHierarchy bool) string {
+	// Whoever names a space compares spaces, and only rsgd is the same method in all of them.
+	namesSpace := o.Space != "" && o.Space != string(pointset.HTiling)
+	switch {
+	case o.tunesRanking() || o.Loss != "" || namesSpace:
+		return methodRSGD
+	case forHierarchy:
+		return methodNested
+	}
+	return methodMap
 }
 
 func (o Options) tunesRanking() bool {
@@ -125,6 +134,10 @@ func (o Options) checkCombination(forHierarchy bool) error {
 	case space == pointset.LTiling && o.Dim%2 != 0:
 		return fault.Unusablef("ltiling is a product of planes, so it has no dimension %d: take an even one, or htiling",
 			o.Dim)
+	case o.Method == methodMap && forHierarchy:
+		return fault.Unusablef("a map is for a graph: take another method for a hierarchy, or embed it as a graph")
+	case o.Method == methodMap && !o.hasOneCurvedSpace():
+		return fault.Unusablef("a map lies in one hyperbolic space: take rsgd for %s in dimension %d", space, o.Dim)
 	case o.Method == methodNested && !forHierarchy:
 		return fault.Unusablef("the nested layout needs a hierarchy: take rsgd or sarkar for a graph")
 	case o.Method == methodNested && space != pointset.HTiling:
@@ -150,8 +163,8 @@ func (o Options) checkCombination(forHierarchy bool) error {
 func (o Options) checkValues() error {
 	isWithin := func(x, least, most float64) bool { return x == 0 || least <= x && x <= most }
 	switch {
-	case !slices.Contains([]string{methodRSGD, methodNested, methodSarkar}, o.Method):
-		return fault.Unusablef("the method is %q: use rsgd, nested or sarkar", o.Method)
+	case !slices.Contains([]string{methodMap, methodRSGD, methodNested, methodSarkar}, o.Method):
+		return fault.Unusablef("the method is %q: use map, rsgd, nested or sarkar", o.Method)
 	case !slices.Contains(pointset.Spaces, pointset.Space(o.Space)):
 		return fault.Unusablef("the space is %q: use euclidean, poincare, lorentz, halfspace, ltiling or htiling", o.Space)
 	case !slices.Contains([]string{"", lossRanking, lossDistortion}, o.Loss):

@@ -21,6 +21,8 @@ func embedCommand() *cli.Command {
 		Description: `FILE is a graph in any format that delta reads. With --hierarchy each row is a child and
 its parent or any ancestor, and the scores are about all ancestors. The methods:
 
+   map      a network with hubs in the middle and communities in sectors, for routing
+            and for predicting links
    rsgd     Riemannian gradient descent, for any graph and in any space
    nested   nested intervals, from which a hierarchy can be read back almost perfectly
    sarkar   a tree, or a spanning tree, in the plane with almost no distortion
@@ -34,7 +36,7 @@ Example:
    hyptool embed animals.txt --hierarchy -o animals.emb
 
 Exit status: 0 done; 1 failed; 2 bad usage or input; 3 stopped by --timeout or for lack
-of memory; 130 interrupted. After a stop, what rsgd or nested has trained by then is
+of memory; 130 interrupted. After a stop, what map, rsgd or nested has trained by then is
 scored, and saved with a mark that it is partial: as NAME.partial.EXT if a finished file
 is in the way. sarkar leaves nothing. With --checkpoint, the same command goes on after a
 stop or a kill.`,
@@ -45,8 +47,8 @@ stop or a kill.`,
 			&cli.IntFlag{Name: "dim", Value: 2, Usage: "embed in `N` dimensions"},
 			&cli.StringFlag{
 				Name:        "method",
-				Usage:       "`rsgd|nested|sarkar`",
-				DefaultText: "nested for a hierarchy, unless a flag needs rsgd",
+				Usage:       "`map|rsgd|nested|sarkar`",
+				DefaultText: "map for a graph and nested for a hierarchy, unless a flag needs rsgd",
 			},
 			&cli.StringFlag{
 				Name:        "space",
@@ -61,7 +63,7 @@ stop or a kill.`,
 			&cli.IntFlag{
 				Name:        "epochs",
 				Usage:       "train for `N` epochs",
-				DefaultText: "300 for ranking; 30 or more for distortion; 150 or 100 for nested",
+				DefaultText: "100 for map; 300 for ranking; 30 or more for distortion; 150 or 100 for nested",
 			},
 			&cli.StringFlag{
 				Name:        "schedule",
@@ -239,6 +241,8 @@ func (c *call) showEmbeddingProgress(at embedding.Progress) {
 	}
 	if at.Stage == "scoring" {
 		c.console.Stagef("scored %s nodes", count)
+	} else if at.Loss == 0 {
+		c.console.Stagef("epoch %s", count)
 	} else {
 		c.console.Stagef("epoch %s, loss %.4g", count, at.Loss)
 	}
