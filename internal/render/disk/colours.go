@@ -57,7 +57,8 @@ var (
 	// viridis samples the scale of van der Walt and Smith, whose lightness rises evenly.
 	viridis = [...]uint32{0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c, 0x28ae80, 0x5ec962, 0xaddc30, 0xfde725}
 
-	betweenInk = ink{colour: rgb(0x868d96), layer: -3}
+	// Any tint in this grey would grow, where a viewer rounds thousands of faint lines to bytes.
+	betweenInk = ink{colour: rgb(0x8c8c8c), layer: -3}
 	missingInk = ink{colour: rgb(0xbbbbbb), layer: -2}
 	otherInk   = ink{colour: rgb(0x555555), layer: -1}
 )

@@ -245,8 +245,13 @@ func newSizes(degrees []int) sizes {
 	// The more dots there are, the smaller. The figures were chosen by eye, on 30 to 300,000 nodes.
 	nodes := float64(len(degrees))
 	s := sizes{least: min(max(22/math.Cbrt(nodes), 0.5), 5), largestDegree: max(slices.Max(degrees), 1)}
-	// The area rises no faster than the degree.
-	s.most = min(s.least*math.Sqrt(float64(s.largestDegree)), 8+1.6*s.least)
+	// A node of the mean degree has less than twice the least radius, so that a dense graph is no blot.
+	sum := 0.0
+	for _, degree := range degrees {
+		sum += float64(degree)
+	}
+	slope := s.least / math.Sqrt(max(sum/nodes, 1))
+	s.most = min(s.least+slope*(math.Sqrt(float64(s.largestDegree))-1), 8+1.6*s.least)
 	return s
 }
 

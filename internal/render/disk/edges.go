@@ -35,7 +35,7 @@ func (l *layout) addLines(inks []ink) {
 	const sparseLength = 30_000
 	crowding := max(length/sparseLength, 1)
 	l.lineWidth = max(1.2*math.Pow(crowding, -0.17), 0.5)
-	l.lineOpacity = 0.6 * math.Pow(crowding, -0.36)
+	l.lineOpacity = 0.6 * math.Pow(crowding, -0.33)
 	// However faint, enough lines add up to their full colour. That is made pale, so that the dots stand out.
 	paleness := 0.75 * (1 - math.Pow(crowding, -0.22))
 	for i := range l.lines {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image/color"
 	"math"
+	"math/cmplx"
 	"slices"
 	"strings"
 	"sync"
@@ -125,7 +126,9 @@ func (l *layout) addLabels(nodes []dot) (named []dot) {
 			break
 		}
 		d := nodes[node]
-		if !isClear(d.box().grown(1)) {
+		// Of two dots that are all but one, nobody could tell whose a label is. In a small graph both names help.
+		isOnTop := func(other dot) bool { return cmplx.Abs(other.at-d.at) < max(other.radius, d.radius) }
+		if !isClear(d.box().grown(-d.radius/3)) || len(nodes) > l.MostLabels && slices.ContainsFunc(named, isOnTop) {
 			continue
 		}
 		places := slices.DeleteFunc(newLabel(d.title, textInk).around(d), func(text label) bool {
