@@ -52,7 +52,7 @@ func TestBranchesAreTheLeastSquares(t *testing.T) {
 	for seed := range 100 {
 		rng := seeded(seed)
 		d := PairsOf(4+rng.IntN(20), func(int, int) float64 { return 1 + rng.Float64() })
-		tree := joinNeighbours(d)
+		tree := joinedTree(d)
 		tree.sumAcrossBranches(d)
 		tree.fitBranches()
 		for ; tree.contractNegativeBranches(); contracted++ {

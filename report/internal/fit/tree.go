@@ -1,18 +1,21 @@
 package fit
 
 import (
-	"math"
+	"context"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/hyptool/hyptool/treefit"
 )
 
 // Tree fits a tree with three or more points as its leaves. Its shape comes from
 // neighbour joining, and its branches from least squares. A branch that would be
 // negative is contracted, unless it leads to a leaf: that only shifts all distances
-// of one point, which a star may do too.
+// of one point, which a star may do too. The verdicts rest on that fair match, and on
+// many quick fits, so this takes only the start of what package treefit does.
 func Tree(d Pairs) Fit {
-	t := joinNeighbours(d)
+	t := joinedTree(d)
 	t.sumAcrossBranches(d)
 	t.fitBranches()
 	for t.contractNegativeBranches() {
@@ -38,58 +41,22 @@ type node struct {
 	across float64
 }
 
-func (t *tree) join(children ...int) int {
-	joined := node{children: children}
-	for _, child := range children {
-		joined.below = append(joined.below, t.nodes[child].below...)
-	}
-	t.nodes = append(t.nodes, joined)
-	return len(t.nodes) - 1
-}
-
-// joinNeighbours is the method of Saitou and Nei (1987), in the form of Studier and
-// Keppler (1988).
-func joinNeighbours(d Pairs) *tree {
-	t := &tree{leaves: d.N}
-	// open has the nodes without a parent, and gaps their distances.
-	open := make([]int, d.N)
-	for leaf := range d.N {
-		t.nodes = append(t.nodes, node{below: []int{leaf}})
-		open[leaf] = leaf
-	}
-	gaps := Pairs{N: d.N, Values: slices.Clone(d.Values)}
-	for ; gaps.N > 3; gaps.N-- {
-		kept, dropped := nearestNeighbours(gaps)
-		between, last := gaps.At(kept, dropped), gaps.N-1
-		for other := range gaps.N {
-			gaps.Set(kept, other, (gaps.At(kept, other)+gaps.At(dropped, other)-between)/2)
+// joinedTree has the shape that neighbour joining gives, with a root of three branches.
+func joinedTree(d Pairs) *tree {
+	// This fails only without points, or if its context ends.
+	joined, _ := treefit.Join(context.Background(), d.N, d.At)
+	// The binary root is left out. The node before it is one of its children, and adopts the other.
+	root := len(joined.Parents) - 2
+	t := &tree{leaves: d.N, nodes: make([]node, root+1)}
+	for v := range root {
+		if v < d.N {
+			t.nodes[v].below = []int{v}
 		}
-		for other := range last {
-			gaps.Set(dropped, other, gaps.At(last, other))
-		}
-		open[kept] = t.join(open[kept], open[dropped])
-		open[dropped] = open[last]
+		parent := &t.nodes[min(int(joined.Parents[v]), root)]
+		parent.children = append(parent.children, v)
+		parent.below = append(parent.below, t.nodes[v].below...)
 	}
-	t.join(open[:3]...)
 	return t
-}
-
-// nearestNeighbours returns the two points, in order, that are nearest once each one's
-// remoteness is taken off.
-func nearestNeighbours(gaps Pairs) (first, second int) {
-	remoteness := gaps.sums()
-	floats.Scale(1/float64(gaps.N-2), remoteness)
-	least := math.Inf(1)
-	for i := range gaps.N {
-		limit := least + remoteness[i]
-		for j, gap := range gaps.Row(i) {
-			if gap-remoteness[j] < limit {
-				limit = gap - remoteness[j]
-				first, second, least = j, i, limit-remoteness[i]
-			}
-		}
-	}
-	return first, second
 }
 
 // eachPairMeetingAt visits the pairs of leaves whose path turns at a node.
