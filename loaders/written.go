@@ -17,6 +17,9 @@ type WriteOptions struct {
 	Name string
 	// Format is a format of WriteGraph, in place of that of the name.
 	Format string
+	// Tips, if not 0, makes Newick as programs for phylogenies expect it. So many nodes, from ID 0, are
+	// named, and all of those are tips: one inside the tree gets a branch of length 0. The rest lose their names.
+	Tips int
 }
 
 // Written says what WriteGraphAs has written.
@@ -54,9 +57,9 @@ func WriteGraphAs(ctx context.Context, w io.Writer, g *csr.Graph, options WriteO
 		packer := gzip.NewWriter(w)
 		w, finish = packer, packer.Close
 	}
-	notices, err := WriteGraph(ctx, w, g, format)
+	notices, err := graphwriter.Write(ctx, w, g, format, options.Tips)
 	if err != nil {
-		return Written{}, err
+		return Written{}, exported(err)
 	}
 	return Written{Format: format, Nodes: g.NodeCount(), Edges: g.EdgeCount(), Notices: notices}, finish()
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"io"
 
 	"github.com/urfave/cli/v2"
@@ -18,7 +19,7 @@ func convertCommand() *cli.Command {
 		Usage:     "write a graph in another format",
 		ArgsUsage: "IN [OUT]",
 		Description: `IN is a graph in any format that delta reads. OUT ends in .edgelist, .csv, .graphml,
-.dot or .mtx, and then perhaps in .gz. A dash is standard input or output.
+.dot, .mtx or for a tree .nwk, and then perhaps in .gz. A dash is standard input or output.
 
 OUT holds the graph that delta would measure: undirected, without loops or repeated
 edges, with every node and name. Weights are kept with --weighted. What is dropped
@@ -35,7 +36,7 @@ Example:
 func formatFlag() cli.Flag {
 	return &cli.StringFlag{
 		Name:        "to",
-		Usage:       "write the format `NAME`: edgelist, csv, graphml, dot or mtx",
+		Usage:       "write the format `NAME`: edgelist, csv, graphml, dot, mtx or newick",
 		DefaultText: "from the file's ending; edgelist for a dash",
 	}
 }
@@ -65,7 +66,7 @@ func runConvert(c *call) error {
 	if err != nil {
 		return err
 	}
-	written, err := c.writeGraph(out, in.graph)
+	written, err := c.writeGraph(c.ctx, out, in.graph)
 	if err != nil {
 		return err
 	}
@@ -112,11 +113,11 @@ func (c *call) createData(role, path string) (*outfile.File, error) {
 }
 
 // writeGraph puts the file in place, and tells the writer's notices.
-func (c *call) writeGraph(out graphFile, g *csr.Graph) (writtenGraph, error) {
+func (c *call) writeGraph(ctx context.Context, out graphFile, g *csr.Graph) (writtenGraph, error) {
 	c.console.Clear()
 	result := writtenGraph{Output: out.Path}
 	err := out.Write(func(w io.Writer) (err error) {
-		result.Written, err = loaders.WriteGraphAs(c.ctx, w, g, out.options)
+		result.Written, err = loaders.WriteGraphAs(ctx, w, g, out.options)
 		return err
 	})
 	if err == nil {

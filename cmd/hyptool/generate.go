@@ -99,7 +99,7 @@ func (m graphModel) run(c *call) error {
 	if err := cmp.Or(labels.Fill(made.writeLabels), coordinates.Fill(writePolar)); err != nil {
 		return err
 	}
-	written, err := c.writeGraph(out, made.graph)
+	written, err := c.writeGraph(c.ctx, out, made.graph)
 	if err != nil {
 		return err
 	}

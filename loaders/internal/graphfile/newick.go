@@ -28,7 +28,11 @@ type newickReader struct {
 type clade struct {
 	line, parent  int
 	label, length string
+	isQuoted      bool
 }
+
+// mostLevels is far above the limit of other formats, since a path nests as deeply as it is long.
+const mostLevels = stream.MaxImplied
 
 // isNewick tries the head, since an edge list whose names are tuples starts in the same way.
 func isNewick(s stream.Source, t stream.Text) bool {
@@ -107,8 +111,11 @@ func (r *newickReader) readTree() error {
 		if isFresh && r.next() == '(' {
 			r.Skip()
 			depth++
-			if depth > stream.MaxNesting {
-				return stream.TooDeep(r.Line)
+			if depth > mostLevels {
+				return problem.At(r.Line, "the nesting is deeper than the limit of %d levels: check that this is a tree", mostLevels)
+			}
+			if err := r.hold(0); err != nil {
+				return err
 			}
 			r.isNested = r.isNested || depth > 1
 			addChild(current)
@@ -141,6 +148,7 @@ func (r *newickReader) readTree() error {
 // readLabel reads "name:length". After further colons, a network may have a support and a probability.
 func (r *newickReader) readLabel(node *clade) error {
 	const punctuation = "()[]:;,"
+	node.isQuoted = r.next() == '\'' || r.next() == '"'
 	node.label = r.word(punctuation)
 	node.line = r.Line
 	for isFirst := true; r.next() == ':'; isFirst = false {
@@ -164,6 +172,10 @@ func (r *newickReader) addTree(c *collector) error {
 		return err
 	}
 	names := r.nameClades(c)
+	if root := r.clades[0]; len(r.clades) == 1 && root.label != "" {
+		_, err := c.node(root.line, []byte(names[0]))
+		return err
+	}
 	for i, node := range r.clades[1:] {
 		child, parent := []byte(names[i+1]), []byte(names[node.parent])
 		if err := c.weightedEdge(node.line, child, parent, []byte(node.length)); err != nil {
@@ -174,8 +186,12 @@ func (r *newickReader) addTree(c *collector) error {
 }
 
 // hybridTag returns the end of a label such as "x#H1". In extended Newick, all that have it are one node.
-func hybridTag(label string) string {
-	_, tag, _ := strings.Cut(label, "#")
+// In quotes it is mere text.
+func (c clade) hybridTag() string {
+	if c.isQuoted {
+		return ""
+	}
+	_, tag, _ := strings.Cut(c.label, "#")
 	for _, kind := range [...]string{"H", "LGT", "R"} {
 		number, isKind := strings.CutPrefix(tag, kind)
 		if _, isNumber := table.WholeNumber([]byte(number)); isKind && isNumber {
@@ -191,7 +207,7 @@ func (r *newickReader) nameClades(c *collector) []string {
 	names := make([]string, len(r.clades))
 	uses := map[string]int{}
 	for i, node := range r.clades {
-		names[i] = cmp.Or(hybridTag(node.label), node.label)
+		names[i] = cmp.Or(node.hybridTag(), node.label)
 		if isLeaf := i+1 == len(r.clades) || r.clades[i+1].parent != i; isLeaf {
 			names[i] = cmp.Or(r.translation[names[i]], names[i])
 		}
@@ -199,7 +215,7 @@ func (r *newickReader) nameClades(c *collector) []string {
 	}
 	renamed := 0
 	for i, name := range names {
-		if name != "" && uses[name] == 1 || hybridTag(r.clades[i].label) != "" {
+		if name != "" && uses[name] == 1 || r.clades[i].hybridTag() != "" {
 			continue
 		}
 		renamed++

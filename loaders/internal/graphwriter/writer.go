@@ -28,6 +28,7 @@ var formats = []fileFormat{
 	{name: "graphml", endings: []string{".graphml"}, write: (*writer).writeGraphML},
 	{name: "dot", endings: []string{".dot", ".gv"}, write: (*writer).writeDOT},
 	{name: "mtx", endings: []string{".mtx"}, write: (*writer).writeMatrixMarket},
+	{name: "newick", endings: []string{".nwk", ".newick", ".tre", ".tree"}, write: (*writer).writeNewick},
 }
 
 // Choose returns the name of the format that was asked for, or if none was, of that with the ending.
@@ -52,15 +53,15 @@ func oneOf(words []string) string {
 	return strings.Join(words[:last], ", ") + " or " + words[last]
 }
 
-// Write is loaders.WriteGraph.
-func Write(ctx context.Context, w io.Writer, g *csr.Graph, format string) (notices []string, err error) {
+// Write is loaders.WriteGraph, with the tips of loaders.WriteOptions.
+func Write(ctx context.Context, w io.Writer, g *csr.Graph, format string, tips int) (notices []string, err error) {
 	var names []string
 	for _, known := range formats {
 		if known.name != format {
 			names = append(names, known.name)
 			continue
 		}
-		out := &writer{Writer: bufio.NewWriterSize(w, 64<<10), ctx: ctx, graph: g, format: format}
+		out := &writer{Writer: bufio.NewWriterSize(w, 64<<10), ctx: ctx, graph: g, format: format, tips: tips}
 		if err := known.write(out); err != nil {
 			return nil, err
 		}
@@ -75,6 +76,7 @@ type writer struct {
 	ctx    context.Context
 	graph  *csr.Graph
 	format string
+	tips   int
 	// names has each node's name as the format spells it. It is nil if IDs are written.
 	names []string
 	problem.Notices
