@@ -24,7 +24,7 @@ import (
 
 // commands lists them all, in the order of the help.
 var commands = []func() *cli.Command{
-	deltaCommand, reportCommand, convertCommand,
+	deltaCommand, reportCommand, treeCommand, convertCommand,
 	generateCommand, surveyCommand, compareCommand, studyCommand,
 	trainCommand, predictCommand, datasetsCommand, devicesCommand,
 	embedCommand, embeddingCommand,

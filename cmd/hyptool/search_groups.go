@@ -26,7 +26,7 @@ type groupRow struct {
 
 // refuseOneGraphFlags is for the flags that write or keep something of a single search.
 func (c *call) refuseOneGraphFlags() error {
-	for _, flag := range []string{"checkpoint", "slurm", "html", "per-node"} {
+	for _, flag := range []string{"checkpoint", "slurm", "html", "per-node", "output"} {
 		if c.IsSet(flag) {
 			return fault.Unusablef("--%s is for one graph, and there are several: choose one, as in --select 1", flag)
 		}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/hyptool/hyptool/internal/space/metric"
 )
 
 // fitLengths lowers the loss by moving all nodes up or down at once. It needs the leaves in order.
@@ -40,14 +42,43 @@ func (f *fitter) fitLengths(ctx context.Context, steps int) {
 		}
 		copy(previous, f.depths)
 		f.isotonic(f.depths, wishes, weights)
-		for v := range f.nodes {
-			if n := &f.nodes[v]; n.parent != none {
-				n.length = f.depths[v] - f.depths[n.parent]
-			}
-		}
+		f.followDepths()
 	}
 	f.survey()
 	f.measure(ctx)
+}
+
+func (b *binary) followDepths() {
+	for v := range b.nodes {
+		if n := &b.nodes[v]; n.parent != none {
+			n.length = b.depths[v] - b.depths[n.parent]
+		}
+	}
+}
+
+// snap tries to round the lengths. Where distances count edges, the best ones are often halves or
+// quarters, which a smooth loss only comes near, and the tiny branches that remain mean nothing.
+func (f *fitter) snap(ctx context.Context) {
+	height := slices.Max(f.depths)
+	unit := math.MaxFloat64
+	for _, distance := range f.data.Row(0) {
+		if distance > metric.Rounding*height {
+			unit = min(unit, distance)
+		}
+	}
+	// The root can lie anywhere on its branch, so it moves to one end.
+	left, right := &f.nodes[f.nodes[f.root].children[0]], &f.nodes[f.nodes[f.root].children[1]]
+	left.length += right.length
+	right.length = 0
+	f.survey()
+	depths := slices.Clone(f.depths)
+	for _, grid := range []float64{unit / 4, unit / 2} {
+		for v, depth := range depths {
+			f.depths[v] = math.Round(depth/grid) * grid
+		}
+		f.followDepths()
+		f.measure(ctx)
+	}
 }
 
 // measure goes over all pairs, and keeps the tree if it is the best so far. It fills in f.meeting, and
@@ -90,7 +121,7 @@ func (f *fitter) measure(ctx context.Context) float64 {
 	case Max:
 		f.err = largest
 	}
-	if f.err < f.best.Error {
+	if f.err <= f.best.Error {
 		f.best = Fit{Tree: f.relabelled(f.points), Error: f.err}
 	}
 	return f.loss.value(all)

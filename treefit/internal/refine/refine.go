@@ -75,12 +75,11 @@ func Improve(ctx context.Context, p Problem, start shape.Tree) Fit {
 	f.measure(ctx)
 
 	// Regrafting gains most in its first rounds. Small trees can afford those that add a percent.
-	const roundsIfLarge, roundsIfSmall, mostSmall = 5, 12, 1000
-	rounds := roundsIfLarge
+	const mostSmall, steps = 1000, 6
+	rounds, lastSteps := 5, 20
 	if f.leaves <= mostSmall {
-		rounds = roundsIfSmall
+		rounds, lastSteps = 12, 60
 	}
-	const steps, lastSteps = 6, 20
 	last := rounds + 1
 	for round := 0; round <= last && f.best.Error > metric.Rounding*height && ctx.Err() == nil; round++ {
 		f.loss = p.Objective.loss(f.err, float64(round)/float64(last))
@@ -95,6 +94,7 @@ func Improve(ctx context.Context, p Problem, start shape.Tree) Fit {
 			f.fitLengths(ctx, steps)
 		}
 	}
+	f.snap(ctx)
 	return f.best
 }
 
