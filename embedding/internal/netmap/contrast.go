@@ -2,71 +2,66 @@ package netmap
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
+
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
 )
 
 const (
-	// contrastWeight sets this loss against that of ranking. More predicts links better, and routes worse.
-	contrastWeight = 3.5
-	// An edge counts as long from about the length that a tenth of all pairs fall short of.
+	// An edge counts as long from the length that this share of all pairs fall short of, in a sample of them.
 	shortShare   = 0.1
-	sampledPairs = 1000
+	sampledPairs = 500
 )
 
-// contrast adds the forces of the loss that makes distances comparable across the map, which ranking does not:
-// log(1 + √(farness/scale)) for each edge. Random pairs push back, the nearer the harder, and
-// together they push as hard as the edges pull. Like the likelihood of a hot hyperbolic random graph, this draws
-// the ends of long edges inwards.
-func (p *plane) contrast() {
-	n := int32(len(p.points))
-	sample := make([]float64, sampledPairs)
+// contrast is the loss that makes distances comparable across the map, which ranking does not. For an edge it is
+// log(1 + √(farness/scale)). Random pairs push back, the nearer the harder, and together as hard as the edges
+// pull. Like the likelihood of a hot hyperbolic random graph, this draws the ends of long edges inwards.
+type contrast struct {
+	weight float32
+	rng    *rand.Rand
+	nodes  int
+	pairs  []term
+}
+
+func newContrast(g adjacency.Graph, weight float32, rng *rand.Rand) *contrast {
+	// Every node gets a pair. With no more than that, each would push so hard that a dense graph could not settle.
+	count := max(g.Vertices()+g.Edges()/2, sampledPairs)
+	return &contrast{weight: weight, rng: rng, nodes: g.Vertices(), pairs: make([]term, count)}
+}
+
+// weigh adds to the strengths of measured edges, and returns the pairs that push.
+func (c *contrast) weigh(s space, edges []term) []term {
+	for i := range c.pairs {
+		u := i % c.nodes
+		c.pairs[i] = term{u: int32(u), v: int32((u + 1 + c.rng.IntN(c.nodes-1)) % c.nodes)}
+	}
+	s.measure(c.pairs)
+	sample := make([]float32, sampledPairs)
 	for i := range sample {
-		sample[i] = p.farness(p.randomPair(p.rng.Int32N(n)))
+		sample[i] = c.pairs[c.rng.IntN(len(c.pairs))].farness
 	}
 	slices.Sort(sample)
 	scale := sample[shortShare*sampledPairs]
-	// length rises from 0 to 1 with the farness, and is the derivative of the loss by half its logarithm.
-	length := func(far float64) float64 {
-		root := math.Sqrt(far / scale)
+	// length rises from 0 to 1, and is the derivative of the loss by half the logarithm of the farness.
+	length := func(t *term) float32 {
+		root := float32(math.Sqrt(float64(t.farness / scale)))
 		return root / (1 + root)
 	}
-	repulsion := func(far float64) float64 {
-		l := length(far)
-		return l * (1 - l) * (1 - l)
-	}
 
-	var pulled float64
-	for u := range n {
-		for _, v := range p.graph.Neighbors(u) {
-			if v > u {
-				break
-			}
-			far := p.farness(u, v)
-			strength := contrastWeight * length(far)
-			p.pull.add(u, v, strength, far)
-			pulled += strength
-		}
+	var pull, push float64
+	for i := range edges {
+		strength := c.weight * length(&edges[i])
+		edges[i].strength += strength
+		pull += float64(strength)
 	}
-	// With fewer pairs than half the edges, each would push so hard that a dense graph could not settle.
-	pairsPerNode := 1 + p.graph.Edges()/int(2*n)
-	var expected float64
-	for _, far := range sample {
-		expected += repulsion(far) * float64(pairsPerNode) * float64(n) / sampledPairs
+	for i := range c.pairs {
+		l := length(&c.pairs[i])
+		c.pairs[i].strength = l * (1 - l) * (1 - l)
+		push += float64(c.pairs[i].strength)
 	}
-	for node := range n {
-		for range pairsPerNode {
-			u, v := p.randomPair(node)
-			far := p.farness(u, v)
-			p.push.add(u, v, repulsion(far)*pulled/expected, far)
-		}
+	for i := range c.pairs {
+		c.pairs[i].strength *= float32(-pull / push)
 	}
-}
-
-// randomPair returns the node and any other.
-func (p *plane) randomPair(node int32) (u, v int32) {
-	other := p.rng.Int32N(int32(len(p.points) - 1))
-	if other >= node {
-		other++
-	}
-	return node, other
+	return c.pairs
 }

@@ -2,6 +2,7 @@ package netmap
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
@@ -11,7 +12,7 @@ const (
 	// An epoch sends a message for so many nodes. Four times as many routed no better.
 	nodesPerMessage = 4
 	// routingWeight sets a message against the loss of ranking. More routes better, and predicts links worse.
-	routingWeight = 2.5
+	routingWeight = 2
 	// A message is followed for at most mostHops, and an epoch ends early once it has looked at
 	// mostLooks neighbours for each node and arc. So neither long paths nor large hubs cost quadratic time.
 	mostHops  = 40
@@ -25,7 +26,9 @@ const (
 // nearer than it has been. Then every hop that did not clearly gain is mended: the target is drawn to the
 // hop's end, and pushed from its start.
 type routing struct {
-	*plane
+	space     space
+	graph     adjacency.Graph
+	rng       *rand.Rand
 	component []int32
 	// The nodes of a component have consecutive numbers, from its start to that of the next.
 	starts []int32
@@ -33,7 +36,11 @@ type routing struct {
 	parent, place, size []int32
 	depth               []uint32
 	search              adjacency.BFS
-	hops                []hop
+
+	hops  []hop
+	terms []term
+	// one saves allocating a list of one node.
+	one [1]int32
 }
 
 // hop has the farness of its two ends from the target.
@@ -42,15 +49,17 @@ type hop struct {
 	before, after float64
 }
 
-func newRouting(p *plane) *routing {
-	n := len(p.points)
-	component, count := p.graph.Components()
+func newRouting(s space, g adjacency.Graph, rng *rand.Rand) *routing {
+	n := g.Vertices()
+	component, count := g.Components()
 	starts := make([]int32, count+1)
 	for node, label := range component {
 		starts[label+1] = int32(node) + 1
 	}
 	return &routing{
-		plane:     p,
+		space:     s,
+		graph:     g,
+		rng:       rng,
 		component: component,
 		starts:    starts,
 		parent:    make([]int32, n),
@@ -64,7 +73,7 @@ func newRouting(p *plane) *routing {
 func (r *routing) growTree() {
 	roots := slices.Clone(r.starts[:len(r.starts)-1])
 	for node, label := range r.component {
-		if r.points[node].Radius < r.points[roots[label]].Radius {
+		if r.space.radius(int32(node)) < r.space.radius(roots[label]) {
 			roots[label] = int32(node)
 		}
 	}
@@ -76,14 +85,15 @@ func (r *routing) growTree() {
 		r.size[node] = 1
 	}
 	descendants := r.search.Run(r.graph, r.depth, roots...)[len(roots):]
+	var above []int32
 	for _, node := range slices.Backward(descendants) {
-		least := math.Inf(1)
+		above = above[:0]
 		for _, neighbor := range r.graph.Neighbors(node) {
-			if r.depth[neighbor] < r.depth[node] && r.farness(node, neighbor) < least {
-				least = r.farness(node, neighbor)
-				r.parent[node] = neighbor
+			if r.depth[neighbor] < r.depth[node] {
+				above = append(above, neighbor)
 			}
 		}
+		r.parent[node], _ = r.space.nearest(above, node)
 		// For now, the place counts from the parent's.
 		r.place[node] = r.size[r.parent[node]]
 		r.size[r.parent[node]] += r.size[node]
@@ -109,22 +119,16 @@ func (r *routing) alongTree(node, target int32) int32 {
 	return r.parent[node]
 }
 
-// greedily returns the neighbour that is nearest to the target.
-func (r *routing) greedily(node, target int32) (nearest int32, least float64) {
-	least = math.Inf(1)
-	goal := &r.sites[target]
-	for _, neighbor := range r.graph.Neighbors(node) {
-		far := farness(&r.sites[neighbor], goal)
-		if far < least {
-			nearest, least = neighbor, far
-		}
-	}
-	return nearest, least
+func (r *routing) farness(node, target int32) float64 {
+	r.one[0] = node
+	_, far := r.space.nearest(r.one[:], target)
+	return far
 }
 
-// act adds the forces.
-func (r *routing) act() {
-	n := len(r.points)
+// weigh sends an epoch's messages, and returns their terms.
+func (r *routing) weigh() []term {
+	r.terms = r.terms[:0]
+	n := r.graph.Vertices()
 	looks := mostLooks * (n + len(r.graph.Targets))
 	for sent := 0; sent*nodesPerMessage < n && looks > 0; sent++ {
 		source := r.rng.Int32N(int32(n))
@@ -133,6 +137,7 @@ func (r *routing) act() {
 		looks -= r.send(source, target)
 		r.mend(target)
 	}
+	return r.terms
 }
 
 // send notes a message's hops but the last, and returns how many neighbours it looked at.
@@ -145,7 +150,7 @@ func (r *routing) send(node, target int32) (looks int) {
 		h := hop{from: node, before: far, after: math.Inf(1)}
 		if far <= nearestYet {
 			nearestYet = far
-			h.to, h.after = r.greedily(node, target)
+			h.to, h.after = r.space.nearest(r.graph.Neighbors(node), target)
 		}
 		if h.after >= far {
 			h.to = r.alongTree(node, target)
@@ -159,7 +164,7 @@ func (r *routing) send(node, target int32) (looks int) {
 	return looks
 }
 
-// mend adds the forces of a message. The more of its hops led away, the less each counts: one hop mended
+// mend adds the terms of a message. The more of its hops led away, the less each counts: one hop mended
 // would not deliver it.
 func (r *routing) mend(target int32) {
 	setbacks := 0
@@ -175,8 +180,9 @@ func (r *routing) mend(target int32) {
 			continue
 		}
 		// For a hop that leads away this is the derivative of log(1 + after/before). It fades to 0 for a safe one.
-		strength := weight * min(share, 0.5*(share-safeShare)/(0.5-safeShare))
-		r.pull.add(h.to, target, strength, h.after)
-		r.push.add(h.from, target, strength, h.before)
+		strength := float32(weight * min(share, 0.5*(share-safeShare)/(0.5-safeShare)))
+		r.terms = append(r.terms,
+			term{u: h.to, v: target, farness: float32(h.after), strength: strength},
+			term{u: h.from, v: target, farness: float32(h.before), strength: -strength})
 	}
 }
