@@ -39,12 +39,7 @@ func (e *Embedding) nest(ctx context.Context, options Options) error {
 			"only each node's deepest parent was used", display.Count(mostRefinedPairs))
 		return nil
 	}
-	layout, deep, err := nested.Refine(ctx, line, closure, nested.Settings{
-		Epochs:   options.Epochs,
-		Seed:     options.Seed,
-		Threads:  options.Threads,
-		Progress: options.trainingProgress(),
-	})
+	layout, deep, err := nested.Refine(ctx, line, closure, options.ancestrySettings())
 	if deep > 0 {
 		e.noticef("%s nodes lie too deep to refine: only the deepest parent of each was used", display.Count(deep))
 	}

@@ -204,6 +204,23 @@ func (w *Walker) Ancestors(node int32) []int32 {
 	return w.found[1:]
 }
 
+// Nearest returns up to so many ancestors, those of fewest steps first. They are valid until the next call.
+func (w *Walker) Nearest(node int32, count int) []int32 {
+	w.forget()
+	w.add(node)
+	for next := 0; next < len(w.found); next++ {
+		for _, parent := range w.h.Parents[w.found[next]] {
+			if len(w.found) > count {
+				return w.found[1:]
+			}
+			if !w.isFound[parent] {
+				w.add(parent)
+			}
+		}
+	}
+	return w.found[1:]
+}
+
 func (w *Walker) add(node int32) {
 	w.found = append(w.found, node)
 	w.isFound[node] = true

@@ -1,4 +1,4 @@
-package nested
+package ancestry
 
 import (
 	"math"
@@ -39,7 +39,7 @@ func (a *adam) descend(x []float64, vector int32, gradient []float64, rate float
 
 // step moves every node by itself and with each subtree that holds it, and changes its width.
 func (r *refiner) step(team *parallel.Team, epoch int) {
-	count, inner := int32(len(r.nodeOf)), int32(r.inner)
+	count, inner := int32(len(r.Parent)), int32(r.Inner)
 	for _, sums := range r.partial {
 		floats.Add(r.gradients[:len(sums)], sums)
 	}
@@ -51,42 +51,53 @@ func (r *refiner) step(team *parallel.Team, epoch int) {
 		if node < inner {
 			from = ofSubtree
 		}
-		floats.Add(r.row(ofSubtree, r.parent[node]), r.row(from, node))
+		floats.Add(r.row(ofSubtree, r.Parent[node]), r.row(from, node))
 	}
 	steps := float64(epoch + 1)
 	// The rate falls in a line to 0, and has Adam's correction for moments that start at 0.
-	remaining := 1 - float64(epoch)/float64(r.epochs)
+	remaining := 1 - float64(epoch)/float64(r.Epochs)
 	decay := remaining * math.Sqrt(1-math.Pow(secondDecay, steps)) / (1 - math.Pow(firstDecay, steps))
 	// Steps are in widths. Those of Riemannian descent would be in heights, which are far too short.
 	stride := func(node int32) float64 {
-		squared := r.row(r.places, r.parent[node])[r.axes]
+		squared := r.Place(r.Parent[node])[r.Axes]
 		if node < inner {
-			squared = min(squared, r.row(r.places, node)[r.axes])
+			squared = min(squared, r.Place(node)[r.Axes])
 		}
-		return r.rate * decay * math.Sqrt(squared)
+		if r.Radii != nil {
+			// Within a radius, the nodes of a long chain lie far closer than their widths. Longer steps would shuffle them.
+			offset := r.Offset(node)
+			squared = min(squared, offset*offset)
+		}
+		return r.Rate * decay * math.Sqrt(squared)
 	}
 	clear(r.row(shifts, 0))
 	for node := int32(1); node < inner; node++ {
-		copy(r.row(shifts, node), r.row(shifts, r.parent[node]))
+		copy(r.row(shifts, node), r.row(shifts, r.Parent[node]))
 		r.whole.descend(r.row(shifts, node), node, r.row(ofSubtree, node), stride(node))
 	}
 	team.Ranges(int(count), 4096, func(from, to int) {
 		for node := int32(from); node < int32(to); node++ {
-			x := r.row(r.places, node)[:r.axes]
+			x := r.Place(node)[:r.Axes]
 			// A leaf has no subtree, and moves with its parent's.
 			carrier := node
 			if node >= inner {
-				carrier = r.parent[node]
+				carrier = r.Parent[node]
 			}
-			floats.Add(x, r.row(shifts, carrier)[:r.axes])
+			floats.Add(x, r.row(shifts, carrier)[:r.Axes])
 			r.own.descend(x, node, r.row(r.gradients, node), stride(node))
 		}
 	})
 	for node := range inner {
+		if node == 0 && r.Radii != nil {
+			continue
+		}
 		var change [1]float64
-		r.heights.descend(change[:], node, r.row(r.gradients, node)[r.axes:], r.heightRate*decay)
+		r.heights.descend(change[:], node, r.row(r.gradients, node)[r.Axes:], r.HeightRate*decay)
 		// The limits matter only after very many epochs.
-		squared := &r.row(r.places, node)[r.axes]
-		*squared = min(max(*squared*math.Exp(change[0]), narrowest*narrowest*1e-6), 1e4)
+		squared := &r.Place(node)[r.Axes]
+		*squared = min(max(*squared*math.Exp(change[0]), 1e-28), 1e4)
+		if r.Radii != nil {
+			*squared = r.Bounded(node, *squared)
+		}
 	}
 }

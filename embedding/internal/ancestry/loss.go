@@ -1,4 +1,4 @@
-package nested
+package ancestry
 
 import (
 	"math"
@@ -30,7 +30,7 @@ type term struct {
 }
 
 func newJudge(r *refiner, sums []float64, source rand.Source) *judge {
-	return &judge{refiner: r, sums: sums, rng: rand.New(source), stamps: make([]uint32, r.inner)}
+	return &judge{refiner: r, sums: sums, rng: rand.New(source), stamps: make([]uint32, r.Inner)}
 }
 
 // visit adds a node's part to the gradients, writes its next rivals, and returns its loss: the mean over
@@ -38,32 +38,42 @@ func newJudge(r *refiner, sums []float64, source rand.Source) *judge {
 func (j *judge) visit(node int32, nextRivals []int32) (loss float64) {
 	own := j.row(j.gradients, node)
 	clear(own)
-	if len(j.ancestors[node]) == 0 {
+	if len(j.Ancestors[node]) == 0 {
 		return 0
 	}
 	firstUniform := j.collect(node)
-	x := j.row(j.places, node)[:j.axes]
-	for i := range j.terms {
-		t := &j.terms[i]
-		place := j.row(j.places, t.node)
-		// This small start keeps the score finite for a node that lies right below the other.
-		t.squares = 1e-8 * place[len(x)]
-		for k, coordinate := range x {
-			t.squares += (coordinate - place[k]) * (coordinate - place[k])
-		}
-		t.score = place[len(x)] / t.squares
-		if j.sharpness == 2 {
-			t.score *= t.score
+	x := j.Place(node)[:j.Axes]
+	j.favourites[node] = j.score(x)
+	ancestors, negatives := j.terms[:len(j.Ancestors[node])], j.terms[len(j.Ancestors[node]):]
+	if j.Leniency > 0 {
+		for i, t := range negatives {
+			if j.IsChildOrSibling(node, t.node) {
+				negatives[i].score *= 1 - j.Leniency
+			}
 		}
 	}
-	ancestors, negatives := j.terms[:len(j.ancestors[node])], j.terms[len(j.ancestors[node]):]
 	loss = addPrecisionSlopes(ancestors, negatives)
 	// Each uniform negative stands for many. WordNet's nouns, on which the weight was set, have 9 ancestors each.
-	addRankSlopes(ancestors, j.terms[firstUniform:], j.rankWeight*float64(j.inner)/uniform/9)
+	addRankSlopes(ancestors, j.terms[firstUniform:], j.RankWeight*float64(j.Inner)/uniform/9)
+	weight := 1.0
+	if j.Weights != nil {
+		weight = j.Weights[node]
+	}
+	if j.ParentWeights != nil {
+		addFirstSlopes(j.terms, j.ParentWeights[node]/weight)
+	}
+	if j.OrderWeight > 0 {
+		addOrderSlopes(ancestors, j.OrderWeight/float64(len(ancestors)))
+	}
 	for _, t := range j.terms {
-		place, sum := j.row(j.places, t.node), j.row(j.sums, t.node)
-		sum[len(x)] += t.slope
-		pull := 2 * t.slope / t.squares
+		place, sum := j.Place(t.node), j.row(j.sums, t.node)
+		slope := weight * t.slope
+		pull := 2 * slope / t.squares
+		sum[len(x)] += slope
+		if j.Radii != nil {
+			// The height is part of the squares too.
+			sum[len(x)] -= pull * place[len(x)] * place[len(x)]
+		}
 		for k, coordinate := range x {
 			part := pull * (coordinate - place[k])
 			own[k] -= part
@@ -74,14 +84,40 @@ func (j *judge) visit(node int32, nextRivals []int32) (loss float64) {
 	return loss
 }
 
+// score scores the terms as seen from below x, and returns the best, with its score before sharpening.
+func (j *judge) score(x []float64) (best Favourite) {
+	for i := range j.terms {
+		t := &j.terms[i]
+		place := j.Place(t.node)
+		height := place[len(x)]
+		t.squares = height * height
+		if j.Radii == nil {
+			// This small start keeps the score finite for a node that lies right below the other.
+			t.squares = 1e-8 * height
+		}
+		for k, coordinate := range x {
+			t.squares += (coordinate - place[k]) * (coordinate - place[k])
+		}
+		score := height / t.squares
+		if score > best.Score {
+			best = Favourite{Node: t.node, Score: score}
+		}
+		t.score = score
+		for range j.Sharpness - 1 {
+			t.score *= score
+		}
+	}
+	return best
+}
+
 // collect lists the ancestors and then the negatives, the uniform ones last.
 func (j *judge) collect(node int32) (firstUniform int) {
 	j.stamp++
 	j.terms = j.terms[:0]
-	if int(node) < j.inner {
+	if int(node) < j.Inner {
 		j.stamps[node] = j.stamp
 	}
-	for _, ancestor := range j.ancestors[node] {
+	for _, ancestor := range j.Ancestors[node] {
 		j.take(ancestor)
 	}
 	// The root is everybody's ancestor, or no node at all.
@@ -95,7 +131,7 @@ func (j *judge) collect(node int32) (firstUniform int) {
 	}
 	firstUniform = len(j.terms)
 	for range uniform {
-		j.take(j.rng.Int32N(int32(j.inner)))
+		j.take(j.rng.Int32N(int32(j.Inner)))
 	}
 	return firstUniform
 }
@@ -121,20 +157,20 @@ func (j *judge) near(node, rival int32) int32 {
 	kind := random % 8
 	switch {
 	case kind == 0:
-		return oneOf(j.children[j.parent[node]])
+		return oneOf(j.children[j.Parent[node]])
 	case kind == 1 || rival < 0:
-		ancestors := j.ancestors[node]
+		ancestors := j.Ancestors[node]
 		return oneOf(j.children[ancestors[int(random>>3&0xffffff)%len(ancestors)]])
 	case kind == 2:
-		return j.parent[rival]
+		return j.Parent[rival]
 	case kind == 3:
 		return oneOf(j.children[rival])
 	case kind == 4:
-		return oneOf(j.children[j.parent[rival]])
+		return oneOf(j.children[j.Parent[rival]])
 	case kind == 5:
 		return oneOf(rivalsOf(j.rivals, rival))
 	}
-	return oneOf(rivalsOf(j.rivals, j.parent[node]))
+	return oneOf(rivalsOf(j.rivals, j.Parent[node]))
 }
 
 // addPrecisionSlopes is for the loss that visit returns.
@@ -160,6 +196,28 @@ func addPrecisionSlopes(ancestors, negatives []term) (loss float64) {
 		negatives[i].slope += perScore * negatives[i].score
 	}
 	return weight * (loss - math.Log(product))
+}
+
+// addFirstSlopes is for ln(Σ scores / the first term's score).
+func addFirstSlopes(terms []term, weight float64) {
+	var total float64
+	for _, t := range terms {
+		total += t.score
+	}
+	terms[0].slope -= weight
+	perScore := weight / total
+	for i := range terms {
+		terms[i].slope += perScore * terms[i].score
+	}
+}
+
+// addOrderSlopes is for the sum over the ancestors of ln(1 + its score / that of the one before).
+func addOrderSlopes(ancestors []term, weight float64) {
+	for i := 1; i < len(ancestors); i++ {
+		slope := weight * ancestors[i].score / (ancestors[i].score + ancestors[i-1].score)
+		ancestors[i].slope += slope
+		ancestors[i-1].slope -= slope
+	}
 }
 
 // addRankSlopes is for a smooth count of the negatives ahead of each ancestor: Σ s₋/(s₋ + s₊).
