@@ -90,7 +90,9 @@ func (f *fitting) fit(ctx context.Context, p piece, c core) (shape.Tree, outcome
 	tree, fitted := f.fitSample(ctx, c, most, memory)
 	tree = c.restore(tree)
 	found := f.measure(ctx, p.space, tree)
-	found.placed = len(c.members) - fitted
+	if fitted > 0 {
+		found.placed = len(c.members) - fitted
+	}
 	found.joining = unknown
 	return tree, found, nil
 }
@@ -183,6 +185,11 @@ func (f *fitting) result(tree *Tree, components int, found outcome) *Result {
 func (f *fitting) finish(ctx context.Context, r *Result) (*Result, error) {
 	err := ctx.Err()
 	r.Floor = r.Delta / 2
+	// A tree that reaches the floor must not seem to pass it by rounding.
+	const rounding = 1e-9
+	if r.MaxError < r.Floor && r.MaxError > r.Floor*(1-rounding) {
+		r.MaxError = r.Floor
+	}
 	r.IsPartial = err != nil
 	return r, err
 }

@@ -85,9 +85,9 @@ func bestFourth(corners []int32, rows [][]float64) (fourth int32, gap float64) {
 	return fourth, gap
 }
 
-func (f *fitting) settleDeltaOfGraph(ctx context.Context, r *Result, g graph.Undirected, largestCore int) {
+func (f *fitting) settleDeltaOfGraph(ctx context.Context, r *Result, g graph.Undirected, hasLengths bool, largestCore int) {
 	most := mostForExactHops
-	if f.Weighted {
+	if hasLengths {
 		most = mostForExactReals
 	}
 	f.settleDelta(ctx, r, largestCore <= most, func(options gromov.Options) (gromov.Result, error) {
@@ -120,6 +120,7 @@ func (f *fitting) settleDelta(ctx context.Context, r *Result, isSmall bool, sear
 			return
 		}
 		r.Delta, r.DeltaIsExact = exact.Delta, true
+		// The sample may have missed the pair that δ proves to be there.
 		if r.Sampled {
 			r.MaxError = max(r.MaxError, r.Delta/2)
 		}

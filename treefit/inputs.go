@@ -164,7 +164,7 @@ func (f *fitting) ofGraph(ctx context.Context, given graph.Undirected, g graphme
 		total.add(found)
 	}
 	r := f.result(newTree(forest, g.IDs, name), len(all), total)
-	f.settleDeltaOfGraph(ctx, r, given, largestCore)
+	f.settleDeltaOfGraph(ctx, r, given, g.Lengths != nil, largestCore)
 	return f.finish(ctx, r)
 }
 

@@ -28,7 +28,7 @@ const (
 const pointsInPiece = 256
 
 // fitSample returns a tree of the core, and how many of its points were fitted: all, if there are
-// no more than most.
+// no more than most. If ctx ends before any sample is done, it returns Gromov's tree and 0.
 func (f *fitting) fitSample(ctx context.Context, c core, most int, memory int64) (tree shape.Tree, fitted int) {
 	size := sampleSize(c.space, most, memory)
 	sizes := []int{size}
