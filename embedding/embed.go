@@ -103,6 +103,8 @@ func (e *Embedding) place(ctx context.Context, options Options) (_ *Embedding, e
 	switch options.Method {
 	case methodMap:
 		err = e.chart(ctx, shape, options)
+	case methodFamily:
+		err = e.gatherFamilies(ctx, shape, options)
 	case methodNested:
 		err = e.nest(ctx, options)
 	case methodSarkar:

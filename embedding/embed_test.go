@@ -24,7 +24,7 @@ func TestNestedLayoutIsPerfectOnForests(t *testing.T) {
 	for seed := range uint64(40) {
 		rng := rand.New(rand.NewPCG(seed, 2))
 		nodes := 2 + rng.IntN(150)
-		if s := scoreAll(t, embedRows(t, nodes, randomRows(rng, nodes, 0), Options{Dim: 2 + rng.IntN(3)})); s.MAP != 1 || s.MeanRank != 1 {
+		if s := scoreAll(t, embedRows(t, nodes, randomRows(rng, nodes, 0), Options{Method: "nested", Dim: 2 + rng.IntN(3)})); s.MAP != 1 || s.MeanRank != 1 {
 			t.Errorf("seed %d scores %+v", seed, s)
 		}
 	}
@@ -40,7 +40,7 @@ func comb(depth int32) (nodes int, rows [][2]int32) {
 
 func TestDepthDoesNotBreakTheNestedLayout(t *testing.T) {
 	nodes, rows := comb(2000)
-	e := must(Read(bytes.NewReader(stored(t, embedRows(t, nodes, rows, Options{})))))(t)
+	e := must(Read(bytes.NewReader(stored(t, embedRows(t, nodes, rows, Options{Method: "nested"})))))(t)
 	if s := must(e.Score(t.Context(), ScoreOptions{Sample: 100}))(t); s.MAP != 1 || e.Describe().Radius < 2000 {
 		t.Errorf("it scores %+v at radius %v", s, e.Describe().Radius)
 	}
@@ -48,7 +48,7 @@ func TestDepthDoesNotBreakTheNestedLayout(t *testing.T) {
 	nodes, rows = comb(300)
 	rows = append(rows, [2]int32{10, 1}, [2]int32{700, 601})
 	for _, dim := range []int{2, 3} {
-		e = embedRows(t, nodes, rows, Options{Dim: dim, Epochs: 20})
+		e = embedRows(t, nodes, rows, Options{Method: "nested", Dim: dim, Epochs: 20})
 		if s := scoreAll(t, e); s.MAP < 0.999 || !strings.Contains(strings.Join(e.Notices, ""), "too deep to refine") {
 			t.Errorf("dimension %d scores %+v, with the notices %q", dim, s, e.Notices)
 		}
@@ -68,7 +68,7 @@ func TestRefinementFindsFurtherParents(t *testing.T) {
 				rows = append(rows, [2]int32{child, further(child)})
 			}
 		}
-		e := embedRows(t, 600, rows, Options{Dim: dim})
+		e := embedRows(t, 600, rows, Options{Method: "nested", Dim: dim})
 		refined := scoreAll(t, e)
 		e.points = nested.Line(e.hierarchy, dim).Points()
 		if line := scoreAll(t, e); refined.MeanRank-1 > (line.MeanRank-1)/2 || refined.MAP <= line.MAP {
@@ -78,7 +78,7 @@ func TestRefinementFindsFurtherParents(t *testing.T) {
 }
 
 func TestParentsAndClosureEmbedAlike(t *testing.T) {
-	direct, closure := embedMammals(t, "direct", Options{Epochs: 5}), embedMammals(t, "closure", Options{Epochs: 5})
+	direct, closure := embedMammals(t, "direct", Options{Method: "nested", Epochs: 5}), embedMammals(t, "closure", Options{Method: "nested", Epochs: 5})
 	for _, edge := range direct.edges() {
 		a, b := must(closure.Node(direct.graph.Name(int64(edge[0]))))(t), must(closure.Node(direct.graph.Name(int64(edge[1]))))(t)
 		if !closure.graph.HasEdgeBetween(a, b) {
@@ -211,7 +211,7 @@ func TestAStoppedFitKeepsItsBestScale(t *testing.T) {
 
 func TestThreadsChangeNoByte(t *testing.T) {
 	rows := randomRows(rand.New(rand.NewPCG(6, 6)), 2500, 200)
-	for _, options := range []Options{{Epochs: 3}, {Dim: 3, Epochs: 3}, {Space: "ltiling", Epochs: 1, BurnIn: 1, Negatives: 5}, {Method: "sarkar", EdgeLength: 2}} {
+	for _, options := range []Options{{Epochs: 3}, {Dim: 3, Epochs: 3}, {Method: "nested", Epochs: 3}, {Space: "ltiling", Epochs: 1, BurnIn: 1, Negatives: 5}, {Method: "sarkar", EdgeLength: 2}} {
 		options.Threads = 1
 		one := stored(t, embedRows(t, 2500, rows, options))
 		if options.Threads = 3; !bytes.Equal(one, stored(t, embedRows(t, 2500, rows, options))) {
@@ -222,7 +222,7 @@ func TestThreadsChangeNoByte(t *testing.T) {
 
 func TestAStopKeepsWhatWasTrained(t *testing.T) {
 	rows := randomRows(rand.New(rand.NewPCG(7, 7)), 50, 10)
-	for _, options := range []Options{{}, {Method: "rsgd"}, {Loss: "distortion"}} {
+	for _, options := range []Options{{}, {Method: "nested"}, {Method: "rsgd"}, {Loss: "distortion"}} {
 		ctx, cancel := context.WithCancel(t.Context())
 		epochs := 0
 		options.Progress = func(p Progress) {
@@ -249,7 +249,8 @@ func TestRefusals(t *testing.T) {
 		{[][2]int32{{0, 1}, {1, 0}}, Options{Method: "rsgd"}, `"0" → "1" → "0"`},
 		{graphtest.Cycle(100), Options{}, `(80 more)`},
 		{[][2]int32{{0, 0}}, Options{}, "no edges"},
-		{deep, Options{Memory: 4 << 20}, "not enough memory: the tiles"},
+		{deep, Options{Memory: 4 << 20}, "not enough memory: the layout"},
+		{deep, Options{Memory: 4 << 20, Method: "nested"}, "not enough memory: the tiles"},
 		{deep, Options{Memory: 4 << 20, Method: "rsgd"}, "not enough memory: there are more pairs"},
 		{deep, Options{Memory: 4 << 20, Method: "sarkar"}, "not enough memory: the tiles"},
 		{deep, Options{Memory: 4 << 20, Dim: 1000}, "not enough memory: the points"},
@@ -272,7 +273,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestNearest(t *testing.T) {
-	e := embedMammals(t, "direct", Options{Epochs: 1})
+	e := embedMammals(t, "direct", Options{Method: "nested", Epochs: 1})
 	var names []string
 	for _, near := range e.Nearest(must(e.Node("dog.n.01"))(t), 4) {
 		names = append(names, e.graph.Name(near.Node))

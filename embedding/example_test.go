@@ -40,7 +40,7 @@ func ExampleEmbedHierarchy() {
 	// Output:
 	// mammal true
 	// animal true
-	// nested
+	// family
 }
 
 func ExampleEmbed() {
@@ -60,7 +60,7 @@ func ExampleEmbed() {
 
 func ExampleOptions_Validate() {
 	fmt.Println(embedding.Options{Method: "nested"}.Validate(false))
-	// Output: the nested layout needs a hierarchy: take rsgd or sarkar for a graph
+	// Output: the nested layout needs a hierarchy: take map, rsgd or sarkar for a graph
 }
 
 func ExampleEmbedding_Compress() {
@@ -99,7 +99,7 @@ func ExampleEmbedding_Evaluate() {
 	}
 	text, err := json.Marshal(evaluation)
 	fmt.Printf("%.81s %v %v\n", text, evaluation.MAP, err)
-	// Output: {"method":"nested","space":"htiling","dim":2,"hierarchy":true,"nodes":6,"edges":5 1 <nil>
+	// Output: {"method":"family","space":"htiling","dim":2,"hierarchy":true,"nodes":6,"edges":5 1 <nil>
 }
 
 func ExampleEmbedding_Distances() {

@@ -98,7 +98,7 @@ func everyKind(forHierarchy bool) []Options {
 		kinds = append(kinds, Options{Method: "rsgd", Space: space, Dim: 2 + 2*(len(kinds)%2), Epochs: 20, BurnIn: 2, Negatives: 10, Rate: 0.5})
 	}
 	if forHierarchy {
-		kinds = append(kinds, Options{Epochs: 10}, Options{Dim: 3, Epochs: 10})
+		kinds = append(kinds, Options{Epochs: 10}, Options{Dim: 3, Epochs: 10}, Options{Method: "nested", Epochs: 10})
 	}
 	return kinds
 }

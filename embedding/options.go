@@ -10,8 +10,8 @@ import (
 
 // Options say how to embed. The zero value works. One that the method has no use for is an error.
 type Options struct {
-	// Method is "map", "rsgd", "nested" or "sarkar". The default is "map" for a graph and "nested" for a
-	// hierarchy, unless another option needs "rsgd".
+	// Method is "map", "family", "rsgd", "nested" or "sarkar". The default is "map" for a graph and "family"
+	// for a hierarchy, unless another option needs "rsgd".
 	Method string
 	// Space is "euclidean", "poincare", "lorentz", "halfspace", "ltiling" or "htiling". The default is
 	// "htiling", or "ltiling" for Sarkar. Above dimension 2, "ltiling" is a product of planes whose
@@ -23,7 +23,7 @@ type Options struct {
 	// to it; or "distortion", which fits all distances.
 	Loss string
 	// Epochs is by default 100 for a map, 300 for the ranking loss, 30 at each scale for distortion (more in a small
-	// graph), and for the nested layout 150 in the plane and 100 above it.
+	// graph), 60 for the family layout, and for the nested layout 150 in the plane and 100 above it.
 	Epochs int
 	// Schedule, for the ranking loss, is "plain", which is Nickel and Kiela's, or "annealed", which needs
 	// dimension 2. That is the default for a hierarchy in the hyperbolic plane, unless BurnIn is set.
@@ -73,6 +73,7 @@ var ErrMemoryLimit = fault.ErrMemoryLimit
 
 const (
 	methodMap    = "map"
+	methodFamily = "family"
 	methodRSGD   = "rsgd"
 	methodNested = "nested"
 	methodSarkar = "sarkar"
@@ -117,7 +118,7 @@ func (o Options) defaultMethod(forHierarchy bool) string {
 	case o.tunesRanking() || o.Loss != "" || namesSpace:
 		return methodRSGD
 	case forHierarchy:
-		return methodNested
+		return methodFamily
 	}
 	return methodMap
 }
@@ -128,6 +129,7 @@ func (o Options) tunesRanking() bool {
 
 func (o Options) checkCombination(forHierarchy bool) error {
 	space := pointset.Space(o.Space)
+	isLayout := o.Method == methodFamily || o.Method == methodNested
 	switch {
 	case o.Method == methodSarkar && (o.Dim != 2 || o.Epochs != 0):
 		return fault.Unusablef("sarkar builds in dimension 2, and has no epochs")
@@ -138,10 +140,10 @@ func (o Options) checkCombination(forHierarchy bool) error {
 		return fault.Unusablef("a map is for a graph: take another method for a hierarchy, or embed it as a graph")
 	case o.Method == methodMap && !o.hasOneCurvedSpace():
 		return fault.Unusablef("a map lies in one hyperbolic space: take rsgd for %s in dimension %d", space, o.Dim)
-	case o.Method == methodNested && !forHierarchy:
-		return fault.Unusablef("the nested layout needs a hierarchy: take rsgd or sarkar for a graph")
-	case o.Method == methodNested && space != pointset.HTiling:
-		return fault.Unusablef("the nested layout is held in htiling: take rsgd for %s", space)
+	case isLayout && !forHierarchy:
+		return fault.Unusablef("the %s layout needs a hierarchy: take map, rsgd or sarkar for a graph", o.Method)
+	case isLayout && space != pointset.HTiling:
+		return fault.Unusablef("the %s layout is held in htiling: take rsgd for %s", o.Method, space)
 	case o.Method == methodSarkar && !space.Tiled():
 		return fault.Unusablef("the points of sarkar lie too far out for %s: take ltiling or htiling", space)
 	case o.Method != methodRSGD && o.Loss != "":
@@ -163,8 +165,8 @@ func (o Options) checkCombination(forHierarchy bool) error {
 func (o Options) checkValues() error {
 	isWithin := func(x, least, most float64) bool { return x == 0 || least <= x && x <= most }
 	switch {
-	case !slices.Contains([]string{methodMap, methodRSGD, methodNested, methodSarkar}, o.Method):
-		return fault.Unusablef("the method is %q: use map, rsgd, nested or sarkar", o.Method)
+	case !slices.Contains([]string{methodMap, methodFamily, methodRSGD, methodNested, methodSarkar}, o.Method):
+		return fault.Unusablef("the method is %q: use map, family, rsgd, nested or sarkar", o.Method)
 	case !slices.Contains(pointset.Spaces, pointset.Space(o.Space)):
 		return fault.Unusablef("the space is %q: use euclidean, poincare, lorentz, halfspace, ltiling or htiling", o.Space)
 	case !slices.Contains([]string{"", lossRanking, lossDistortion}, o.Loss):

@@ -23,6 +23,7 @@ its parent or any ancestor, and the scores are about all ancestors. The methods:
 
    map      a network with hubs in the middle and communities in sectors, for routing
             and for predicting links
+   family   a hierarchy with each node nearest to its parents, children and siblings
    rsgd     Riemannian gradient descent, for any graph and in any space
    nested   nested intervals, from which a hierarchy can be read back almost perfectly
    sarkar   a tree, or a spanning tree, in the plane with almost no distortion
@@ -36,7 +37,7 @@ Example:
    hyptool embed animals.txt --hierarchy -o animals.emb
 
 Exit status: 0 done; 1 failed; 2 bad usage or input; 3 stopped by --timeout or for lack
-of memory; 130 interrupted. After a stop, what map, rsgd or nested has trained by then is
+of memory; 130 interrupted. After a stop, what the method has trained by then is
 scored, and saved with a mark that it is partial: as NAME.partial.EXT if a finished file
 is in the way. sarkar leaves nothing. With --checkpoint, the same command goes on after a
 stop or a kill.`,
@@ -47,8 +48,8 @@ stop or a kill.`,
 			&cli.IntFlag{Name: "dim", Value: 2, Usage: "embed in `N` dimensions"},
 			&cli.StringFlag{
 				Name:        "method",
-				Usage:       "`map|rsgd|nested|sarkar`",
-				DefaultText: "map for a graph and nested for a hierarchy, unless a flag needs rsgd",
+				Usage:       "`map|family|rsgd|nested|sarkar`",
+				DefaultText: "map for a graph and family for a hierarchy, unless a flag needs rsgd",
 			},
 			&cli.StringFlag{
 				Name:        "space",
@@ -63,7 +64,7 @@ stop or a kill.`,
 			&cli.IntFlag{
 				Name:        "epochs",
 				Usage:       "train for `N` epochs",
-				DefaultText: "100 for map; 300 for ranking; 30 or more for distortion; 150 or 100 for nested",
+				DefaultText: "100 for map; 60 for family; 300 for ranking; 30 or more for distortion; 150 or 100 for nested",
 			},
 			&cli.StringFlag{
 				Name:        "schedule",

@@ -73,7 +73,7 @@ func embeddingNearestCommand() *cli.Command {
 		Name:      "nearest",
 		Usage:     "list the nodes that are nearest to some",
 		ArgsUsage: "EMBEDDING NODE...",
-		Description: "In the nested layout of a hierarchy, those are a node's ancestors.\n" +
+		Description: "In a hierarchy's family layout, those are a node's parents, children, siblings and ancestors.\n" +
 			embeddingExample("nearest tree.emb 7 -k 3"),
 		Flags:  []cli.Flag{&cli.IntFlag{Name: "count", Aliases: []string{"k"}, Value: 10, Usage: "list `N` for each"}},
 		Action: action(runEmbeddingNearest),
