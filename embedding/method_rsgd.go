@@ -47,16 +47,35 @@ func (e *Embedding) rank(ctx context.Context, shape pointset.Shape, options Opti
 	if e.graph.Lengths() != nil {
 		e.noticef("the ranking loss ignores the lengths of edges: the distortion loss fits them")
 	}
+	settings := options.rankSettings(shape, e.hierarchy != nil)
+	if options.Checkpoint != "" {
+		return e.rankWithCheckpoint(ctx, options.Checkpoint, shape, related, settings)
+	}
 	e.points = pointset.New(shape.Space, shape.Points, shape.Dim)
-	return rsgd.Rank(ctx, e.points, related, rsgd.RankSettings{
-		BurnIn:    max(cmp.Or(options.BurnIn, 20), 0),
-		Epochs:    cmp.Or(options.Epochs, 300),
-		Negatives: cmp.Or(options.Negatives, 50),
-		Rate:      cmp.Or(options.Rate, defaultRate(shape)),
-		Seed:      options.Seed,
-		Threads:   options.Threads,
-		Progress:  options.trainingProgress(),
-	})
+	return rsgd.Rank(ctx, e.points, related, settings)
+}
+
+// rankSettings fills in the defaults of the ranking loss.
+func (o Options) rankSettings(shape pointset.Shape, forHierarchy bool) rsgd.RankSettings {
+	settings := rsgd.RankSettings{
+		IsAnnealed: o.Schedule == scheduleAnnealed,
+		Epochs:     cmp.Or(o.Epochs, 300),
+		Seed:       o.Seed,
+		Threads:    o.Threads,
+		Progress:   o.trainingProgress(),
+	}
+	if o.Schedule == "" {
+		settings.IsAnnealed = forHierarchy && shape.Dim == 2 && shape.Space != pointset.Euclidean && o.BurnIn == 0
+	}
+	if settings.IsAnnealed {
+		settings.Negatives = cmp.Or(o.Negatives, 10)
+		settings.Rate = cmp.Or(o.Rate, 0.5)
+		return settings
+	}
+	settings.BurnIn = max(cmp.Or(o.BurnIn, 20), 0)
+	settings.Negatives = cmp.Or(o.Negatives, 50)
+	settings.Rate = cmp.Or(o.Rate, defaultRate(shape))
+	return settings
 }
 
 // defaultRate is the best of those tried on WordNet's mammals, for each geometry.
