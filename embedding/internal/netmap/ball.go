@@ -44,7 +44,7 @@ func shrinkage(dim int) float64 { return max(3/float64(dim), 0.3) }
 func lift(ctx context.Context, p *plane, dim int) *ball {
 	n := len(p.radii)
 	b := &ball{
-		radial:     newRadial(floats.ScaleTo(make([]float64, n), shrinkage(dim), p.starts)),
+		radial:     newRadial(floats.ScaleTo(make([]float64, n), shrinkage(dim), p.starts), p.prior),
 		graph:      p.graph,
 		rng:        p.rng,
 		dim:        dim,

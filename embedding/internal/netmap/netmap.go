@@ -47,7 +47,7 @@ const (
 
 // Bytes returns the most memory that Place takes.
 func Bytes(g adjacency.Graph, dim int) float64 {
-	const bytesPerNode, bytesPerCoordinate, bytesPerEdge = 2000, 32, 200
+	const bytesPerNode, bytesPerCoordinate, bytesPerEdge = 1200, 32, 200
 	return float64(bytesPerNode+bytesPerCoordinate*dim)*float64(g.Vertices()) + bytesPerEdge*float64(g.Edges())
 }
 

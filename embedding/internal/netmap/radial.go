@@ -2,9 +2,6 @@ package netmap
 
 import (
 	"math"
-	"slices"
-
-	"github.com/hyptool/hyptool/internal/graph/adjacency"
 )
 
 const (
@@ -15,10 +12,6 @@ const (
 
 	// leastFarness is that of a point from itself. It keeps forces finite.
 	leastFarness = 1e-3
-
-	// radiusPrior holds a radius to its start, in units of the pull of a leaf's edge. A weaker one routes
-	// better, and a stronger one predicts links better in graphs without hubs.
-	radiusPrior = 0.1
 
 	// A step goes this share of the way to where the forces would balance. All points move at once, so
 	// that the whole way would overshoot.
@@ -51,15 +44,18 @@ type load struct {
 // radial has the points' distances from the origin, which move alike in any dimension.
 type radial struct {
 	radii, starts, speeds []float64
-	shells                []shell
-	loads                 []load
+	// prior holds a radius to its start, in units of the pull of a leaf's edge.
+	prior  float64
+	shells []shell
+	loads  []load
 }
 
-func newRadial(starts []float64) radial {
+func newRadial(starts []float64, prior float64) radial {
 	n := len(starts)
 	r := radial{
 		radii:  make([]float64, n),
 		starts: starts,
+		prior:  prior,
 		speeds: make([]float64, n),
 		shells: make([]shell, n),
 		loads:  make([]load, n),
@@ -97,8 +93,8 @@ func (r *radial) moveRadii(lists [][]term, pace float64) {
 		}
 	}
 	for node, l := range r.loads {
-		inwards := l.inwards + radiusPrior*(r.radii[node]-r.starts[node])
-		r.speeds[node] = radiusMomentum*r.speeds[node] - inwards/(l.strength+radiusPrior)
+		inwards := l.inwards + r.prior*(r.radii[node]-r.starts[node])
+		r.speeds[node] = radiusMomentum*r.speeds[node] - inwards/(l.strength+r.prior)
 		r.setRadius(node, r.radii[node]+pace*radiusRate*r.speeds[node])
 	}
 }
@@ -115,37 +111,4 @@ func (l *load) yield() float64 {
 		return 0
 	}
 	return 1 / l.stiffness
-}
-
-// radiiByDegree follows r = R − 2 log(degree), as far as degrees differ by more than chance.
-func radiiByDegree(g adjacency.Graph) []float64 {
-	const (
-		// Even in a road network, a junction is a little more central than a dead end.
-		leastTrust = 0.3
-		// Being there at all takes a node one edge, which says less about it than the others do.
-		discount = 0.3
-		// The start leaves room to move outwards.
-		mostRim = mostRadius - 2
-	)
-	n := float64(g.Vertices())
-	mean := float64(len(g.Targets)) / n
-	var variance float64
-	radii := make([]float64, g.Vertices())
-	for node := range radii {
-		degree := float64(g.Degree(int32(node)))
-		variance += (degree - mean) * (degree - mean) / n
-		radii[node] = 2 * math.Log((max(degree, 1)-discount)/(1-discount))
-	}
-	// Chance alone gives the degrees a variance equal to their mean.
-	trust := max(math.Sqrt(max(1-mean/variance, 0)), leastTrust)
-	// The denser a graph is, the more hubs it has, which need room to lie in different directions.
-	innermost := min(1+2*math.Log(max(mean, 1)), mostRim/2)
-	depth := slices.Max(radii)
-	trust = min(trust, (mostRim-innermost)/depth)
-	// The second bound makes the rim long enough for all nodes.
-	rim := max(innermost+trust*depth, math.Log(n)+1)
-	for node := range radii {
-		radii[node] = rim - trust*radii[node]
-	}
-	return radii
 }
