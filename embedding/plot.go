@@ -205,8 +205,9 @@ func ranking(scene disk.Scene, g adjacency.Graph, centre int32, weights []int) [
 	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(weights[b], weights[a]) })
 	const near, leading, other = 2, 3, 4
 	tiers := slices.Repeat([]uint32{other}, len(weights))
-	// The leaders leave half of the labels to the weightiest nodes.
-	first := leaders(order, scene.Colours.Groups)
+	// The leaders do not go before the very weightiest nodes, and leave half of the labels to the next.
+	const weightiest = 5
+	first := slices.Concat(order[:min(len(order), weightiest)], leaders(order, scene.Colours.Groups))
 	for _, node := range first[:min(len(first), max(scene.MostLabels/2, 0))] {
 		tiers[node] = leading
 	}

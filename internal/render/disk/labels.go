@@ -113,6 +113,9 @@ func (l label) hides(dots []dot) (area float64) {
 func (l *layout) addLabels(nodes []dot) (named []dot) {
 	// Each try looks at every label so far and at so many dots, which bounds the time.
 	const mostTried, mostWeighed = 20_000, 2000
+	// Where many of the first nodes find no room, it is better to name fewer than to name trifles.
+	const triesPerLabel = 3
+	tries := min(len(nodes), triesPerLabel*min(max(l.MostLabels, 0), mostTried), mostTried)
 	const air = 3
 	var weighed []dot
 	for _, node := range l.Ranking[:min(len(nodes), mostWeighed)] {
@@ -121,7 +124,7 @@ func (l *layout) addLabels(nodes []dot) (named []dot) {
 	isClear := func(b box) bool {
 		return !slices.ContainsFunc(l.labels, func(other label) bool { return other.meets(b) })
 	}
-	for _, node := range l.Ranking[:min(len(nodes), mostTried)] {
+	for _, node := range l.Ranking[:tries] {
 		if len(named) >= l.MostLabels {
 			break
 		}
