@@ -3,14 +3,17 @@ package generators
 import (
 	"cmp"
 	"context"
+	"io"
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/internal/fault"
+	"github.com/hyptool/hyptool/internal/render/spreadsheet"
 )
 
 // HyperbolicRandom returns a hyperbolic random graph at temperature 0 (Krioukov et al.,
@@ -39,6 +42,19 @@ type HyperbolicMap struct {
 	Points *mat.Dense
 	// Radius is that of the disc, R.
 	Radius float64
+}
+
+// WritePoints writes a line "name r theta" for each node.
+func (m *HyperbolicMap) WritePoints(w io.Writer) error {
+	return spreadsheet.WriteLines(w, m.Points.RawMatrix().Data, 2, strconv.Itoa)
+}
+
+// WritePointsCSV writes the same as a table, with the headings id, r and theta.
+func (m *HyperbolicMap) WritePointsCSV(w io.Writer) error {
+	headings := []string{"id", "r", "theta"}
+	return spreadsheet.WriteTable(w, headings, m.Graph.NodeCount(), func(node int) ([]string, []float64) {
+		return []string{strconv.Itoa(node)}, m.Points.RawRowView(node)
+	})
 }
 
 // HyperbolicRandomMap is HyperbolicRandom at a temperature T of 0 or more and below 1, and returns the

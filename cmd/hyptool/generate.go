@@ -8,10 +8,8 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"strconv"
 
 	"github.com/urfave/cli/v2"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
 	"github.com/hyptool/hyptool/cmd/hyptool/internal/outfile"
@@ -19,7 +17,6 @@ import (
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/generators"
 	"github.com/hyptool/hyptool/internal/fault"
-	"github.com/hyptool/hyptool/internal/render/spreadsheet"
 )
 
 func generateCommand() *cli.Command {
@@ -53,7 +50,7 @@ type graphModel struct {
 type generated struct {
 	graph  *csr.Graph
 	labels []int32
-	polar  *mat.Dense
+	points *generators.HyperbolicMap
 }
 
 func (m graphModel) command() *cli.Command {
@@ -91,9 +88,9 @@ func (m graphModel) run(c *call) error {
 	if err != nil {
 		return err
 	}
-	writePolar := made.writePolarLines
+	writePolar := made.points.WritePoints
 	if filepath.Ext(c.Word("coordinates")) == ".csv" {
-		writePolar = made.writePolarTable
+		writePolar = made.points.WritePointsCSV
 	}
 	// No file takes its place before all are written.
 	if err := cmp.Or(labels.Fill(made.writeLabels), coordinates.Fill(writePolar)); err != nil {
@@ -139,15 +136,4 @@ func (g generated) writeLabels(w io.Writer) error {
 		fmt.Fprintln(out, label)
 	}
 	return out.Flush()
-}
-
-func (g generated) writePolarLines(w io.Writer) error {
-	return spreadsheet.WriteLines(w, g.polar.RawMatrix().Data, 2, strconv.Itoa)
-}
-
-func (g generated) writePolarTable(w io.Writer) error {
-	headings := []string{"id", "r", "theta"}
-	return spreadsheet.WriteTable(w, headings, g.graph.NodeCount(), func(node int) ([]string, []float64) {
-		return []string{strconv.Itoa(node)}, g.polar.RawRowView(node)
-	})
 }

@@ -143,7 +143,7 @@ func buildHyperbolic(c *call, o generators.Options) (generated, error) {
 	if err != nil {
 		return generated{}, err
 	}
-	return generated{graph: m.Graph, polar: m.Points}, nil
+	return generated{graph: m.Graph, points: m}, nil
 }
 
 func branchingFlag() cli.Flag {
