@@ -92,6 +92,22 @@ func Place(ctx context.Context, g adjacency.Graph, dim int, settings Settings) (
 	return vectors, nil
 }
 
+// components are those of a graph in the order of package ring, where the nodes of each have consecutive numbers.
+type components struct {
+	labels []int32
+	// A component reaches from its first node to that of the next. The last entry is the number of nodes.
+	firsts []int32
+}
+
+func componentsOf(g adjacency.Graph) components {
+	labels, count := g.Components()
+	firsts := make([]int32, count+1)
+	for node, label := range labels {
+		firsts[label+1] = int32(node) + 1
+	}
+	return components{labels: labels, firsts: firsts}
+}
+
 // term is a part of the loss as it now slopes: strength × log farness of two nodes. A positive strength pulls
 // them together, and a negative one pushes them apart.
 type term struct {

@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
 )
 
@@ -33,6 +35,7 @@ const (
 type plane struct {
 	radial
 	graph    adjacency.Graph
+	parts    components
 	rng      *rand.Rand
 	bearings []bearing
 	speeds   []float64
@@ -67,6 +70,7 @@ func newPlane(g adjacency.Graph, rng *rand.Rand) *plane {
 	p := &plane{
 		radial:    newRadial(radiiByDegree(g)),
 		graph:     g,
+		parts:     componentsOf(g),
 		rng:       rng,
 		bearings:  make([]bearing, n),
 		speeds:    make([]float64, n),
@@ -156,16 +160,32 @@ func (p *plane) appendRivals(rivals []term) []term {
 }
 
 func (p *plane) step(lists [][]term, pace float64) {
-	total := p.resizeGaps(p.sumTorques(lists), pace)
+	p.resizeGaps(p.sumTorques(lists), pace)
 	p.moveRadii(lists, pace)
-	var angle float64
-	for i, node := range p.byAngle {
-		torque := p.torques[node][pulling] + p.torques[node][pushing]
-		p.speeds[node] = angleMomentum*p.speeds[node] - torque*p.loads[node].yield()
-		p.bearings[node] = bearingOf(angle + min(max(pace*angleRate*p.speeds[node], -mostTurn), mostTurn))
-		angle += 2 * math.Pi * p.gaps[i] / total
+	// The angle 0 lies in the middle of the last gap.
+	before := p.gaps[len(p.gaps)-1]
+	angle := before / 2
+	for label := range len(p.parts.firsts) - 1 {
+		first, end := p.parts.firsts[label], p.parts.firsts[label+1]
+		// One of several components keeps to its sector, which takes in a third of the gap on each side.
+		least, most := math.Inf(-1), math.Inf(1)
+		if int(end-first) < len(p.gaps) {
+			least = angle - before/3
+			most = angle + floats.Sum(p.gaps[first:end-1]) + p.gaps[end-1]/3
+		}
+		for i := first; i < end; i++ {
+			node := p.byAngle[i]
+			torque := p.torques[node][pulling] + p.torques[node][pushing]
+			p.speeds[node] = angleMomentum*p.speeds[node] - torque*p.loads[node].yield()
+			turn := clamp(pace*angleRate*p.speeds[node], -mostTurn, mostTurn)
+			p.bearings[node] = bearingOf(clamp(angle+turn, least, most))
+			angle += p.gaps[i]
+		}
+		before = p.gaps[end-1]
+		slices.SortFunc(p.byAngle[first:end], func(u, v int32) int {
+			return cmp.Compare(p.bearings[u].angle, p.bearings[v].angle)
+		})
 	}
-	slices.SortFunc(p.byAngle, func(u, v int32) int { return cmp.Compare(p.bearings[u].angle, p.bearings[v].angle) })
 }
 
 // The two kinds of term go by the sign bit of their strength.
@@ -190,8 +210,8 @@ func (p *plane) sumTorques(lists [][]term) (tension [2]float64) {
 	return tension
 }
 
-// resizeGaps scales each gap by the balance of the pairs that span it, and returns the sum of the gaps.
-func (p *plane) resizeGaps(tension [2]float64, pace float64) (total float64) {
+// resizeGaps scales each gap by the balance of the pairs that span it.
+func (p *plane) resizeGaps(tension [2]float64, pace float64) {
 	n := len(p.byAngle)
 	even := 2 * math.Pi / float64(n)
 	for i, node := range p.byAngle {
@@ -206,7 +226,6 @@ func (p *plane) resizeGaps(tension [2]float64, pace float64) (total float64) {
 		narrowing := max(tension[pulling], 0)*gap + gapPrior*gap/even
 		widening := max(tension[pushing], 0)*gap + gapPrior
 		p.gaps[i] = gap * (1 + pace*gapRate*(widening-narrowing)/(widening+narrowing))
-		total += p.gaps[i]
 	}
-	return total
+	floats.Scale(2*math.Pi/floats.Sum(p.gaps), p.gaps)
 }

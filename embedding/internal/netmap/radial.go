@@ -68,8 +68,10 @@ func newRadial(starts []float64, prior float64) radial {
 
 func (r *radial) radius(node int32) float64 { return r.radii[node] }
 
+func clamp(x, least, most float64) float64 { return min(max(x, least), most) }
+
 func (r *radial) setRadius(node int, radius float64) {
-	r.radii[node] = min(max(radius, leastRadius), mostRadius)
+	r.radii[node] = clamp(radius, leastRadius, mostRadius)
 	exp := math.Exp(r.radii[node])
 	inverse := 1 / exp
 	sinh, cosh := (exp-inverse)/2, (exp+inverse)/2

@@ -26,12 +26,10 @@ const (
 // nearer than it has been. Then every hop that did not clearly gain is mended: the target is drawn to the
 // hop's end, and pushed from its start.
 type routing struct {
-	space     space
-	graph     adjacency.Graph
-	rng       *rand.Rand
-	component []int32
-	// The nodes of a component have consecutive numbers, from its start to that of the next.
-	starts []int32
+	space space
+	graph adjacency.Graph
+	rng   *rand.Rand
+	parts components
 	// In the tree's preorder, each node's subtree takes size places from its own.
 	parent, place, size []int32
 	depth               []uint32
@@ -51,28 +49,22 @@ type hop struct {
 
 func newRouting(s space, g adjacency.Graph, rng *rand.Rand) *routing {
 	n := g.Vertices()
-	component, count := g.Components()
-	starts := make([]int32, count+1)
-	for node, label := range component {
-		starts[label+1] = int32(node) + 1
-	}
 	return &routing{
-		space:     s,
-		graph:     g,
-		rng:       rng,
-		component: component,
-		starts:    starts,
-		parent:    make([]int32, n),
-		place:     make([]int32, n),
-		size:      make([]int32, n),
-		depth:     make([]uint32, n),
+		space:  s,
+		graph:  g,
+		rng:    rng,
+		parts:  componentsOf(g),
+		parent: make([]int32, n),
+		place:  make([]int32, n),
+		size:   make([]int32, n),
+		depth:  make([]uint32, n),
 	}
 }
 
 // growTree finds shortest paths from the innermost node of each component, along edges that are short in the map.
 func (r *routing) growTree() {
-	roots := slices.Clone(r.starts[:len(r.starts)-1])
-	for node, label := range r.component {
+	roots := slices.Clone(r.parts.firsts[:len(r.parts.firsts)-1])
+	for node, label := range r.parts.labels {
 		if r.space.radius(int32(node)) < r.space.radius(roots[label]) {
 			roots[label] = int32(node)
 		}
@@ -132,8 +124,9 @@ func (r *routing) weigh() []term {
 	looks := mostLooks * (n + len(r.graph.Targets))
 	for sent := 0; sent*nodesPerMessage < n && looks > 0; sent++ {
 		source := r.rng.Int32N(int32(n))
-		label := r.component[source]
-		target := r.starts[label] + r.rng.Int32N(r.starts[label+1]-r.starts[label])
+		label := r.parts.labels[source]
+		first, end := r.parts.firsts[label], r.parts.firsts[label+1]
+		target := first + r.rng.Int32N(end-first)
 		looks -= r.send(source, target)
 		r.mend(target)
 	}
