@@ -83,13 +83,16 @@ func TestAMapKeepsToItsLimitsAndSaysWhatItIgnores(t *testing.T) {
 	}
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
-	e, err := Embed(ctx, g, Options{Progress: func(Progress) { stop() }})
+	e, err := Embed(ctx, g, Options{Progress: func(at Progress) {
+		if at.Done == at.Total/4 {
+			stop()
+		}
+	}})
 	if !errors.Is(err, context.Canceled) || !e.isPartial {
 		t.Fatalf("stopped: %v", err)
 	}
-	// Random points would have about 0.2.
-	if s := scoreAll(t, e); s.MAP < 0.8 {
-		t.Errorf("after one round, the MAP is %v", s.MAP)
+	if s := scoreAll(t, e); s.MAP != 1 {
+		t.Errorf("with the cycle in order, the MAP is %v", s.MAP)
 	}
 	if len(e.Notices) != 1 || !strings.Contains(e.Notices[0], "ignores the lengths") {
 		t.Errorf("notices: %q", e.Notices)
