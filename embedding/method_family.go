@@ -24,7 +24,7 @@ func (e *Embedding) gatherFamilies(ctx context.Context, shape pointset.Shape, op
 	}
 	e.points = points
 	if deep > 0 {
-		e.noticef("%s nodes have more than %d ancestors, and only the nearest %[2]d were fitted: at any depth, "+
+		e.noticef("for %s of the nodes, only the nearest %d ancestors were fitted: at any depth, "+
 			"Options.Method=nested puts all ancestors first, and Options.Method=sarkar keeps the steps of a tree",
 			display.Count(deep), family.MostAncestors)
 	}

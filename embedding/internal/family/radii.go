@@ -12,7 +12,7 @@ import (
 // farthest returns the radius that no point passes. Up to there, Poincaré coordinates in float64 keep distances to
 // within 0.01. So do those in float32 if the hierarchy is small enough to lose little by that.
 func farthest(nodes, dim int) float64 {
-	const inFloat64, inFloat32 = 31, 11
+	const inFloat64, inFloat32 = 31, 11.5
 	// These are for dimensions 2, 3, 4, and above.
 	small := [...]int{50, 150, 600, 2000}[min(dim, 5)-2]
 	// Rounding errors add up over the coordinates.
