@@ -63,8 +63,11 @@ type Nodes struct {
 // Place returns a node's row of Places.
 func (n *Nodes) Place(node int32) []float64 { return n.row(n.Places, node) }
 
-// Offset returns how far a node's position is from its parent's.
+// Offset returns how far a node's position is from its parent's. The origin has no position, and is 1 from all.
 func (n *Nodes) Offset(node int32) float64 {
+	if n.Parent[node] == 0 {
+		return 1
+	}
 	return floats.Distance(n.Place(node)[:n.Axes], n.Place(n.Parent[node])[:n.Axes], 2)
 }
 

@@ -75,6 +75,8 @@ type layout struct {
 	// radii are by the numbers in the hierarchy.
 	radii   []float64
 	lattice lattice
+	// underRoot is the position of the root's leaves. The root itself is equally near to all directions.
+	underRoot []float64
 }
 
 // Embed returns the points, and how many nodes have more than MostAncestors. If ctx ends during training,

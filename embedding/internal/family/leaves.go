@@ -56,9 +56,8 @@ func (l *layout) points(favourites []ancestry.Favourite) *pointset.HTiles {
 	tiles := pointset.New(pointset.HTiling, len(l.hierarchy.Parents), l.Axes+1).(*pointset.HTiles)
 	place := make([]float64, l.Axes+1)
 	for hub, node := range l.nodeOf {
-		above := l.Place(int32(hub))
 		if isReal := int(node) < len(tiles.Points); isReal {
-			tiles.Points[node] = *manifold.NewHPoint(0, nil, above)
+			tiles.Points[node] = *manifold.NewHPoint(0, nil, l.Place(int32(hub)))
 		}
 		leaves := l.leaves[hub]
 		if len(leaves) == 0 {
@@ -66,7 +65,7 @@ func (l *layout) points(favourites []ancestry.Favourite) *pointset.HTiles {
 		}
 		spacing := l.spacing(int32(hub), favourites[hub])
 		for i, leaf := range leaves {
-			x := floats.AddScaledTo(place[:l.Axes], above[:l.Axes], spacing, l.lattice[i])
+			x := floats.AddScaledTo(place[:l.Axes], l.under(int32(hub)), spacing, l.lattice[i])
 			place[l.Axes] = ancestry.HeightAt(x, l.radii[leaves[0]])
 			tiles.Points[leaf] = *manifold.NewHPoint(0, nil, place)
 		}
@@ -74,11 +73,19 @@ func (l *layout) points(favourites []ancestry.Favourite) *pointset.HTiles {
 	return tiles
 }
 
+// under returns the middle of the lattice of a hub's leaves.
+func (l *layout) under(hub int32) []float64 {
+	if hub == 0 {
+		return l.underRoot
+	}
+	return l.Place(hub)[:l.Axes]
+}
+
 // spacing returns the unit of the lattice of a hub's leaves.
 func (l *layout) spacing(hub int32, favourite ancestry.Favourite) float64 {
 	// Siblings score this much less than the root, so that they come right after the ancestors.
 	const justAfter = 1.2
-	x, hubHeight := l.Place(hub)[:l.Axes], l.Place(hub)[l.Axes]
+	x := l.under(hub)
 	leaves := l.leaves[hub]
 	leafHeight := ancestry.HeightAt(x, l.radii[leaves[0]])
 	rootScore := 1 / (1 + floats.Dot(x, x))
@@ -87,7 +94,12 @@ func (l *layout) spacing(hub int32, favourite ancestry.Favourite) float64 {
 		// Training has left a remoter node nearest to the hub, so its leaves move in ahead of that.
 		siblingScore = max(siblingScore, justAfter*favourite.Score)
 	}
-	reach := math.Sqrt(hubHeight / max(favourite.Score, rootScore))
+	height := l.Place(hub)[l.Axes]
+	if hub == 0 {
+		// Away from 0, the boundary is stretched.
+		height /= rootScore
+	}
+	reach := math.Sqrt(height / max(favourite.Score, rootScore))
 	return min(math.Sqrt(leafHeight/siblingScore), l.huddle*reach/l.lattice.extent(len(leaves)))
 }
 

@@ -15,6 +15,7 @@ import (
 func (l *layout) start(seed uint64) {
 	l.Places = make([]float64, l.Inner*(l.Axes+1))
 	l.Place(0)[l.Axes] = 1
+	l.underRoot = make([]float64, l.Axes)
 	if l.Axes == 1 {
 		l.startOnArcs()
 	} else {
@@ -48,7 +49,7 @@ func (a arc) reach() float64 { return max(a.sides[0], a.sides[1]) }
 func (l *layout) startOnArcs() {
 	const (
 		// The root's arc leaves out the fifth of the circle whose positions are too far out on the boundary.
-		rootReach = 1.25
+		rootLength = 2.5
 		// Padding keeps strangers apart. That is worth squeezing all arcs by up to this factor.
 		mostSqueeze = 3
 		paddings    = 8
@@ -58,12 +59,14 @@ func (l *layout) startOnArcs() {
 	arcs := make([]arc, l.Inner)
 	for step := paddings; step >= 0; step-- {
 		l.nestArcs(arcs, float64(step)/paddings)
-		if arcs[0].reach() <= mostSqueeze*rootReach {
+		if arcs[0].length() <= mostSqueeze*rootLength {
 			break
 		}
 	}
-	scale := rootReach / arcs[0].reach()
+	scale := rootLength / arcs[0].length()
 	angles := make([]float64, l.Inner)
+	angles[0] = scale * (arcs[0].sides[1] - arcs[0].sides[0]) / 2
+	l.underRoot[0] = math.Tan(angles[0])
 	for hub := int32(1); int(hub) < l.Inner; hub++ {
 		a := arcs[hub]
 		angles[hub] = angles[l.Parent[hub]] + scale*(a.middle-(a.sides[0]-a.sides[1])/2)
@@ -101,6 +104,10 @@ func (l *layout) nestArcs(arcs []arc, padding float64) {
 				arcs[child].middle = direction * (a.sides[side] + arcs[child].length()/2)
 				a.sides[side] += arcs[child].length()
 			}
+		}
+		if hub == 0 {
+			// The root is at the origin, which is in the middle of any arc.
+			break
 		}
 		reach := a.reach()
 		for side := range a.sides {
