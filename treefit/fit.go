@@ -77,7 +77,8 @@ func (f *fitting) fit(ctx context.Context, p piece, c core) (shape.Tree, outcome
 	memory := f.Memory - bytesPerNode*int64(n)
 	most := min(f.mostPoints, int(math.Sqrt(float64(max(memory, 0))/bytesPerPair)))
 	if most < min(n, fewestFitted) {
-		return shape.Tree{}, outcome{}, fault.MemoryLimitf("a tree of %s nodes does not fit: raise Options.Memory", display.Count(n))
+		err := fault.MemoryLimitf("a tree of %s nodes does not fit: raise Options.Memory", display.Count(n))
+		return shape.Tree{}, outcome{}, err
 	}
 	if n <= most {
 		if tree, found, ok := f.fitWhole(ctx, p, c); ok {
@@ -115,7 +116,8 @@ func (f *fitting) fitWhole(ctx context.Context, p piece, c core) (tree shape.Tre
 		improved := c.restore(f.improve(ctx, table, c.members, c.mass, start).Tree)
 		errors := f.compare(ctx, tableSpace{table}, improved)
 		// With equal errors, the graph's own trees are the better ones to have.
-		if !(errors.means().Of(f.Objective) > found.joining.means().Of(f.Objective)+metric.Rounding*errors.longest) {
+		gain := found.joining.means().Of(f.Objective) - errors.means().Of(f.Objective)
+		if gain >= -metric.Rounding*errors.longest {
 			tree, found.errors = improved, errors
 		}
 	}
@@ -124,7 +126,8 @@ func (f *fitting) fitWhole(ctx context.Context, p piece, c core) (tree shape.Tre
 }
 
 // joinMembers returns the table of some points of a space, and their tree by neighbour joining.
-func (f *fitting) joinMembers(ctx context.Context, space metric.Space, members []int32) (*metric.Table, shape.Tree, error) {
+func (f *fitting) joinMembers(ctx context.Context, space metric.Space, members []int32,
+) (*metric.Table, shape.Tree, error) {
 	if ctx.Err() != nil {
 		return nil, shape.Tree{}, ctx.Err()
 	}
@@ -146,7 +149,9 @@ func join(ctx context.Context, table *metric.Table, members []int32) (shape.Tree
 	})
 }
 
-func (f *fitting) improve(ctx context.Context, table *metric.Table, members []int32, mass []float64, start shape.Tree) refine.Fit {
+func (f *fitting) improve(ctx context.Context, table *metric.Table, members []int32, mass []float64,
+	start shape.Tree,
+) refine.Fit {
 	f.Stage("improving the tree")
 	return refine.Improve(ctx, refine.Problem{
 		Table:     table,

@@ -127,7 +127,7 @@ func (f *fitting) coreOf(p piece) core {
 	return c
 }
 
-func (f *fitting) ofGraph(ctx context.Context, given graph.Undirected, g graphmetric.Network, name func(int64) string) (*Result, error) {
+func (f *fitting) ofGraph(ctx context.Context, given graph.Undirected, g graphmetric.Network) (*Result, error) {
 	// The graph is held as given, as a component and as its core.
 	f.Memory -= 3 * (g.Bytes() + 8*int64(len(g.Lengths)))
 	forest, _ := peel(g)
@@ -163,7 +163,7 @@ func (f *fitting) ofGraph(ctx context.Context, given graph.Undirected, g graphme
 		forest.Include(tree, members)
 		total.add(found)
 	}
-	r := f.result(newTree(forest, g.IDs, name), len(all), total)
+	r := f.result(newTree(forest, g.IDs, f.Name), len(all), total)
 	f.settleDeltaOfGraph(ctx, r, given, g.Lengths != nil, largestCore)
 	return f.finish(ctx, r)
 }

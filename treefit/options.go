@@ -48,7 +48,7 @@ func (o Options) Validate() error {
 	case o.Objective != "" && !isKnown:
 		return fault.Unusablef("Options.Objective is %q: use mean, rms or max", o.Objective)
 	case o.Objective != "" && o.Plain:
-		return fault.Unusablef("plain neighbour joining has no objective: choose one of Options.Plain and Options.Objective")
+		return fault.Unusablef("plain joining has no objective: choose one of Options.Plain and Options.Objective")
 	case o.Threads < 0:
 		return fault.Unusablef("Options.Threads is %d: give 1 or more", o.Threads)
 	case o.Memory < 0:

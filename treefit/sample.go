@@ -18,8 +18,8 @@ import (
 
 // Work is in the units of metric.Space.Cost, so that a seed gives one result on any machine.
 const (
-	// placingWork is what placing all the other points may take: about half a minute of one core.
-	placingWork = 3e10
+	// placingWork is what placing all the other points may take: about 15 seconds of one core.
+	placingWork = 2e10
 	// workPerComparison is what placing one point takes for each point of the sample.
 	workPerComparison = 50
 )
@@ -166,7 +166,9 @@ type placement struct {
 }
 
 // place returns the tree of a sample with all other points on it. It is of no use if ctx ends.
-func (f *fitting) place(ctx context.Context, space metric.Space, members []int32, mass []float64, fit refine.Fit) shape.Tree {
+func (f *fitting) place(ctx context.Context, space metric.Space, members []int32, mass []float64,
+	fit refine.Fit,
+) shape.Tree {
 	f.Stage("placing the other nodes")
 	landmarks := metric.NewLandmarks(ctx, f.team, space, members)
 	placements := make([]placement, 0, space.Len())

@@ -11,13 +11,14 @@ import (
 
 // The work that measuring the errors may take, in the units of metric.Space.Cost.
 const (
-	measuringWork = 5e9
+	// All pairs are worth more time than a larger sample is.
+	allPairsWork, sampleWork = 5e9, 1.5e9
 	// workAfterStop is for all the components together.
 	workAfterStop = 3e8
 	// workPerPair is that of a distance in the tree, and of its error.
 	workPerPair = 5
-	// fewestRows keep the error of a sample's mean at a few percent.
-	fewestRows = 64
+	// fewestRows keep the error of a sample's mean at about 2%.
+	fewestRows = 128
 )
 
 // rows is the part of a metric.Space that measuring needs.
@@ -106,8 +107,8 @@ func (f *fitting) compare(ctx context.Context, space rows, tree shape.Tree) tall
 	f.Stage("measuring the errors")
 	n := space.Len()
 	work := rowWork(space)
-	count := max(int(measuringWork/work), fewestRows)
-	if _, isAtHand := space.(tableSpace); isAtHand {
+	count := max(int(sampleWork/work), fewestRows)
+	if _, isAtHand := space.(tableSpace); isAtHand || work*float64(n) <= allPairsWork {
 		count = n
 	}
 	rng := rand.New(rand.NewPCG(f.Seed, 3))

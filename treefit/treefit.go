@@ -33,12 +33,12 @@ func OfGraph(ctx context.Context, g graph.Undirected, options Options) (*Result,
 		return nil, err
 	}
 	f := newFitting(options)
-	name := graphmetric.Namer(g, options.Name)
+	f.Name = graphmetric.Namer(g, options.Name)
 	network, err := graphmetric.From(g, options.Weighted, f.team)
 	if err != nil {
-		return nil, metric.NameFlaw(err, name)
+		return nil, metric.NameFlaw(err, f.Name)
 	}
-	return f.ofGraph(ctx, g, network, name)
+	return f.ofGraph(ctx, g, network)
 }
 
 // OfPoints is OfGraph for points, one a row. Their IDs are their row numbers.
@@ -80,5 +80,5 @@ func Join(ctx context.Context, n int, distance func(i, j int) float64) (*Tree, e
 	if err != nil {
 		return nil, err
 	}
-	return newTree(joined, nil, graphmetric.Namer(nil, nil)), nil
+	return newTree(joined, nil, nil), nil
 }

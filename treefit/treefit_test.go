@@ -292,6 +292,9 @@ func TestPlacedNodesFitNearlyAsWell(t *testing.T) {
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if testing.Short() && name != "hops" {
+				t.Skip("one kind of data is enough for a short run")
+			}
 			whole := must(test.fit(Options{}))
 			fitAtMost(t, 180)
 			for _, objective := range allObjectives {

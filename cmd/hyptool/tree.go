@@ -227,5 +227,6 @@ func (t fittedTree) cells() []any {
 	if t.Sampled {
 		pairs = "sample"
 	}
-	return []any{t.Nodes, t.MeanError, t.RMSError, t.MaxError, t.Floor, t.Distortion, pairs, fmt.Sprintf("%.3f", t.Seconds)}
+	seconds := fmt.Sprintf("%.3f", t.Seconds)
+	return []any{t.Nodes, t.MeanError, t.RMSError, t.MaxError, t.Floor, t.Distortion, pairs, seconds}
 }

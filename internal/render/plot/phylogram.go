@@ -91,7 +91,8 @@ func (p Phylogram) SVG() (template.HTML, error) {
 		ticks = append(ticks, c.tick(i*step))
 	}
 	return render(phylogramText, map[string]any{
-		"Title": p.Title, "Caption": p.Caption, "Frame": c.frame(), "Labels": labels, "Ticks": ticks, "IsRound": c.isRound,
+		"Title": p.Title, "Caption": p.Caption, "Frame": c.frame(),
+		"Labels": labels, "Ticks": ticks, "IsRound": c.isRound,
 		"Branches": branches.String(), "Dots": dots.String(), "Leaders": leaders.String(), "Grid": grid.String(),
 		// The more there are, the finer.
 		"LineWidth": pixels(min(max(30/math.Sqrt(c.rows), 0.4), 1.3)),

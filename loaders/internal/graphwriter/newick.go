@@ -16,7 +16,8 @@ import (
 func (w *writer) writeNewick() error {
 	roots, isForest := centres(w.graph.Adjacency())
 	if !isForest {
-		return problem.At(0, "newick holds only trees, and this graph has a cycle: fit a tree to it, or write another format")
+		return problem.At(0, "newick holds only trees, and this graph has a cycle: "+
+			"fit a tree to it, or write another format")
 	}
 	if err := w.spellNames(spellNewick); err != nil {
 		return err
@@ -90,7 +91,8 @@ func (w *writer) remarkOnNewick(trees int) {
 		if strings.HasPrefix(spelled, "'''") || strings.ContainsAny(spelled, "\n\r") {
 			misread++
 		}
-		if _, err := strconv.ParseFloat(spelled, 64); err == nil && w.tips == 0 && offsets[id+1]-offsets[id] > 1 {
+		isInner := w.tips == 0 && offsets[id+1]-offsets[id] > 1
+		if _, err := strconv.ParseFloat(spelled, 64); err == nil && isInner {
 			numbers++
 		}
 	}
@@ -101,7 +103,8 @@ func (w *writer) remarkOnNewick(trees int) {
 		w.Notice("named %s by a number, which other programs take for a support value", problem.Count(numbers, "inner node"))
 	}
 	if misread > 0 {
-		w.Notice("wrote %s with a line break or a leading quote, which Biopython drops", problem.Count(misread, "name"))
+		w.Notice("wrote %s with a line break or a leading quote, which Biopython drops",
+			problem.Count(misread, "name"))
 	}
 }
 

@@ -31,8 +31,8 @@ type Columns struct {
 
 // NewColumns returns zeros for as many points as there are masses.
 func NewColumns(mass []float64) *Columns {
-	n := len(mass)
-	return &Columns{Reach: make([]float64, n), Mass: mass, A: make([]float64, n), B: make([]float64, n), C: make([]float64, n)}
+	zeros := func() []float64 { return make([]float64, len(mass)) }
+	return &Columns{Reach: zeros(), Mass: mass, A: zeros(), B: zeros(), C: zeros()}
 }
 
 // Clear sets the sums to 0.
