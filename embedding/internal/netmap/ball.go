@@ -175,14 +175,21 @@ func (b *ball) appendRivals(rivals []term) []term {
 		b.measure(candidates)
 		slices.SortFunc(candidates, func(s, t term) int { return cmp.Compare(s.farness, t.farness) })
 		b.rivals[node] = append(b.rivals[node][:0], candidates[:min(len(candidates), wanted)]...)
-		for _, t := range b.rivals[node] {
-			// A pair counts once, even if each node keeps the other.
-			if t.v > node || !slices.ContainsFunc(b.rivals[t.v], func(s term) bool { return s.v == node }) {
+	}
+	for _, own := range b.rivals {
+		for _, t := range own {
+			if !b.isRepeat(t) {
 				rivals = append(rivals, t)
 			}
 		}
 	}
 	return rivals
+}
+
+// isRepeat lets a pair count once if each node keeps the other. It searches only the shorter of their lists.
+func (b *ball) isRepeat(t term) bool {
+	isShorter := cmp.Or(cmp.Compare(len(b.rivals[t.v]), len(b.rivals[t.u])), cmp.Compare(t.v, t.u)) < 0
+	return isShorter && slices.ContainsFunc(b.rivals[t.v], func(s term) bool { return s.v == t.u })
 }
 
 // wander returns a random neighbour or rival, or the node itself if it has neither.
