@@ -40,11 +40,15 @@ func record(s isa, fresh mask, row Register) {
 
 func pull(s isa) {
 	const unroll = 4
-	s.begin("pull", "func(seen, next *uint64, offsets, neighbors *int32, planes []*uint64, list []int32, out *int32) (kept, changed int)")
+	// A vertex's neighbours lie all over memory, so those of the next few vertices are fetched early.
+	const aheadBytes = 4 * 32
+	s.begin("pull", "func(seen, next *uint64, offsets, neighbors *int32, arcs int, planes []*uint64, list []int32, out *int32) (kept, changed int)")
 	seen := param("seen")
 	cursor, end := span("list", 4)
 	kept, changed := Load(Param("list").Base(), GP64()), param("out")
 	ones := s.repeat(^uint64(0))
+	lastWithAhead := param("arcs")
+	LEAQ(Mem{Base: param("neighbors"), Index: lastWithAhead, Scale: 4, Disp: -aheadBytes}, lastWithAhead)
 	walk("vertex", cursor, end, 4, func() {
 		v := loadVertex(Mem{Base: cursor})
 		old := s.load(s.at(seen, rowOf(v)))
@@ -53,7 +57,14 @@ func pull(s isa) {
 		appendVertex(v, kept)
 
 		arc, last := neighborsOf(v)
+		ahead := GP64()
+		MOVQ(U32(aheadBytes), ahead)
+		CMPQ(last, lastWithAhead)
+		JBE(LabelRef("gather"))
+		XORQ(ahead, ahead)
+		Label("gather")
 		gather := func(i int) {
+			PREFETCHT0(Mem{Base: seen, Index: loadRow(Mem{Base: arc, Index: ahead, Scale: 1, Disp: 4 * i}), Scale: 1})
 			apply(s.or(), s.at(seen, loadRow(Mem{Base: arc, Disp: 4 * i})), all, all)
 		}
 		SUBQ(U8(4*(unroll-1)), last)

@@ -34,6 +34,7 @@ type apexSearch struct {
 	// A batch with manyTriples is worth a sweep for beyond, which is nil if it does not fit.
 	manyTriples int
 	beyond      func() *beyond
+	walks       *walks
 	// The search is to go on with these apexes, from this piece for the first batch.
 	apexes    []int32
 	nextPiece int
@@ -46,24 +47,43 @@ func (s *solver[T]) newApexSearch(t *tightened) *apexSearch {
 	return &apexSearch{tightened: t, pool: s.pool, team: s.Team, manyTriples: many, beyond: s.beyond}
 }
 
-// apexes returns the deep vertices that have a pair, roughly deepest first.
+// isApex reports whether v is deep and has a pair.
+func (t *tightened) isApex(v int32) bool { return int(t.depth[v]) >= t.target && t.longest[v] > 0 }
+
+// apexes returns vertices that include all apexes: those, roughly deepest first, or else the sources.
 func (l *listing) apexes(ctx context.Context, t *tightened) []int32 {
-	isNoApex := func(v int32) bool { return int(t.depth[v]) < t.target || t.longest[v] == 0 }
-	apexes := slices.DeleteFunc(slices.Clone(l.corners), isNoApex)
+	apexes := slices.DeleteFunc(slices.Clone(l.corners), func(v int32) bool { return !t.isApex(v) })
+	if l.sourcesServeAs(apexes) {
+		return l.sources
+	}
 	slices.SortStableFunc(apexes, func(u, v int32) int { return int(t.depth[v] - t.depth[u]) })
 	l.pool.Cluster(ctx, apexes)
 	return apexes
 }
 
+// sourcesServeAs reports whether it is cheaper to take the sources than the apexes among them,
+// since the pool still holds their sweeps.
+func (l *listing) sourcesServeAs(apexes []int32) bool {
+	batches := parallel.Chunks(len(l.sources), l.pool.Batch)
+	if batches > sweep.Remembered || slices.ContainsFunc(apexes, func(v int32) bool { return l.rank[v] < 0 }) {
+		return false
+	}
+	// A pass over so many pairs for each vertex takes as long as a sweep.
+	const pairsPerSweep = 20
+	needed := parallel.Chunks(len(apexes), l.pool.Batch)
+	return (batches-needed)*l.held.pairs() < needed*pairsPerSweep*len(l.rank)
+}
+
 // take cuts a group into pieces of about pairsInPiece pairs.
 func (a *apexSearch) take(ctx context.Context, g group) {
-	const starsInPart = 128
+	const starsInPart = 16
 	parts := make([][][]run, parallel.Chunks(len(g), starsInPart))
 	a.team.Ranges(len(g), starsInPart, func(from, to int) {
-		var runs []run
+		sorter := runSorter{tightened: a.tightened}
 		for i := from; i < to && ctx.Err() == nil; i++ {
-			runs = a.appendRuns(runs, g[i])
+			sorter.add(g[i])
 		}
+		runs := sorter.runs
 		first, size := 0, 0
 		for i, r := range runs {
 			size += len(r.pairs)
@@ -97,6 +117,10 @@ func (s *solver[T]) searchApexes(ctx context.Context, list *listing, t *tightene
 		a.take(ctx, g)
 		known := s.Best.Value
 		mostTriples = s.mostTriples(g)
+		if mostTriples == math.MaxInt {
+			// Otherwise the triples that they drop must be counted.
+			a.walks = s.newWalks(t.target, known)
+		}
 		goOn := ledger.Ordered(ctx, s.Ledger, s.Team, func() []any {
 			return []any{"matrix-free apexes", s.Key(), list.sources, list.heldFrom, list.next, t.target, t.depth, apexes, known, enough, mostTriples}
 		}, len(parts), 1, func(i int) (f finished) {
@@ -138,8 +162,11 @@ func (a *apexSearch) more(ctx context.Context, enough int) (triples []triple) {
 		return newSides(ctx, a.team, a.tightened, sw, batch)
 	}, func(sw *sweep.Sweeper, _ int, batch []int32, marked *sides) bool {
 		if a.beyond != nil && a.estimateTriples(marked) >= a.manyTriples {
-			marked.beyond = a.beyond()
-			marked.beyond.measure(ctx, a.tightened, sw, batch)
+			a.beyond().measure(ctx, a.tightened, sw, batch)
+			if ctx.Err() != nil {
+				return false
+			}
+			marked.sift(a.team, a.beyond(), a.walks)
 		}
 		pieces := a.pieces[a.nextPiece:]
 		parallel.Ordered(a.team, len(pieces), 32*a.team.Size(), func(i int) []match {

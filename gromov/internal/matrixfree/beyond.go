@@ -3,6 +3,7 @@ package matrixfree
 import (
 	"context"
 
+	"github.com/hyptool/hyptool/gromov/internal/reduce"
 	"github.com/hyptool/hyptool/internal/graph/simd"
 	"github.com/hyptool/hyptool/internal/graph/sweep"
 )
@@ -17,17 +18,22 @@ import (
 type beyond struct {
 	// sweeper holds E(v,c) + longest in the lane of c.
 	sweeper *sweep.Sweeper
+	ends    *reduce.Ends
 	longest int
+	// lanes has the apexes that have a diagonal.
+	lanes simd.Mask
 }
 
 // beyondDiameter bounds what beyond's sweeper holds.
 func beyondDiameter(diameter int) int { return 2*diameter + 1 }
 
-// measure finds E for the apexes of a sweep. It is one more sweep, in which each
-// d starts the later, the shorter cd is.
+// measure finds E for the apexes of a sweep. It is one more sweep, in which each d starts the later,
+// the shorter cd is. The diagonals are those that reduce.Ends keeps at d, and the potential allows.
 func (b *beyond) measure(ctx context.Context, t *tightened, from *sweep.Sweeper, apexes []int32) {
 	b.longest = t.target
+	deepest := 0
 	for _, c := range apexes {
+		deepest = max(deepest, int(t.depth[c]))
 		b.longest = max(b.longest, int(t.longest[c]))
 	}
 	ofLength := make([]simd.Limits, b.longest-t.target+1)
@@ -35,10 +41,12 @@ func (b *beyond) measure(ctx context.Context, t *tightened, from *sweep.Sweeper,
 		cd := b.longest - delay
 		ofLength[delay] = from.Limits(len(apexes), func(lane int) (int, int) { return cd, min(cd, int(t.longest[apexes[lane]])) })
 	}
-	b.sweeper.RunStaggered(ctx, len(ofLength), func(lanes *simd.Mask, d, delay int) bool {
-		return int(t.longest[d]) >= b.longest-delay && from.Within(lanes, d, ofLength[delay])
+	b.lanes = b.sweeper.RunStaggered(ctx, len(ofLength), func(lanes *simd.Mask, d, delay int) bool {
+		cd := b.longest - delay
+		return int(t.longest[d]) >= cd && int(t.depth[d])+deepest >= 2*cd &&
+			b.ends.Keep(lanes, &from.Planes, int32(d), ofLength[delay])
 	})
 }
 
-// at returns E(v,c), or less if c has no diagonal.
+// at returns E(v,c), for one of the lanes.
 func (b *beyond) at(v int32, lane int) int { return b.sweeper.At(int(v), lane) - b.longest }

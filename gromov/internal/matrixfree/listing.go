@@ -10,6 +10,7 @@ import (
 
 	"github.com/hyptool/hyptool/gromov/internal/reduce"
 	"github.com/hyptool/hyptool/gromov/internal/search"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/graph/simd"
 	"github.com/hyptool/hyptool/internal/graph/sweep"
 	"github.com/hyptool/hyptool/internal/system/hugepage"
@@ -41,28 +42,33 @@ func (g group) pairs() (count int) {
 // listing makes the pairs that can be diagonals at a target. If they do not all
 // fit in memory, it makes them anew, a group at a time, whenever they are needed.
 type listing struct {
+	graph    adjacency.Graph
 	pool     *sweep.Pool
 	team     *parallel.Team
 	ends     *reduce.Ends
 	target   int
 	maxPairs int
+	// With more than manySources, testCentres saves more than it costs.
+	manySources int
 	// corners go from the most central outward, and sources, the deep ones, roughly so.
 	corners, sources []int32
 	// rank is each vertex's position in sources, or −1, or noCorner.
 	rank []int32
-	// guess proposes a quadruple among the sources of a sweep, and offer takes it.
-	guess func(sw *sweep.Sweeper, batch []int32) search.Candidate
-	offer func(search.Candidate)
+	// guess proposes a quadruple among the sources of a sweep, which is offered to bounds.
+	guess  func(sw *sweep.Sweeper, batch []int32) search.Candidate
+	bounds *search.Bounds
 
-	held           group
-	heldFrom, next int // held covers sources[heldFrom:next]
+	held             group
+	heldFrom, next   int // held covers sources[heldFrom:next]
+	areCentresTested bool
 }
 
 func (s *solver[T]) newListing(ctx context.Context, target int) *listing {
 	l := &listing{
-		pool: s.pool, team: s.Team, ends: s.ends, target: target, maxPairs: s.maxPairs,
-		rank: slices.Repeat([]int32{noCorner}, s.Graph.Vertices()), corners: s.outward, offer: s.Offer,
+		graph: s.Graph, pool: s.pool, team: s.Team, ends: s.ends, target: target, maxPairs: s.maxPairs,
+		rank: slices.Repeat([]int32{noCorner}, s.Graph.Vertices()), corners: s.outward, bounds: &s.Bounds,
 	}
+	l.manySources = s.Tuning.SweepsForCentres * s.Tuning.Batch
 	ceiling := s.Upper
 	l.guess = func(sw *sweep.Sweeper, batch []int32) search.Candidate {
 		return s.guess(ctx, sw, batch, ceiling)
@@ -74,6 +80,12 @@ func (s *solver[T]) newListing(ctx context.Context, target int) *listing {
 			l.sources = append(l.sources, v)
 		}
 	}
+	if len(l.sources) > s.Tuning.SweepsForDetours*s.Tuning.Batch && len(l.sources) <= s.maxDetours {
+		shallow := slices.DeleteFunc(slices.Clone(s.AllCorners()), func(v int32) bool { return int(depth[v]) >= target })
+		s.withHubs(ctx, func(hubs *simd.Planes) {
+			l.sources = withLongPairs(ctx, s.Team, hubs, target, l.sources, shallow)
+		})
+	}
 	s.pool.Cluster(ctx, l.sources)
 	for i, v := range l.sources {
 		l.rank[v] = int32(i)
@@ -82,7 +94,7 @@ func (s *solver[T]) newListing(ctx context.Context, target int) *listing {
 }
 
 // start lists the first group. It reports false if there are more than tooMany
-// pairs in it, or ctx ends.
+// pairs in it, or ctx ends. If a guess settles the problem, the list is cut short.
 func (l *listing) start(ctx context.Context, tooMany int) bool {
 	l.load(ctx, 0, min(tooMany, l.maxPairs))
 	return ctx.Err() == nil && (l.next == len(l.sources) || tooMany > l.maxPairs)
@@ -94,6 +106,10 @@ func (l *listing) groups(ctx context.Context) iter.Seq[group] {
 		for from := 0; from < len(l.sources); from = l.next {
 			if from != l.heldFrom {
 				l.load(ctx, from, l.maxPairs)
+			}
+			if !l.areCentresTested && len(l.sources) > l.manySources {
+				l.testCentres(ctx)
+				l.areCentresTested = true
 			}
 			if ctx.Err() != nil || !yield(l.held) {
 				return
@@ -107,12 +123,22 @@ type marked struct {
 	vertices []int32 // those with a pair
 	counts   [simd.Lanes]int
 	guessed  search.Candidate
+	// stars is nil until the pairs are collected.
+	stars []star
+}
+
+func (m *marked) pairs() (total int) {
+	for _, count := range &m.counts {
+		total += count
+	}
+	return total
 }
 
 // load lists the pairs of the sources from the given one on, for as many sources
 // as keep within room, and at least one.
 func (l *listing) load(ctx context.Context, from, room int) {
 	l.held, l.heldFrom, l.next = nil, from, from
+	l.areCentresTested = false
 	l.collectGarbage()
 	sweep.Each(ctx, l.pool, l.sources[from:], func(sw *sweep.Sweeper, first int, batch []int32) *marked {
 		var (
@@ -121,6 +147,11 @@ func (l *listing) load(ctx context.Context, from, room int) {
 		)
 		l.team.Do(func() { m = l.mark(sw, from+first, len(batch)) }, func() { guessed = l.guess(sw, batch) })
 		m.guessed = guessed
+		// Few pairs are written out while their masks are in this core's cache, though they may not be kept.
+		const fewPairs = 1 << 20
+		if m.pairs() <= fewPairs {
+			m.stars = l.collect(sw, batch, m)
+		}
 		return m
 	}, func(sw *sweep.Sweeper, _ int, batch []int32, m *marked) bool {
 		lanes := 0
@@ -128,9 +159,12 @@ func (l *listing) load(ctx context.Context, from, room int) {
 			room -= m.counts[lanes]
 			l.next++
 		}
-		l.held = append(l.held, l.collect(sw, batch[:lanes], m)...)
-		l.offer(m.guessed)
-		return lanes == len(batch)
+		if m.stars == nil || lanes < len(batch) {
+			m.stars = l.collect(sw, batch[:lanes], m)
+		}
+		l.held = append(l.held, m.stars...)
+		l.bounds.Offer(m.guessed)
+		return lanes == len(batch) && !l.bounds.Settled()
 	})
 }
 
@@ -147,7 +181,7 @@ func (l *listing) mark(sw *sweep.Sweeper, first, lanes int) *marked {
 	long := sw.Limits(lanes, func(int) (int, int) { return l.target, sw.Longest })
 	masks := sw.Scratch()[0]
 	pieces := make([]marked, parallel.Chunks(len(masks), 4*sweep.Grain))
-	l.team.Ranges(len(masks), 4*sweep.Grain, func(from, to int) {
+	l.team.RangesFromBothEnds(len(masks), 4*sweep.Grain, func(from, to int) {
 		piece := &pieces[from/(4*sweep.Grain)]
 		for v := int32(from); v < int32(to); v++ {
 			// A pair is listed once, from its end of higher rank.

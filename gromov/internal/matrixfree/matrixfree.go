@@ -23,11 +23,12 @@
 //
 // Each round decides whether any value reaches t:
 //
-//  1. Sweep from the deep vertices and list the pairs that can be diagonals.
+//  1. Sweep from the deep vertices and list the pairs that can be diagonals. Many
+//     need no sweep: see detours.
 //  2. Tighten the potential against that list alone, which leaves few vertices deep.
 //     If that lets too many triples through, take another: see choosePotential.
 //  3. Sweep from those, as apexes, and keep the triples (a, b, c) that pass the lemmas.
-//     If they are many, sift them with one more sweep: see beyond.
+//     If they are many, sift them with one more sweep: see beyond and walks.
 //  4. Get the rows of the triples' vertices and find each triple's best fourth corner.
 //
 // The apex may lie on either diagonal, so every pair must meet every apex.
@@ -67,11 +68,18 @@ type solver[T simd.Cell] struct {
 	denseFits bool
 	pool      *sweep.Pool
 	ends      *reduce.Ends
+	// hubs are the corners of highest degree. If keepsHubs, fromHubs holds their distances.
+	hubs      []int32
+	keepsHubs bool
+	fromHubs  *simd.Planes
 	// potentials hold on all pairs of vertices.
 	potentials []potential
 	// outward lists the corners from the most central outward.
 	outward  []int32
 	maxPairs int
+	// maxDetours is the most sources whose detours are tried. They take the memory of the pairs, and
+	// spare few sweeps if most vertices are deep.
+	maxDetours int
 	// beyond makes its sweeper on first use. It is nil if that does not fit.
 	beyond func() *beyond
 	rows   rowCache[T]
@@ -127,25 +135,38 @@ func newSolver[T simd.Cell](p *search.Problem, denseFits bool) (*solver[T], erro
 	rows = min(rows, max(cachedRowBytes/sweep.RowBytes[T](n), 2*simd.Lanes))
 	s := &solver[T]{
 		Problem: p, denseFits: denseFits,
-		maxPairs: int(min(pairs, int64(p.Tuning.MaxPairs))),
-		rows:     newRowCache[T](n, int(min(rows, int64(p.Tuning.MaxRows)))),
+		maxPairs:   int(min(pairs, int64(p.Tuning.MaxPairs))),
+		maxDetours: int(min(share/detourBytes, int64(n/2))),
+		rows:       newRowCache[T](n, int(min(rows, int64(p.Tuning.MaxRows)))),
 	}
-	if diameter := beyondDiameter(p.Diameter.Upper); forSweepers >= 2*sweep.Bytes(n, diameter) {
+	diameter := beyondDiameter(p.Diameter.Upper)
+	if diameter <= math.MaxUint16 && forSweepers >= 2*sweep.Bytes(n, diameter) {
 		forSweepers -= sweep.Bytes(n, diameter)
-		s.beyond = sync.OnceValue(func() *beyond { return &beyond{sweeper: sweep.New(p.Graph, diameter, p.Team)} })
+		s.beyond = sync.OnceValue(func() *beyond {
+			return &beyond{sweeper: sweep.New(p.Graph, diameter, p.Team), ends: s.ends}
+		})
+	}
+	// Beside the sweeps of a larger graph, one more from the hubs does not count.
+	const keptHubBytes = 32 << 20
+	bytes := sweep.Bytes(n, p.Diameter.Upper)
+	s.keepsHubs = bytes <= keptHubBytes && forSweepers >= (sweep.Remembered+1)*bytes
+	if s.keepsHubs {
+		forSweepers -= bytes
 	}
 	s.pool = sweep.NewPool(p.Graph, p.Diameter.Upper, p.Tuning.Batch, p.Team, forSweepers)
 	return s, nil
 }
 
-// nextTarget goes down from the upper bound for as long as that at most doubles
-// the sweeps, and at most halfway to a crowded target.
+// nextTarget goes down from the upper bound for as long as the sweeps are few or at most
+// double, and at most halfway to a crowded target.
 func (s *solver[T]) nextTarget(crowded int) int {
 	lowest := s.Target()
 	if crowded >= lowest {
 		lowest = (crowded + s.Upper + 2) / 2
 	}
-	affordable := max(s.Tuning.Batch, 2*s.potentialFor(s.Upper+1).deep(s.Upper+1))
+	// From a larger share of the vertices, a few sweeps already give very many pairs.
+	few := min(sweep.Remembered*s.Tuning.Batch, len(s.outward)/8)
+	affordable := max(s.Tuning.Batch, few, 2*s.potentialFor(s.Upper+1).deep(s.Upper+1))
 	target := s.Upper
 	for target > lowest && s.potentialFor(target-1).deep(target-1) <= affordable {
 		target--
@@ -198,7 +219,7 @@ func (s *solver[T]) round(ctx context.Context, target int) ending {
 	list := s.newListing(ctx, target)
 	if !list.start(ctx, tooMany) {
 		switch {
-		case ctx.Err() != nil:
+		case ctx.Err() != nil, s.Settled():
 			return decided
 		case target < s.Upper:
 			return overshot

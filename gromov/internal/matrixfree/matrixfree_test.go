@@ -2,11 +2,15 @@ package matrixfree
 
 import (
 	"context"
+	"slices"
 	"testing"
 
 	"github.com/hyptool/hyptool/gromov/internal/search"
 	"github.com/hyptool/hyptool/gromov/internal/searchtest"
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/graph/simd"
+	"github.com/hyptool/hyptool/internal/graph/sweep"
+	"github.com/hyptool/hyptool/internal/system/parallel"
 	"github.com/hyptool/hyptool/internal/testkit/graphtest"
 )
 
@@ -46,6 +50,7 @@ func eachRound(t *testing.T, test func(c graphtest.Case, m graphtest.Matrix, s *
 		m := graphtest.Distances(c.Graph)
 		p := searchtest.Problem(c, m.Diameter())
 		p.Tuning.MaxPairs = 1 << 20
+		p.Tuning.NoGuessing = true
 		s, err := newSolver[uint8](p, false)
 		if err != nil {
 			t.Fatal(err)
@@ -113,6 +118,65 @@ func TestListingHoldsABestQuadrupleAndNoPairTwice(t *testing.T) {
 	})
 }
 
+// canBeDiagonal applies the rules of reduce.Ends to both ends of a pair.
+func canBeDiagonal(m graphtest.Matrix, s *solver[uint8], pair [2]int32) bool {
+	for end, b := range pair {
+		row := m[pair[1-end]]
+		if slices.ContainsFunc(s.Graph.Neighbors(b), func(w int32) bool { return row[w] > row[b] }) ||
+			slices.ContainsFunc(s.ends.Dominators(b), func(w int32) bool { return row[w] == row[b] }) {
+			return false
+		}
+	}
+	return true
+}
+
+func TestTestingCentresDropsOnlyWhatCannotBeADiagonal(t *testing.T) {
+	dropped := 0
+	eachRound(t, func(c graphtest.Case, m graphtest.Matrix, s *solver[uint8], list *listing) {
+		before := list.held.pairs()
+		list.testCentres(t.Context())
+		dropped += before - list.held.pairs()
+		times := listed(list)
+		for a := range int32(len(m)) {
+			for b := range a {
+				if pair := unordered(a, b); m[a][b] >= list.target && canBeDiagonal(m, s, pair) && times[pair] != 1 {
+					t.Fatalf("seed %d, target %d: %v is not listed", c.Seed, list.target, pair)
+				}
+			}
+		}
+	})
+	if dropped < 100 {
+		t.Errorf("only %d pairs were dropped", dropped)
+	}
+}
+
+// With over simd.Lanes vertices there are several batches of sources, and not all vertices are hubs.
+func TestDetoursKeepTheLaterEndOfEveryLongPair(t *testing.T) {
+	searchtest.SplitSweeps(t)
+	dropped := 0
+	for c := range graphtest.Cases(30, 1200) {
+		m, team := graphtest.Distances(c.Graph), parallel.NewTeam(1+c.Seed%3)
+		order := adjacency.Identity(len(m))
+		c.Rand.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+		hubs := sweep.New(c.Graph, m.Diameter(), team)
+		hubs.Run(t.Context(), adjacency.Identity(1+c.Rand.IntN(min(len(m), simd.Lanes))))
+		target, others := max(1, m.Diameter()-c.Rand.IntN(4)), c.Rand.IntN(1+len(m)/4)
+		kept := withLongPairs(t.Context(), team, &hubs.Planes, target, order[others:], order[:others])
+		for i := others; i < len(order); i++ {
+			if slices.Contains(kept, order[i]) {
+				continue
+			}
+			dropped++
+			if slices.ContainsFunc(order[:i], func(y int32) bool { return m[order[i]][y] >= target }) {
+				t.Fatalf("seed %d, target %d: %d was dropped", c.Seed, target, order[i])
+			}
+		}
+	}
+	if dropped < 100 {
+		t.Errorf("only %d sources were dropped", dropped)
+	}
+}
+
 func TestTightenedPotentialHoldsOnTheList(t *testing.T) {
 	eachRound(t, func(c graphtest.Case, _ graphtest.Matrix, _ *solver[uint8], list *listing) {
 		for target := list.target; target < list.target+2; target++ {
@@ -126,7 +190,7 @@ func TestTightenedPotentialHoldsOnTheList(t *testing.T) {
 	})
 }
 
-func TestEveryListedQuadrupleLeavesATriple(t *testing.T) {
+func TestEveryPossibleQuadrupleLeavesATriple(t *testing.T) {
 	eachRound(t, func(c graphtest.Case, m graphtest.Matrix, s *solver[uint8], list *listing) {
 		defer func(old int) { depthClasses = old }(depthClasses)
 		depthClasses = 1 + c.Seed%12
@@ -140,16 +204,16 @@ func TestEveryListedQuadrupleLeavesATriple(t *testing.T) {
 			tight = tight.withDepths(s.potentials[c.Rand.IntN(len(s.potentials))].depth)
 		}
 		apexes := s.newApexSearch(tight)
+		apexes.walks = s.newWalks(list.target, c.Rand.IntN(list.target))
 		apexes.take(t.Context(), list.held)
 		for apexes.begin(list.apexes(t.Context(), tight)); !apexes.done(); {
 			for _, found := range apexes.more(t.Context(), s.Tuning.MaxTriples) {
 				kept[corners{unordered(found.a, found.b), found.c}] = true
 			}
 		}
-		times := listed(list)
 		for q := range m.Reaching(list.target) {
 			ab, cd := unordered(q[0], q[1]), unordered(q[2], q[3])
-			if times[ab]+times[cd] == 2 && !kept[corners{ab, q[2]}] && !kept[corners{ab, q[3]}] && !kept[corners{cd, q[0]}] && !kept[corners{cd, q[1]}] {
+			if canBeDiagonal(m, s, ab) && canBeDiagonal(m, s, cd) && !kept[corners{ab, q[2]}] && !kept[corners{ab, q[3]}] && !kept[corners{cd, q[0]}] && !kept[corners{cd, q[1]}] {
 				t.Fatalf("seed %d, target %d: %v was pruned", c.Seed, list.target, q)
 			}
 		}

@@ -12,10 +12,11 @@ import (
 // depthClasses is the most sets of limits made for a sweep. Tests lower it.
 var depthClasses = 64
 
-// mostSurplus is where runs stop telling surpluses apart.
-const mostSurplus = 6
+// mostSurplus is where runs stop telling surpluses apart, and mostSpare is where their order stops
+// telling lengths above the target apart.
+const mostSurplus, mostSpare = 6, 7
 
-// run is pairs of one star to which the same masks apply.
+// run is pairs of one star to which the same masks apply, by falling length.
 type run struct {
 	star
 	// surplus is half of G(a,b), rounded up, and at most mostSurplus.
@@ -25,40 +26,62 @@ type run struct {
 	needsLonger bool
 }
 
-// appendRuns sorts the pairs of a star into runs, and leaves out the short ones.
-func (t *tightened) appendRuns(runs []run, s star) []run {
-	// moveUp moves to the front the pairs for which a number is positive.
-	moveUp := func(pairs []simd.Pair, number func(simd.Pair) int32) (front, back []simd.Pair) {
-		count := 0
-		for i, p := range pairs {
-			// Swapping every pair is quicker than a branch, which would often be mispredicted.
-			pairs[i], pairs[count] = pairs[count], p
-			count += int(uint32(-number(p)) >> 31)
+// runSorter holds the runs of some stars, and the room to sort the next.
+type runSorter struct {
+	*tightened
+	runs  []run
+	pairs []simd.Pair
+	keys  []uint8
+}
+
+// add sorts the pairs of a star into runs, and leaves out the short ones.
+func (r *runSorter) add(s star) {
+	const lengths = mostSpare + 1
+	const shortKey = (mostSurplus + 1) * lengths
+	r.pairs = append(r.pairs[:0], s.pairs...)
+	r.keys = slices.Grow(r.keys[:0], len(s.pairs))[:len(s.pairs)]
+	keys, depth := r.keys, r.depth
+	target, depthA := int32(r.target), depth[s.a]
+	// ends[key] is first a count, then the place of the key's next pair, and at last the end of its pairs.
+	var ends [64]int32
+	for i, p := range s.pairs {
+		surplus := min((depthA+depth[p.Vertex]+1)>>1-p.Length, mostSurplus)
+		key := surplus*lengths + mostSpare - min(p.Length-target, mostSpare)
+		if p.Length < target {
+			key = shortKey
 		}
-		return pairs[:count], pairs[count:]
+		keys[i] = uint8(key)
+		ends[key]++
 	}
-	target, depthA := int32(t.target), t.depth[s.a]
-	long, _ := moveUp(s.pairs, func(p simd.Pair) int32 { return p.Length - target + 1 })
-	var byLength [2][]simd.Pair
-	byLength[0] = long
-	if target%2 == 1 {
-		byLength[0], byLength[1] = moveUp(long, func(p simd.Pair) int32 { return p.Length - target })
+	start := int32(0)
+	for key, count := range ends {
+		ends[key] = start
+		start += count
 	}
-	for i, pairs := range byLength {
-		for surplus := 0; len(pairs) > 0; surplus++ {
-			var same []simd.Pair
-			if surplus < mostSurplus {
-				most := int32(2 * surplus)
-				same, pairs = moveUp(pairs, func(p simd.Pair) int32 { return 1 + most + 2*p.Length - depthA - t.depth[p.Vertex] })
-			} else {
-				same, pairs = pairs, nil
-			}
-			for pairs := range slices.Chunk(same, pairsInPiece) {
-				runs = append(runs, run{star{s.a, pairs}, surplus, i == 1})
-			}
+	for i, key := range keys {
+		s.pairs[ends[key]] = r.pairs[i]
+		ends[key]++
+	}
+
+	start = 0
+	for surplus := range mostSurplus + 1 {
+		end := ends[surplus*lengths+mostSpare]
+		middle := end
+		if target%2 == 1 {
+			middle = ends[surplus*lengths+mostSpare-1]
 		}
+		r.addRuns(run{star: star{s.a, s.pairs[start:middle]}, surplus: surplus})
+		r.addRuns(run{star: star{s.a, s.pairs[middle:end]}, surplus: surplus, needsLonger: true})
+		start = end
 	}
-	return runs
+}
+
+// addRuns cuts a run so that each fits in a piece.
+func (r *runSorter) addRuns(whole run) {
+	for pairs := range slices.Chunk(whole.pairs, pairsInPiece) {
+		whole.pairs = pairs
+		r.runs = append(r.runs, whole)
+	}
 }
 
 // match is a pair, and the lanes of the apexes that pass every lemma with it.
@@ -78,8 +101,10 @@ type sides struct {
 	deepest, step int32
 	// masks[k][v] is what canBeSide gives for the surpluses 0 and 1.
 	masks [2][]simd.Mask
-	// beyond is nil unless the apexes have many triples.
+	// These are nil unless the apexes have many triples. folded has the simd.Mask.Fold of each of masks.
 	beyond *beyond
+	walks  *walks
+	folded [2][]uint32
 	// longer has the apexes with a pair longer than the target.
 	longer simd.Mask
 }
@@ -100,6 +125,9 @@ func limitSides(t *tightened, sw *sweep.Sweeper, apexes []int32) *sides {
 	for class := range s.limits {
 		depth := int(s.deepest) - class*int(s.step)
 		s.limits[class] = sw.Limits(len(apexes), func(lane int) (int, int) {
+			if !t.isApex(apexes[lane]) {
+				return 1, 0
+			}
 			return (t.target + 1) / 2, (depth + int(t.depth[apexes[lane]]) - t.target) / 2
 		})
 	}
@@ -108,7 +136,7 @@ func limitSides(t *tightened, sw *sweep.Sweeper, apexes []int32) *sides {
 
 func newSides(ctx context.Context, team *parallel.Team, t *tightened, sw *sweep.Sweeper, apexes []int32) *sides {
 	s := limitSides(t, sw, apexes)
-	team.Ranges(len(t.depth), sweep.Grain, func(from, to int) {
+	team.RangesFromBothEnds(len(t.depth), sweep.Grain, func(from, to int) {
 		for v := from; v < to && ctx.Err() == nil; v++ {
 			if t.longest[v] > 0 {
 				for surplus, masks := range s.masks {
@@ -126,6 +154,17 @@ func (s *sides) canBeSide(lanes *simd.Mask, v int32, surplus int) bool {
 	return s.planes.Within(lanes, int(v), s.limits[(s.deepest+int32(surplus)-s.depth[v])/s.step])
 }
 
+// sift makes matches apply beyond, which holds these apexes, and walks, which may be nil.
+func (s *sides) sift(team *parallel.Team, beyond *beyond, walks *walks) {
+	s.beyond, s.walks = beyond, walks
+	team.For(len(s.masks), func(surplus int) {
+		s.folded[surplus] = make([]uint32, len(s.depth))
+		for v := range s.folded[surplus] {
+			s.folded[surplus][v] = s.masks[surplus][v].Fold()
+		}
+	})
+}
+
 func (s *sides) matches(runs []run) (found []match) {
 	var (
 		buffer       [512]simd.Pair
@@ -134,28 +173,18 @@ func (s *sides) matches(runs []run) (found []match) {
 	sieve := sieve{sides: s, a: -1}
 	for _, r := range runs {
 		masks := s.masks[min(r.surplus, 1)]
-		fromA = masks[r.a]
-		if fromA == (simd.Mask{}) || r.surplus > 1 && !s.canBeSide(&fromA, r.a, r.surplus) {
-			continue
-		}
-		if r.needsLonger {
-			fromA = fromA.And(&s.longer)
-		}
-		if fromA == (simd.Mask{}) {
-			continue
-		}
-		for pairs := range slices.Chunk(r.pairs, len(buffer)) {
+		for pairs := range slices.Chunk(sieve.narrow(&fromA, r), len(buffer)) {
 			for _, p := range fromA.Overlapping(masks, pairs, buffer[:]) {
 				fromB = masks[p.Vertex]
 				if r.surplus > 1 && !s.canBeSide(&fromB, p.Vertex, r.surplus) {
 					continue
 				}
 				m, both := match{a: r.a, b: p.Vertex}, fromA.And(&fromB)
-				if !sieve.keeps(&both, r.a, p) {
+				if !sieve.keeps(&both, p) {
 					continue
 				}
 				for lane := range simd.Bits(both[:]) {
-					if s.admits(r.a, p, lane) {
+					if s.admits(r.a, p, lane) && (s.walks == nil || s.walks.mayHaveFourth(s, r.a, p.Vertex, int(p.Length), lane)) {
 						m.lanes.Set(lane)
 					}
 				}

@@ -1,6 +1,9 @@
 package matrixfree
 
 import (
+	"slices"
+	"sort"
+
 	"github.com/hyptool/hyptool/internal/graph/simd"
 )
 
@@ -14,6 +17,11 @@ type sieve struct {
 	apexes int
 	// byLength begins at the target.
 	byLength []ranges
+	// bySpare has the apexes that beyond allows with a, if ab is so much longer than the target.
+	bySpare [mostSpare + 1]simd.Mask
+	// The rest is room to work in.
+	toApex, pastApex [simd.Lanes]uint16
+	few              []simd.Pair
 }
 
 type ranges struct {
@@ -23,13 +31,82 @@ type ranges struct {
 	side, beyond simd.Limits
 }
 
-// keeps clears some of the lanes that admits would refuse, and reports whether any may be left.
-func (s *sieve) keeps(lanes *simd.Mask, a int32, p simd.Pair) bool {
-	if a != s.a {
-		s.a = a
-		s.apexes = s.masks[0][a].Count()
-		s.byLength = s.byLength[:0]
+// narrow sets lanes to the apexes to which the centre of a run can have a side, and returns the pairs
+// that may go with one of them.
+func (s *sieve) narrow(lanes *simd.Mask, r run) []simd.Pair {
+	*lanes = s.masks[min(r.surplus, 1)][r.a]
+	if r.needsLonger {
+		*lanes = lanes.And(&s.longer)
 	}
+	if *lanes == (simd.Mask{}) {
+		return nil
+	}
+	s.turnTo(r.a)
+	if s.beyond != nil {
+		*lanes = s.allowed(lanes, r.pairs[0])
+	}
+	if r.surplus > 1 && *lanes != (simd.Mask{}) {
+		var fewer simd.Mask
+		s.canBeSide(&fewer, r.a, r.surplus)
+		*lanes = lanes.And(&fewer)
+	}
+	switch {
+	case *lanes == simd.Mask{}:
+		return nil
+	case s.beyond == nil:
+		return r.pairs
+	}
+	return s.fewPairs(lanes, r)
+}
+
+// turnTo makes a the end of the pairs that follow.
+func (s *sieve) turnTo(a int32) {
+	if a == s.a {
+		return
+	}
+	lanes := s.masks[0][a]
+	s.a = a
+	s.apexes = lanes.Count()
+	s.byLength = s.byLength[:0]
+	if s.beyond == nil {
+		return
+	}
+	clear(s.bySpare[:])
+	lanes = lanes.And(&s.beyond.lanes)
+	simd.Expand(s.toApex[:], 64, len(lanes), s.planes, int(a))
+	simd.Expand(s.pastApex[:], 64, len(lanes), &s.beyond.sweeper.Planes, int(a))
+	for lane := range simd.Bits(lanes[:]) {
+		// By otherSide, bc is at most spare − E(a,c). It is at least ac − spare, and half the target.
+		ac, e := int(s.toApex[lane]), int(s.pastApex[lane])-s.beyond.longest
+		needed := max((ac+e+1)/2, (s.target+1)/2+e)
+		s.bySpare[min(needed, mostSpare)].Set(lane)
+	}
+	for spare := range mostSpare {
+		s.bySpare[spare+1].Add(&s.bySpare[spare])
+	}
+}
+
+// allowed returns the lanes that beyond allows with a, given the length of its pair.
+func (s *sieve) allowed(lanes *simd.Mask, p simd.Pair) simd.Mask {
+	return lanes.And(&s.bySpare[min(int(p.Length)-s.target, mostSpare)])
+}
+
+// fewPairs returns the pairs of a run that are long enough for one of the lanes, less most of those
+// whose other end has none of them. The lanes are few by now, and folded masks stay in the cache.
+func (s *sieve) fewPairs(lanes *simd.Mask, r run) []simd.Pair {
+	long := sort.Search(len(r.pairs), func(i int) bool { return s.allowed(lanes, r.pairs[i]) == simd.Mask{} })
+	s.few = slices.Grow(s.few[:0], long)[:long]
+	few, count := s.few, uint32(0)
+	wanted, folded := lanes.Fold(), s.folded[min(r.surplus, 1)]
+	for _, p := range r.pairs[:long] {
+		few[count] = p
+		count += min(folded[p.Vertex]&wanted, 1)
+	}
+	return few[:count]
+}
+
+// keeps clears some of the lanes that admits would refuse, and reports whether any may be left.
+func (s *sieve) keeps(lanes *simd.Mask, p simd.Pair) bool {
 	spare := int(p.Length) - s.target
 	if missing := spare + 1 - len(s.byLength); missing > 0 {
 		s.byLength = append(s.byLength, make([]ranges, missing)...)

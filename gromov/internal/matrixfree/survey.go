@@ -59,13 +59,17 @@ func (s *solver[T]) survey(ctx context.Context) {
 	n := s.Graph.Vertices()
 	s.ends = s.Ends(ctx)
 	corners := s.AllCorners()
-	s.pool.All(ctx, corners[:min(len(corners), s.Tuning.Batch)], func(sw *sweep.Sweeper, _ int, hubs []int32) {
+	s.hubs = corners[:min(len(corners), s.Tuning.Batch)]
+	s.pool.All(ctx, s.hubs, func(sw *sweep.Sweeper, _ int, hubs []int32) {
 		var guessed search.Candidate
 		s.Team.Do(func() {
 			s.outward = s.rankByCentrality(sw, corners)
 			s.potentials = s.corePotentials(sw, hubs)
 		}, func() {
 			guessed = s.guess(ctx, sw, hubs, s.Upper)
+			if s.keepsHubs {
+				s.fromHubs = &simd.Planes{Masks: slices.Clone(sw.Masks[:sw.Count*n]), Stride: n, Count: sw.Count}
+			}
 		})
 		s.Offer(guessed)
 	})
@@ -83,12 +87,21 @@ func (s *solver[T]) survey(ctx context.Context) {
 	}
 }
 
+// withHubs calls use with the distances to the hubs, unless ctx ends.
+func (s *solver[T]) withHubs(ctx context.Context, use func(*simd.Planes)) {
+	if s.fromHubs != nil {
+		use(s.fromHubs)
+		return
+	}
+	s.pool.All(ctx, s.hubs, func(sw *sweep.Sweeper, _ int, _ []int32) { use(&sw.Planes) })
+}
+
 // rankByCentrality sorts the corners by their total distance to the sources.
 func (s *solver[T]) rankByCentrality(sw *sweep.Sweeper, corners []int32) []int32 {
 	keys := make([]int32, len(corners))
 	// Long totals are coarsened, so that the counting sort stays small.
 	shift := max(0, sw.Count-7)
-	s.Team.Ranges(len(keys), sweep.Grain, func(from, to int) {
+	s.Team.RangesFromBothEnds(len(keys), sweep.Grain, func(from, to int) {
 		for i, v := range corners[from:to] {
 			total := 0
 			for bit := range sw.Count {
@@ -115,7 +128,7 @@ func (s *solver[T]) corePotentials(sw *sweep.Sweeper, hubs []int32) []potential 
 		cores[limit] = growCore(sw, hubs, central, limit)
 		distances[limit] = make([]uint32, sw.Stride)
 	}
-	s.Team.Ranges(sw.Stride, sweep.Grain, func(from, to int) {
+	s.Team.RangesFromBothEnds(sw.Stride, sweep.Grain, func(from, to int) {
 		for v := from; v < to; v++ {
 			for i := range cores {
 				distances[i][v] = uint32(sw.Nearest(v, &cores[i]))

@@ -108,6 +108,9 @@ type Tuning struct {
 	// It sifts a batch of apexes that has this many triples for each row that it holds,
 	// and before a round it guesses with one sweep for so many of the round's.
 	TriplesPerRow, SweepsPerCircle int
+	// In a round of more than so many sweeps, it looks for sources that detours make needless,
+	// and tests both ends of each pair.
+	SweepsForDetours, SweepsForCentres int
 	// At most this many pairs, triples and rows are held, whatever the memory.
 	MaxPairs, MaxTriples, MaxRows int
 	// The dense solver tries a vertex's diagonals one by one, instead of its whole
@@ -147,6 +150,7 @@ func DefaultTuning() Tuning {
 		Batch:        simd.Lanes,
 		TinyVertices: 32, DenseVertices: 1500,
 		PairsPerVertex: 400, TriplesPerVertex: 20, TriplesPerRow: 1, SweepsPerCircle: 32,
+		SweepsForDetours: 2, SweepsForCentres: 8,
 		MaxPairs: 1 << 28, MaxTriples: 1 << 14, MaxRows: 1 << 15,
 		CellsPerMate: 64, SmallDiameter: 16,
 		WideSpread: 12, EliminationSteps: 20000, LevelGain: 4, LeastDropped: 0.4, PairsPerBall: 30, RowsInPart: 64,

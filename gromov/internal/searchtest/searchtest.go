@@ -25,6 +25,7 @@ func LowTuning(rng *rand.Rand) search.Tuning {
 	tuning.PairsPerVertex = pick(0, 1, 1000, 1000)
 	tuning.TriplesPerVertex = pick(0, 1000, 1000)
 	tuning.TriplesPerRow, tuning.SweepsPerCircle = pick(0, 1000), pick(1, 32)
+	tuning.SweepsForDetours, tuning.SweepsForCentres = pick(0, 0, 1000), pick(0, 0, 1000)
 	tuning.MaxPairs = pick(1, 20, tuning.MaxPairs)
 	tuning.MaxTriples = pick(1, 30, tuning.MaxTriples)
 	tuning.MaxRows = pick(3, 10, tuning.MaxRows)

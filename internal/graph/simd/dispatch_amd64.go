@@ -41,9 +41,9 @@ func pull(l *Level, list, out []int32) (kept, changed int) {
 	var buffer [MaxPlanes]*uint64
 	seen, next, planes := firstWord(l.Seen), firstWord(l.Next), planeWords(l.Planes, &buffer)
 	if useAVX512 {
-		return pullAVX512(seen, next, &l.Offsets[0], &l.Neighbors[0], planes, list, &out[0])
+		return pullAVX512(seen, next, &l.Offsets[0], &l.Neighbors[0], len(l.Neighbors), planes, list, &out[0])
 	}
-	return pullAVX2(seen, next, &l.Offsets[0], &l.Neighbors[0], planes, list, &out[0])
+	return pullAVX2(seen, next, &l.Offsets[0], &l.Neighbors[0], len(l.Neighbors), planes, list, &out[0])
 }
 
 func push(l *Level, list, out []int32) int {

@@ -5,7 +5,7 @@
 package simd
 
 //go:noescape
-func pullAVX2(seen *uint64, next *uint64, offsets *int32, neighbors *int32, planes []*uint64, list []int32, out *int32) (kept int, changed int)
+func pullAVX2(seen *uint64, next *uint64, offsets *int32, neighbors *int32, arcs int, planes []*uint64, list []int32, out *int32) (kept int, changed int)
 
 //go:noescape
 func pushAVX2(seen *uint64, next *uint64, offsets *int32, neighbors *int32, queued *uint8, list []int32, out *int32) (touched int)
@@ -92,7 +92,7 @@ func fourth16AVX2(a *byte, b *byte, c *byte, from int, n int, ab int, ac int, bc
 func between16AVX2(dst *uint64, a *byte, b *byte, longest *byte, n int, spread int)
 
 //go:noescape
-func pullAVX512(seen *uint64, next *uint64, offsets *int32, neighbors *int32, planes []*uint64, list []int32, out *int32) (kept int, changed int)
+func pullAVX512(seen *uint64, next *uint64, offsets *int32, neighbors *int32, arcs int, planes []*uint64, list []int32, out *int32) (kept int, changed int)
 
 //go:noescape
 func pushAVX512(seen *uint64, next *uint64, offsets *int32, neighbors *int32, queued *uint8, list []int32, out *int32) (touched int)

@@ -4,110 +4,134 @@
 
 #include "textflag.h"
 
-// func pullAVX2(seen *uint64, next *uint64, offsets *int32, neighbors *int32, planes []*uint64, list []int32, out *int32) (kept int, changed int)
-// Requires: AVX, AVX2
-TEXT ·pullAVX2(SB), NOSPLIT, $0-104
+// func pullAVX2(seen *uint64, next *uint64, offsets *int32, neighbors *int32, arcs int, planes []*uint64, list []int32, out *int32) (kept int, changed int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·pullAVX2(SB), NOSPLIT, $0-112
 	MOVQ         seen+0(FP), AX
-	MOVQ         list_base+56(FP), CX
-	MOVQ         list_len+64(FP), DX
+	MOVQ         list_base+64(FP), CX
+	MOVQ         list_len+72(FP), DX
 	LEAQ         (CX)(DX*4), DX
-	MOVQ         list_base+56(FP), BX
-	MOVQ         out+80(FP), SI
+	MOVQ         list_base+64(FP), BX
+	MOVQ         out+88(FP), SI
 	MOVQ         $0xffffffffffffffff, DI
 	VMOVQ        DI, X0
 	VPBROADCASTQ X0, Y0
+	MOVQ         arcs+32(FP), DI
+	MOVQ         neighbors+24(FP), R8
+	LEAQ         -128(R8)(DI*4), DI
 	CMPQ         CX, DX
 	JAE          vertex_done
 
 vertex:
-	MOVL    (CX), DI
-	MOVQ    DI, R8
-	SHLQ    $0x06, R8
-	VMOVDQU (AX)(R8*1), Y1
-	VMOVDQU 32(AX)(R8*1), Y2
+	MOVL    (CX), R8
+	MOVQ    R8, R9
+	SHLQ    $0x06, R9
+	VMOVDQU (AX)(R9*1), Y1
+	VMOVDQU 32(AX)(R9*1), Y2
 	VMOVDQU Y1, Y3
 	VMOVDQU Y2, Y4
 	VPAND   Y1, Y2, Y5
 	VPTEST  Y0, Y5
 	JCS     store
-	MOVL    DI, (BX)
+	MOVL    R8, (BX)
 	ADDQ    $0x04, BX
-	MOVQ    offsets+16(FP), R8
-	MOVQ    neighbors+24(FP), R9
-	MOVL    (R8)(DI*4), R10
-	MOVL    4(R8)(DI*4), R8
-	LEAQ    (R9)(R10*4), R10
-	LEAQ    (R9)(R8*4), R8
-	SUBQ    $0x0c, R8
-	CMPQ    R10, R8
-	JAE     many_done
+	MOVQ    offsets+16(FP), R9
+	MOVQ    neighbors+24(FP), R10
+	MOVL    (R9)(R8*4), R11
+	MOVL    4(R9)(R8*4), R9
+	LEAQ    (R10)(R11*4), R11
+	LEAQ    (R10)(R9*4), R9
+	MOVQ    $0x00000080, R10
+	CMPQ    R9, DI
+	JBE     gather
+	XORQ    R10, R10
+
+gather:
+	SUBQ $0x0c, R9
+	CMPQ R11, R9
+	JAE  many_done
 
 many:
-	MOVL   (R10), R9
-	SHLQ   $0x06, R9
-	VPOR   (AX)(R9*1), Y3, Y3
-	VPOR   32(AX)(R9*1), Y4, Y4
-	MOVL   4(R10), R9
-	SHLQ   $0x06, R9
-	VPOR   (AX)(R9*1), Y3, Y3
-	VPOR   32(AX)(R9*1), Y4, Y4
-	MOVL   8(R10), R9
-	SHLQ   $0x06, R9
-	VPOR   (AX)(R9*1), Y3, Y3
-	VPOR   32(AX)(R9*1), Y4, Y4
-	MOVL   12(R10), R9
-	SHLQ   $0x06, R9
-	VPOR   (AX)(R9*1), Y3, Y3
-	VPOR   32(AX)(R9*1), Y4, Y4
-	VPAND  Y3, Y4, Y5
-	VPTEST Y0, Y5
-	JCS    store
-	ADDQ   $0x00000010, R10
-	CMPQ   R10, R8
-	JB     many
+	MOVL       (R11)(R10*1), R12
+	SHLQ       $0x06, R12
+	PREFETCHT0 (AX)(R12*1)
+	MOVL       (R11), R12
+	SHLQ       $0x06, R12
+	VPOR       (AX)(R12*1), Y3, Y3
+	VPOR       32(AX)(R12*1), Y4, Y4
+	MOVL       4(R11)(R10*1), R12
+	SHLQ       $0x06, R12
+	PREFETCHT0 (AX)(R12*1)
+	MOVL       4(R11), R12
+	SHLQ       $0x06, R12
+	VPOR       (AX)(R12*1), Y3, Y3
+	VPOR       32(AX)(R12*1), Y4, Y4
+	MOVL       8(R11)(R10*1), R12
+	SHLQ       $0x06, R12
+	PREFETCHT0 (AX)(R12*1)
+	MOVL       8(R11), R12
+	SHLQ       $0x06, R12
+	VPOR       (AX)(R12*1), Y3, Y3
+	VPOR       32(AX)(R12*1), Y4, Y4
+	MOVL       12(R11)(R10*1), R12
+	SHLQ       $0x06, R12
+	PREFETCHT0 (AX)(R12*1)
+	MOVL       12(R11), R12
+	SHLQ       $0x06, R12
+	VPOR       (AX)(R12*1), Y3, Y3
+	VPOR       32(AX)(R12*1), Y4, Y4
+	VPAND      Y3, Y4, Y5
+	VPTEST     Y0, Y5
+	JCS        store
+	ADDQ       $0x00000010, R11
+	CMPQ       R11, R9
+	JB         many
 
 many_done:
-	ADDQ $0x0c, R8
-	CMPQ R10, R8
+	ADDQ $0x0c, R9
+	CMPQ R11, R9
 	JAE  one_done
 
 one:
-	MOVL (R10), R9
-	SHLQ $0x06, R9
-	VPOR (AX)(R9*1), Y3, Y3
-	VPOR 32(AX)(R9*1), Y4, Y4
-	ADDQ $0x00000004, R10
-	CMPQ R10, R8
-	JB   one
+	MOVL       (R11)(R10*1), R12
+	SHLQ       $0x06, R12
+	PREFETCHT0 (AX)(R12*1)
+	MOVL       (R11), R12
+	SHLQ       $0x06, R12
+	VPOR       (AX)(R12*1), Y3, Y3
+	VPOR       32(AX)(R12*1), Y4, Y4
+	ADDQ       $0x00000004, R11
+	CMPQ       R11, R9
+	JB         one
 
 one_done:
 store:
-	MOVQ    DI, R8
-	SHLQ    $0x06, R8
-	MOVQ    next+8(FP), R9
-	VMOVDQU Y3, (R9)(R8*1)
-	VMOVDQU Y4, 32(R9)(R8*1)
+	MOVQ    R8, R9
+	SHLQ    $0x06, R9
+	MOVQ    next+8(FP), R10
+	VMOVDQU Y3, (R10)(R9*1)
+	VMOVDQU Y4, 32(R10)(R9*1)
 	VPXOR   Y1, Y3, Y3
 	VPXOR   Y2, Y4, Y4
 	VPOR    Y3, Y4, Y1
 	VPTEST  Y1, Y1
 	JEQ     vertex_next
-	MOVL    DI, (SI)
+	MOVL    R8, (SI)
 	ADDQ    $0x04, SI
-	MOVQ    planes_base+32(FP), DI
-	MOVQ    planes_len+40(FP), R9
-	LEAQ    (DI)(R9*8), R9
-	CMPQ    DI, R9
+	MOVQ    planes_base+40(FP), R8
+	MOVQ    planes_len+48(FP), R10
+	LEAQ    (R8)(R10*8), R10
+	CMPQ    R8, R10
 	JAE     plane_done
 
 plane:
-	MOVQ    (DI), R10
-	VPOR    (R10)(R8*1), Y3, Y1
-	VPOR    32(R10)(R8*1), Y4, Y2
-	VMOVDQU Y1, (R10)(R8*1)
-	VMOVDQU Y2, 32(R10)(R8*1)
-	ADDQ    $0x00000008, DI
-	CMPQ    DI, R9
+	MOVQ    (R8), R11
+	VPOR    (R11)(R9*1), Y3, Y1
+	VPOR    32(R11)(R9*1), Y4, Y2
+	VMOVDQU Y1, (R11)(R9*1)
+	VMOVDQU Y2, 32(R11)(R9*1)
+	ADDQ    $0x00000008, R8
+	CMPQ    R8, R10
 	JB      plane
 
 plane_done:
@@ -117,14 +141,14 @@ vertex_next:
 	JB   vertex
 
 vertex_done:
-	MOVQ list_base+56(FP), AX
+	MOVQ list_base+64(FP), AX
 	SUBQ AX, BX
 	SHRQ $0x02, BX
-	MOVQ BX, kept+88(FP)
-	MOVQ out+80(FP), AX
+	MOVQ BX, kept+96(FP)
+	MOVQ out+88(FP), AX
 	SUBQ AX, SI
 	SHRQ $0x02, SI
-	MOVQ SI, changed+96(FP)
+	MOVQ SI, changed+104(FP)
 	VZEROUPPER
 	RET
 
@@ -2139,99 +2163,123 @@ cell_done:
 	VZEROUPPER
 	RET
 
-// func pullAVX512(seen *uint64, next *uint64, offsets *int32, neighbors *int32, planes []*uint64, list []int32, out *int32) (kept int, changed int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·pullAVX512(SB), NOSPLIT, $0-104
+// func pullAVX512(seen *uint64, next *uint64, offsets *int32, neighbors *int32, arcs int, planes []*uint64, list []int32, out *int32) (kept int, changed int)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·pullAVX512(SB), NOSPLIT, $0-112
 	MOVQ         seen+0(FP), AX
-	MOVQ         list_base+56(FP), CX
-	MOVQ         list_len+64(FP), DX
+	MOVQ         list_base+64(FP), CX
+	MOVQ         list_len+72(FP), DX
 	LEAQ         (CX)(DX*4), DX
-	MOVQ         list_base+56(FP), BX
-	MOVQ         out+80(FP), SI
+	MOVQ         list_base+64(FP), BX
+	MOVQ         out+88(FP), SI
 	MOVQ         $0xffffffffffffffff, DI
 	VMOVQ        DI, X0
 	VPBROADCASTQ X0, Z0
+	MOVQ         arcs+32(FP), DI
+	MOVQ         neighbors+24(FP), R8
+	LEAQ         -128(R8)(DI*4), DI
 	CMPQ         CX, DX
 	JAE          vertex_done
 
 vertex:
-	MOVL      (CX), DI
-	MOVQ      DI, R8
-	SHLQ      $0x06, R8
-	VMOVDQU64 (AX)(R8*1), Z1
+	MOVL      (CX), R8
+	MOVQ      R8, R9
+	SHLQ      $0x06, R9
+	VMOVDQU64 (AX)(R9*1), Z1
 	VMOVDQU64 Z1, Z2
 	VPCMPEQQ  Z0, Z1, K1
 	KORTESTB  K1, K1
 	JCS       store
-	MOVL      DI, (BX)
+	MOVL      R8, (BX)
 	ADDQ      $0x04, BX
-	MOVQ      offsets+16(FP), R8
-	MOVQ      neighbors+24(FP), R9
-	MOVL      (R8)(DI*4), R10
-	MOVL      4(R8)(DI*4), R8
-	LEAQ      (R9)(R10*4), R10
-	LEAQ      (R9)(R8*4), R8
-	SUBQ      $0x0c, R8
-	CMPQ      R10, R8
-	JAE       many_done
+	MOVQ      offsets+16(FP), R9
+	MOVQ      neighbors+24(FP), R10
+	MOVL      (R9)(R8*4), R11
+	MOVL      4(R9)(R8*4), R9
+	LEAQ      (R10)(R11*4), R11
+	LEAQ      (R10)(R9*4), R9
+	MOVQ      $0x00000080, R10
+	CMPQ      R9, DI
+	JBE       gather
+	XORQ      R10, R10
+
+gather:
+	SUBQ $0x0c, R9
+	CMPQ R11, R9
+	JAE  many_done
 
 many:
-	MOVL     (R10), R9
-	SHLQ     $0x06, R9
-	VPORQ    (AX)(R9*1), Z2, Z2
-	MOVL     4(R10), R9
-	SHLQ     $0x06, R9
-	VPORQ    (AX)(R9*1), Z2, Z2
-	MOVL     8(R10), R9
-	SHLQ     $0x06, R9
-	VPORQ    (AX)(R9*1), Z2, Z2
-	MOVL     12(R10), R9
-	SHLQ     $0x06, R9
-	VPORQ    (AX)(R9*1), Z2, Z2
-	VPCMPEQQ Z0, Z2, K1
-	KORTESTB K1, K1
-	JCS      store
-	ADDQ     $0x00000010, R10
-	CMPQ     R10, R8
-	JB       many
+	MOVL       (R11)(R10*1), R12
+	SHLQ       $0x06, R12
+	PREFETCHT0 (AX)(R12*1)
+	MOVL       (R11), R12
+	SHLQ       $0x06, R12
+	VPORQ      (AX)(R12*1), Z2, Z2
+	MOVL       4(R11)(R10*1), R12
+	SHLQ       $0x06, R12
+	PREFETCHT0 (AX)(R12*1)
+	MOVL       4(R11), R12
+	SHLQ       $0x06, R12
+	VPORQ      (AX)(R12*1), Z2, Z2
+	MOVL       8(R11)(R10*1), R12
+	SHLQ       $0x06, R12
+	PREFETCHT0 (AX)(R12*1)
+	MOVL       8(R11), R12
+	SHLQ       $0x06, R12
+	VPORQ      (AX)(R12*1), Z2, Z2
+	MOVL       12(R11)(R10*1), R12
+	SHLQ       $0x06, R12
+	PREFETCHT0 (AX)(R12*1)
+	MOVL       12(R11), R12
+	SHLQ       $0x06, R12
+	VPORQ      (AX)(R12*1), Z2, Z2
+	VPCMPEQQ   Z0, Z2, K1
+	KORTESTB   K1, K1
+	JCS        store
+	ADDQ       $0x00000010, R11
+	CMPQ       R11, R9
+	JB         many
 
 many_done:
-	ADDQ $0x0c, R8
-	CMPQ R10, R8
+	ADDQ $0x0c, R9
+	CMPQ R11, R9
 	JAE  one_done
 
 one:
-	MOVL  (R10), R9
-	SHLQ  $0x06, R9
-	VPORQ (AX)(R9*1), Z2, Z2
-	ADDQ  $0x00000004, R10
-	CMPQ  R10, R8
-	JB    one
+	MOVL       (R11)(R10*1), R12
+	SHLQ       $0x06, R12
+	PREFETCHT0 (AX)(R12*1)
+	MOVL       (R11), R12
+	SHLQ       $0x06, R12
+	VPORQ      (AX)(R12*1), Z2, Z2
+	ADDQ       $0x00000004, R11
+	CMPQ       R11, R9
+	JB         one
 
 one_done:
 store:
-	MOVQ      DI, R8
-	SHLQ      $0x06, R8
-	MOVQ      next+8(FP), R9
-	VMOVDQU64 Z2, (R9)(R8*1)
+	MOVQ      R8, R9
+	SHLQ      $0x06, R9
+	MOVQ      next+8(FP), R10
+	VMOVDQU64 Z2, (R10)(R9*1)
 	VPXORQ    Z1, Z2, Z2
 	VPTESTMQ  Z2, Z2, K1
 	KORTESTB  K1, K1
 	JEQ       vertex_next
-	MOVL      DI, (SI)
+	MOVL      R8, (SI)
 	ADDQ      $0x04, SI
-	MOVQ      planes_base+32(FP), DI
-	MOVQ      planes_len+40(FP), R9
-	LEAQ      (DI)(R9*8), R9
-	CMPQ      DI, R9
+	MOVQ      planes_base+40(FP), R8
+	MOVQ      planes_len+48(FP), R10
+	LEAQ      (R8)(R10*8), R10
+	CMPQ      R8, R10
 	JAE       plane_done
 
 plane:
-	MOVQ      (DI), R10
-	VPORQ     (R10)(R8*1), Z2, Z1
-	VMOVDQU64 Z1, (R10)(R8*1)
-	ADDQ      $0x00000008, DI
-	CMPQ      DI, R9
+	MOVQ      (R8), R11
+	VPORQ     (R11)(R9*1), Z2, Z1
+	VMOVDQU64 Z1, (R11)(R9*1)
+	ADDQ      $0x00000008, R8
+	CMPQ      R8, R10
 	JB        plane
 
 plane_done:
@@ -2241,14 +2289,14 @@ vertex_next:
 	JB   vertex
 
 vertex_done:
-	MOVQ list_base+56(FP), AX
+	MOVQ list_base+64(FP), AX
 	SUBQ AX, BX
 	SHRQ $0x02, BX
-	MOVQ BX, kept+88(FP)
-	MOVQ out+80(FP), AX
+	MOVQ BX, kept+96(FP)
+	MOVQ out+88(FP), AX
 	SUBQ AX, SI
 	SHRQ $0x02, SI
-	MOVQ SI, changed+96(FP)
+	MOVQ SI, changed+104(FP)
 	VZEROUPPER
 	RET
 

@@ -58,7 +58,7 @@ func pullGo(l *Level, list, out []int32) (kept, changed int) {
 func pushGo(l *Level, list, out []int32) (touched int) {
 	for _, v := range list {
 		for _, w := range l.Neighbors[l.Offsets[v]:l.Offsets[v+1]] {
-			l.Next[w].add(&l.Seen[v])
+			l.Next[w].Add(&l.Seen[v])
 			if l.Queued[w] == 0 {
 				l.Queued[w] = 1
 				out[touched] = w
@@ -73,7 +73,7 @@ func settleGo(l *Level, list []int32) (changed int) {
 	for _, v := range list {
 		l.Queued[v] = 0
 		if l.record(v) {
-			l.Seen[v].add(&l.Next[v])
+			l.Seen[v].Add(&l.Next[v])
 			list[changed] = v
 			changed++
 		}
@@ -93,12 +93,13 @@ func (l *Level) record(v int32) bool {
 		return false
 	}
 	for _, plane := range l.Planes {
-		plane[v].add(&fresh)
+		plane[v].Add(&fresh)
 	}
 	return true
 }
 
-func (m *Mask) add(other *Mask) {
+// Add sets the lanes that other has.
+func (m *Mask) Add(other *Mask) {
 	m[0], m[1], m[2], m[3] = m[0]|other[0], m[1]|other[1], m[2]|other[2], m[3]|other[3]
 	m[4], m[5], m[6], m[7] = m[4]|other[4], m[5]|other[5], m[6]|other[6], m[7]|other[7]
 }

@@ -66,6 +66,23 @@ func (p *Planes) Limits(lanes int, bounds func(lane int) (low, high int)) Limits
 	return p.LimitsAmong(&first, bounds)
 }
 
+// Between returns the same range for all lanes.
+func (p *Planes) Between(low, high int) Limits {
+	limits := make(Limits, 2*p.Count)
+	low, high = max(low, 0), min(high, 1<<p.Count-1)
+	if low > high {
+		low, high = 1, 0
+	}
+	for bit := range p.Count {
+		for end, bound := range [2]int{low, high} {
+			if bound>>bit&1 != 0 {
+				limits[2*bit+end] = full
+			}
+		}
+	}
+	return limits
+}
+
 // LimitsAmong is Limits for any lanes.
 func (p *Planes) LimitsAmong(lanes *Mask, bounds func(lane int) (low, high int)) Limits {
 	limits := make(Limits, 2*p.Count)
@@ -152,6 +169,26 @@ func expandGo[T Cell](dst []T, stride, words int, p *Planes, v int) {
 			}
 		}
 	}
+}
+
+// Transposed returns the distances of up to Lanes vertices, with lanes and vertices exchanged.
+// Its spare lanes are arbitrary.
+func (p *Planes) Transposed(vertices []int32) *Planes {
+	t := &Planes{Masks: make([]Mask, p.Count*Lanes), Stride: Lanes, Count: p.Count}
+	var tile [64]Mask
+	for bit := range p.Count {
+		from, to := p.Plane(bit), t.Plane(bit)
+		for first := 0; first < len(vertices); first += 64 {
+			for i, v := range vertices[first:min(first+64, len(vertices))] {
+				tile[i] = from[v]
+			}
+			Transpose(&tile)
+			for lane := range to {
+				to[lane][first/64] = tile[lane%64][lane/64]
+			}
+		}
+	}
+	return t
 }
 
 // Transpose treats each of the eight word positions of tile as a 64 × 64 bit

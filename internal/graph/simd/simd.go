@@ -22,6 +22,9 @@ type Mask [Lanes / 64]uint64
 // Set sets the given lane.
 func (m *Mask) Set(lane int) { m[lane>>6] |= 1 << (lane & 63) }
 
+// Has reports whether the given lane is set.
+func (m *Mask) Has(lane int) bool { return m[lane>>6]>>(lane&63)&1 != 0 }
+
 // Count returns the number of lanes that are set.
 func (m *Mask) Count() int { return Count(m[:]) }
 
@@ -68,6 +71,37 @@ func (m *Mask) And(other *Mask) (both Mask) {
 		both[i] = word & other[i]
 	}
 	return both
+}
+
+// KeepCommon clears the lanes that one of the chosen masks lacks, and reports whether any remain.
+// If none do, m is left as it was.
+func (m *Mask) KeepCommon(masks []Mask, chosen []int) bool {
+	// Separate words stay in registers; an array would not.
+	m0, m1, m2, m3, m4, m5, m6, m7 := m[0], m[1], m[2], m[3], m[4], m[5], m[6], m[7]
+	for _, i := range chosen {
+		o := &masks[i]
+		m0, m1, m2, m3 = m0&o[0], m1&o[1], m2&o[2], m3&o[3]
+		m4, m5, m6, m7 = m4&o[4], m5&o[5], m6&o[6], m7&o[7]
+		if m0|m1|m2|m3|m4|m5|m6|m7 == 0 {
+			return false
+		}
+	}
+	*m = Mask{m0, m1, m2, m3, m4, m5, m6, m7}
+	return !m.empty()
+}
+
+// Fold returns the lanes modulo 32. Masks whose folds share no bit share no lane.
+func (m *Mask) Fold() uint32 {
+	word := m[0] | m[1] | m[2] | m[3] | m[4] | m[5] | m[6] | m[7]
+	return uint32(word | word>>32)
+}
+
+// Not returns the lanes that m lacks.
+func (m *Mask) Not() (others Mask) {
+	for i, word := range m {
+		others[i] = ^word
+	}
+	return others
 }
 
 // Bits yields the positions of the set bits in words, in rising order.

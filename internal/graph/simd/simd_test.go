@@ -101,9 +101,9 @@ func testLevel(t *testing.T) {
 			list = append(list, v)
 			for _, w := range l.Neighbors[l.Offsets[v]:l.Offsets[v+1]] {
 				if pulling {
-					want[v].add(&before[w])
+					want[v].Add(&before[w])
 				} else {
-					want[w].add(&before[v])
+					want[w].Add(&before[v])
 				}
 			}
 		}

@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/system/parallel"
@@ -16,13 +17,26 @@ type Pool struct {
 	diameter int
 	team     *parallel.Team
 	sweepers []*Sweeper
+	// swept holds the sources of each sweeper's last sweep, unless that was cut short.
+	swept [][]int32
 }
+
+// Remembered is the most batches whose sweeps a pool keeps for the next call, if they are small.
+const Remembered = 3
 
 // NewPool returns a pool of as many sweepers as help and fit in memory bytes,
 // and at least one. They are allocated on first use.
 func NewPool(g adjacency.Graph, diameter, batch int, team *parallel.Team, memory int64) *Pool {
-	size := min(int64(team.Size()), memory/Bytes(g.Vertices(), diameter))
-	return &Pool{Batch: batch, graph: g, diameter: diameter, team: team, sweepers: make([]*Sweeper, max(1, size))}
+	const smallBytes = 16 << 20
+	size, bytes := int64(team.Size()), Bytes(g.Vertices(), diameter)
+	if bytes <= smallBytes {
+		size = max(size, Remembered)
+	}
+	size = max(1, min(size, memory/bytes))
+	return &Pool{
+		Batch: batch, graph: g, diameter: diameter, team: team,
+		sweepers: make([]*Sweeper, size), swept: make([][]int32, size),
+	}
 }
 
 // Each sweeps from the sources, a batch at a time; first is the position of the
@@ -34,13 +48,12 @@ func Each[R any](ctx context.Context, p *Pool, sources []int32,
 	commit func(s *Sweeper, first int, batch []int32, result R) bool,
 ) bool {
 	batch := func(i int) []int32 { return sources[i*p.Batch : min(len(sources), (i+1)*p.Batch)] }
-	wave := len(p.sweepers)
-	return parallel.Ordered(p.team, parallel.Chunks(len(sources), p.Batch), wave, func(i int) (result R) {
-		if p.sweepers[i%wave] == nil {
-			p.sweepers[i%wave] = New(p.graph, p.diameter, p.team)
-		}
-		s := p.sweepers[i%wave]
-		s.Run(ctx, batch(i))
+	batches, wave := parallel.Chunks(len(sources), p.Batch), len(p.sweepers)
+	if batches > wave {
+		wave = min(wave, p.team.Size())
+	}
+	return parallel.Ordered(p.team, batches, wave, func(i int) (result R) {
+		s := p.run(ctx, i%wave, batch(i))
 		if ctx.Err() != nil {
 			return result
 		}
@@ -48,6 +61,21 @@ func Each[R any](ctx context.Context, p *Pool, sources []int32,
 	}, func(i int, result R) bool {
 		return ctx.Err() == nil && commit(p.sweepers[i%wave], i*p.Batch, batch(i), result) && ctx.Err() == nil
 	})
+}
+
+// run returns a sweeper with the distances from the sources, unless ctx ends.
+func (p *Pool) run(ctx context.Context, slot int, sources []int32) *Sweeper {
+	if p.sweepers[slot] == nil {
+		p.sweepers[slot] = New(p.graph, p.diameter, p.team)
+	}
+	if !slices.Equal(p.swept[slot], sources) {
+		p.swept[slot] = p.swept[slot][:0]
+		p.sweepers[slot].Run(ctx, sources)
+		if ctx.Err() == nil {
+			p.swept[slot] = append(p.swept[slot], sources...)
+		}
+	}
+	return p.sweepers[slot]
 }
 
 // All is Each for work that needs no commit.

@@ -21,7 +21,7 @@ import (
 var Grain = 512
 
 // pushCost is how many pulled arcs cost as much as one pushed arc.
-const pushCost = 4
+const pushCost = 8
 
 // Sweeper holds the buffers and the result of one sweep.
 type Sweeper struct {
@@ -85,26 +85,49 @@ func (s *Sweeper) Run(ctx context.Context, sources []int32) {
 
 // RunStaggered is Run with any number of sources in a lane, each with a delay below the
 // given count that adds to its distances. starting sets the lanes in which v has that
-// delay, or reports that there are none; its calls overlap. A lane with no source holds 0.
+// delay, or reports that there are none; its calls overlap. It returns the lanes that have a source.
 // The sweeper's diameter must exceed the graph's by the number of delays.
-func (s *Sweeper) RunStaggered(ctx context.Context, delays int, starting func(lanes *simd.Mask, v, delay int) bool) {
+func (s *Sweeper) RunStaggered(
+	ctx context.Context, delays int, starting func(lanes *simd.Mask, v, delay int) bool,
+) (used simd.Mask) {
+	type start struct {
+		sources []int32
+		lanes   simd.Mask
+	}
 	s.reset()
 	s.level.Planes = s.level.Planes[:0]
+	starts := make([]start, parallel.Chunks(s.Stride, Grain))
 	var changed []int32
 	for delay := 0; delay < delays && ctx.Err() == nil; delay++ {
-		s.team.Ranges(s.Stride, Grain, func(from, to int) {
+		if delay > 0 {
+			changed = s.step(changed, delay)
+		}
+		s.team.RangesFromBothEnds(s.Stride, Grain, func(from, to int) {
+			piece := &starts[from/Grain]
+			piece.sources = piece.sources[:0]
 			var lanes simd.Mask
 			for v := from; v < to; v++ {
 				if starting(&lanes, v, delay) {
 					s.arrive(v, &lanes)
+					piece.sources = append(piece.sources, int32(v))
+					piece.lanes.Add(&lanes)
 				}
 			}
 		})
-		// A pull needs no list of what has changed.
-		s.openLevel(delay + 1)
-		changed = s.pull()
+		for i := range starts {
+			changed = append(changed, starts[i].sources...)
+			used.Add(&starts[i].lanes)
+		}
 	}
-	s.spread(ctx, changed, delays+1)
+	if used.Count() < simd.Lanes {
+		// A vertex is visited at every level until all its lanes are filled.
+		unused := used.Not()
+		for v := range s.level.Seen {
+			s.level.Seen[v].Add(&unused)
+		}
+	}
+	s.spread(ctx, changed, delays)
+	return used
 }
 
 // arrive gives v the current level's distance in those of the lanes that are new to it.
@@ -121,7 +144,7 @@ func (s *Sweeper) arrive(v int, lanes *simd.Mask) {
 func (s *Sweeper) reset() {
 	s.Count = 2
 	s.active = s.active[:s.Stride]
-	s.team.Ranges(s.Stride, 4*Grain, func(from, to int) {
+	s.team.RangesFromBothEnds(s.Stride, 4*Grain, func(from, to int) {
 		for _, masks := range [][]simd.Mask{s.level.Seen, s.level.Next, s.Plane(0), s.Plane(1)} {
 			clear(masks[from:to])
 		}
@@ -138,14 +161,19 @@ func (s *Sweeper) spread(ctx context.Context, changed []int32, distance int) {
 		if distance>>s.Count > 0 && s.reachedAll(changed) {
 			break
 		}
-		s.openLevel(distance)
-		if s.pushIsCheaper(changed) {
-			changed = s.level.Push(changed, s.spare)
-			s.changed, s.spare = s.spare, s.changed
-		} else {
-			changed = s.pull()
-		}
+		changed = s.step(changed, distance)
 	}
+}
+
+// step does one level, and returns the vertices that it has changed.
+func (s *Sweeper) step(changed []int32, distance int) []int32 {
+	s.openLevel(distance)
+	if !s.pushIsCheaper(changed) {
+		return s.pull()
+	}
+	changed = s.level.Push(changed, s.spare)
+	s.changed, s.spare = s.spare, s.changed
+	return changed
 }
 
 // openLevel picks the planes of a distance's binary digits.
@@ -161,7 +189,7 @@ func (s *Sweeper) openLevel(distance int) {
 }
 
 func (s *Sweeper) zero(masks []simd.Mask) {
-	s.team.Ranges(len(masks), 8*Grain, func(from, to int) { clear(masks[from:to]) })
+	s.team.RangesFromBothEnds(len(masks), 8*Grain, func(from, to int) { clear(masks[from:to]) })
 }
 
 // reachedAll reports whether the next level would be empty, so that no plane is
@@ -189,7 +217,7 @@ func (s *Sweeper) pushIsCheaper(changed []int32) bool {
 }
 
 func (s *Sweeper) pull() (changed []int32) {
-	s.team.Ranges(len(s.active), Grain, func(from, to int) {
+	s.team.RangesFromBothEnds(len(s.active), Grain, func(from, to int) {
 		kept, count := s.level.Pull(s.active[from:to], s.changed[from:])
 		s.counts[from/Grain] = [2]int{kept, count}
 	})

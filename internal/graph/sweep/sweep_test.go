@@ -59,6 +59,23 @@ func TestAStoppedSweepIsNeverUsed(t *testing.T) {
 	}
 }
 
+func TestAPoolRemembersOnlyWholeSweeps(t *testing.T) {
+	stopped, cancel := context.WithCancel(t.Context())
+	cancel()
+	pool := NewPool(graphtest.Cycle(9).Graph(), 4, 1, parallel.NewTeam(1), 1<<20)
+	for _, sources := range [][]int32{{0, 1, 2}, {0, 1, 2}, {0, 2}, {3, 2, 1, 0}, {0, 2}} {
+		pool.All(stopped, []int32{sources[len(sources)-1]}, func(*Sweeper, int, []int32) {})
+		for range 2 {
+			pool.All(t.Context(), sources, func(s *Sweeper, _ int, batch []int32) {
+				if got := s.At(4, 0); got != 4-int(batch[0]) {
+					t.Errorf("%v: d(%d,4) = %d", sources, batch[0], got)
+				}
+			})
+		}
+		pool.All(stopped, []int32{3}, func(*Sweeper, int, []int32) {})
+	}
+}
+
 func TestStaggeredSweepsMatchTheLeastOverSources(t *testing.T) {
 	defer func(grain int) { Grain = grain }(Grain)
 	Grain = 7
@@ -79,11 +96,14 @@ func TestStaggeredSweepsMatchTheLeastOverSources(t *testing.T) {
 			}
 		}
 		s := New(c.Graph, distances.Diameter()+delays, parallel.NewTeam(1+c.Seed%3))
-		s.RunStaggered(t.Context(), delays, func(lanes *simd.Mask, v, delay int) (isStart bool) {
+		used := s.RunStaggered(t.Context(), delays, func(lanes *simd.Mask, v, delay int) (isStart bool) {
 			*lanes, isStart = starts[[2]int{v, delay}]
 			return isStart
 		})
 		for lane, row := range want {
+			if used.Has(lane) != (row != nil) {
+				t.Fatalf("seed %d: lane %d is wrongly said to be used, or not", c.Seed, lane)
+			}
 			for v, distance := range row {
 				if got := s.At(v, lane); got != distance {
 					t.Fatalf("seed %d: vertex %d holds %d in lane %d, want %d", c.Seed, v, got, lane, distance)

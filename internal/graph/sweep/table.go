@@ -68,7 +68,7 @@ func (t *Table[T]) SetLanes(row, first, lanes int, s *Sweeper, v int) {
 // SetRows writes each of the first lanes of a sweep as a row, from row first on.
 func (t *Table[T]) SetRows(first, lanes int, s *Sweeper) {
 	const tilesInPiece = 32
-	s.team.Ranges(t.Columns, 64*tilesInPiece, func(from, to int) {
+	s.team.RangesFromBothEnds(t.Columns, 64*tilesInPiece, func(from, to int) {
 		// After the transposition, "vertex" i has in word w the distances from
 		// source 64w+i to the 64 vertices of the tile.
 		tile := simd.Planes{Masks: make([]simd.Mask, 64*s.Count), Stride: 64, Count: s.Count}

@@ -34,10 +34,12 @@ func NewTeam(size int) *Team {
 func (t *Team) Size() int { return t.size }
 
 // For calls body(0) … body(n−1), in any order, and waits for them.
-func (t *Team) For(n int, body func(i int)) {
+func (t *Team) For(n int, body func(i int)) { t.loop(n, func(i int, _ bool) { body(i) }) }
+
+func (t *Team) loop(n int, body func(i int, isCaller bool)) {
 	if n <= 1 || t.size == 1 {
 		for i := range n {
-			body(i)
+			body(i, true)
 		}
 		return
 	}
@@ -61,12 +63,12 @@ func (t *Team) For(n int, body func(i int)) {
 			t.helpers.start(func() {
 				defer hired.Done()
 				for i := take(); i < n; i = take() {
-					body(i)
+					body(i, false)
 				}
 				leave()
 			})
 		}
-		body(i)
+		body(i, true)
 	}
 	leave()
 	spinUntil(func() bool { return working.Load() == 0 })
@@ -82,6 +84,22 @@ func Chunks(n, grain int) int { return (n + grain - 1) / grain }
 // Ranges is For over consecutive pieces of [0, n). Piece i starts at i×grain.
 func (t *Team) Ranges(n, grain int, body func(from, to int)) {
 	t.For(Chunks(n, grain), func(i int) { body(i*grain, min(n, (i+1)*grain)) })
+}
+
+// RangesFromBothEnds is Ranges in which the caller starts from the first piece, and its helpers from
+// the last. In a series of such loops most data then stays in the cache of one core.
+func (t *Team) RangesFromBothEnds(n, grain int, body func(from, to int)) {
+	pieces := Chunks(n, grain)
+	var front, back atomic.Int64
+	t.loop(pieces, func(_ int, isCaller bool) {
+		var i int
+		if isCaller {
+			i = int(front.Add(1) - 1)
+		} else {
+			i = pieces - int(back.Add(1))
+		}
+		body(i*grain, min(n, (i+1)*grain))
+	})
 }
 
 // Ordered computes work(0) … work(n−1) in parallel waves of the given size, and

@@ -13,7 +13,11 @@ func TestNestedLoopsRunEveryItemWithinTheLimit(t *testing.T) {
 		var running atomic.Int32
 		var calls [7][50]atomic.Int32
 		team.For(len(calls), func(i int) {
-			team.Ranges(len(calls[i]), 3, func(from, to int) {
+			ranges := team.Ranges
+			if i%2 == 1 {
+				ranges = team.RangesFromBothEnds
+			}
+			ranges(len(calls[i]), 3, func(from, to int) {
 				if now := running.Add(1); int(now) > size {
 					t.Errorf("%d running in a team of %d", now, size)
 				}
