@@ -30,7 +30,7 @@ test-purego:
 test-scripts:
 	HYPTOOL_CHECKOUT="$(CURDIR)" go test -count=1 -run TestPipelines ./cmd/hyptool
 
-# What we write, as networkx, igraph, pandas, SciPy and gensim read it.
+# What we write, as networkx, igraph, pandas, SciPy, gensim and Biopython read it.
 test-readers: build $(READERS)
 	HYPTOOL="$(CURDIR)/bin/hyptool" $(READERS) -m unittest discover --start-directory readers
 
@@ -81,6 +81,6 @@ $(TOOLS)/gensim/bin/python:
 	$(INSTALL) $(TOOLS)/gensim gensim
 
 $(TOOLS)/readers/bin/python:
-	$(INSTALL) $(TOOLS)/readers networkx python-igraph pandas scipy pydot pygraphviz gensim
+	$(INSTALL) $(TOOLS)/readers networkx python-igraph pandas scipy pydot pygraphviz gensim biopython
 
 include cuda.mk

@@ -14,10 +14,13 @@ import files
 import generators
 import graphs
 import hard
+import hierarchies
 import images
+import maps
 import nodes
 import points
 import reports
+import trees
 import weighted
 from measure import print_targets
 
@@ -36,6 +39,9 @@ PARTS = {
     "gcn": nodes.epochs,
     "vgg": images.throughput,
     "rsgd": embeddings.rsgd,
+    "trees": trees.fits,
+    "maps": maps.maps,
+    "hierarchies": hierarchies.nouns,
 }
 
 
