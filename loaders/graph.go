@@ -83,15 +83,15 @@ func orNoPairs(pairs *[][2]int32, err error) ([][2]int32, error) {
 	return *pairs, nil
 }
 
-// WriteGraph writes a graph as "edgelist", "csv", "graphml", "dot", "mtx" or, if it has no
-// cycle, "newick". ReadGraph gives back the same names, edges, isolated nodes and lengths,
-// but a graph with no edges only from an edge list, and from Newick one tree at a time.
+// WriteGraph writes a graph as "edgelist", "csv", "graphml", "dot", "mtx", "npz" or, if it has
+// no cycle, "newick". ReadGraph gives back the same names, edges, isolated nodes and lengths,
+// but a graph with no edges only from an edge list or npz, and from Newick one tree at a time.
 // The notices say what other programs will see differently.
 //
 // A name that the format cannot hold, or that its usual readers would take for another,
 // gives an *InputError, before anything is written.
 // If ctx ends, it returns ctx's error.
 func WriteGraph(ctx context.Context, w io.Writer, g *csr.Graph, format string) (notices []string, err error) {
-	notices, err = graphwriter.Write(ctx, w, g, format, 0)
+	notices, err = graphwriter.Write(ctx, w, g, format, graphwriter.Extras{})
 	return notices, exported(err)
 }

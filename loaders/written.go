@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/loaders/internal/arrays"
 	"github.com/hyptool/hyptool/loaders/internal/graphwriter"
 )
 
@@ -20,7 +21,21 @@ type WriteOptions struct {
 	// Tips, if not 0, makes Newick as programs for phylogenies expect it. So many nodes, from ID 0, are
 	// named, and all of those are tips: one inside the tree gets a branch of length 0. The rest lose their names.
 	Tips int
+	// Arrays are written beside the graph's own in the format npz, and ignored in others.
+	Arrays []Array
 }
+
+// Array is one of the arrays of a .npz file.
+type Array = struct {
+	Name string
+	// Values is a []bool, []int32, []float32, []float64 or []string.
+	Values any
+	// Columns, unless it is 0, makes a matrix of numbers that are given row by row.
+	Columns int
+}
+
+// WriteNPZ writes arrays that numpy.load reads.
+func WriteNPZ(w io.Writer, all ...Array) error { return arrays.WriteNPZ(w, all) }
 
 // Written says what WriteGraphAs has written.
 type Written struct {
@@ -57,7 +72,7 @@ func WriteGraphAs(ctx context.Context, w io.Writer, g *csr.Graph, options WriteO
 		packer := gzip.NewWriter(w)
 		w, finish = packer, packer.Close
 	}
-	notices, err := graphwriter.Write(ctx, w, g, format, options.Tips)
+	notices, err := graphwriter.Write(ctx, w, g, format, graphwriter.Extras{Tips: options.Tips, Arrays: options.Arrays})
 	if err != nil {
 		return Written{}, exported(err)
 	}

@@ -114,7 +114,7 @@ func (c *call) printWith(r printer.Result, common record.Record) error {
 	if r.Value != nil && c.printer.Format == printer.JSON {
 		r.Value = record.Of(r.Value).With("notices", notices)
 	}
-	return c.write(r, common.With("notices", notices).With("version", version()))
+	return c.write(r, common.With("notices", notices).With("version", version))
 }
 
 func (c *call) write(r printer.Result, common record.Record) error {

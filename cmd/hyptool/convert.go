@@ -19,7 +19,7 @@ func convertCommand() *cli.Command {
 		Usage:     "write a graph in another format",
 		ArgsUsage: "IN [OUT]",
 		Description: `IN is a graph in any format that delta reads. OUT ends in .edgelist, .csv, .graphml,
-.dot, .mtx or for a tree .nwk, and then perhaps in .gz. A dash is standard input or output.
+.dot, .mtx, .npz or for a tree .nwk, and then perhaps in .gz. A dash is standard input or output.
 
 OUT holds the graph that delta would measure: undirected, without loops or repeated
 edges, with every node and name. Weights are kept with --weighted. What is dropped
@@ -36,7 +36,7 @@ Example:
 func formatFlag() cli.Flag {
 	return &cli.StringFlag{
 		Name:        "to",
-		Usage:       "write the format `NAME`: edgelist, csv, graphml, dot, mtx or newick",
+		Usage:       "write the format `NAME`: edgelist, csv, graphml, dot, mtx, npz or newick",
 		DefaultText: "from the file's ending; edgelist for a dash",
 	}
 }
@@ -90,7 +90,12 @@ type writtenGraph struct {
 
 // createGraphFile reads formatFlag.
 func (c *call) createGraphFile(role, path string) (graphFile, error) {
-	options := loaders.WriteOptions{Format: c.Word("to")}
+	return c.createGraphFileAs(role, path, c.Word("to"))
+}
+
+// createGraphFileAs goes by the path's ending if the format is empty.
+func (c *call) createGraphFileAs(role, path, format string) (graphFile, error) {
+	options := loaders.WriteOptions{Format: format}
 	if path != "-" {
 		options.Name = path
 	}

@@ -22,7 +22,7 @@ func embeddingCommand() *cli.Command {
 		Usage:       "score, query, export, compress or draw an embedding",
 		Description: `EMBEDDING comes from "hyptool embed -o".` + "\n" + embeddingExample("plot tree.emb -o tree.svg"),
 		Subcommands: []*cli.Command{
-			embeddingScoreCommand(), embeddingDistanceCommand(), embeddingNearestCommand(),
+			embeddingScoreCommand(), embeddingNodesCommand(), embeddingDistanceCommand(), embeddingNearestCommand(),
 			embeddingExportCommand(), embeddingCompressCommand(), embeddingPlotCommand(), embeddingAccuracyCommand(),
 		},
 	}

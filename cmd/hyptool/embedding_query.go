@@ -128,7 +128,7 @@ func (c *call) printPairsAsJSON(pairs embedding.Pairs) error {
 		embedding.Pair
 		Notices []string `json:"notices"`
 		Version string   `json:"version"`
-	}{Notices: c.console.TakeNotices(), Version: version()}
+	}{Notices: c.console.TakeNotices(), Version: version}
 	out := bufio.NewWriter(c.App.Writer)
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)

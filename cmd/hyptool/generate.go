@@ -17,6 +17,7 @@ import (
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/generators"
 	"github.com/hyptool/hyptool/internal/fault"
+	"github.com/hyptool/hyptool/loaders"
 )
 
 func generateCommand() *cli.Command {
@@ -96,6 +97,7 @@ func (m graphModel) run(c *call) error {
 	if err := cmp.Or(labels.Fill(made.writeLabels), coordinates.Fill(writePolar)); err != nil {
 		return err
 	}
+	out.options.Arrays = made.arrays()
 	written, err := c.writeGraph(c.ctx, out, made.graph)
 	if err != nil {
 		return err
@@ -136,4 +138,15 @@ func (g generated) writeLabels(w io.Writer) error {
 		fmt.Fprintln(out, label)
 	}
 	return out.Flush()
+}
+
+// arrays are what a .npz file holds beside the graph.
+func (g generated) arrays() (all []loaders.Array) {
+	if g.labels != nil {
+		all = append(all, loaders.Array{Name: "labels", Values: g.labels})
+	}
+	if g.points != nil {
+		all = append(all, loaders.Array{Name: "coordinates", Values: g.points.Points.RawMatrix().Data, Columns: 2})
+	}
+	return all
 }

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -23,18 +22,20 @@ import (
 )
 
 // commands lists them all, in the order of the help.
-var commands = []func() *cli.Command{
-	deltaCommand, reportCommand, treeCommand, convertCommand,
-	generateCommand, surveyCommand, compareCommand, studyCommand,
-	trainCommand, predictCommand, datasetsCommand, devicesCommand,
-	embedCommand, embeddingCommand,
-	taskCommand,
+func commands() []func() *cli.Command {
+	return []func() *cli.Command{
+		deltaCommand, reportCommand, treeCommand, convertCommand,
+		generateCommand, surveyCommand, compareCommand, studyCommand,
+		trainCommand, predictCommand, datasetsCommand, devicesCommand,
+		embedCommand, embeddingCommand,
+		completionCommand, taskCommand,
+	}
 }
 
 // commandsFor returns only the command that the arguments name, or else all. Setting up the flags of
 // all takes 2 ms, which is a fifth of a short run.
 func commandsFor(args []string) (all []*cli.Command) {
-	for _, newCommand := range commands {
+	for _, newCommand := range commands() {
 		command := newCommand()
 		if len(args) > 1 && command.HasName(args[1]) {
 			return []*cli.Command{command}
@@ -50,14 +51,14 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second Ctrl-C ends the process at once.
 	context.AfterFunc(ctx, stop)
-	os.Exit(int(run(ctx, os.Args)))
+	os.Exit(int(run(supervised(ctx), os.Args)))
 }
 
 func run(ctx context.Context, args []string) exit.Status {
 	app := &cli.App{
 		Name:     "hyptool",
 		Usage:    "measure how tree-like a graph or a set of points is",
-		Version:  version(),
+		Version:  version,
 		Writer:   console.Harmless(os.Stdout),
 		Commands: prepare(commandsFor(args)),
 		Action: func(c *cli.Context) error {
@@ -120,10 +121,3 @@ func needSubcommand(c *cli.Context) error {
 }
 
 func onUsageError(_ *cli.Context, err error, _ bool) error { return exit.Usage(err) }
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
-}

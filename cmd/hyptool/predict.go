@@ -41,7 +41,7 @@ Example:
    hyptool train hypgcn tree -o model.safetensors
    hyptool predict model.safetensors tree -o depths.csv`,
 		Flags: slices.Concat([]cli.Flag{
-			outputFlag("write the predictions to `FILE`", "standard output"),
+			outputFlag("write the predictions to `FILE`: CSV, or arrays if it ends in .npz", "standard output"),
 			&cli.StringFlag{Name: "pairs", Usage: "for a model of links, judge the pairs of nodes in `FILE`"},
 			deviceFlag(),
 		}, nodeEmbeddingFlags(), nodeDataFlags()),

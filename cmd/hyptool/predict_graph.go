@@ -13,7 +13,8 @@ import (
 func predictGraph(c *call, model *hgcn.Model, name string, embeddings *outfile.File) error {
 	isForLinks := len(model.Classes()) == 0
 	// Without pairs, a model of links has only embeddings to give.
-	hasTable := !isForLinks || c.IsSet("pairs")
+	wantsArrays := isNPZ(c.String("output"))
+	hasTable := !isForLinks || c.IsSet("pairs") || wantsArrays
 	switch {
 	case !isForLinks && c.IsSet("pairs"):
 		return exit.Usagef("--pairs is for a model of links, and this one classifies nodes")
@@ -33,7 +34,7 @@ func predictGraph(c *call, model *hgcn.Model, name string, embeddings *outfile.F
 		return err
 	}
 	options := c.graphPredictOptions()
-	if embeddings == nil {
+	if embeddings == nil && !wantsArrays {
 		// Tangent vectors need no notice about the boundary of the ball.
 		options.Coordinates = "tangent"
 	}
@@ -58,7 +59,11 @@ func predictGraph(c *call, model *hgcn.Model, name string, embeddings *outfile.F
 		prediction.Rows = data.Graph.NodeCount()
 		return c.print(predictionResult(embeddings.Path, prediction.Answers))
 	}
-	return c.finishPrediction(table, prediction.WriteCSV, prediction.Answers)
+	write := prediction.WriteCSV
+	if wantsArrays {
+		write = graphPredictionArrays(prediction, model.Classes(), data.Graph).write
+	}
+	return c.finishPrediction(table, write, prediction.Answers)
 }
 
 // pairsToJudge reads the file of --pairs, if there is one.

@@ -27,5 +27,9 @@ func predictImages(c *call, model *hvgg.Model, name string) error {
 		return err
 	}
 	c.console.Notice(prediction.Notices...)
-	return c.finishPrediction(table, prediction.WriteCSV, *prediction)
+	write := prediction.WriteCSV
+	if isNPZ(table.Path) {
+		write = answerArrays(*prediction, model.Classes(), data.Names).write
+	}
+	return c.finishPrediction(table, write, *prediction)
 }

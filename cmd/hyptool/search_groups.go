@@ -38,7 +38,7 @@ func (c *call) refuseOneGraphFlags() error {
 // Its error is one of printing.
 func (c *call) searchGroups(s *fileSearch, in input) (exit.Status, error) {
 	fileNotices := c.console.TakeNotices()
-	common := c.settings().With("version", version())
+	common := c.settings().With("version", version)
 	if s.columnsSoFar == nil {
 		s.columnsSoFar = append(slices.Clip(s.columns), "group")
 	}

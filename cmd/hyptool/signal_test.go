@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -60,6 +61,26 @@ func TestTheTimeLimitEndsAStalledRead(t *testing.T) {
 	_, stdin, _, wait := start(t, "-", "--timeout", "1ms")
 	_, _ = io.WriteString(stdin, "1 2\n")
 	if row, status := wait(); status != 3 || !strings.Contains(row.Error, "before the file was read") {
+		t.Errorf("status %d, %+v", status, row)
+	}
+}
+
+func TestASupervisorGetsProgressAndStopsTheRunByClosingItsInput(t *testing.T) {
+	t.Setenv(supervisedVariable, "1")
+	file := filepath.Join(t.TempDir(), "hard.txt")
+	if err := os.WriteFile(file, []byte(hardGraph()), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	_, stdin, stderr, wait := start(t, file)
+	lines := bufio.NewScanner(stderr)
+	for lines.Scan() {
+		var line struct{ Progress string }
+		if json.Unmarshal(lines.Bytes(), &line) == nil && strings.Contains(line.Progress, "≤ δ ≤") {
+			break
+		}
+	}
+	_ = stdin.Close()
+	if row, status := wait(); status != 130 || len(row.Witness) != 4 || row.Delta >= row.UpperBound {
 		t.Errorf("status %d, %+v", status, row)
 	}
 }

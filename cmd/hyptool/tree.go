@@ -42,9 +42,10 @@ Example:
 			outputFlag("write the tree to `OUT`: .nwk, a picture as .svg, or a graph as convert writes it", "nowhere"),
 			&cli.StringFlag{
 				Name:        "to",
-				Usage:       "write the format `NAME`: newick, svg, edgelist, csv, graphml, dot or mtx",
+				Usage:       "write the format `NAME`: newick, svg, edgelist, csv, graphml, dot, mtx or npz",
 				DefaultText: "from the file's ending; newick for a dash",
 			},
+			&cli.StringFlag{Name: "also", Usage: "write it to `OUT` too, in the format of that file's ending"},
 			&cli.StringFlag{Name: "objective", Usage: "the error to make small: `mean|rms|max`", DefaultText: "mean"},
 			switchFlag("plain", "stop after plain neighbour joining"),
 			seedFlag(),
@@ -59,21 +60,23 @@ type treeFile struct {
 	isPicture bool
 }
 
-func (c *call) createTreeFile() (out treeFile, err error) {
-	path, format := c.String("output"), c.Word("to")
+func (c *call) createTreeFile(flag, format string) (out treeFile, err error) {
+	path := c.String(flag)
 	switch {
 	case !c.IsSet("output") && c.IsSet("to"):
 		return out, exit.Usagef("--to needs --output")
-	case !c.IsSet("output"):
+	case !c.IsSet(flag):
 		return out, nil
+	case !c.IsSet("output"):
+		return out, exit.Usagef("--%s needs --output", flag)
 	case c.NArg() > 1:
 		return out, exit.Usagef("--output takes one input file")
 	case format == "svg" || format == "" && strings.EqualFold(filepath.Ext(path), ".svg"):
 		out.isPicture = true
-		out.File, err = c.createData("--output", path)
+		out.File, err = c.createData("--"+flag, path)
 		return out, err
 	}
-	out.graphFile, err = c.createGraphFile("--output", path)
+	out.graphFile, err = c.createGraphFileAs("--"+flag, path, format)
 	if path == "-" {
 		out.options.Format = cmp.Or(format, "newick")
 	}
@@ -92,7 +95,11 @@ func runTree(c *call) error {
 	if err := cmp.Or(err, exit.Usage(options.Validate()), c.files.Reads(c.Args().Slice()...)); err != nil {
 		return err
 	}
-	out, err := c.createTreeFile()
+	out, err := c.createTreeFile("output", c.Word("to"))
+	if err != nil {
+		return err
+	}
+	also, err := c.createTreeFile("also", "")
 	if err != nil {
 		return err
 	}
@@ -107,18 +114,23 @@ func runTree(c *call) error {
 			f.notices = []string{exit.Reason(stopped) + ": this is the best tree so far"}
 		}
 		shown := fittedTree{File: s.file, Format: s.format, Result: *r}
-		if out.File != nil {
-			if err := c.saveTree(out, r); err != nil {
-				c.console.NoticeAbout(cmp.Or(exit.SubjectOf(err), out.Path), exit.Reason(err))
-				f.err = exit.StatusOf(stopped).Worse(exit.StatusOf(err))
-			} else {
-				shown.Output = out.Path
+		save := func(file treeFile) (path string) {
+			if file.File == nil {
+				return ""
 			}
+			if err := c.saveTree(file, r); err != nil {
+				c.console.NoticeAbout(cmp.Or(exit.SubjectOf(err), file.Path), exit.Reason(err))
+				f.err = exit.StatusOf(f.err).Worse(exit.StatusOf(err))
+				return ""
+			}
+			return file.Path
 		}
+		shown.Output = save(out)
+		second := save(also)
 		shown.Seconds = time.Since(s.start).Seconds()
 		f.fields, f.cells = record.Of(shown), shown.cells
 		// Standard output may be the tree's.
-		if shown.Output != "-" {
+		if shown.Output != "-" && second != "-" {
 			f.show = shown.show
 		}
 		return f

@@ -144,6 +144,15 @@ func Load[T float64 | int64](a *File, opened Array) ([]T, error) {
 	return values, a.Finish(opened)
 }
 
+// LoadNamed is Open and Load.
+func LoadNamed[T float64 | int64](a *File, name string) ([]T, error) {
+	opened, err := a.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	return Load[T](a, opened)
+}
+
 // EachCell passes on the cells of an array of two dimensions, in the order stored.
 func (a *File) EachCell(opened Array, take func(row, column int, value float64) error) error {
 	var at [2]int
@@ -189,7 +198,7 @@ func (a *File) OpenTable(preferred string) (opened Array, name string, err error
 }
 
 func (a *File) findTable(preferred string) (string, error) {
-	names := a.names()
+	names := slices.DeleteFunc(a.names(), func(name string) bool { return name == NodeNames })
 	if len(names) == 1 {
 		return names[0], nil
 	}

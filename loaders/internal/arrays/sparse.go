@@ -33,15 +33,11 @@ func (a *File) SparsePrefix(prefixes ...string) (string, bool) {
 	return "", false
 }
 
-func loadNamed[T float64 | int64](a *File, name string) ([]T, error) {
+func loadSparsePart[T float64 | int64](a *File, name string) ([]T, error) {
 	if !a.Has(name) {
 		return nil, problem.At(0, "the sparse matrix lacks its array %q: save it again with scipy.sparse.save_npz", name)
 	}
-	opened, err := a.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	return Load[T](a, opened)
+	return LoadNamed[T](a, name)
 }
 
 func (a *File) sparseLayout(prefix string) (string, error) {
@@ -73,7 +69,7 @@ func (a *File) loadSparse(prefix string, isGraph bool) (*Sparse, error) {
 	}
 	integers := func(name string) (values []int64) {
 		if err == nil {
-			values, err = loadNamed[int64](a, prefix+name)
+			values, err = loadSparsePart[int64](a, prefix+name)
 		}
 		return values
 	}
@@ -96,7 +92,7 @@ func (a *File) loadSparse(prefix string, isGraph bool) (*Sparse, error) {
 	if isGraph && a.FirstOf(prefix+"data", prefix+"format") == "" {
 		m.Values = slices.Repeat([]float64{1}, len(m.Indices[1]))
 	} else if err == nil {
-		m.Values, err = loadNamed[float64](a, prefix+"data")
+		m.Values, err = loadSparsePart[float64](a, prefix+"data")
 	}
 	if err != nil {
 		return nil, err

@@ -15,7 +15,16 @@ func Write[F float32 | float64](w io.Writer, kind string, values []F, columns in
 	if columns < 1 || len(values)%columns != 0 {
 		return fmt.Errorf("cannot write %s in rows of %d", problem.Count(len(values), "number"), columns)
 	}
-	if _, err := w.Write(npy.Header(kind, false, len(values)/columns, columns)); err != nil {
+	return writeNumbers(w, kind, values, columns)
+}
+
+// writeNumbers writes a vector if columns is 0.
+func writeNumbers[T any](w io.Writer, kind string, values []T, columns int) error {
+	shape := []int{len(values)}
+	if columns > 0 {
+		shape = []int{len(values) / columns, columns}
+	}
+	if _, err := w.Write(npy.Header(kind, false, shape...)); err != nil {
 		return err
 	}
 	for piece := range slices.Chunk(values, 1<<14) {

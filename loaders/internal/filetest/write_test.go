@@ -266,4 +266,4 @@ func TestEdgeListsInPiecesEqualAPlainLoop(t *testing.T) {
 	}
 }
 
-var writtenFormats = []string{"edgelist", "csv", "graphml", "dot", "mtx"}
+var writtenFormats = []string{"edgelist", "csv", "graphml", "dot", "mtx", "npz"}

@@ -91,7 +91,7 @@ func (w *writer) remarkOnNewick(trees int) {
 		if strings.HasPrefix(spelled, "'''") || strings.ContainsAny(spelled, "\n\r") {
 			misread++
 		}
-		isInner := w.tips == 0 && offsets[id+1]-offsets[id] > 1
+		isInner := w.Tips == 0 && offsets[id+1]-offsets[id] > 1
 		if _, err := strconv.ParseFloat(spelled, 64); err == nil && isInner {
 			numbers++
 		}
@@ -142,8 +142,8 @@ func (w *writer) writeTree(root int32) error {
 		}
 		label := w.names[v.node]
 		switch {
-		case w.tips == 0:
-		case int(v.node) >= w.tips:
+		case w.Tips == 0:
+		case int(v.node) >= w.Tips:
 			label = ""
 		case v.isOpen || v.node == root:
 			startChild(v)
@@ -154,7 +154,7 @@ func (w *writer) writeTree(root int32) error {
 			w.put(")")
 		}
 		w.put(label)
-		if v.node != root && (w.hasLengths() || w.tips > 0) {
+		if v.node != root && (w.hasLengths() || w.Tips > 0) {
 			length, _ := w.graph.Weight(int64(v.node), int64(v.parent))
 			w.put(":", strconv.FormatFloat(length, 'g', -1, 64))
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/internal/fault"
+	"github.com/hyptool/hyptool/loaders/internal/arrays"
 	"github.com/hyptool/hyptool/loaders/internal/problem"
 	"github.com/hyptool/hyptool/loaders/internal/stream"
 )
@@ -29,6 +30,7 @@ var formats = []fileFormat{
 	{name: "dot", endings: []string{".dot", ".gv"}, write: (*writer).writeDOT},
 	{name: "mtx", endings: []string{".mtx"}, write: (*writer).writeMatrixMarket},
 	{name: "newick", endings: []string{".nwk", ".newick", ".tre", ".tree"}, write: (*writer).writeNewick},
+	{name: "npz", endings: []string{".npz"}, write: (*writer).writeNPZ},
 }
 
 // Choose returns the name of the format that was asked for, or if none was, of that with the ending.
@@ -53,15 +55,21 @@ func oneOf(words []string) string {
 	return strings.Join(words[:last], ", ") + " or " + words[last]
 }
 
-// Write is loaders.WriteGraph, with the tips of loaders.WriteOptions.
-func Write(ctx context.Context, w io.Writer, g *csr.Graph, format string, tips int) (notices []string, err error) {
+// Extras are those of loaders.WriteOptions that only some formats use.
+type Extras struct {
+	Tips   int
+	Arrays []arrays.Named
+}
+
+// Write is loaders.WriteGraph, with extras.
+func Write(ctx context.Context, w io.Writer, g *csr.Graph, format string, extras Extras) (notices []string, err error) {
 	var names []string
 	for _, known := range formats {
 		if known.name != format {
 			names = append(names, known.name)
 			continue
 		}
-		out := &writer{Writer: bufio.NewWriterSize(w, 64<<10), ctx: ctx, graph: g, format: format, tips: tips}
+		out := &writer{Writer: bufio.NewWriterSize(w, 64<<10), ctx: ctx, graph: g, format: format, Extras: extras}
 		if err := known.write(out); err != nil {
 			return nil, err
 		}
@@ -76,7 +84,7 @@ type writer struct {
 	ctx    context.Context
 	graph  *csr.Graph
 	format string
-	tips   int
+	Extras
 	// names has each node's name as the format spells it. It is nil if IDs are written.
 	names []string
 	problem.Notices

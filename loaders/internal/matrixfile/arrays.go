@@ -4,6 +4,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/hyptool/hyptool/loaders/internal/arrays"
+	"github.com/hyptool/hyptool/loaders/internal/lists"
 	"github.com/hyptool/hyptool/loaders/internal/npy"
 	"github.com/hyptool/hyptool/loaders/internal/problem"
 	"github.com/hyptool/hyptool/loaders/internal/stream"
@@ -41,7 +42,14 @@ func (m *Matrix) readArrays(s *stream.Source) error {
 	}
 	m.Values = mat.NewDense(rows, columns, values)
 	// Each row is yet to get a name.
-	return a.Reserve(4 * rows)
+	if err := a.Reserve(4 * rows); err != nil {
+		return err
+	}
+	m.Names, err = a.NodeNames(rows)
+	if err == nil && m.Names != nil && len(lists.IndexOf(m.Names)) < rows {
+		return problem.At(0, "the array %q repeats a name: give each row its own", arrays.NodeNames)
+	}
+	return err
 }
 
 func (m *Matrix) readSparse(a *arrays.File, prefix string) error {

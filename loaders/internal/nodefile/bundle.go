@@ -46,6 +46,11 @@ func (r *nodeReader) readBundle(s stream.Source) (b *bundle, err error) {
 		// The only array is the graph, whatever its name.
 		return b, nil
 	}
+	if a.HasCounts() && a.Has(arrays.NodeNames) {
+		for id := range int64(b.Graph.NodeCount()) {
+			r.bundledNames = append(r.bundledNames, b.Graph.Name(id))
+		}
+	}
 	if r.options.Features == "" {
 		b.features, err = readBundledFeatures(a, selected)
 	}
@@ -64,6 +69,9 @@ func (r *nodeReader) readBundle(s stream.Source) (b *bundle, err error) {
 
 // arraysOfGraph returns the names that belong to the graph, or none if it went by its shape alone.
 func arraysOfGraph(a *arrays.File, selected string) (names []string) {
+	if a.HasCounts() {
+		return []string{arrays.NodeCounts, arrays.EdgeCounts, arrays.EdgeIndex, arrays.EdgeWeights, arrays.NodeNames}
+	}
 	if prefix, isSparse := a.AdjacencyPrefix(); isSparse {
 		for _, part := range arrays.SparseParts {
 			names = append(names, prefix+part)

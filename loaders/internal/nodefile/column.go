@@ -28,7 +28,7 @@ func ReadColumn(ctx context.Context, path string, g *csr.Graph, options Options)
 	r := &nodeReader{ctx: ctx, options: options, nodes: newNodeSet("the graph", edges)}
 	t := &cellTable{kind: labelColumn, chosen: options.LabelColumn}
 	f, err := readPart(r, path, stream.Options{Header: options.Header, Decimal: options.Graph.Decimal},
-		func(s stream.Source) (*nodeFile, error) { return r.readCells(s, t) })
+		withNodeNames(func(s stream.Source) (*nodeFile, error) { return r.readCells(s, t) }))
 	if err != nil {
 		return nil, err
 	}

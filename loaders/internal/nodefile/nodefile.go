@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/hyptool/hyptool/dataset"
+	"github.com/hyptool/hyptool/loaders/internal/arrays"
 	"github.com/hyptool/hyptool/loaders/internal/problem"
 	"github.com/hyptool/hyptool/loaders/internal/stream"
 )
@@ -54,6 +55,8 @@ type nodeReader struct {
 	files   []string
 	// splitPaths are the files of a data set that has one for each split.
 	splitPaths []string
+	// bundledNames, if there are any, name the rows of the arrays that came with the edges.
+	bundledNames []string
 	problem.Notices
 }
 
@@ -74,7 +77,8 @@ func (r *nodeReader) readNodeFile(path string, read stream.ContentReader[nodeFil
 ) (file *nodeFile, err error) {
 	switch {
 	case path != "":
-		file, err = readPart(r, path, stream.Options{Header: r.options.Header, Decimal: r.options.Graph.Decimal}, read)
+		file, err = readPart(r, path, stream.Options{Header: r.options.Header, Decimal: r.options.Graph.Decimal},
+			withNodeNames(read))
 		if err != nil {
 			return nil, err
 		}
@@ -82,10 +86,27 @@ func (r *nodeReader) readNodeFile(path string, read stream.ContentReader[nodeFil
 	case bundled != nil:
 		file = bundled
 		file.path = r.options.Edges
+		if r.bundledNames != nil && file.rows != len(r.bundledNames) {
+			return nil, file.locate(problem.At(0, "there are %s for %s: give a row for each node",
+				problem.Count(file.rows, "row"), problem.Count(len(r.bundledNames), "node")))
+		}
+		file.names = r.bundledNames
 	default:
 		return nil, nil
 	}
 	return file, file.locate(r.nodes.join(file))
+}
+
+// withNodeNames lets an array of names, if there is one, say which node each row is.
+func withNodeNames(read stream.ContentReader[nodeFile]) stream.ContentReader[nodeFile] {
+	return func(s stream.Source) (*nodeFile, error) {
+		f, err := read(s)
+		if err != nil || !s.HoldsNamedArrays() {
+			return f, err
+		}
+		f.names, err = (&arrays.File{Source: &s}).NodeNames(f.rows)
+		return f, err
+	}
 }
 
 // readLabels looks among the features, if a column is asked for and there is no other table.

@@ -80,8 +80,9 @@ func newNodeSet(path string, edges *graphfile.Edges) *nodeSet {
 	for id := range s.names {
 		s.names[id] = s.graph.Name(int64(id))
 	}
-	// pandas and NumPy write a column of whole numbers as floats at the least excuse.
-	if lists.InAll(s.names, func(name string) bool { return table.WithoutZeroFraction(name) != name }) {
+	// pandas and NumPy write a column of whole numbers as floats at the least excuse. An array's
+	// names are as they were meant.
+	if edges.Format != "npz" && lists.InAll(s.names, func(name string) bool { return table.WithoutZeroFraction(name) != name }) {
 		s.graph = graphfile.RenamedIfDistinct(s.graph, table.WithoutZeroFraction)
 		for id := range s.names {
 			s.names[id] = s.graph.Name(int64(id))

@@ -219,6 +219,13 @@ func decodeFloats[T float64 | int64](values []T, raw []byte, size int) {
 }
 
 func decodeIntegers[T float64 | int64](values []T, raw []byte, size int, isSigned bool) (fit bool) {
+	// This is the type of SciPy's indices, which is much quicker without the general steps.
+	if size == 4 && isSigned {
+		for i := range values {
+			values[i] = T(int32(binary.LittleEndian.Uint32(raw[4*i:])))
+		}
+		return true
+	}
 	for i := range values {
 		var item [8]byte
 		copy(item[:], raw[size*i:][:size])

@@ -3,6 +3,7 @@
 package console
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"sync"
@@ -15,6 +16,9 @@ import (
 
 // redrawEvery is quick enough to look alive, and slow enough to cost nothing.
 const redrawEvery = 200 * time.Millisecond
+
+// ProgressAsJSON is for a program that runs this one, and shows the progress itself. Set it before any work.
+var ProgressAsJSON bool
 
 // Console is safe for concurrent use. The zero value is ready.
 type Console struct {
@@ -92,7 +96,9 @@ func (c *Console) Stage(stage string) {
 	defer c.mutex.Unlock()
 	c.stage = stage
 	c.drawing.Do(func() {
-		if terminal := int(os.Stderr.Fd()); term.IsTerminal(terminal) {
+		if ProgressAsJSON {
+			go c.keepReporting()
+		} else if terminal := int(os.Stderr.Fd()); term.IsTerminal(terminal) {
 			go c.keepDrawing(terminal)
 		}
 	})
@@ -123,6 +129,16 @@ func (c *Console) keepDrawing(terminal int) {
 		if c.stage != "" {
 			c.draw(terminal)
 		}
+		c.mutex.Unlock()
+	}
+}
+
+// keepReporting ends with the process. It also reports an empty stage, so that a reader never waits long.
+func (c *Console) keepReporting() {
+	lines := json.NewEncoder(os.Stderr)
+	for range time.Tick(redrawEvery) {
+		c.mutex.Lock()
+		_ = lines.Encode(map[string]string{"progress": c.stage})
 		c.mutex.Unlock()
 	}
 }
