@@ -9,13 +9,18 @@ SAGE ?= $(TOOLS)/sage/bin/python
 TORCH ?= $(TOOLS)/torch/bin/python
 GENSIM ?= $(TOOLS)/gensim/bin/python
 READERS ?= $(TOOLS)/readers/bin/python
+PYTHON ?= $(TOOLS)/python/bin/python
 INSTALL := micromamba create --yes --quiet --override-channels --channel conda-forge --prefix
 GENERATOR := tools/assembly
 
-.PHONY: build test test-race test-purego test-scripts test-readers test-slurm lint generate check-generated cross-build bench
+.PHONY: build dist test test-python test-race test-purego test-scripts test-readers test-slurm lint generate check-generated cross-build bench
 
 build:
 	CGO_ENABLED=0 go build -o bin/hyptool ./cmd/hyptool
+
+# Archives and wheels in dist/. PLATFORMS may choose some, as in linux/amd64.
+dist: $(PYTHON)
+	tools/dist.sh $(PYTHON) $(PLATFORMS)
 
 test:
 	go test ./...
@@ -34,6 +39,9 @@ test-scripts:
 test-readers: build $(READERS)
 	HYPTOOL="$(CURDIR)/bin/hyptool" $(READERS) -m unittest discover --start-directory readers
 
+test-python: $(PYTHON)
+	.ci/python $(PYTHON)
+
 # Needs root, and the packages that .ci/with-slurm names.
 test-slurm:
 	HYPTOOL_SLURM=1 .ci/with-slurm go test -count=1 -run TestSlurm ./cmd/hyptool
@@ -44,9 +52,9 @@ lint: $(LINT)/golangci-lint
 	go vet -tags purego ./...
 	$(LINT)/golangci-lint run
 	cd $(GENERATOR) && go vet ./... && $(LINT)/golangci-lint run
-	$(LINT)/ruff check bench readers
-	$(LINT)/mypy bench readers
-	$(LINT)/shellcheck .ci/run .ci/with-slurm scripts/*.sh internal/resume/slurm/task.sh
+	$(LINT)/ruff check bench docs python readers
+	$(LINT)/mypy bench python readers
+	$(LINT)/shellcheck .ci/* scripts/*.sh tools/*.sh internal/resume/slurm/task.sh
 
 generate: ptx
 	go generate ./...
@@ -65,8 +73,8 @@ cross-build:
 # A peer is installed only for the parts that use it.
 peer = $(if $(PARTS),$(if $(filter $(1),$(PARTS)),$(2)),$(2))
 
-bench: build $(SAGE) $(call peer,gcn vgg,$(TORCH)) $(call peer,rsgd,$(GENSIM))
-	TORCH=$(TORCH) GENSIM=$(GENSIM) $(SAGE) bench/run.py --data $(HYPTOOL_DATA) $(PARTS)
+bench: build $(SAGE) $(call peer,gcn vgg,$(TORCH)) $(call peer,rsgd,$(GENSIM)) $(call peer,python,$(PYTHON))
+	TORCH=$(TORCH) GENSIM=$(GENSIM) PYTHON=$(PYTHON) $(SAGE) bench/run.py --data $(HYPTOOL_DATA) $(PARTS)
 
 $(LINT)/golangci-lint:
 	$(INSTALL) $(TOOLS)/lint golangci-lint=2.12 ruff shellcheck mypy numpy
@@ -82,5 +90,9 @@ $(TOOLS)/gensim/bin/python:
 
 $(TOOLS)/readers/bin/python:
 	$(INSTALL) $(TOOLS)/readers networkx python-igraph pandas scipy pydot pygraphviz gensim biopython
+
+$(TOOLS)/python/bin/python:
+	$(INSTALL) $(TOOLS)/python pip hatchling pytest nbclient ipykernel networkx python-igraph pandas scipy \
+		scikit-learn pytorch-cpu pytorch_geometric
 
 include cuda.mk

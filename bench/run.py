@@ -11,6 +11,7 @@ from pathlib import Path
 import cliffs
 import embeddings
 import files
+import from_python
 import generators
 import graphs
 import hard
@@ -35,6 +36,7 @@ PARTS = {
     "files": files.reading,
     "points": points.clouds,
     "reports": reports.sizes,
+    "python": from_python.overhead,
     "generators": generators.models,
     "gcn": nodes.epochs,
     "vgg": images.throughput,

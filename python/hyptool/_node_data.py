@@ -1,0 +1,149 @@
+"""Hands features, labels and splits to the engine, each row under its node's name."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ._call import Call
+from ._errors import InputError
+from ._graph import Graph
+from ._inputs import Sent, canonical, is_path, path_for_engine, send, sparse_arrays
+from ._libraries import as_array, as_numbers, is_a, is_sparse
+from ._nodes import NAMES_ARRAY, Nodes, NumberedNodes, ObjectNodes, text_array
+
+_PARTS = ("train", "val", "test")
+
+
+def send_data_set(call: Call, data: Any, features: Any, labels: Any, split: Any) -> tuple[Sent, Nodes]:
+    """Send a graph and what is known of its nodes. Return it with the classes, which have names as nodes do."""
+    sent = Sent("", NumberedNodes()) if data is None else send(call, data)
+    own_features, own_labels, own_split = _carried_by(data)
+    features = _attribute(data, own_features if features is None else features, "features")
+    labels = _attribute(data, own_labels if labels is None else labels, "labels")
+    split = _attribute(data, own_split if split is None else split, "split")
+
+    classes = ObjectNodes([])
+    if features is not None:
+        call.options["features"] = _send_features(call, features, sent.nodes)
+    if labels is not None:
+        call.options["labels"] = send_column(call, "labels", labels, sent.nodes, classes)
+    if isinstance(split, Mapping) and split and all(_is_mask(key, value) for key, value in split.items()):
+        call.options["split"] = _send_masks(call, split, sent.nodes)
+    elif split is not None:
+        call.options["split"] = send_column(call, "split", split, sent.nodes, ObjectNodes([]))
+    return sent, classes if classes.objects else Nodes()
+
+
+def _carried_by(data: Any) -> tuple[Any, Any, Any]:
+    if isinstance(data, Graph):
+        return data.features, data.labels, data.split
+    if not is_a(data, "torch_geometric.data", "Data"):
+        return None, None, None
+    masks = {part: data[f"{part}_mask"] for part in _PARTS if f"{part}_mask" in data}
+    # The y of a graph among many is about all of it.
+    labels = data.y if data.y is not None and np.shape(data.y)[:1] == (data.num_nodes,) else None
+    return data.x, labels, masks or None
+
+
+def _attribute(data: Any, value: Any, argument: str) -> Any:
+    """Look up a string among the attributes of a graph's nodes."""
+    if not isinstance(value, str):
+        return value
+    found: Any
+    if is_a(data, "networkx", "Graph"):
+        found = {node: item for node, item in data.nodes(data=value) if item is not None}
+    elif is_a(data, "igraph", "Graph"):
+        found = data.vs[value] if value in data.vertex_attributes() else None
+    else:
+        return value
+    if not found:
+        raise InputError(f"{argument} is {value!r}, and no node has that attribute; for a file, give a pathlib.Path")
+    return found
+
+
+def _by_node(value: Any) -> tuple[Sequence[Hashable] | None, Any]:
+    """Split a dict or a pandas object into its nodes and its rows. Other rows are in the order of the nodes."""
+    if isinstance(value, Mapping):
+        return list(value), list(value.values())
+    if is_a(value, "pandas", "Series", "DataFrame"):
+        return value.index.tolist(), value
+    return None, value
+
+
+def _row_names(keys: Sequence[Hashable] | None, rows: int, nodes: Nodes, argument: str) -> dict[str, np.ndarray]:
+    """Return the array that names the rows, or none if row i is node i."""
+    if keys is not None:
+        return {NAMES_ARRAY: text_array(nodes.name(key, is_new=True) for key in keys)}
+    if not isinstance(nodes, ObjectNodes):
+        return {}
+    are_numbers = all(name.isdecimal() for name in nodes.names)
+    if not nodes.is_ordered and are_numbers:
+        return {}
+    numbers = [str(row) for row in range(len(nodes.names))]
+    if not nodes.is_ordered or nodes.names != numbers and set(nodes.names) == set(numbers):
+        raise InputError(
+            f"it is open which node each row of {argument} belongs to, since the data does not list its nodes in order: "
+            "give a dict or a pandas object with the nodes as its keys"
+        )
+    if rows != len(nodes.names):
+        raise InputError(f"{argument} has {rows} rows for {len(nodes.names)} nodes: give one for each, or a dict")
+    return {NAMES_ARRAY: text_array(nodes.names)}
+
+
+def _send_features(call: Call, features: Any, nodes: Nodes) -> str:
+    if is_path(features):
+        return path_for_engine(features)
+    keys, rows = _by_node(features)
+    rows = canonical(rows) if is_sparse(rows) else as_numbers(rows, "features")
+    if rows.ndim not in (1, 2):
+        raise InputError(f"features has the shape {rows.shape}: give a row for each node")
+    arrays = sparse_arrays(rows, "features") if is_sparse(rows) else {"features": rows}
+    return call.save("features", arrays | _row_names(keys, rows.shape[0], nodes, "features"))
+
+
+def send_column(
+    call: Call, argument: str, column: Any, nodes: Nodes, classes: Nodes, order: Sequence[Hashable] | None = None
+) -> str:
+    """Send a value for each node, such as its class. None and NaN are no value.
+
+    The order, if there is one, is that of the nodes in a column without keys.
+    """
+    if is_path(column):
+        return path_for_engine(column)
+    keys, cells = _by_node(column)
+    if is_a(cells, "pandas", "Series", "DataFrame"):
+        cells = cells.astype(object).where(cells.notna(), None)
+    if not isinstance(cells, list | tuple):
+        cells = as_array(cells)
+        if cells.ndim == 0 or cells.size != len(cells):
+            raise InputError(f"{argument} has the shape {cells.shape}: give one value for each node, as argmax does")
+        cells = cells.ravel().tolist()
+    try:
+        words = ["" if _is_gap(cell) else classes.name(cell, is_new=True) for cell in cells]
+    except TypeError as error:
+        raise InputError(f"{argument} must have one value for each node: {error}") from None
+    if keys is None and order is not None:
+        if len(order) != len(words):
+            raise InputError(f"{argument} has {len(words)} values for {len(order)} nodes: give one for each, or a dict")
+        keys = order
+    name = "split" if argument == "split" else "labels"
+    return call.save(argument, {name: text_array(words)} | _row_names(keys, len(words), nodes, argument))
+
+
+def _is_gap(cell: Any) -> bool:
+    return cell is None or isinstance(cell, float | np.floating) and bool(np.isnan(cell))
+
+
+def _is_mask(key: Any, value: Any) -> bool:
+    return key in _PARTS and not isinstance(value, str)
+
+
+def _send_masks(call: Call, split: Mapping[str, Any], nodes: Nodes) -> str:
+    if any(is_a(mask, "pandas", "Series") for mask in split.values()):
+        raise InputError('split has Series as masks: give one Series of "train", "val" and "test" instead')
+    masks = {f"{part}_mask": as_array(mask) for part, mask in split.items()}
+    if any(mask.dtype != bool or mask.ndim == 0 for mask in masks.values()):
+        raise InputError('split must be masks of booleans, or else "train", "val" or "test" for each node')
+    rows = len(next(iter(masks.values())))
+    return call.save("split", masks | _row_names(None, rows, nodes, "split"))

@@ -1,0 +1,202 @@
+"""What tree, embed, generate, train, predict and compare return."""
+
+import html
+import itertools
+import pickle
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.sparse as sp
+import torch
+from torch_geometric.data import Data
+
+import hyptool
+
+pytestmark = pytest.mark.filterwarnings("ignore::hyptool.Notice")
+
+QUICK = {"epochs": 20, "preset": "light"}
+REPOSITORY = Path(__file__).parents[2]
+
+
+def test_results_are_typed_and_keep_fields_that_are_new():
+    result = pickle.loads(pickle.dumps(hyptool.delta(nx.cycle_graph(8))))
+    assert type(result.delta) is type(result.largest_component.diameter) is float
+    assert (result.version, result.file, result.sampled_from) == (hyptool.__version__, None, None)
+    assert pd.json_normalize([result.to_dict()])["largest_component.relative_delta"][0] == 1
+    assert hyptool.Delta({"later": [{"key": 1}]}).later[0].key == 1
+
+
+def test_a_report_shows_its_page_with_names_as_text():
+    report = hyptool.report(nx.cycle_graph(["<b>", '"', "c", "d"]))
+    assert "&lt;b&gt;" in report.html
+    assert html.escape(report.html) in report._repr_html_()
+    report.save("page.html")
+    assert Path("page.html").read_text(encoding="utf-8") == report.html
+
+
+def test_a_tree_has_the_errors_that_it_states():
+    graph = nx.relabel_nodes(nx.grid_2d_graph(4, 5), {(0, 0): "inner1"})
+    tree = hyptool.tree(graph, output="tree.nwk")
+    fitted = tree.graph.to_networkx()
+    assert nx.is_tree(fitted)
+    assert set(fitted) - set(graph) == {hyptool.InnerNode(i + 1) for i in range(tree.inner_nodes)}
+    ours, true = dict(nx.shortest_path_length(fitted, weight="weight")), dict(nx.shortest_path_length(graph))
+    errors = [abs(ours[u][v] - true[u][v]) for u, v in itertools.combinations(graph, 2)]
+    assert (np.mean(errors), max(errors)) == pytest.approx((tree.mean_error, tree.max_error))
+    assert "'(3, 4)':" in Path("tree.nwk").read_text()
+
+
+def poincare_distance(x, y):
+    return 2 * np.arcsinh(np.linalg.norm(x - y) / np.sqrt((1 - x @ x) * (1 - y @ y)))
+
+
+def test_an_embedding_matches_the_command(command):
+    file = REPOSITORY / "testdata" / "karate.edgelist"
+    want = command("embed", file, "-o", "karate.emb")
+    command("embedding", "export", "karate.emb", "-o", "karate.npy")
+    for data in file, nx.read_edgelist(file):
+        embedding = hyptool.embed(data)
+        assert (embedding.map, embedding.distortion) == (want["map"], want["distortion"])
+        assert embedding.nodes == Path("karate.names.txt").read_text().split()
+        assert np.array_equal(embedding.coordinates, np.load("karate.npy"))
+        embedding.save("saved.emb")
+        assert Path("saved.emb").read_bytes() == Path("karate.emb").read_bytes()
+
+
+def test_an_embeddings_rows_are_its_nodes():
+    edges = np.array([(5, 3), (3, 0), (0, 4), (4, 1), (4, 2), (2, 3)])
+    for data in edges, pd.DataFrame(edges):
+        embedding = hyptool.embed(data, kind="graph")
+        assert embedding.nodes == list(range(6))
+        pairs = [(0, 5), (5, 0), (1, 1), (2, 4)]
+        points = embedding.coordinates
+        assert embedding.distances(pairs) == pytest.approx([poincare_distance(points[u], points[v]) for u, v in pairs])
+        assert embedding.export("polar")[:, 0] == pytest.approx([poincare_distance(x, 0 * x) for x in points])
+    assert "Zebra" in embedding.plot(color=["Zebra"] * 3 + ["Ant"] * 3, center=3)._repr_svg_()
+    assert embedding.plot("map.png").content == Path("map.png").read_bytes()
+
+
+def test_a_hierarchy_keeps_its_directions():
+    tree = nx.balanced_tree(3, 3, nx.DiGraph)
+    want = hyptool.embed(tree.reverse(), hierarchy=True, method="nested")
+    table = pd.DataFrame([(None, 0), *tree.edges], columns=["parent", "child"])
+    for data, options in (tree, {"parent_first": True}), (table, {}):
+        assert hyptool.embed(data, hierarchy=True, method="nested", **options).map == want.map == 1
+    with pytest.raises(ValueError, match="undirected"):
+        hyptool.embed(nx.path_graph(4), hierarchy=True)
+
+
+def test_points_that_floats_cannot_hold_are_refused_but_measured():
+    embedding = hyptool.embed(nx.balanced_tree(2, 5), method="sarkar", edge_length=30)
+    with pytest.raises(ValueError, match="float64"):
+        embedding.export()
+    assert embedding.distances([(0, 1)]) == pytest.approx([30])
+
+
+def test_generate_matches_the_command(command):
+    command("generate", "hrg", "--nodes", 200, "--seed", 3, "-o", "g.txt", "--coordinates", "points.txt")
+    graph = hyptool.generate("hrg", nodes=200, seed=3)
+    assert np.array_equal(graph.edges, np.loadtxt("g.txt", dtype=int))
+    assert np.array_equal(graph.coordinates, np.loadtxt("points.txt")[:, 1:])
+    assert len(graph.to_networkx()) == 200
+    blocks = hyptool.generate("sbm", sizes=[2, 3], probabilities=np.eye(2))
+    assert (blocks.labels.tolist(), len(blocks.edges)) == ([0, 0, 1, 1, 1], 4)
+    assert hyptool.generate("gnm", nodes=3, edges=0).edges.shape == (0, 2)
+    with pytest.raises(ValueError, match="^ba needs nodes and attach$"):
+        hyptool.generate("ba")
+
+
+def data_sets(data):
+    """One data set in every form. All name node i by its number, so that they train alike."""
+    words = np.select(list(data.split.values()), list(data.split), "none")
+    parts = {"features": data.features, "labels": data.labels, "split": words}
+    backwards = nx.Graph()
+    for node in reversed(data.nodes):
+        backwards.add_node(node, x=data.features[node], y=int(data.labels[node]), part=words[node])
+    backwards.add_edges_from(data.edges.tolist())
+    masks = {f"{part}_mask": torch.tensor(mask) for part, mask in data.split.items()}
+    tensors = {"x": data.features, "y": data.labels, "edge_index": data.edges.T}
+    size = len(data.nodes)
+    return {
+        "Graph": (data, {}),
+        "networkx": (data.to_networkx(), parts | {"features": sp.csr_array(data.features), "split": data.split}),
+        "attributes": (backwards, {"features": "x", "labels": "y", "split": "part"}),
+        "keys": (
+            backwards,
+            {
+                "features": pd.DataFrame(data.features).sample(frac=1, random_state=1),
+                "labels": pd.Series(data.labels)[::-1],
+                "split": dict(enumerate(words)),
+            },
+        ),
+        "pandas": (pd.DataFrame(data.edges[::-1]), parts),
+        "sparse": (sp.coo_array((np.ones(size - 1), data.edges.T), shape=(size, size)), parts),
+        "PyG": (Data(**{name: torch.tensor(array) for name, array in tensors.items()}, **masks), {}),
+        "folder": ("set", {}),
+        "file": ("set/edges.csv", parts),
+    }
+
+
+def test_training_and_predicting_match_the_command(command):
+    command("generate", "treedepth", "--depth", 5, "-o", "set")
+    want = command("train", "hypgcn", "set", "--epochs", 20, "--preset", "light", "-o", "model")
+    command("predict", "model", "set", "-o", "answers.csv", "--embeddings", "hidden.npy")
+    answers = pd.read_csv("answers.csv", index_col="id")
+    for name, (data, parts) in data_sets(hyptool.generate("treedepth", depth=5)).items():
+        model = hyptool.train("hypgcn", data, **parts, **QUICK)
+        assert (model.accuracy, model.curvature) == (want["accuracy"], want["curvature"]), name
+        model.save("saved")
+        for prediction in model.predict(data, **parts), hyptool.predict("saved", data, **parts):
+            nodes = [int(node) for node in prediction.nodes]
+            assert nodes == (list(data) if isinstance(data, nx.Graph) else list(range(63))), name
+            assert prediction.labels.astype(int).tolist() == answers.label[nodes].tolist(), name
+            assert np.array_equal(prediction.probabilities, answers.filter(like="p_").loc[nodes].astype("f4")), name
+            assert np.array_equal(prediction.embeddings, np.load("hidden.npy")[nodes]), name
+            assert prediction.accuracy == want["accuracy"], name
+
+
+def test_classes_are_the_users_own_objects():
+    graph = nx.relabel_nodes(nx.barbell_graph(10, 0), lambda node: ("n", 19 - node))
+    labels = [("left", 1)] * 9 + [None, np.nan] + [2.0] * 9
+    prediction = hyptool.train("gcn", graph, labels=labels).predict(graph)
+    assert prediction.nodes == list(graph)
+    assert prediction.labels.tolist() == [("left", 1)] * 10 + [2.0] * 10
+
+
+def test_rows_that_could_belong_to_other_nodes_are_refused():
+    for data in nx.Graph([(2, 0), (0, 1)]), pd.DataFrame({"source": ["b", "a"], "target": ["a", "c"]}):
+        with pytest.raises(ValueError, match="open which node each row of labels"):
+            hyptool.train("gcn", data, labels=[0, 1, 0])
+    with pytest.raises(ValueError, match="features has 2 rows for 3 nodes"):
+        hyptool.train("gcn", nx.path_graph("abc"), features=np.ones((2, 2)), labels=[0, 1, 0])
+
+
+def test_links_match_the_command(command):
+    graph = nx.relabel_nodes(nx.barabasi_albert_graph(80, 3, seed=1), "n{}".format)
+    nx.write_edgelist(graph, "g.txt", data=False)
+    Path("pairs.txt").write_text("n7 n1\nn0 n50\nn7 n1\n")
+    want = command("train", "gcn", "g.txt", "--task", "link", "--epochs", 20, "--preset", "light", "-o", "model")
+    command("predict", "model", "g.txt", "--pairs", "pairs.txt", "-o", "answers.csv")
+    model = hyptool.train("gcn", graph, task="link", **QUICK)
+    assert model.roc_auc == want["roc_auc"]
+    prediction = model.predict(graph, pairs=[("n7", "n1"), ("n0", "n50"), ("n7", "n1")])
+    assert np.array_equal(prediction.probabilities, pd.read_csv("answers.csv").probability.astype("f4"))
+    assert len(model.predict(graph).embeddings) == 80
+    with pytest.raises(ValueError, match="no node 'n99'"):
+        model.predict(graph, pairs=[("n0", "n99")])
+
+
+def test_compare_matches_the_command(command):
+    graph = nx.random_labeled_tree(40, seed=1)
+    nx.write_graphml(graph, "g.graphml")
+    want = command("compare", "g.graphml", "--out", "compared", "--dims", "2,3", "--runs", 2, "--trials", 1)
+    for output in None, "kept", "kept":
+        result = hyptool.compare(graph, dims=[2, 3], runs=2, trials=1, output=output)
+        assert [row.to_dict() for row in result.by_dim] == want["by_dim"]
+        assert result.verdict == want["verdict"]
+        assert "<svg" in result.html
+    labelled = hyptool.compare(hyptool.generate("treedepth", depth=3), dims=[2], runs=2, trials=1)
+    assert labelled.task == "classify"
