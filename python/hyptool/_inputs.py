@@ -17,6 +17,7 @@ from ._libraries import (
     as_array,
     as_numbers,
     convert,
+    dropped,
     end_columns,
     from_entries,
     from_pairs,
@@ -115,7 +116,7 @@ def send_all(call: Call, inputs: Sequence[Any], *, is_list: bool = True) -> list
     if graphs:
         raise InputError("bipartite=True is for matrices and files: other graphs keep their nodes apart already")
     matrices = [item for item in prepared if isinstance(item, _Matrix)]
-    return [_send_matrix(call, matrix, name) for matrix, name in zip(matrices, arguments, strict=True)]
+    return [_send_matrix(call, matrix, wants, name) for matrix, name in zip(matrices, arguments, strict=True)]
 
 
 def _take_wants(options: dict[str, Any]) -> Wants:
@@ -298,15 +299,23 @@ def sparse_arrays(matrix: Any, argument: str) -> dict[str, Any]:
     return {"indptr": matrix.indptr, "indices": matrix.indices, "shape": matrix.shape, "data": data}
 
 
-def _send_matrix(call: Call, matrix: _Matrix, argument: str) -> Sent:
-    if is_sparse(matrix.values):
-        arrays = sparse_arrays(matrix.values, argument)
-        if matrix.kind == "graph" and (arrays["data"] == 1).all():
-            # The engine takes that for granted, and it is most of the bytes.
-            del arrays["data"]
+def _send_sparse(call: Call, matrix: _Matrix, wants: Wants, argument: str) -> Sent:
+    arrays = sparse_arrays(matrix.values, argument)
+    rows, columns = matrix.values.shape
+    entries = arrays["data"]
+    is_unweighted_graph = matrix.kind == "graph" and rows == columns and wants.weight is None
+    if not (is_unweighted_graph and len(entries) < 2**31 and entries.min() > 0):
         return Sent(call.save(argument, arrays), NumberedNodes())
+    # Every entry is an edge, so the engine needs only these two, and can keep them as they are.
+    pattern = {name: arrays[name].astype(np.int32, copy=False) for name in ("indptr", "indices")}
+    return Sent(call.save(argument, pattern), NumberedNodes(), dropped(wants, bool((entries != 1).any())))
+
+
+def _send_matrix(call: Call, matrix: _Matrix, wants: Wants, argument: str) -> Sent:
+    if is_sparse(matrix.values):
+        return _send_sparse(call, matrix, wants, argument)
+    rows, columns = matrix.values.shape
     if matrix.row_names is None:
-        rows, columns = matrix.values.shape
         if matrix.kind == "graph" and columns in (2, 3) and rows not in (2, columns):
             # Each row is an edge, which the engine need not guess.
             call.options["columns"] = "1,2"

@@ -78,11 +78,12 @@ def convert(data: Any, wants: Wants, argument: str) -> Converted | None:
         return _from_geometric(data, wants, argument)
     if isinstance(data, Graph):
         lengths = _weights(data.lengths, wants, argument)
-        return Converted(Graph(data.nodes, data.edges, lengths), _dropped(wants, data.lengths is not None))
+        return Converted(Graph(data.nodes, data.edges, lengths), dropped(wants, data.lengths is not None))
     return None
 
 
-def _dropped(wants: Wants, has_weights: bool, is_directed: bool = False) -> list[str]:
+def dropped(wants: Wants, has_weights: bool, is_directed: bool = False) -> list[str]:
+    """Return the notices of what a graph has and the call does not use."""
     notices = []
     if has_weights and wants.weight is None:
         notices.append("ignored the weights: weighted=True takes them as lengths")
@@ -118,14 +119,14 @@ def _from_networkx(graph: Any, wants: Wants, argument: str) -> Converted:
         weights.append(weight)
     edges = np.array(ends, dtype=np.int32).reshape(-1, 2)
     has_weights = any(weight is not None for weight in weights)
-    notices = _dropped(wants, has_weights, graph.is_directed())
+    notices = dropped(wants, has_weights, graph.is_directed())
     return Converted(Graph(nodes, edges, _weights(weights, wants, argument)), notices)
 
 
 def _from_igraph(graph: Any, wants: Wants, argument: str) -> Converted:
     _need_directions(graph.is_directed(), wants, argument)
     nodes: Sequence[Hashable] = range(graph.vcount())
-    notices = _dropped(wants, "weight" in graph.edge_attributes(), graph.is_directed())
+    notices = dropped(wants, "weight" in graph.edge_attributes(), graph.is_directed())
     if graph.is_named() and len(set(graph.vs["name"])) == len(nodes):
         nodes = graph.vs["name"]
     elif graph.is_named():
@@ -140,7 +141,7 @@ def _from_geometric(data: Any, wants: Wants, argument: str) -> Converted:
         raise InputError(f'{argument} has no edge_index: for its features, pass its x with kind="points"')
     weights = getattr(data, "edge_weight" if wants.weight in (None, "weight") else wants.weight, None)
     graph = Graph(range(data.num_nodes), as_array(data.edge_index).T, _weights(weights, wants, argument))
-    return Converted(graph, _dropped(wants, weights is not None))
+    return Converted(graph, dropped(wants, weights is not None))
 
 
 def end_columns(frame: Any, wants: Wants) -> Sequence[Hashable] | None:
@@ -189,7 +190,7 @@ def from_pairs(
     for node in more_nodes:
         position.setdefault(node, len(position))
     graph = Graph(list(position), np.array(ends, dtype=np.int32).reshape(-1, 2), _weights(weights, wants, argument))
-    return Converted(graph, _dropped(wants, weights is not None), is_ordered=False)
+    return Converted(graph, dropped(wants, weights is not None), is_ordered=False)
 
 
 def from_entries(
@@ -199,7 +200,7 @@ def from_entries(
     if np.isnan(values[rows != columns]).any():
         raise InputError(f"{argument} has an entry that is not a number: write 0 where there is no edge")
     edges = np.column_stack([rows, columns])
-    notices = _dropped(wants, bool(((values != 0) & (values != 1)).any()))
+    notices = dropped(wants, bool(((values != 0) & (values != 1)).any()))
     zeros = np.count_nonzero((values == 0) & (rows != columns))
     if zeros:
         notices.append(f"took {zeros} stored zeros as {'length 0' if wants.weight else 'no edge'}")

@@ -83,7 +83,7 @@ def _row_names(keys: Sequence[Hashable] | None, rows: int, nodes: Nodes, argumen
     numbers = [str(row) for row in range(len(nodes.names))]
     if not nodes.is_ordered or nodes.names != numbers and set(nodes.names) == set(numbers):
         raise InputError(
-            f"it is open which node each row of {argument} belongs to, since the data does not list its nodes in order: "
+            f"it is open which node each row of {argument} belongs to, since the nodes are not listed in order: "
             "give a dict or a pandas object with the nodes as its keys"
         )
     if rows != len(nodes.names):

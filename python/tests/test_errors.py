@@ -139,7 +139,6 @@ subprocess.Popen = functools.partial(subprocess.Popen, pass_fds=[os.dup(1)])
 hyptool.delta("hard.npy", progress=lambda _: os.kill(os.getpid(), 9))
 """
     # This returns once every process that holds standard output has ended.
-    done = subprocess.run(
-        [sys.executable, "-c", script], capture_output=True, timeout=60, env={**os.environ, "TMPDIR": str(Path.cwd())}, check=False
-    )
+    environment = {**os.environ, "TMPDIR": str(Path.cwd())}
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60, env=environment, check=False)
     assert done.returncode == -signal.SIGKILL, done.stderr

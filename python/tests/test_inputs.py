@@ -145,7 +145,9 @@ def test_small_floats_and_edge_indices():
     want = hyptool.delta(POINTS).delta
     for data in POINTS.astype(np.float16), POINTS.astype(">f4"), torch.tensor(POINTS).bfloat16():
         assert hyptool.delta(data).delta == want
-    want = hyptool.delta(MATRIX != 0).delta
+    want = hyptool.delta(nx.Graph(EDGES.tolist())).delta
+    for data in MATRIX != 0, UPPER != 0:
+        assert hyptool.delta(data).delta == want
     for data in EDGES, EDGES.T, torch.tensor(EDGES.T), EDGES.astype(str), nx.Graph(EDGES.tolist()).edges:
         assert hyptool.delta(data, kind="graph").delta == want
 
@@ -207,7 +209,8 @@ def test_lists_of_other_things():
     mixed = [nx.cycle_graph("abcd"), igraph.Graph.Ring(8), sp.csr_array((3, 3))]
     assert [(one.delta, one.nodes) for one in hyptool.delta(mixed)] == [(1, 4), (2, 8), (0, 3)]
     assert [one.nodes for one in hyptool.delta([POINTS, POINTS[:9]])] == [30, 9]
-    Path("two.g6").write_bytes(nx.to_graph6_bytes(nx.cycle_graph(8)) + nx.to_graph6_bytes(nx.path_graph(5), header=False))
+    lines = [nx.to_graph6_bytes(graph, header=False) for graph in (nx.cycle_graph(8), nx.path_graph(5))]
+    Path("two.g6").write_bytes(b"".join(lines))
     assert [(one.group, one.delta) for one in hyptool.delta("two.g6")] == [("1", 2), ("2", 0)]
     assert [one.html for one in hyptool.report(["two.g6"])] == [None, None]
 

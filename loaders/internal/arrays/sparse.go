@@ -62,6 +62,36 @@ func (a *File) LoadSparse(prefix string) (*Sparse, error) { return a.loadSparse(
 // matrix is then square, and its entries are 1.
 func (a *File) LoadAdjacency(prefix string) (*Sparse, error) { return a.loadSparse(prefix, true) }
 
+// LoadPattern reads a square matrix that is only compressed rows of int32, without values. For any other
+// it gives nil. The starts fit the number of indices, but the indices are not checked.
+func (a *File) LoadPattern(prefix string) (starts, indices []int32, err error) {
+	if a.FirstOf(prefix+"data", prefix+"format", prefix+"row", prefix+"shape") != "" {
+		return nil, nil, nil
+	}
+	var parts [2][]int32
+	for i, name := range []string{"indptr", "indices"} {
+		opened, err := a.Open(prefix + name)
+		if err != nil || !opened.IsInt32() {
+			return nil, nil, err
+		}
+		if err := a.Reserve(opened.Len / 2); err != nil {
+			return nil, nil, err
+		}
+		parts[i] = make([]int32, opened.Len)
+		if err := npy.ReadInt32(opened.Array, parts[i]); err != nil {
+			return nil, nil, Explain(err)
+		}
+		if err := a.Finish(opened); err != nil {
+			return nil, nil, err
+		}
+	}
+	starts, indices = parts[0], parts[1]
+	if len(starts) < 2 || starts[0] != 0 || !slices.IsSorted(starts) || int(starts[len(starts)-1]) != len(indices) {
+		return nil, nil, nil
+	}
+	return starts, indices, nil
+}
+
 func (a *File) loadSparse(prefix string, isGraph bool) (*Sparse, error) {
 	layout, err := a.sparseLayout(prefix)
 	if err != nil {

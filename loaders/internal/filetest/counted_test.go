@@ -2,6 +2,7 @@ package filetest
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -75,15 +76,42 @@ func TestRowsFollowTheNamesOfArrays(t *testing.T) {
 	})
 }
 
-func TestAMatrixOfOnesIsReadAsAnyOther(t *testing.T) {
-	matrix := func(value float64) string {
-		return npzFile("format", npyFile("|S3", false, "", []byte("coo")), "shape", vector(5, 5),
-			"row", vector(3, 1, 2, 1, 1), "col", vector(1, 3, 2, 0, 0), "data", floats("5,", value, 1, 1, 1, 1))
-	}
-	ones := readAny(t, "", strings.NewReader(matrix(1)), Options{})
-	other := readAny(t, "", strings.NewReader(matrix(2)), Options{})
-	if ones.content != "0~1|1~3|2|4" || other.content != ones.content || ones.notices == "" || !strings.HasSuffix(other.notices, ones.notices) {
-		t.Errorf("ones give %q, and other numbers %q", ones, other)
+// Only rows of int32 take the short cut.
+func TestAPatternIsReadAsAnyOtherMatrix(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for range 500 {
+		const nodes = 5
+		var cells [nodes][nodes]bool
+		isSymmetric := rng.IntN(2) == 0
+		for range rng.IntN(8) {
+			u, v := rng.IntN(nodes), rng.IntN(nodes)
+			cells[u][v] = true
+			cells[v][u] = cells[v][u] || isSymmetric
+		}
+		starts, indices := []int64{0}, []int64{}
+		for _, row := range cells {
+			for column, isSet := range row {
+				if isSet {
+					indices = append(indices, int64(column))
+				}
+			}
+			starts = append(starts, int64(len(indices)))
+		}
+		if len(indices) > 0 && rng.IntN(3) == 0 {
+			indices[rng.IntN(len(indices))] = rng.Int64N(nodes+2) - 1
+		}
+		narrow := func(values []int64) string {
+			short := []int32{}
+			for _, value := range values {
+				short = append(short, int32(value))
+			}
+			return npyFile("<i4", false, fmt.Sprint(len(short), ","), short)
+		}
+		want := readAny(t, "", strings.NewReader(npzFile("indptr", vector(starts...), "indices", vector(indices...))), Options{})
+		got := readAny(t, "", strings.NewReader(npzFile("indptr", narrow(starts), "indices", narrow(indices))), Options{})
+		if got.content != want.content || got.notices != want.notices || (got.fault == "") != (want.fault == "") {
+			t.Fatalf("%v %v give %q, want %q", starts, indices, got, want)
+		}
 	}
 }
 

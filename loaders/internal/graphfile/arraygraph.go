@@ -162,6 +162,9 @@ func findArrayWeights(c *collector, a *arrays.File, e edgeArray, edges, width in
 }
 
 func readSparseGraph(c *collector, a *arrays.File, prefix string) error {
+	if isRead, err := readPattern(c, a, prefix); isRead || err != nil {
+		return err
+	}
 	m, err := a.LoadAdjacency(prefix)
 	if err != nil {
 		return err
@@ -173,34 +176,5 @@ func readSparseGraph(c *collector, a *arrays.File, prefix string) error {
 	if err := c.declare(numbering{counts: m.Shape}); err != nil {
 		return err
 	}
-	isPlain := !c.Options.Weighted && !c.isBipartite && c.divert == nil && c.lineage == nil
-	if isPlain && !slices.ContainsFunc(m.Values, func(value float64) bool { return value != 1 }) {
-		return c.addPattern(m)
-	}
 	return m.EachEntry(func(row, column int, value float64) error { return c.entry(0, row, column, value) })
-}
-
-// addPattern is entry for a whole matrix of ones, and several times as quick.
-func (c *collector) addPattern(m *arrays.Sparse) error {
-	const pieceSize = 1 << 12
-	piece := make([][2]int32, 0, pieceSize)
-	flush := func() error {
-		c.rows += len(piece)
-		if err := c.builder.AddNumberedEdges(piece); err != nil {
-			return problem.At(0, "%v", err)
-		}
-		piece = piece[:0]
-		return c.checkGrowth()
-	}
-	err := m.EachEntry(func(row, column int, _ float64) error {
-		if row == column {
-			c.loops++
-		}
-		piece = append(piece, [2]int32{int32(row), int32(column)})
-		if len(piece) < pieceSize {
-			return nil
-		}
-		return flush()
-	})
-	return cmp.Or(err, flush())
 }

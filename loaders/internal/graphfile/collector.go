@@ -18,6 +18,8 @@ type collector struct {
 	stream.Source
 	format  string
 	builder csr.Builder
+	// built, if set, is the graph, from a reader that had no need of the builder.
+	built *csr.Graph
 	weights
 	// divert, if set, takes the edges in place of the builder.
 	divert func(line int, from, to []byte) error
@@ -256,7 +258,7 @@ func (c *collector) build() (*Loaded, error) {
 		return nil, err
 	}
 	mayHaveSpellings := !c.builder.HasOnlySmallNumbers()
-	g := c.builder.Graph()
+	g := cmp.Or(c.built, c.builder.Graph())
 	if c.mergesSpellings && mayHaveSpellings {
 		var err error
 		g, err = c.mergeSpellings(g)

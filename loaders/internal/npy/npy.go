@@ -205,6 +205,23 @@ func Read[T float64 | int64](a *Array, values []T) error {
 	return nil
 }
 
+// IsInt32 reports whether the elements are little-endian integers of 32 bits, as SciPy's indices are.
+func (a *Array) IsInt32() bool { return a.Kind == 'i' && a.ItemBytes == 4 && !a.isBigEndian }
+
+// ReadInt32 is Read for such an array. It is much quicker, and takes half the memory.
+func ReadInt32(a *Array, values []int32) error {
+	for piece := range slices.Chunk(values, 1<<14) {
+		raw, err := a.read(4 * len(piece))
+		if err != nil {
+			return err
+		}
+		for i := range piece {
+			piece[i] = int32(binary.LittleEndian.Uint32(raw[4*i:]))
+		}
+	}
+	return nil
+}
+
 func decodeFloats[T float64 | int64](values []T, raw []byte, size int) {
 	for i := range values {
 		switch size {
@@ -219,13 +236,6 @@ func decodeFloats[T float64 | int64](values []T, raw []byte, size int) {
 }
 
 func decodeIntegers[T float64 | int64](values []T, raw []byte, size int, isSigned bool) (fit bool) {
-	// This is the type of SciPy's indices, which is much quicker without the general steps.
-	if size == 4 && isSigned {
-		for i := range values {
-			values[i] = T(int32(binary.LittleEndian.Uint32(raw[4*i:])))
-		}
-		return true
-	}
 	for i := range values {
 		var item [8]byte
 		copy(item[:], raw[size*i:][:size])
