@@ -52,14 +52,16 @@ class Call:
 
     def run(self, command: Sequence[str], files: Sequence[str] = (), **own: Any) -> None:
         """Run the engine with the user's options and our own, and keep the objects that it prints."""
+        if not all(isinstance(word, str) for word in command):
+            raise InputError(f"the first argument of {command[0]} must be the name of a model")
         own["json"] = True
         taken = self.options.keys() & {*own, "csv", "help", "h"}
         if taken:
             raise InputError(f"there is no option {min(taken)}: use the result's attributes, or its save()")
         progress = self.options.pop("progress", None)
         for name, value in self.options.items():
-            if isinstance(value, np.ndarray):
-                self.options[name] = value.tolist() if value.ndim < 2 else self.save(name, value)
+            if isinstance(value, np.ndarray | list):
+                self.options[name] = list(value) if np.ndim(value) < 2 else self.save(name, np.asarray(value))
 
         output = self.folder / "results.json"
         self._ending = run_engine([*command, *as_flags(self.options | own), "--", *files], output, progress)
@@ -72,7 +74,8 @@ class Call:
         return in_python(self._without_folder(message))
 
     def _without_folder(self, text: str) -> str:
-        return text.replace(f"{self.folder}{os.sep}", "")
+        folder = f"{self.folder}{os.sep}"
+        return text.replace(f"{folder}data.npz", "data").replace(folder, "")
 
     def one(self, key: str, build: Callable[[Row], T], notices: Sequence[str] = (), needs: Path | None = None) -> T:
         """Return the result, or raise why it is not whole. There is one if its row has the key, and its file exists."""
@@ -94,8 +97,9 @@ class Call:
             errors = [self._last_words()]
         if len(errors) > 1:
             errors[0] += f" ({len(errors)} of {len(results)} have no result; the exception's result has the others)"
-        self._finish(results, notices, errors[0] if errors else None)
-        return [result for result in results if result is not None]
+        whole = [result for result in results if result is not None]
+        self._finish(results if whole else None, notices, errors[0] if errors else None)
+        return whole
 
     def _error_of(self, row: Row, subject: str) -> str:
         if "error" not in row:
@@ -111,7 +115,8 @@ class Call:
         if status == INTERRUPTED:
             told = [notice for notice in notices if "interrupted" in notice]
             raise Interrupted(told[0] if told else "interrupted", result)
-        for notice in notices:
+        # Where warnings are errors, they would hide why there is no result.
+        for notice in notices if error is None or result is not None else ():
             warn(notice)
         if error is not None or status not in (DONE, LIMIT):
             failure = {BAD_INPUT: InputError, LIMIT: LimitError}.get(status, Error)

@@ -2,7 +2,7 @@
 
 import numbers
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, ValuesView
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -67,8 +67,8 @@ def path_for_engine(path: Any) -> str:
 
 def as_list(data: Any) -> tuple[Any, bool]:
     """Return the data with any iterator unrolled, and whether it is several inputs and not the rows of one."""
-    is_dataset = is_a(data, "torch_geometric.data", "Dataset")
-    if is_dataset or isinstance(data, Iterator) or is_a(data, "networkx.classes.reportviews", "OutEdgeView"):
+    is_view = is_a(data, "networkx.classes.reportviews", "OutEdgeView", "OutEdgeDataView")
+    if is_view or isinstance(data, Iterator | ValuesView) or is_a(data, "torch_geometric.data", "Dataset"):
         data = list(data)
     if not isinstance(data, list | tuple):
         return data, False
@@ -124,6 +124,8 @@ def _take_wants(options: dict[str, Any]) -> Wants:
     for name in ("group_by", "window"):
         if name in options:
             raise InputError(f"{name} is for files: pass a list, such as [part for _, part in table.groupby(...)]")
+    if "select" in options:
+        raise InputError("select is for files: pass the graph or the array itself")
     weight = options.pop("weight", None) or options.pop("weight_column", None)
     if weight is not None:
         options["weight"] = "edge_weight"
@@ -158,8 +160,8 @@ def _prepare(data: Any, wants: Wants, options: Mapping[str, Any], argument: str)
             f"{argument} is of the type {type(data).__name__}: give a networkx, igraph or PyTorch Geometric graph, "
             "a sparse matrix, a pandas table, an array, a tensor or a path"
         )
-    if kind in (None, "graph") and not isinstance(data, list | tuple) and as_array(data).dtype.kind in "US":
-        return _from_rows(as_array(data).tolist(), wants, argument)
+    if isinstance(data, np.ndarray) and data.ndim == 2 and data.dtype.kind in "USO" and _are_edges(data.tolist(), kind):
+        return _from_rows(data.tolist(), wants, argument)
     values = _need_rows(as_numbers(data, argument), argument)
     return _Matrix(values, kind or _kind_of_dense(values, options, argument))
 
@@ -235,7 +237,10 @@ def _from_sparse_tensor(tensor: Any, wants: Wants, argument: str) -> Converted:
 
 def _need_square(shape: Sequence[int], argument: str) -> None:
     if len(shape) != 2 or shape[0] != shape[1]:
-        raise InputError(f'{argument} has the shape {tuple(shape)}, and is no adjacency matrix: give kind="points"')
+        raise InputError(
+            f'{argument} has the shape {tuple(shape)}, and is no adjacency matrix: give kind="points" if each row is '
+            "a point, or bipartite=True if its rows and columns are two kinds of node"
+        )
 
 
 def _prepare_table(frame: Any, wants: Wants, options: Mapping[str, Any], argument: str) -> Converted | _Matrix:
@@ -245,9 +250,11 @@ def _prepare_table(frame: Any, wants: Wants, options: Mapping[str, Any], argumen
         kind = "points"
     if kind in (None, "graph") and end_columns(frame, wants) is not None:
         return from_table(frame, wants, argument)
-    is_numeric = all(dtype.kind in "biuf" for dtype in frame.dtypes)
-    if kind is None and is_numeric and "weight" not in frame.columns:
-        kind = _kind_of_table(frame, is_square, options, argument)
+    if kind is None and all(dtype.kind in "biuf" for dtype in frame.dtypes):
+        ends = frame.dtypes.drop(wants.weight or "weight", errors="ignore")
+        if not is_square and len(ends) == 2 and all(dtype.kind in "iu" for dtype in ends):
+            return from_table(frame, wants, argument)
+        kind = _kind_of_dense(_need_rows(as_numbers(frame, argument), argument), options, argument)
     if kind is None or kind == "graph" and not is_square:
         return from_table(frame, wants, argument)
 
@@ -263,13 +270,6 @@ def _prepare_table(frame: Any, wants: Wants, options: Mapping[str, Any], argumen
         raise InputError(f"the index of {argument} repeats a label: use reset_index(drop=True)")
     matrix = _Matrix(values, kind, frame.index.tolist())
     return _as_edges(matrix, wants, argument) if kind == "graph" else matrix
-
-
-def _kind_of_table(frame: Any, is_square: bool, options: Mapping[str, Any], argument: str) -> str:
-    """Two columns of integers are edges. Other numbers are taken as an array would be."""
-    if not is_square and frame.shape[1] == 2 and all(dtype.kind in "iu" for dtype in frame.dtypes):
-        return "graph"
-    return _kind_of_dense(_need_rows(as_numbers(frame, argument), argument), options, argument)
 
 
 def _as_edges(item: Converted | _Matrix, wants: Wants, argument: str) -> Converted:
@@ -315,10 +315,12 @@ def _send_matrix(call: Call, matrix: _Matrix, wants: Wants, argument: str) -> Se
     if is_sparse(matrix.values):
         return _send_sparse(call, matrix, wants, argument)
     rows, columns = matrix.values.shape
+    if matrix.kind == "graph" and columns in (2, 3) and rows not in (2, columns):
+        # Each row is an edge, which the engine need not guess.
+        call.options["columns"] = "1,2"
+    elif matrix.kind == "graph" and rows != 2 and not call.options.get("bipartite"):
+        _need_square((rows, columns), argument)
     if matrix.row_names is None:
-        if matrix.kind == "graph" and columns in (2, 3) and rows not in (2, columns):
-            # Each row is an edge, which the engine need not guess.
-            call.options["columns"] = "1,2"
         return Sent(call.save(argument, matrix.values), NumberedNodes())
     nodes = ObjectNodes(matrix.row_names)
     return Sent(call.save(argument, {"rows": matrix.values, NAMES_ARRAY: text_array(nodes.names)}), nodes)

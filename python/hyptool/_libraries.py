@@ -11,6 +11,8 @@ import numpy as np
 from ._errors import InputError
 from ._graph import Graph
 
+IGNORED_WEIGHTS = "ignored the weights: weighted=True takes them as lengths"
+
 _END_HEADINGS = [("source", "target"), ("from", "to"), ("src", "dst"), ("child", "parent")]
 
 
@@ -86,7 +88,7 @@ def dropped(wants: Wants, has_weights: bool, is_directed: bool = False) -> list[
     """Return the notices of what a graph has and the call does not use."""
     notices = []
     if has_weights and wants.weight is None:
-        notices.append("ignored the weights: weighted=True takes them as lengths")
+        notices.append(IGNORED_WEIGHTS)
     if is_directed and not wants.is_hierarchy:
         notices.append("ignored the directions of the edges")
     return notices

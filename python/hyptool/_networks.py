@@ -9,6 +9,7 @@ import numpy as np
 from ._call import AnyPath, Row, calling
 from ._errors import InputError
 from ._inputs import is_path, path_for_engine, send_pairs
+from ._libraries import IGNORED_WEIGHTS
 from ._measures import Interval, Kind, Measurement, Metric, own_measurement
 from ._node_data import send_data_set
 from ._nodes import NAMES_ARRAY, Nodes, texts
@@ -141,7 +142,7 @@ def train(
             result._classes = classes
             return result
 
-        return call.one("model", build, sent.notices, needs=stored)
+        return call.one("model", build, _for_a_network(sent.notices), needs=stored)
 
 
 def predict(
@@ -174,7 +175,12 @@ def predict(
             call.options["pairs"] = send_pairs(call, pairs, sent.nodes)
         arrays = call.folder / "prediction.npz"
         call.run(["predict"], [file, *sent.files], output=arrays)
-        return call.one("rows", lambda row: _prediction_of(row, arrays, sent.nodes, classes), sent.notices)
+        notices = _for_a_network(sent.notices)
+        return call.one("rows", lambda row: _prediction_of(row, arrays, sent.nodes, classes), notices)
+
+
+def _for_a_network(notices: Sequence[str]) -> list[str]:
+    return ["ignored the weights, which no network uses" if notice == IGNORED_WEIGHTS else notice for notice in notices]
 
 
 def _prediction_of(row: Row, path: Path, nodes: Nodes, classes: Nodes) -> Prediction:
@@ -231,6 +237,9 @@ def compare(
     options.update(task=task, dims=dims, runs=runs, kind=kind, metric=metric, timeout=timeout, progress=progress)
     with calling(options) as call:
         sent, _ = send_data_set(call, data, features, labels, split)
+        if sent.file and not sent.is_path:
+            # Under any other name, the engine would say that it has not looked for labels in the file.
+            sent.file = str(Path(sent.file).rename(f"{sent.file}.npz"))
         folder = call.folder / "comparison" if output is None else Path(output).expanduser()
         call.run(["compare"], sent.files, output=folder)
 

@@ -10,7 +10,7 @@ from ._errors import InputError
 from ._graph import Graph
 from ._inputs import Sent, canonical, is_path, path_for_engine, send, sparse_arrays
 from ._libraries import as_array, as_numbers, is_a, is_sparse
-from ._nodes import NAMES_ARRAY, Nodes, NumberedNodes, ObjectNodes, text_array
+from ._nodes import NAMES_ARRAY, Classes, Nodes, NumberedNodes, ObjectNodes, text_array
 
 _PARTS = ("train", "val", "test")
 
@@ -23,7 +23,7 @@ def send_data_set(call: Call, data: Any, features: Any, labels: Any, split: Any)
     labels = _attribute(data, own_labels if labels is None else labels, "labels")
     split = _attribute(data, own_split if split is None else split, "split")
 
-    classes = ObjectNodes([])
+    classes = Classes()
     if features is not None:
         call.options["features"] = _send_features(call, features, sent.nodes)
     if labels is not None:
@@ -31,7 +31,7 @@ def send_data_set(call: Call, data: Any, features: Any, labels: Any, split: Any)
     if isinstance(split, Mapping) and split and all(_is_mask(key, value) for key, value in split.items()):
         call.options["split"] = _send_masks(call, split, sent.nodes)
     elif split is not None:
-        call.options["split"] = send_column(call, "split", split, sent.nodes, ObjectNodes([]))
+        call.options["split"] = send_column(call, "split", split, sent.nodes, Nodes())
     return sent, classes if classes.objects else Nodes()
 
 

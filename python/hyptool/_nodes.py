@@ -1,6 +1,7 @@
 """The engine knows nodes by names, which are text. These classes turn the user's objects into names, and back."""
 
 import functools
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
@@ -83,11 +84,14 @@ class ObjectNodes(Nodes):
         if node not in self._position_of_node:
             if not is_new:
                 raise InputError(f"the data has no node {node!r}")
-            name = _unused(_spelled(node), self._position_of_name, len(self.names))
+            name = _unused(self._new_name(node), self._position_of_name, len(self.names))
             self._position_of_node[node] = self._position_of_name[name] = len(self.names)
             self.objects.append(node)
             self.names.append(name)
         return self.names[self._position_of_node[node]]
+
+    def _new_name(self, node: Hashable) -> str:
+        return _spelled(node)
 
     @functools.cached_property
     def _are_integers(self) -> bool:
@@ -100,6 +104,19 @@ class ObjectNodes(Nodes):
         if all(name.isdecimal() for name in names):
             return sorted(rows, key=lambda row: int(names[row]))
         return rows
+
+
+class Classes(ObjectNodes):
+    """The classes of labels, which get their names as they come."""
+
+    def __init__(self) -> None:
+        super().__init__([])
+
+    def _new_name(self, node: Hashable) -> str:
+        name = _spelled(node)
+        # In a file these mean no label, or another spelling of one.
+        is_respelled = re.fullmatch(r"(?i)#?n/?a|<na>|nan|null|none|\?|-1|-?\d+[.,]\d*(e.*)?|'.*", name)
+        return f"({name})" if isinstance(node, str) and is_respelled else name
 
 
 def _spelled(node: Hashable) -> str:

@@ -28,10 +28,11 @@ _FLAG = re.compile(rf"{_QUOTED}|(?<![\w-])--([a-z][a-z-]*)(?:([ =])(\w+(?:[,.-]\
 
 _REWORDINGS = [
     (r" \(see hyptool help\)$", ""),
-    (r"^flag provided but not defined: -(.*)", r"there is no option --\1"),
     (rf"^invalid (?:boolean )?value ({_QUOTED}) for (?:flag )?-([a-z-]+): .*", r"--\2 cannot be \1"),
     (r"^as is ", "--as is "),
     (r"^--[a-z]+ is for one graph, and there are several:", "there are several graphs: put the path in a list, or"),
+    (r": check that this is the right file, and all of it$", ""),
+    (r'"hyptool embedding distance"', "distances()"),
     (r"--to npy (?=--coordinates)", ""),
     (r"\bhyptool (report|delta)\b", r"hyptool.\1"),
 ]
@@ -67,6 +68,9 @@ def _as_word(value: Any) -> str:
 
 def in_python(message: str) -> str:
     """Reword a message of the command's: ``--as points`` becomes ``kind="points"``."""
+    unknown = re.match(r"flag provided but not defined: -(\S*)", message)
+    if unknown:
+        return "there is no option " + _ARGUMENTS.get(unknown[1], unknown[1].replace("-", "_"))
     for pattern, replacement in _REWORDINGS:
         message = re.sub(pattern, replacement, message)
     return _FLAG.sub(_as_argument, message)

@@ -148,7 +148,7 @@ def test_small_floats_and_edge_indices():
     want = hyptool.delta(nx.Graph(EDGES.tolist())).delta
     for data in MATRIX != 0, UPPER != 0:
         assert hyptool.delta(data).delta == want
-    for data in EDGES, EDGES.T, torch.tensor(EDGES.T), EDGES.astype(str), nx.Graph(EDGES.tolist()).edges:
+    for data in EDGES, EDGES.T, torch.tensor(EDGES.T), EDGES.astype(str).astype(object), nx.Graph(EDGES.tolist()).edges:
         assert hyptool.delta(data, kind="graph").delta == want
 
 
@@ -235,7 +235,14 @@ def test_lengths_by_name_and_strengths():
     nx.set_edge_attributes(graph, 4, "km")
     assert hyptool.delta(graph, weight="km").delta == 4
     assert hyptool.delta(graph, weight="km", length="inverse").delta == 0.25
-    assert hyptool.delta(nx.to_pandas_edgelist(graph), weight="km").delta == 4
+    for table in nx.to_pandas_edgelist(graph), nx.to_pandas_edgelist(graph, "a", "b"):
+        assert hyptool.delta(table, weight="km").delta == 4
+    assert hyptool.delta(graph.edges(data="km"), kind="graph", weighted=True).delta == 4
+
+
+def test_a_column_named_weight_makes_no_edges_of_points():
+    table = pd.DataFrame(POINTS[:, :3], columns=["height", "age", "weight"])
+    assert hyptool.delta(table).delta == hyptool.delta(POINTS[:, :3]).delta > 0
 
 
 def test_a_file_may_have_any_name():

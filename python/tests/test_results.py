@@ -102,7 +102,7 @@ def test_generate_matches_the_command(command):
     assert np.array_equal(graph.edges, np.loadtxt("g.txt", dtype=int))
     assert np.array_equal(graph.coordinates, np.loadtxt("points.txt")[:, 1:])
     assert len(graph.to_networkx()) == 200
-    blocks = hyptool.generate("sbm", sizes=[2, 3], probabilities=np.eye(2))
+    blocks = hyptool.generate("sbm", sizes=[2, 3], probabilities=[[1, 0], [0, 1]])
     assert (blocks.labels.tolist(), len(blocks.edges)) == ([0, 0, 1, 1, 1], 4)
     assert hyptool.generate("gnm", nodes=3, edges=0).edges.shape == (0, 2)
     with pytest.raises(ValueError, match="^ba needs nodes and attach$"):
@@ -166,6 +166,13 @@ def test_classes_are_the_users_own_objects():
     assert prediction.labels.tolist() == [("left", 1)] * 10 + [2.0] * 10
 
 
+@pytest.mark.parametrize("classes", [["None", "NA"], ["1.0", "1"], ["-1", "0"], ["'=a", "nan"], [True, False], [-1, 1]])
+def test_no_class_is_respelled_or_taken_for_a_gap(classes):
+    graph = nx.barbell_graph(10, 0)
+    labels = [classes[0]] * 10 + [classes[1]] * 10
+    assert hyptool.train("gcn", graph, labels=labels).predict(graph).labels.tolist() == labels
+
+
 def test_rows_that_could_belong_to_other_nodes_are_refused():
     for data in nx.Graph([(2, 0), (0, 1)]), pd.DataFrame({"source": ["b", "a"], "target": ["a", "c"]}):
         with pytest.raises(ValueError, match="open which node each row of labels"):
@@ -196,7 +203,7 @@ def test_compare_matches_the_command(command):
     for output in None, "kept", "kept":
         result = hyptool.compare(graph, dims=[2, 3], runs=2, trials=1, output=output)
         assert [row.to_dict() for row in result.by_dim] == want["by_dim"]
-        assert result.verdict == want["verdict"]
+        assert (result.verdict, result.notices) == (want["verdict"], [])
         assert "<svg" in result.html
     labelled = hyptool.compare(hyptool.generate("treedepth", depth=3), dims=[2], runs=2, trials=1)
     assert labelled.task == "classify"
