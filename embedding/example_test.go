@@ -8,6 +8,8 @@ import (
 	"log"
 	"strings"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/hyptool/hyptool/embedding"
 	"github.com/hyptool/hyptool/loaders"
 )
@@ -131,4 +133,37 @@ func ExampleMeasureAccuracy() {
 	farthest := rows[len(rows)-1]
 	fmt.Println(farthest.Radius, farthest.Poincare, farthest.HTiling < 1e-14, err)
 	// Output: 5000 1 true <nil>
+}
+
+func ExampleEmbedDistances() {
+	ctx := context.Background()
+	// Two pairs of twins: no four points of a flat plane have these distances.
+	distances := mat.NewDense(4, 4, []float64{
+		0, 2, 4, 4,
+		2, 0, 4, 4,
+		4, 4, 0, 2,
+		4, 4, 2, 0,
+	})
+	e, err := embedding.EmbedDistances(ctx, distances, embedding.Options{Method: "sarkar"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	scores, err := e.Score(ctx, embedding.ScoreOptions{})
+	fmt.Println(scores.DistortionAgainst, scores.WorstDistortion < 1.1, err)
+	// Output: distances true <nil>
+}
+
+func ExampleHoldoutScores() {
+	ctx := context.Background()
+	loaded, err := loaders.ReadGraphFile(ctx, "../testdata/karate.edgelist", loaders.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	e, err := embedding.Embed(ctx, loaded.Graph, embedding.Options{Holdout: 0.1})
+	if err != nil {
+		log.Fatal(err)
+	}
+	scores, err := e.Score(ctx, embedding.ScoreOptions{})
+	fmt.Println(scores.Holdout.Pairs, "edges were hidden; the baseline is", scores.Holdout.Baseline, err)
+	// Output: 8 edges were hidden; the baseline is common neighbours <nil>
 }

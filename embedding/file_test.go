@@ -117,6 +117,19 @@ func TestFormatVersion2MarksAPartialEmbedding(t *testing.T) {
 	}
 }
 
+func TestFormatVersion3HoldsMapsAndFamilies(t *testing.T) {
+	for method, want := range map[string]struct{ precision, radius float64 }{
+		"map":    {0.9511743557639494, 11.735543208080362},
+		"family": {1, 5.665826763436293},
+	} {
+		e := must(ReadFile("../testdata/embeddings/format3-" + method + ".emb"))(t)
+		got := e.Describe()
+		if got.Method != method || math.Abs(got.Radius-want.radius) > 1e-9 || math.Abs(scoreAll(t, e).MAP-want.precision) > 1e-12 {
+			t.Errorf("%s opens as %+v", method, got)
+		}
+	}
+}
+
 func TestFormatVersion1(t *testing.T) {
 	var want map[string]struct {
 		Method, Space string

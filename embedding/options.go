@@ -22,7 +22,7 @@ type Options struct {
 	// Loss, for RSGD, is "ranking", the default, which puts a node's ancestors or neighbours nearest
 	// to it; or "distortion", which fits all distances.
 	Loss string
-	// Epochs is by default 100 for a map, 300 for the ranking loss, 30 at each scale for distortion (more in a small
+	// Epochs is by default 80 for a map, 300 for the ranking loss, 30 at each scale for distortion (more in a small
 	// graph), 60 for the family layout, and for the nested layout 150 in the plane and 100 above it.
 	Epochs int
 	// Schedule, for the ranking loss, is "plain", which is Nickel and Kiela's, or "annealed", which needs

@@ -16,20 +16,22 @@ import (
 func embedCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "embed",
-		Usage:     "place the nodes of a graph or a hierarchy in hyperbolic space",
+		Usage:     "place a graph, a hierarchy, points or distances in hyperbolic space",
 		ArgsUsage: "FILE",
-		Description: `FILE is a graph in any format that delta reads. With --hierarchy each row is a child and
-its parent or any ancestor, and the scores are about all ancestors. The methods:
+		Description: `FILE is anything that delta reads. With --hierarchy each row is a child and its parent or
+any ancestor, and the scores are about all ancestors. The methods:
 
    map      a network with hubs in the middle and communities in sectors, for routing
             and for predicting links
    family   a hierarchy with each node nearest to its parents, children and siblings
-   rsgd     Riemannian gradient descent, for any graph and in any space
+   rsgd     Riemannian gradient descent, in any space. With --loss distortion it fits all
+            distances, which is the default for points and distances
    nested   nested intervals, from which a hierarchy can be read back almost perfectly
-   sarkar   a tree, or a spanning tree, in the plane with almost no distortion
+   sarkar   a tree, or the tree nearest to the data, in the plane with almost no distortion
 
 htiling and ltiling are accurate at any distance from the origin; the other spaces are
-plain floats. "hyptool embedding" works with the result.
+plain floats. --holdout tests whether the embedding predicts pairs that it has not seen.
+"hyptool embedding" works with the result.
 
 Example:
 
@@ -64,7 +66,7 @@ stop or a kill.`,
 			&cli.IntFlag{
 				Name:        "epochs",
 				Usage:       "train for `N` epochs",
-				DefaultText: "100 for map; 60 for family; 300 for ranking; 30 or more for distortion; 150 or 100 for nested",
+				DefaultText: "80 for map; 60 for family; 300 for ranking; 30 or more for distortion; 150 or 100 for nested",
 			},
 			&cli.StringFlag{
 				Name:        "schedule",

@@ -11,8 +11,6 @@ import (
 
 // RankSettings say how Rank works.
 type RankSettings struct {
-	// IsPlaced starts from the points as they are, and not at random. Such a start needs no burn-in.
-	IsPlaced bool
 	// IsAnnealed takes the schedule of anneal.go, which is for dimension 2 and has no burn-in.
 	IsAnnealed bool
 	// BurnIn epochs come before the others, at a hundredth of the rate.
@@ -38,15 +36,13 @@ type RankSettings struct {
 // resumed by rules other than those it began with.
 const RankVersion = 1
 
-// Rank places the points so that each is nearer to those in its row of related than to others.
+// Rank places the points, from a random start, so that each is nearer to those in its row of related than to others.
 // For every such pair it draws negatives, and descends the cross-entropy of softmax(−distance)
 // (Nickel and Kiela, "Poincaré embeddings for learning hierarchical representations", 2017).
 func Rank(ctx context.Context, c pointset.Set, related adjacency.Graph, settings RankSettings) error {
 	points := c.Shape().Points
 	rng := rand.New(rand.NewPCG(settings.Seed, 0))
-	if !settings.IsPlaced {
-		pointset.Scatter(c, rng, 1e-4)
-	}
+	pointset.Scatter(c, rng, 1e-4)
 	if settings.Resumed != nil {
 		pointset.Swap(c, settings.Resumed)
 	}

@@ -211,16 +211,6 @@ func TestNegativesAreUnrelated(t *testing.T) {
 	}
 }
 
-func TestRankStartsFromPlacedPoints(t *testing.T) {
-	c := pointset.New(pointset.HTiling, 7, 2)
-	pointset.Scatter(c, rand.New(rand.NewPCG(1, 1)), 3)
-	before := c.Distance(0, 6)
-	err := Rank(t.Context(), c, binaryTree(7).Graph(), RankSettings{IsPlaced: true, Epochs: 1, Negatives: 3, Rate: 1e-4})
-	if after := c.Distance(0, 6); err != nil || after == before || math.Abs(after-before) > 0.01 {
-		t.Errorf("a small step took a distance from %v to %v: %v", before, after, err)
-	}
-}
-
 func TestCancelling(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

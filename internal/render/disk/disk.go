@@ -8,6 +8,8 @@ import (
 	"math/cmplx"
 	"slices"
 	"strconv"
+
+	"github.com/hyptool/hyptool/internal/render/display"
 )
 
 // View says how distances from the middle are drawn.
@@ -202,7 +204,7 @@ func (l *layout) addRings(nodes []dot) {
 		return
 	}
 	const mostRings, bearings = 6, 24
-	step := roundStep(l.reach / mostRings)
+	step := display.RoundStep(l.reach / mostRings)
 	var ticks []label
 	for r := step; r <= l.reach; r += step {
 		l.rings = append(l.rings, ring{radius: radius * r / l.reach, isDashed: true})
@@ -222,17 +224,6 @@ func (l *layout) addRings(nodes []dot) {
 			l.labels = slices.Clone(ticks)
 		}
 	}
-}
-
-// roundStep returns the least of …, 1, 2, 5, 10, … that is at least x.
-func roundStep(x float64) float64 {
-	power := math.Pow(10, math.Floor(math.Log10(x)))
-	for _, factor := range []float64{1, 2, 5} {
-		if factor*power >= x {
-			return factor * power
-		}
-	}
-	return 10 * power
 }
 
 // sizes makes the radius of a dot rise with the root of its degree.

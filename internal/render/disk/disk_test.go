@@ -201,3 +201,13 @@ func TestClassesKeepThumbnailsApartAndTheLegendShort(t *testing.T) {
 		t.Errorf("the SVG has %+v", parsed)
 	}
 }
+
+func TestOnlyMeasuredLabelsAreHeldToTheirRoom(t *testing.T) {
+	// The digits of the Go font are 0.556 of its size wide.
+	if got := fittedWidth(newLabel("0123456789", textInk)); !strings.Contains(got, `textLength="72.3"`) {
+		t.Errorf("ten digits get %q", got)
+	}
+	if got := fittedWidth(newLabel("cat 猫", textInk)); got != "" {
+		t.Errorf("a letter that the font lacks gets %q", got)
+	}
+}

@@ -120,7 +120,7 @@ func (s scale) ticks() []float64 {
 	const mostSteps, leastShare = 6, 0.07
 	ticks := slices.Compact([]float64{s.low, s.high})
 	for i := range mostSteps + 1 {
-		step := roundStep(s.high/mostSteps - s.low/mostSteps)
+		step := display.RoundStep(s.high/mostSteps - s.low/mostSteps)
 		value := (math.Ceil(s.low/step) + float64(i)) * step
 		if s.isLogarithmic {
 			low, high := math.Log10(s.low), math.Log10(s.high)
@@ -150,7 +150,7 @@ func (s scale) spell(value float64) string {
 // addSizes shows the least degree, the largest, and a round one whose size is between theirs.
 func (g *legend) addSizes(s sizes) {
 	g.addHeading("degree")
-	between := int(roundStep(float64(s.largestDegree) / 6))
+	between := int(display.RoundStep(float64(s.largestDegree) / 6))
 	for _, degree := range slices.Compact([]int{1, max(between, 1), s.largestDegree}) {
 		g.addKey(dot{radius: s.of(degree), ink: otherInk}, display.Count(degree))
 	}

@@ -157,9 +157,20 @@ func (p *Picture) WriteSVG(w io.Writer) error {
 		if l.isFlushLeft {
 			x = l.left
 		}
-		out.linef(`<text x="%.1f" y="%.1f">%s</text>`, x, l.top+baseline, escape(l.text))
+		out.linef(`<text x="%.1f" y="%.1f"%s>%s</text>`, x, l.top+baseline, fittedWidth(l), escape(l.text))
 	})
 	return out.finish()
+}
+
+// fittedWidth holds a label to its room in the viewer's font, which may be an eighth wider than ours.
+// For letters that our font lacks, the room is only a guess.
+func fittedWidth(l label) string {
+	for _, letter := range l.text {
+		if index, _ := glyph(letter); index == 0 {
+			return ""
+		}
+	}
+	return fmt.Sprintf(` textLength="%.1f" lengthAdjust="spacingAndGlyphs"`, l.width())
 }
 
 func dotStyle(d dot) string {

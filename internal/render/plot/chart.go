@@ -96,7 +96,7 @@ func (c Chart) horizontalAxis(points []Point) (place func(float64) float64, tick
 		low, high = min(low, p.X-c.BarWidth/2), max(high, p.X+c.BarWidth/2)
 	}
 	high = cmp.Or(max(high, low+leastBars*c.BarWidth), 1)
-	step := max(roundStep(high/10), c.LeastXStep)
+	step := max(display.RoundStep(high/10), c.LeastXStep)
 	if c.BarWidth == 0 {
 		high = step * stepsTo(high, step)
 	}

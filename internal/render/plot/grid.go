@@ -9,6 +9,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/hyptool/hyptool/internal/render/display"
 )
 
 // Grid is a table of line charts. All share the horizontal axis, which is logarithmic,
@@ -186,7 +188,7 @@ func verticalAxis(points []Point, height float64) (place func(float64) float64, 
 	for _, p := range points {
 		low, high = min(low, p.Y, p.Low), max(high, p.Y, p.High)
 	}
-	step := roundStep(cmp.Or(high-low, 1) / 6)
+	step := display.RoundStep(cmp.Or(high-low, 1) / 6)
 	first := math.Floor(low / step)
 	last := max(stepsTo(high, step), first+1)
 	place = func(y float64) float64 { return pixels(height * (last - y/step) / (last - first)) }

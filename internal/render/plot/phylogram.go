@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hyptool/hyptool/internal/render/display"
 	"github.com/hyptool/hyptool/internal/render/page"
 )
 
@@ -85,7 +86,7 @@ func (p Phylogram) SVG() (template.HTML, error) {
 		}
 	}
 	var ticks []mark
-	step := roundStep(c.deepest / 6)
+	step := display.RoundStep(c.deepest / 6)
 	for i := 0.0; i*step <= c.deepest*(1+slack); i++ {
 		grid.add(c.along(i*step, -0.5, c.rows-0.5))
 		ticks = append(ticks, c.tick(i*step))

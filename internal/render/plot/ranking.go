@@ -4,6 +4,8 @@ import (
 	"cmp"
 	_ "embed"
 	"html/template"
+
+	"github.com/hyptool/hyptool/internal/render/display"
 )
 
 // Ranking is a column of named bars that start from 0.
@@ -31,7 +33,7 @@ func (r Ranking) SVG() (template.HTML, error) {
 	for _, bar := range r.Bars {
 		longest = max(longest, bar.Value, bar.High)
 	}
-	step := roundStep(cmp.Or(longest, 1) / 6)
+	step := display.RoundStep(cmp.Or(longest, 1) / 6)
 	steps := max(stepsTo(longest, step), 1)
 	place := func(x float64) float64 { return pixels(width * x / (step * steps)) }
 

@@ -6,17 +6,6 @@ import (
 	"github.com/hyptool/hyptool/internal/render/display"
 )
 
-// roundStep returns the least of 1, 2 and 5 times a power of ten that is at least x.
-func roundStep(x float64) float64 {
-	power := math.Pow(10, math.Floor(math.Log10(x)))
-	for _, factor := range []float64{1, 2, 5} {
-		if factor*power >= x {
-			return factor * power
-		}
-	}
-	return 10 * power
-}
-
 // pixels rounds a coordinate to what can be seen.
 func pixels(x float64) float64 { return math.Round(100*x) / 100 }
 

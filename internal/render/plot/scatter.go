@@ -7,6 +7,8 @@ import (
 	"html/template"
 	"math"
 	"slices"
+
+	"github.com/hyptool/hyptool/internal/render/display"
 )
 
 // Scatter is a table of scatter plots. A row shows the same dots against each column's
@@ -111,7 +113,7 @@ func (s Scatter) rootAxis(column int) (place func(float64) float64, ticks []mark
 	largest = cmp.Or(largest, 1)
 	place = func(x float64) float64 { return pixels(inset/2 + (panelWidth-inset)*math.Sqrt(x/largest)) }
 	ticks = []mark{{X: place(0), Text: "0"}}
-	for x := roundStep(largest / 100); x <= largest; x = roundStep(1.5 * x) {
+	for x := display.RoundStep(largest / 100); x <= largest; x = display.RoundStep(1.5 * x) {
 		if place(x) >= ticks[len(ticks)-1].X+labelWidth {
 			ticks = append(ticks, mark{X: place(x), Text: figure(x)})
 		}

@@ -33,6 +33,8 @@ var guessedTables = map[string]fileTest{
 	"edge turned off":        {text: "a b\n#a c\nb c\n", want: letters, notice: "from line 2"},
 	"counts in comments":     {text: "#nodes 3\n#edges 2\n1 2\n2 3\n", want: numbered, notice: "from line 1"},
 	"networkx, spaced names": {text: "Ann Lee E1 {}\nBo Kim E1 {}\n", fault: "hold spaces", remedy: columns("1", "3"), want: "Ann~E1|Bo~E1"},
+	"a space in most rows":   {text: "1,Mr Hi,2\n2,Mr Hi,3\n3,Mr Hi,4\n4,Bo,1\n", options: *columns("1", "3"), want: "1~2|1~4|2~3|3~4", notice: "columns 1 and 3"},
+	"commas in names":        {text: "Smith,J Doe,A\nDoe,A Roe,B\n", fault: "could separate", remedy: &Options{Format: "edgelist"}, want: "Doe,A~Roe,B|Doe,A~Smith,J"},
 	"bars and spaces":        {text: "Old Ford|New Mill\nNew Mill|Up Hill\n", want: "New Mill~Old Ford|New Mill~Up Hill"},
 	"bars in a star":         {text: "Hub 1|Stop 2\nHub 1|Stop 3\n", want: "Hub 1~Stop 2|Hub 1~Stop 3"},
 	"bars before weights":    {text: "a gi|1 0.5\nb gi|2 2\n", want: "a~gi|1|b~gi|2", notice: "columns 1 and 2 of 3"},

@@ -60,7 +60,8 @@ func chooseSeparator(sample []Line, format string) (byte, error) {
 			continue
 		}
 		// In "7,Old Ford,New Mill" the blanks are inside names, which only the commas make recur.
-		blanksFitToo := isFree && lists.InMost(byBlanks, func(r Row) bool { return r.isTwoNamesWith(separator) })
+		blanksFitToo := isFree && lists.InMost(byBlanks, func(r Row) bool { return r.isTwoNamesWith(separator) }) &&
+			!hasWholeRowWithoutBlanks(sample, separator)
 		if blanksFitToo && (sharedNames(byBlanks, 0) > 0 || sharedNames(SplitAll(sample, separator), 1) == 0) {
 			return 0, problem.At(sample[0].Number, "both blanks and %q could separate the fields: "+
 				"give Options.Format=edgelist (or text, for numbers) or Options.Format=csv", separator)
@@ -95,6 +96,19 @@ func (r Row) isTwoNamesWith(separator byte) bool {
 	}
 	return len(r.Fields) >= 2 && inside(r.Fields[0]) && inside(r.Fields[1]) &&
 		bytes.Count(r.Fields[0], []byte{separator}) == bytes.Count(r.Fields[1], []byte{separator})
+}
+
+// hasWholeRowWithoutBlanks finds "node,club,size" among rows like "7,Mr Hi,12". Blanks would make it a
+// single name, with more separators inside than any other has.
+func hasWholeRowWithoutBlanks(sample []Line, separator byte) bool {
+	rows := SplitAll(sample, separator)
+	width := UsualWidth(rows)
+	for i, byBlanks := range SplitAll(sample, Blanks) {
+		if len(byBlanks.Fields) == 1 && len(rows[i].Fields) == width {
+			return true
+		}
+	}
+	return false
 }
 
 // areBarsBetween is the last resort, since bars also occur inside names. With blanks too, as in
