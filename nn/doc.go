@@ -16,10 +16,13 @@
 // 2018), each exp₀ ∘ f ∘ log₀, are the ordinary operations: [ReLU] and [Dropout] serve
 // both geometries, and plain [Adam] trains every parameter.
 //
-// Other layers treat a point with √c·|u| > 15 as if it were at 15. Midpoints of points
-// that lie close together lose accuracy long before: up to 0.5% at √c·|u| = 3, and
-// 10% at 4. Scale the inputs, or lower the curvature, to stay below that. [HypBatchNorm]
-// works from differences, and stays within 1% at 5.
+// Other layers treat a point with √c·|u| > 15 as if it were at 15. The midpoint of points that
+// lie close together is within 0.01% up to √c·|u| = 6. From about 8 on, neighbouring float32
+// vectors are a whole radius of curvature apart, so no layer can tell what is close.
+// [HypBatchNorm] stays within 1% at 5.
+//
+// [LorentzLinear] and [LorentzCentroid] are the exception: they hold a point by its
+// coordinates on the hyperboloid.
 //
 // # Errors
 //

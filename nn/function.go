@@ -81,6 +81,7 @@ func (f *Function) build() error {
 		training: f.training,
 		hops:     map[*Neighborhood]compute.Sparse{},
 	}
+	f.pass.graph.SumsInOrder = f.model.options.FirstRounding
 	err := compute.Catch(func() {
 		f.outputs = f.describe(f.pass)
 		f.run = f.pass.graph.Compile(f.outputs)

@@ -104,15 +104,6 @@ func drop(S, s expr) expr {
 // mobiusAdd returns the vector part of a ⊕ b.
 func mobiusAdd(a, b lifted) expr { return a.S.Mul(a.S.Dot(b.S).Div(a.t.Plus(1)).Add(b.t)).Add(b.S) }
 
-// midpointScale times sum.S is the tangent vector of Ungar's gyromidpoint, given the
-// weighted sum of lifted points and the total of the weights.
-func midpointScale(sum lifted, total, s expr) expr {
-	length := norm(sum.S)
-	// In exact arithmetic t² − |S|² is at least total². Far out, rounding can take it below.
-	mass := sum.t.Sub(length).Mul(sum.t.Add(length)).Max(total.Square()).Sqrt()
-	return asinh(length.Div(mass)).Div(length.Mul(s.Times(2)))
-}
-
 func liftedInput(b *builder) lifted { return lifted{t: b.Scalar(), S: b.Vector()} }
 
 var liftRows = formula.New("lift", func(b *builder) []expr {

@@ -1,6 +1,9 @@
 package nn
 
 import (
+	"slices"
+
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/nn/internal/compute"
 	"github.com/hyptool/hyptool/nn/internal/formula"
 )
@@ -23,11 +26,29 @@ func (l GCNConv) Apply(x Tensor, hop *Neighborhood) Tensor {
 	if l.MessageBias {
 		messages = addBias(messages, l.Name+".message_bias")
 	}
-	sums := hop.matrix(p).Times(messages.value)
 	if l.DivideByTotal {
-		sums = compute.Map(quotient, sums, p.Constant(1, hop.totals).value)[0]
+		return Mean(messages, hop)
 	}
-	return x.with(sums)
+	return x.with(hop.matrix(p).Times(messages.value))
+}
+
+// Mean returns the weighted mean of x over each neighbourhood.
+func Mean(x Tensor, hop *Neighborhood) Tensor {
+	sums := hop.matrix(x.pass).Times(x.dense())
+	return x.with(compute.Map(quotient, sums, x.pass.Constant(1, hop.totals).value)[0])
+}
+
+// Own returns, for each neighbourhood, the row of x of the node at its centre. Added to a
+// convolution, Own of a Projection gives the node a weight of its own, as in GraphSAGE
+// (Hamilton, Ying and Leskovec, 2017).
+func Own(x Tensor, hop *Neighborhood) Tensor {
+	centres := hop.centres()
+	rows, _ := x.Shape()
+	compute.Require(rows == hop.inputs, "the neighbourhoods take %d rows, and are given %d", hop.inputs, rows)
+	if slices.Equal(centres, adjacency.Identity(rows)) {
+		return x
+	}
+	return Select(x, FixedIndices(centres))
 }
 
 // Gain multiplies by the parameter Name.alpha, at first 1 and not decayed. After a GCNConv,
@@ -62,13 +83,9 @@ var liftWithBias = formula.New("lift with Möbius bias", func(b *builder) []expr
 })
 
 var scaledMidpoint = formula.New("gyromidpoint", func(b *builder) []expr {
-	sum := liftedInput(b)
-	total, factor, alpha, s := b.Scalar(), b.Scalar(), b.Scalar(), b.Scalar()
-	hasNeighbors := b.Scalar()
-	// A lone point is its own midpoint. Setting t to 0 makes midpointScale take its floor, which
-	// gives exactly that, where t² − |S|² would round.
-	sum.t = sum.t.Mul(hasNeighbors)
-	return []expr{sum.S.Mul(midpointScale(sum, total, s).Mul(factor).Mul(alpha))}
+	sum := pointSumInput(b)
+	factor, alpha, s := b.Scalar(), b.Scalar(), b.Scalar()
+	return []expr{sum.S.Mul(sum.midpointScale(s).Mul(factor).Mul(alpha))}
 })
 
 // Apply applies the layer.
@@ -82,15 +99,13 @@ func (l HypGCNConv) Apply(x Tensor, hop *Neighborhood) Tensor {
 	} else {
 		points = liftMatrix(messages.value, s)
 	}
-	weights := hop.matrix(p)
-	sum := liftedMatrix{t: weights.Times(points.t), S: weights.Times(points.S)}
-	total := p.Constant(1, hop.totals).value
+	sum := hop.sumOf(p, points)
 	factor, alpha := p.scalar(1), p.scalar(1)
 	if l.ScaleByTotal {
-		factor = total
+		factor = sum.total
 	}
 	if !l.FixedAlpha {
 		alpha = p.learnedScalar(l.Name+".alpha", 1)
 	}
-	return x.with(compute.Map(scaledMidpoint, sum.t, sum.S, total, factor, alpha, s, hop.hasNeighbors(p))[0])
+	return x.with(sum.apply(scaledMidpoint, factor, alpha, s))
 }

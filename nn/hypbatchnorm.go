@@ -95,8 +95,11 @@ func (l HypBatchNorm) Apply(x Tensor) Tensor {
 // inBall is x = exp₀(u): its ratio to u, |x|² and γ².
 type inBall[T any] struct{ ratio, square, gamma2 T }
 
-func toBall(u, s expr) inBall[expr] {
-	sinh, cosh := sinhCosh(radius(norm(u), s))
+func toBall(u, s expr) inBall[expr] { return toBallAt(u, radius(norm(u), s)) }
+
+// toBallAt puts the point in the direction of u, at the radius r.
+func toBallAt(u, r expr) inBall[expr] {
+	sinh, cosh := sinhCosh(r)
 	tanh := sinh.Div(cosh)
 	return inBall[expr]{ratio: tanh.Div(norm(u)), square: tanh.Square(), gamma2: cosh.Square()}
 }

@@ -1,9 +1,6 @@
 package nn
 
-import (
-	"github.com/hyptool/hyptool/nn/internal/compute"
-	"github.com/hyptool/hyptool/nn/internal/formula"
-)
+import "github.com/hyptool/hyptool/nn/internal/compute"
 
 // ImageSize says how to read a tensor as images. Its columns are the channels, and its
 // rows the pixels: image by image, and in each, line by line.
@@ -42,18 +39,31 @@ func AveragePool(x Tensor, size ImageSize) Tensor {
 	return x.with(compute.MeanPool(x.dense(), size.Height, size.Width))
 }
 
-var midpointOfMean = formula.New("gyromidpoint of a window", func(b *builder) []expr {
-	mean := liftedInput(b)
-	return []expr{mean.S.Mul(midpointScale(mean, b.Constant(1), b.Scalar()))}
-})
-
 // HypAveragePool is MaxPool with the gyromidpoint of each window.
 func HypAveragePool(x Tensor, size ImageSize, ball Ball) Tensor {
-	u := x.dense()
-	s := ball.root(x.pass)
-	points := liftMatrix(u, s)
-	mean := func(part compute.Value) compute.Value { return compute.MeanPool(part, size.Height, size.Width) }
-	return x.with(compute.Map(midpointOfMean, mean(points.t), mean(points.S), s)[0])
+	p, u := x.pass, x.dense()
+	s := ball.root(p)
+	sum := windows(compute.ImagesIn(u, size.Height, size.Width).Count, size).sumOf(p, liftMatrix(u, s))
+	return x.with(sum.apply(scaledMidpoint, p.scalar(1), p.scalar(1), s))
+}
+
+// windows gives each pooled pixel of so many images its four, as a neighbourhood.
+func windows(images int, size ImageSize) *Neighborhood {
+	pooled := size.Pooled()
+	compute.Require(pooled.Height > 0 && pooled.Width > 0, "images of %d×%d are too small to pool", size.Height, size.Width)
+	h := &Neighborhood{inputs: images * size.Height * size.Width, offsets: []int32{0}}
+	for image := range images {
+		for pixel := range pooled.Height * pooled.Width {
+			y, x := pixel/pooled.Width*2, pixel%pooled.Width*2
+			top := int32((image*size.Height+y)*size.Width + x)
+			bottom := top + int32(size.Width)
+			h.indices = append(h.indices, top, top+1, bottom, bottom+1)
+			h.weights = append(h.weights, 0.25, 0.25, 0.25, 0.25)
+			h.offsets = append(h.offsets, int32(len(h.indices)))
+			h.totals = append(h.totals, 1)
+		}
+	}
+	return h
 }
 
 // Flatten gives each image one row, with the channels of its pixels one after another.

@@ -16,6 +16,15 @@ func weighted(x Tensor, name string, out int) Tensor {
 	return x.with(compute.Product(x.dense(), matrix(x.value.Columns)))
 }
 
+// Projection is x·W, with the parameter Name.weight (inputs × Out, Glorot). It is also its Möbius form.
+type Projection struct {
+	Name string
+	Out  int
+}
+
+// Apply applies the layer.
+func (l Projection) Apply(x Tensor) Tensor { return weighted(x, l.Name, l.Out) }
+
 var addRow = formula.New("bias", func(b *builder) []expr { return []expr{b.Vector().Add(b.Vector())} })
 
 // Bias adds the vector Name.bias, at first 0, to each row.

@@ -35,6 +35,9 @@ func everyLayer(t *testing.T, shape testShape, ball Ball) map[string]func(p *Pas
 		t.Fatal(err)
 	}
 	hop := hops[0]
+	backwards := *hop
+	backwards.indices = slices.Clone(hop.indices)
+	slices.Reverse(backwards.indices)
 	x := func(p *Pass) Tensor { return input(p, "x", nodes, width) }
 	y := func(p *Pass) Tensor { return input(p, "y", nodes, width) }
 	images := func(p *Pass) Tensor { return input(p, "x", 2*size.Height*size.Width, width) }
@@ -56,6 +59,14 @@ func everyLayer(t *testing.T, shape testShape, ball Ball) map[string]func(p *Pas
 		"GCNConv, all":    func(p *Pass) Tensor { return GCNConv{"l", 3, true, true}.Apply(x(p), hop) },
 		"HypGCNConv":      func(p *Pass) Tensor { return HypGCNConv{Name: "l", Out: 3, Ball: ball}.Apply(x(p), hop) },
 		"HypGCNConv, all": func(p *Pass) Tensor { return HypGCNConv{"l", 3, ball, true, true, true}.Apply(x(p), hop) },
+		"Projection, Own": func(p *Pass) Tensor { return Own(Projection{"l", 3}.Apply(x(p)), &backwards) },
+		"Mean":            func(p *Pass) Tensor { return Mean(x(p), hop) },
+		"Attention":       func(p *Pass) Tensor { return Attention{"l"}.Apply(x(p), hop) },
+		"HypAttention":    func(p *Pass) Tensor { return HypAttention{"l", ball}.Apply(x(p), hop) },
+		"NormedLinear":    func(p *Pass) Tensor { return NormedLinear{"l", 3, false}.Apply(x(p)) },
+		"LorentzLinear":   func(p *Pass) Tensor { return LorentzLinear{"l", 3, ball, false}.Apply(x(p)) },
+		"LorentzCentroid": func(p *Pass) Tensor { return LorentzCentroid(x(p), hop, ball) },
+		"FromHyperboloid": func(p *Pass) Tensor { return FromHyperboloid(x(p), ball) },
 		"SquaredDistance": func(p *Pass) Tensor { return SquaredDistance(x(p), y(p)) },
 		"CrossEntropy":    func(p *Pass) Tensor { return CrossEntropy(x(p), FixedIndices(labels)) },
 		"Conv":            func(p *Pass) Tensor { return Conv{"l", 4}.Apply(images(p), size) },
@@ -197,6 +208,15 @@ func TestFlatBallGivesTheEuclideanTwin(t *testing.T) {
 			func(x Tensor) Tensor { return HypGCNConv{"l", 3, flat, false, false, true}.Apply(x, hops[0]) },
 			func(x Tensor) Tensor { return Gain{"l"}.Apply(GCNConv{"l", 3, true, true}.Apply(x, hops[0])) },
 		},
+		"HypAttention": {
+			func(x Tensor) Tensor { return HypAttention{"l", flat}.Apply(x, hops[0]) },
+			func(x Tensor) Tensor { return Attention{"l"}.Apply(x, hops[0]) },
+		},
+		"LorentzLinear": {LorentzLinear{"l", 3, flat, false}.Apply, NormedLinear{"l", 3, false}.Apply},
+		"LorentzCentroid": {
+			func(x Tensor) Tensor { return FromHyperboloid(LorentzCentroid(x, hops[0], flat), flat) },
+			func(x Tensor) Tensor { return Mean(x, hops[0]) },
+		},
 		"HypSquaredDistance": {
 			func(x Tensor) Tensor { return HypSquaredDistance(x, ReLU(x), flat) },
 			func(x Tensor) Tensor { return SquaredDistance(Add(x, x), ReLU(Add(x, x))) },
@@ -271,7 +291,7 @@ func TestNeighborhoodsGiveTheRowsOfTheWholeGraph(t *testing.T) {
 	for i := range features {
 		features[i] = rng.Float32()
 	}
-	rowsOf := func(matrix []float32, rows []int32) (picked []float32) {
+	pick := func(matrix []float32, rows []int32) (picked []float32) {
 		for _, row := range rows {
 			picked = append(picked, matrix[row*width:][:width]...)
 		}
@@ -283,14 +303,14 @@ func TestNeighborhoodsGiveTheRowsOfTheWholeGraph(t *testing.T) {
 			t.Fatal(err)
 		}
 		return evaluate(t, m, func(p *Pass) Tensor {
-			x := HypGCNConv{Name: "first", Out: width}.Apply(p.Constant(width, rowsOf(features, inputs)), hops[0])
+			x := HypGCNConv{Name: "first", Out: width}.Apply(p.Constant(width, pick(features, inputs)), hops[0])
 			return GCNConv{Name: "second", Out: width}.Apply(x, hops[1])
 		}), len(inputs)
 	}
 	few := []int32{17, 3, 150, 3}
 	whole, _ := outputsFor(adjacency.Identity(nodes))
 	got, inputs := outputsFor(few)
-	expectClose(t, "rows", got, rowsOf(whole, few), 1e-6)
+	expectClose(t, "rows", got, pick(whole, few), 1e-6)
 	if inputs > nodes/2 {
 		t.Errorf("four nodes need %d inputs", inputs)
 	}

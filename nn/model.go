@@ -27,6 +27,9 @@ type Options struct {
 	// Memory is how many bytes the parameters and the passes may take on the CPU. Past that, the
 	// error is ErrOutOfMemory. 0 means half of what the process may use. A GPU has its own memory.
 	Memory int64
+	// FirstRounding rounds as the release of format version 1 did: far-out midpoints are inexact, and
+	// long sums slower. It is only for finishing an experiment that began there.
+	FirstRounding bool
 }
 
 // Model holds named parameters on a device. It is for one goroutine at a time.

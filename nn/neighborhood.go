@@ -94,8 +94,22 @@ func newNeighborhood(g *csr.Graph, nodes []int32, takesAll bool) (_ *Neighborhoo
 	return h, inputs
 }
 
-func (h *Neighborhood) matrix(p *Pass) compute.Sparse {
+func (h *Neighborhood) check() {
 	compute.Require(h != nil && h.offsets != nil, "a graph convolution needs one of the results of Neighborhoods")
+}
+
+// centres returns each node's own input row, which comes first among its entries.
+func (h *Neighborhood) centres() []int32 {
+	h.check()
+	rows := make([]int32, len(h.totals))
+	for row := range rows {
+		rows[row] = h.indices[h.offsets[row]]
+	}
+	return rows
+}
+
+func (h *Neighborhood) matrix(p *Pass) compute.Sparse {
+	h.check()
 	if _, isKnown := p.hops[h]; !isKnown {
 		p.hops[h] = p.graph.NewPattern(h.inputs, h.offsets, h.indices).Constant(h.weights)
 	}

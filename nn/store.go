@@ -25,8 +25,10 @@ const (
 	stateKey       = "training" // only in a checkpoint
 	checksumKey    = "crc32"
 
-	formatName    = "hyptool-model"
-	formatVersion = 1
+	formatName = "hyptool-model"
+	// Version 2 has the same layout as 1, but its descriptions may hold what a reader of version 1
+	// would pass over, and so predict wrongly.
+	formatVersion = 2
 
 	// A header may have only 100 MB, so a description past longDescription is a tensor of bytes.
 	longDescription   = 1 << 20
@@ -183,10 +185,11 @@ func readStored(r io.Reader) (metadata map[string]string, views map[string]safet
 	if metadata[formatKey] != formatName {
 		return nil, nil, fmt.Errorf("%w: another program wrote this safetensors file", ErrNotAModel)
 	}
-	if version := metadata[versionKey]; version != strconv.Itoa(formatVersion) {
+	version, err := strconv.Atoi(metadata[versionKey])
+	if err != nil || version < 1 || version > formatVersion {
 		return nil, nil, fault.Unusablef(
-			"the model has format version %.20q, and this release reads version %d: upgrade hyptool",
-			version, formatVersion)
+			"the model has format version %.20q, and this release reads up to version %d: upgrade hyptool",
+			metadata[versionKey], formatVersion)
 	}
 	tensors, err := safetensors.Deserialize(data)
 	if err != nil {

@@ -190,7 +190,7 @@ func TestDamagedModelsAreRefused(t *testing.T) {
 			_ = load(damaged)
 		}
 	}
-	newer := bytes.Replace(whole, []byte(`"format_version":"1"`), []byte(`"format_version":"2"`), 1)
+	newer := bytes.Replace(whole, []byte(`"format_version":"2"`), []byte(`"format_version":"3"`), 1)
 	if err := load(newer); err == nil || !strings.Contains(err.Error(), "upgrade") {
 		t.Errorf("a later version: got %v", err)
 	}

@@ -16,6 +16,9 @@ import (
 
 // Graph holds expressions, and the buffers of their program.
 type Graph struct {
+	// SumsInOrder is the InOrder of each device.SparseProduct.
+	SumsInOrder bool
+
 	device device.Device
 	// steps are in the order of their making, so each comes after those that it reads.
 	steps   []*step
@@ -23,6 +26,8 @@ type Graph struct {
 	owned   []interface{ Free() }
 	// calls are those of the compiled program.
 	calls []device.Call
+	// columnsOfOnes are shared, by their length.
+	columnsOfOnes map[int]Value
 }
 
 // Shape is that of a row-major matrix.
@@ -78,7 +83,7 @@ type step struct {
 }
 
 // NewGraph returns an empty graph, which must be freed.
-func NewGraph(d device.Device) *Graph { return &Graph{device: d} }
+func NewGraph(d device.Device) *Graph { return &Graph{device: d, columnsOfOnes: map[int]Value{}} }
 
 // Apply adds an operation, and returns its outputs.
 func (g *Graph) Apply(op Op) []Value {
@@ -155,6 +160,14 @@ func (g *Graph) Constant(shape Shape, values []float32) Value {
 	buffer := g.allocate(len(values))
 	Check(buffer.Write(values))
 	return g.Leaf(buffer, shape)
+}
+
+// ones returns a column of them.
+func (g *Graph) ones(rows int) Value {
+	if _, isMade := g.columnsOfOnes[rows]; !isMade {
+		g.columnsOfOnes[rows] = g.Constant(Shape{rows, 1}, slices.Repeat([]float32{1}, rows))
+	}
+	return g.columnsOfOnes[rows]
 }
 
 // NewInts returns a copy on the device, which is freed with the graph.

@@ -2,7 +2,7 @@ package compute
 
 import (
 	"cmp"
-	"slices"
+	"sync"
 
 	"github.com/hyptool/hyptool/nn/internal/device"
 )
@@ -15,6 +15,8 @@ type Pattern struct {
 	offsets, indices []int32
 	stored           device.Pattern
 	transpose        *transpose
+	// entryRows and entryColumns select each entry's row and column. They too are made on first use.
+	entryRows, entryColumns *Pattern
 }
 
 type transpose struct {
@@ -79,13 +81,14 @@ func (p *Pattern) sortByColumn(offsets, rows, origins []int32) {
 	}
 }
 
-// Sparse is a matrix of mostly zeros. No gradient passes to its values.
+// Sparse is a matrix of mostly zeros. A gradient passes to its values only if Variable made it.
 type Sparse struct {
 	*Pattern
 	// Values is a column with a row for each entry.
 	Values Value
 	// transposedValues returns Values in the order of the transpose.
 	transposedValues func() Value
+	isVariable       bool
 }
 
 // Constant returns the matrix with these values. They are transposed once, not in every step.
@@ -107,29 +110,44 @@ func (p *Pattern) with(values Value) Sparse { return Sparse{Pattern: p, Values: 
 // Dropout drops entries. Its transpose applies the mask anew, since reordering the result took over
 // a quarter of an epoch on Pubmed.
 func (s Sparse) Dropout(call device.Dropout) Sparse {
-	return Sparse{Pattern: s.Pattern, Values: Dropout(s.Values, call), transposedValues: func() Value {
+	return Sparse{Pattern: s.Pattern, Values: Dropout(s.Values, call), transposedValues: sync.OnceValue(func() Value {
 		call.Positions = s.transposed().storedOrigins
 		return Dropout(s.transposedValues(), call)
-	}}
+	})}
 }
 
 // Times returns s·dense.
 func (s Sparse) Times(dense Value) Value {
 	Require(s.Columns == dense.Rows, "a sparse %v matrix cannot multiply a %v one", s.Shape, dense.Shape)
 	multiply := func(in []device.Floats, out device.Floats) device.Call {
-		return device.SparseProduct{Pattern: s.stored, Width: dense.Columns, Dense: in[0], Values: in[1], Out: out}
+		return device.SparseProduct{
+			Pattern: s.stored, Width: dense.Columns, InOrder: s.graph.SumsInOrder, Dense: in[0], Values: in[1], Out: out,
+		}
 	}
 	y := kernel("sparse product", Shape{s.Rows, dense.Columns}, multiply, dense, s.Values)
-	return y.withGradient(func(g Value) []Value { return []Value{s.transposed().with(s.transposedValues()).Times(g)} })
+	return y.withGradient(func(g Value) []Value {
+		gradients := []Value{s.transposeTimes(g)}
+		if s.isVariable {
+			gradients = append(gradients, s.pairSums(g, dense, false))
+		}
+		return gradients
+	})
+}
+
+func (s Sparse) transposeTimes(dense Value) Value {
+	return s.transposed().with(s.transposedValues()).Times(dense)
 }
 
 // Select returns the rows of x that a pattern with one entry a row names.
 func (p *Pattern) Select(x Value) Value {
-	gather := func(in []device.Floats, out device.Floats) device.Call {
-		return device.Gather{Rows: p.Rows, Width: x.Columns, Indices: p.stored.Indices, In: in[0], Out: out}
-	}
-	return kernel("gather", Shape{p.Rows, x.Columns}, gather, x).withGradient(func(g Value) []Value {
-		ones := p.graph.Constant(Shape{p.Rows, 1}, slices.Repeat([]float32{1}, p.Rows))
-		return []Value{p.transposed().with(ones).Times(g)}
-	})
+	return gather(x, p.Rows, p.stored.Indices).withGradient(func(g Value) []Value { return []Value{p.scatter(g)} })
 }
+
+func gather(x Value, rows int, indices device.Ints) Value {
+	return kernel("gather", Shape{rows, x.Columns}, func(in []device.Floats, out device.Floats) device.Call {
+		return device.Gather{Rows: rows, Width: x.Columns, Indices: indices, In: in[0], Out: out}
+	}, x)
+}
+
+// scatter is the transpose of Select: it adds each row of x to the one that the pattern names.
+func (p *Pattern) scatter(x Value) Value { return p.transposed().with(p.graph.ones(p.Rows)).Times(x) }

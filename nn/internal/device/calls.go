@@ -37,7 +37,32 @@ type SparseProduct struct {
 	Pattern
 	Width              int
 	Values, Dense, Out Floats
+	// InOrder has the CPU add a row's entries one by one, however many they are.
+	InOrder bool
 }
+
+// PairSums gives, for each i, the dot product of row First[i] of A and row Second[i] of B or, if
+// IsDistance, their squared distance.
+type PairSums struct {
+	Pairs, Width  int
+	IsDistance    bool
+	First, Second Ints
+	A, B, Out     Floats
+}
+
+// MidpointGap gives T − |N| for each row of a sparse product with points (t, S) of the unit
+// hyperboloid, where T = Σwt and N = ΣwS. It sums terms that are all positive: with S split
+// along N and across it, t − along = (1 + across²)/(t + along).
+//
+// It gives 0 where the plain difference serves: for a row of one entry, and if T − |N| > T·SafeGap.
+type MidpointGap struct {
+	Pattern
+	Width                       int
+	Weights, Points, T, N, Gaps Floats
+}
+
+// SafeGap leaves a plain difference 14 of float32's 24 bits, which puts a midpoint within 10⁻⁴.
+const SafeGap = 1.0 / 1024
 
 // Gather copies row Indices[r] of In to row r of Out.
 type Gather struct {

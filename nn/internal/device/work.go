@@ -27,6 +27,8 @@ func Work(calls []Call) time.Duration {
 			total += convolution(Convolution(c))
 		case SparseProduct:
 			total += sparse * float64(c.Entries) * float64(c.Width)
+		case PairSums:
+			total += sparse * float64(c.Pairs) * float64(c.Width)
 		case RowMap:
 			for _, s := range c.Formula.Steps {
 				if s.IsVector {

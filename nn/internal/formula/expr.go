@@ -116,6 +116,11 @@ func (e Expr) Max(f Expr) Expr { return elementwise(Max, e, f) }
 // IfGreater returns e where a > b, and 0 elsewhere.
 func (e Expr) IfGreater(a, b Expr) Expr { return elementwise(IfGreater, a, b, e) }
 
+// WithSlopeOf returns e, whose gradient goes to f. It is for an e that is f with less rounding.
+func (e Expr) WithSlopeOf(f Expr) Expr {
+	return e.b.add(Step{Op: Max, IsVector: e.isVector(), slopeOf: f.at + 1}, e, e)
+}
+
 // Sqrt returns √e.
 func (e Expr) Sqrt() Expr { return elementwise(Sqrt, e) }
 

@@ -46,6 +46,8 @@ type Step struct {
 	Value float64
 	args  [3]int
 	arity int
+	// slopeOf, if not 0, is one more than the position of the step that gets this one's gradient.
+	slopeOf int
 }
 
 // Args returns the positions of the steps that this one reads.

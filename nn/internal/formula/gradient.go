@@ -71,6 +71,10 @@ func (sums gradients) subtract(from, g Expr) {
 // passBack applies the chain rule to the step y, whose gradient is g.
 func (sums gradients) passBack(y, g Expr) {
 	step := y.step()
+	if step.slopeOf > 0 {
+		sums.add(Expr{y.b, step.slopeOf - 1}, g)
+		return
+	}
 	a, b, c := Expr{y.b, step.args[0]}, Expr{y.b, step.args[1]}, Expr{y.b, step.args[2]}
 	switch step.Op {
 	case Add:

@@ -18,9 +18,11 @@ func accelerated() []*Kernels[float32] {
 		Add:  addAVX2, Sub: subAVX2, Mul: mulAVX2, Div: divAVX2, Min: minAVX2, Max: maxAVX2,
 		Sqrt: sqrtAVX2, Exp: expAVX2, Expm1: expm1AVX2, Log1p: log1pAVX2,
 		MulAdd: mulAddAVX2, IfGreater: ifGreaterAVX2,
-		RowDots: rowDots, ScaleRows: scaleRowsAVX2, AddScaledRows: addScaledRowsAVX2,
-		SparseProduct: sparseProductAVX2,
-		Dropout:       unpackMask(dropoutAVX2), DropoutAt: unpackMaskAt(dropoutAtAVX2),
+		RowDots: rowDots, ScaleRows: scaleRows, AddScaledRows: addScaledRows,
+		PairDots: inFours(fourPairDotsAVX2, pairDotsGo), PairDistances: inFours(fourPairDistancesAVX2, pairDistancesGo),
+		SparseProduct:     orColumn(sparseProduct, sparseColumnAVX2),
+		LongSparseProduct: orColumn(longSparseProductAVX2, longSparseColumnAVX2),
+		Dropout:           unpackMask(dropoutAVX2), DropoutAt: unpackMaskAt(dropoutAtAVX2),
 	}
 	if !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512DQ {
 		return []*Kernels[float32]{narrow}
@@ -31,8 +33,10 @@ func accelerated() []*Kernels[float32] {
 		Sqrt: sqrtAVX512, Exp: expAVX512, Expm1: expm1AVX512, Log1p: log1pAVX512,
 		MulAdd: mulAddAVX512, IfGreater: ifGreaterAVX512,
 		RowDots: wideRowDots, ScaleRows: wideScaleRows, AddScaledRows: wideAddScaledRows,
-		SparseProduct: sparseProductAVX512,
-		Dropout:       unpackMask(dropoutAVX512), DropoutAt: unpackMaskAt(dropoutAtAVX512),
+		PairDots: narrow.PairDots, PairDistances: narrow.PairDistances,
+		SparseProduct:     orColumn(sparseProductAVX512, sparseColumnAVX2),
+		LongSparseProduct: orColumn(longSparseProductAVX512, longSparseColumnAVX2),
+		Dropout:           unpackMask(dropoutAVX512), DropoutAt: unpackMaskAt(dropoutAtAVX512),
 	}
 	return []*Kernels[float32]{wide, narrow}
 }
@@ -44,7 +48,73 @@ func rowDots(dst, a, b []float32, width int) {
 	rowDotsGo(dst[whole:], a[whole*width:], b[whole*width:], width)
 }
 
-const wideLanes = 16
+type pairKernel = func(dst []float32, first, second []int32, a, b []float32, width int)
+
+// inFours gives one kernel the whole groups of four pairs, and another the rest.
+func inFours(groups, rest pairKernel) pairKernel {
+	return func(dst []float32, first, second []int32, a, b []float32, width int) {
+		whole := len(dst) &^ 3
+		groups(dst[:whole], first, second, a, b, width)
+		rest(dst[whole:], first[whole:], second[whole:], a, b, width)
+	}
+}
+
+type sparseKernel = func(dst []float32, offsets, indices []int32, values, dense []float32, width int)
+
+// orColumn gives products with one column to a kernel of their own.
+func orColumn(
+	general sparseKernel, column func(dst []float32, offsets, indices []int32, values, dense []float32),
+) sparseKernel {
+	return func(dst []float32, offsets, indices []int32, values, dense []float32, width int) {
+		if width == 1 {
+			column(dst, offsets, indices, values, dense)
+		} else {
+			general(dst, offsets, indices, values, dense, width)
+		}
+	}
+}
+
+const narrowLanes, wideLanes = 8, 16
+
+// sparseProduct keeps back from the narrow kernel the last rows, into which that spills.
+func sparseProduct(dst []float32, offsets, indices []int32, values, dense []float32, width int) {
+	rows := 0
+	if width < narrowLanes {
+		rows = max(0, len(dst)-narrowLanes) / width
+		narrowSparseProductAVX2(dst[:rows*width], offsets, indices, values, dense, width)
+	}
+	sparseProductAVX2(dst[rows*width:], offsets[rows:], indices, values, dense, width)
+}
+
+// ownersOfEight has, for each width below two vectors, the row of each float of eight rows.
+var ownersOfEight = func() (rows [wideLanes][narrowLanes * wideLanes]int32) {
+	for width := 1; width < len(rows); width++ {
+		for i := range narrowLanes * width {
+			rows[width][i] = int32(i / width)
+		}
+	}
+	return rows
+}()
+
+// inEights returns how many rows of a narrow matrix are in whole groups of eight, and their owners.
+func inEights(elements, width int) (rows int, owners []int32) {
+	if width >= len(ownersOfEight) {
+		return 0, nil
+	}
+	return elements / width &^ (narrowLanes - 1), ownersOfEight[width][:narrowLanes*width]
+}
+
+func scaleRows(dst, scales, a []float32, width int) {
+	rows, owners := inEights(len(dst), width)
+	scaleEightsAVX2(dst[:rows*width], scales, a, owners)
+	scaleRowsAVX2(dst[rows*width:], scales[rows:], a[rows*width:], width)
+}
+
+func addScaledRows(dst, scales, a, b []float32, width int) {
+	rows, owners := inEights(len(dst), width)
+	addScaledEightsAVX2(dst[:rows*width], scales, a, b, owners)
+	addScaledRowsAVX2(dst[rows*width:], scales[rows:], a[rows*width:], b[rows*width:], width)
+}
 
 func wideRowDots(dst, a, b []float32, width int) {
 	whole := len(dst) &^ (wideLanes - 1)

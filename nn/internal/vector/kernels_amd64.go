@@ -56,6 +56,9 @@ func addScaledRowsAVX2(dst []float32, scales []float32, a []float32, b []float32
 func sparseProductAVX2(dst []float32, offsets []int32, indices []int32, values []float32, dense []float32, width int)
 
 //go:noescape
+func longSparseProductAVX2(dst []float32, offsets []int32, indices []int32, values []float32, dense []float32, width int)
+
+//go:noescape
 func addAVX512(dst []float32, a []float32, b []float32)
 
 //go:noescape
@@ -107,7 +110,31 @@ func addScaledRowsAVX512(dst []float32, scales []float32, a []float32, b []float
 func sparseProductAVX512(dst []float32, offsets []int32, indices []int32, values []float32, dense []float32, width int)
 
 //go:noescape
+func longSparseProductAVX512(dst []float32, offsets []int32, indices []int32, values []float32, dense []float32, width int)
+
+//go:noescape
+func narrowSparseProductAVX2(dst []float32, offsets []int32, indices []int32, values []float32, dense []float32, width int)
+
+//go:noescape
+func sparseColumnAVX2(dst []float32, offsets []int32, indices []int32, values []float32, dense []float32)
+
+//go:noescape
+func longSparseColumnAVX2(dst []float32, offsets []int32, indices []int32, values []float32, dense []float32)
+
+//go:noescape
+func scaleEightsAVX2(dst []float32, scales []float32, a []float32, owners []int32)
+
+//go:noescape
+func addScaledEightsAVX2(dst []float32, scales []float32, a []float32, b []float32, owners []int32)
+
+//go:noescape
 func fourRowDotsAVX2(dst []float32, a []float32, b []float32, width int)
+
+//go:noescape
+func fourPairDotsAVX2(dst []float32, first []int32, second []int32, a []float32, b []float32, width int)
+
+//go:noescape
+func fourPairDistancesAVX2(dst []float32, first []int32, second []int32, a []float32, b []float32, width int)
 
 //go:noescape
 func scaleGroupsAVX512(dst []float32, scales []float32, a []float32, rows int, length int, owners *int32)

@@ -1051,65 +1051,336 @@ TEXT ·sparseProductAVX2(SB), NOSPLIT, $0-128
 
 label53:
 	XORQ R9, R9
-	CMPQ R9, R8
+	MOVQ DI, R10
+	ANDQ $-16, R10
+	CMPQ R9, R10
 	JGE  label56
 
 label55:
-	MOVQ    dense_base+96(FP), R12
 	VXORPS  Y1, Y1, Y1
-	MOVLQSX (DX), R10
-	MOVLQSX 4(DX), R11
-	LEAQ    (R12)(R9*4), R12
-	CMPQ    R10, R11
+	VXORPS  Y2, Y2, Y2
+	MOVQ    dense_base+96(FP), R11
+	LEAQ    (R11)(R9*4), R11
+	MOVLQSX (DX), R12
+	MOVLQSX 4(DX), R13
+	CMPQ    R12, R13
 	JGE     label58
 
 label57:
-	MOVLQSX      (BX)(R10*4), R13
-	IMULQ        DI, R13
-	VMOVUPS      (R12)(R13*4), Y2
-	VBROADCASTSS (SI)(R10*4), Y3
-	VFMADD231PS  Y2, Y3, Y1
-	INCQ         R10
-	CMPQ         R10, R11
+	MOVLQSX      (BX)(R12*4), R14
+	IMULQ        DI, R14
+	VBROADCASTSS (SI)(R12*4), Y3
+	VFMADD231PS  (R11)(R14*4), Y3, Y1
+	VFMADD231PS  32(R11)(R14*4), Y3, Y2
+	ADDQ         $0x01, R12
+	CMPQ         R12, R13
 	JL           label57
 
 label58:
 	VMOVUPS Y1, (AX)(R9*4)
-	ADDQ    $0x08, R9
-	CMPQ    R9, R8
+	VMOVUPS Y2, 32(AX)(R9*4)
+	ADDQ    $0x10, R9
+	CMPQ    R9, R10
 	JL      label55
 
 label56:
-	CMPQ    R9, DI
-	JGE     label59
-	MOVQ    dense_base+96(FP), R12
-	VXORPS  Y1, Y1, Y1
-	MOVLQSX (DX), R10
-	MOVLQSX 4(DX), R11
-	LEAQ    (R12)(R9*4), R12
-	CMPQ    R10, R11
-	JGE     label61
-
-label60:
-	MOVLQSX      (BX)(R10*4), R13
-	IMULQ        DI, R13
-	VMASKMOVPS   (R12)(R13*4), Y0, Y2
-	VBROADCASTSS (SI)(R10*4), Y3
-	VFMADD231PS  Y2, Y3, Y1
-	INCQ         R10
-	CMPQ         R10, R11
-	JL           label60
-
-label61:
-	VMASKMOVPS Y1, Y0, (AX)(R9*4)
+	CMPQ R9, R8
+	JGE  label60
 
 label59:
+	VXORPS  Y1, Y1, Y1
+	MOVQ    dense_base+96(FP), R10
+	LEAQ    (R10)(R9*4), R10
+	MOVLQSX (DX), R11
+	MOVLQSX 4(DX), R12
+	CMPQ    R11, R12
+	JGE     label62
+
+label61:
+	MOVLQSX      (BX)(R11*4), R13
+	IMULQ        DI, R13
+	VBROADCASTSS (SI)(R11*4), Y2
+	VFMADD231PS  (R10)(R13*4), Y2, Y1
+	ADDQ         $0x01, R11
+	CMPQ         R11, R12
+	JL           label61
+
+label62:
+	VMOVUPS Y1, (AX)(R9*4)
+	ADDQ    $0x08, R9
+	CMPQ    R9, R8
+	JL      label59
+
+label60:
+	CMPQ R9, DI
+	JGE  label64
+
+label63:
+	VXORPS  Y1, Y1, Y1
+	MOVQ    dense_base+96(FP), R10
+	LEAQ    (R10)(R9*4), R10
+	MOVLQSX (DX), R11
+	MOVLQSX 4(DX), R12
+	CMPQ    R11, R12
+	JGE     label66
+
+label65:
+	MOVLQSX      (BX)(R11*4), R13
+	IMULQ        DI, R13
+	VBROADCASTSS (SI)(R11*4), Y2
+	VMASKMOVPS   (R10)(R13*4), Y0, Y3
+	VFMADD231PS  Y3, Y2, Y1
+	ADDQ         $0x01, R11
+	CMPQ         R11, R12
+	JL           label65
+
+label66:
+	VMASKMOVPS Y1, Y0, (AX)(R9*4)
+	ADDQ       $0x08, R9
+	CMPQ       R9, DI
+	JL         label63
+
+label64:
 	ADDQ $0x04, DX
 	LEAQ (AX)(DI*4), AX
 	CMPQ AX, CX
 	JL   label53
 
 label54:
+	VZEROUPPER
+	RET
+
+// func longSparseProductAVX2(dst []float32, offsets []int32, indices []int32, values []float32, dense []float32, width int)
+// Requires: AVX, FMA3
+TEXT ·longSparseProductAVX2(SB), NOSPLIT, $0-128
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    dst_len+8(FP), CX
+	LEAQ    (AX)(CX*4), CX
+	MOVQ    offsets_base+24(FP), DX
+	MOVQ    indices_base+48(FP), BX
+	MOVQ    values_base+72(FP), SI
+	MOVQ    width+120(FP), DI
+	MOVQ    DI, R8
+	ANDQ    $-8, R8
+	MOVQ    DI, R9
+	SUBQ    R8, R9
+	LEAQ    window<>+0(SB), R10
+	NEGQ    R9
+	VMOVUPS 32(R10)(R9*4), Y0
+	CMPQ    AX, CX
+	JGE     label68
+
+label67:
+	XORQ R9, R9
+	MOVQ DI, R10
+	ANDQ $-16, R10
+	CMPQ R9, R10
+	JGE  label70
+
+label69:
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	VXORPS  Y8, Y8, Y8
+	MOVQ    dense_base+96(FP), R11
+	LEAQ    (R11)(R9*4), R11
+	MOVLQSX (DX), R12
+	MOVLQSX 4(DX), R13
+	SUBQ    $0x03, R13
+	CMPQ    R12, R13
+	JGE     label72
+
+label71:
+	MOVLQSX      (BX)(R12*4), R14
+	IMULQ        DI, R14
+	VBROADCASTSS (SI)(R12*4), Y9
+	VFMADD231PS  (R11)(R14*4), Y9, Y1
+	VFMADD231PS  32(R11)(R14*4), Y9, Y2
+	MOVLQSX      4(BX)(R12*4), R14
+	IMULQ        DI, R14
+	VBROADCASTSS 4(SI)(R12*4), Y9
+	VFMADD231PS  (R11)(R14*4), Y9, Y3
+	VFMADD231PS  32(R11)(R14*4), Y9, Y4
+	MOVLQSX      8(BX)(R12*4), R14
+	IMULQ        DI, R14
+	VBROADCASTSS 8(SI)(R12*4), Y9
+	VFMADD231PS  (R11)(R14*4), Y9, Y5
+	VFMADD231PS  32(R11)(R14*4), Y9, Y6
+	MOVLQSX      12(BX)(R12*4), R14
+	IMULQ        DI, R14
+	VBROADCASTSS 12(SI)(R12*4), Y9
+	VFMADD231PS  (R11)(R14*4), Y9, Y7
+	VFMADD231PS  32(R11)(R14*4), Y9, Y8
+	ADDQ         $0x04, R12
+	CMPQ         R12, R13
+	JL           label71
+
+label72:
+	ADDQ $0x03, R13
+	CMPQ R12, R13
+	JGE  label74
+
+label73:
+	MOVLQSX      (BX)(R12*4), R14
+	IMULQ        DI, R14
+	VBROADCASTSS (SI)(R12*4), Y9
+	VFMADD231PS  (R11)(R14*4), Y9, Y1
+	VFMADD231PS  32(R11)(R14*4), Y9, Y2
+	ADDQ         $0x01, R12
+	CMPQ         R12, R13
+	JL           label73
+
+label74:
+	VADDPS  Y3, Y1, Y1
+	VADDPS  Y4, Y2, Y2
+	VADDPS  Y5, Y1, Y1
+	VADDPS  Y6, Y2, Y2
+	VADDPS  Y7, Y1, Y1
+	VADDPS  Y8, Y2, Y2
+	VMOVUPS Y1, (AX)(R9*4)
+	VMOVUPS Y2, 32(AX)(R9*4)
+	ADDQ    $0x10, R9
+	CMPQ    R9, R10
+	JL      label69
+
+label70:
+	CMPQ R9, R8
+	JGE  label76
+
+label75:
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	MOVQ    dense_base+96(FP), R10
+	LEAQ    (R10)(R9*4), R10
+	MOVLQSX (DX), R11
+	MOVLQSX 4(DX), R12
+	SUBQ    $0x03, R12
+	CMPQ    R11, R12
+	JGE     label78
+
+label77:
+	MOVLQSX      (BX)(R11*4), R13
+	IMULQ        DI, R13
+	VBROADCASTSS (SI)(R11*4), Y5
+	VFMADD231PS  (R10)(R13*4), Y5, Y1
+	MOVLQSX      4(BX)(R11*4), R13
+	IMULQ        DI, R13
+	VBROADCASTSS 4(SI)(R11*4), Y5
+	VFMADD231PS  (R10)(R13*4), Y5, Y2
+	MOVLQSX      8(BX)(R11*4), R13
+	IMULQ        DI, R13
+	VBROADCASTSS 8(SI)(R11*4), Y5
+	VFMADD231PS  (R10)(R13*4), Y5, Y3
+	MOVLQSX      12(BX)(R11*4), R13
+	IMULQ        DI, R13
+	VBROADCASTSS 12(SI)(R11*4), Y5
+	VFMADD231PS  (R10)(R13*4), Y5, Y4
+	ADDQ         $0x04, R11
+	CMPQ         R11, R12
+	JL           label77
+
+label78:
+	ADDQ $0x03, R12
+	CMPQ R11, R12
+	JGE  label80
+
+label79:
+	MOVLQSX      (BX)(R11*4), R13
+	IMULQ        DI, R13
+	VBROADCASTSS (SI)(R11*4), Y5
+	VFMADD231PS  (R10)(R13*4), Y5, Y1
+	ADDQ         $0x01, R11
+	CMPQ         R11, R12
+	JL           label79
+
+label80:
+	VADDPS  Y2, Y1, Y1
+	VADDPS  Y3, Y1, Y1
+	VADDPS  Y4, Y1, Y1
+	VMOVUPS Y1, (AX)(R9*4)
+	ADDQ    $0x08, R9
+	CMPQ    R9, R8
+	JL      label75
+
+label76:
+	CMPQ R9, DI
+	JGE  label82
+
+label81:
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	MOVQ    dense_base+96(FP), R10
+	LEAQ    (R10)(R9*4), R10
+	MOVLQSX (DX), R11
+	MOVLQSX 4(DX), R12
+	SUBQ    $0x03, R12
+	CMPQ    R11, R12
+	JGE     label84
+
+label83:
+	MOVLQSX      (BX)(R11*4), R13
+	IMULQ        DI, R13
+	VBROADCASTSS (SI)(R11*4), Y5
+	VMASKMOVPS   (R10)(R13*4), Y0, Y6
+	VFMADD231PS  Y6, Y5, Y1
+	MOVLQSX      4(BX)(R11*4), R13
+	IMULQ        DI, R13
+	VBROADCASTSS 4(SI)(R11*4), Y5
+	VMASKMOVPS   (R10)(R13*4), Y0, Y6
+	VFMADD231PS  Y6, Y5, Y2
+	MOVLQSX      8(BX)(R11*4), R13
+	IMULQ        DI, R13
+	VBROADCASTSS 8(SI)(R11*4), Y5
+	VMASKMOVPS   (R10)(R13*4), Y0, Y6
+	VFMADD231PS  Y6, Y5, Y3
+	MOVLQSX      12(BX)(R11*4), R13
+	IMULQ        DI, R13
+	VBROADCASTSS 12(SI)(R11*4), Y5
+	VMASKMOVPS   (R10)(R13*4), Y0, Y6
+	VFMADD231PS  Y6, Y5, Y4
+	ADDQ         $0x04, R11
+	CMPQ         R11, R12
+	JL           label83
+
+label84:
+	ADDQ $0x03, R12
+	CMPQ R11, R12
+	JGE  label86
+
+label85:
+	MOVLQSX      (BX)(R11*4), R13
+	IMULQ        DI, R13
+	VBROADCASTSS (SI)(R11*4), Y5
+	VMASKMOVPS   (R10)(R13*4), Y0, Y6
+	VFMADD231PS  Y6, Y5, Y1
+	ADDQ         $0x01, R11
+	CMPQ         R11, R12
+	JL           label85
+
+label86:
+	VADDPS     Y2, Y1, Y1
+	VADDPS     Y3, Y1, Y1
+	VADDPS     Y4, Y1, Y1
+	VMASKMOVPS Y1, Y0, (AX)(R9*4)
+	ADDQ       $0x08, R9
+	CMPQ       R9, DI
+	JL         label81
+
+label82:
+	ADDQ $0x04, DX
+	LEAQ (AX)(DI*4), AX
+	CMPQ AX, CX
+	JL   label67
+
+label68:
 	VZEROUPPER
 	RET
 
@@ -1129,26 +1400,26 @@ TEXT ·addAVX512(SB), NOSPLIT, $0-72
 	KMOVW R8, K1
 	XORQ  DI, DI
 	CMPQ  DI, SI
-	JGE   label63
+	JGE   label88
 
-label62:
+label87:
 	VMOVUPS (CX)(DI*4), Z0
 	VMOVUPS (DX)(DI*4), Z1
 	VADDPS  Z1, Z0, Z0
 	VMOVUPS Z0, (AX)(DI*4)
 	ADDQ    $0x10, DI
 	CMPQ    DI, SI
-	JL      label62
+	JL      label87
 
-label63:
+label88:
 	CMPQ      DI, BX
-	JGE       label64
+	JGE       label89
 	VMOVUPS.Z (CX)(DI*4), K1, Z0
 	VMOVUPS.Z (DX)(DI*4), K1, Z1
 	VADDPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(DI*4)
 
-label64:
+label89:
 	VZEROUPPER
 	RET
 
@@ -1168,26 +1439,26 @@ TEXT ·subAVX512(SB), NOSPLIT, $0-72
 	KMOVW R8, K1
 	XORQ  DI, DI
 	CMPQ  DI, SI
-	JGE   label66
+	JGE   label91
 
-label65:
+label90:
 	VMOVUPS (CX)(DI*4), Z0
 	VMOVUPS (DX)(DI*4), Z1
 	VSUBPS  Z1, Z0, Z0
 	VMOVUPS Z0, (AX)(DI*4)
 	ADDQ    $0x10, DI
 	CMPQ    DI, SI
-	JL      label65
+	JL      label90
 
-label66:
+label91:
 	CMPQ      DI, BX
-	JGE       label67
+	JGE       label92
 	VMOVUPS.Z (CX)(DI*4), K1, Z0
 	VMOVUPS.Z (DX)(DI*4), K1, Z1
 	VSUBPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(DI*4)
 
-label67:
+label92:
 	VZEROUPPER
 	RET
 
@@ -1207,26 +1478,26 @@ TEXT ·mulAVX512(SB), NOSPLIT, $0-72
 	KMOVW R8, K1
 	XORQ  DI, DI
 	CMPQ  DI, SI
-	JGE   label69
+	JGE   label94
 
-label68:
+label93:
 	VMOVUPS (CX)(DI*4), Z0
 	VMOVUPS (DX)(DI*4), Z1
 	VMULPS  Z1, Z0, Z0
 	VMOVUPS Z0, (AX)(DI*4)
 	ADDQ    $0x10, DI
 	CMPQ    DI, SI
-	JL      label68
+	JL      label93
 
-label69:
+label94:
 	CMPQ      DI, BX
-	JGE       label70
+	JGE       label95
 	VMOVUPS.Z (CX)(DI*4), K1, Z0
 	VMOVUPS.Z (DX)(DI*4), K1, Z1
 	VMULPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(DI*4)
 
-label70:
+label95:
 	VZEROUPPER
 	RET
 
@@ -1246,26 +1517,26 @@ TEXT ·divAVX512(SB), NOSPLIT, $0-72
 	KMOVW R8, K1
 	XORQ  DI, DI
 	CMPQ  DI, SI
-	JGE   label72
+	JGE   label97
 
-label71:
+label96:
 	VMOVUPS (CX)(DI*4), Z0
 	VMOVUPS (DX)(DI*4), Z1
 	VDIVPS  Z1, Z0, Z0
 	VMOVUPS Z0, (AX)(DI*4)
 	ADDQ    $0x10, DI
 	CMPQ    DI, SI
-	JL      label71
+	JL      label96
 
-label72:
+label97:
 	CMPQ      DI, BX
-	JGE       label73
+	JGE       label98
 	VMOVUPS.Z (CX)(DI*4), K1, Z0
 	VMOVUPS.Z (DX)(DI*4), K1, Z1
 	VDIVPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(DI*4)
 
-label73:
+label98:
 	VZEROUPPER
 	RET
 
@@ -1285,26 +1556,26 @@ TEXT ·minAVX512(SB), NOSPLIT, $0-72
 	KMOVW R8, K1
 	XORQ  DI, DI
 	CMPQ  DI, SI
-	JGE   label75
+	JGE   label100
 
-label74:
+label99:
 	VMOVUPS (CX)(DI*4), Z0
 	VMOVUPS (DX)(DI*4), Z1
 	VMINPS  Z0, Z1, Z0
 	VMOVUPS Z0, (AX)(DI*4)
 	ADDQ    $0x10, DI
 	CMPQ    DI, SI
-	JL      label74
+	JL      label99
 
-label75:
+label100:
 	CMPQ      DI, BX
-	JGE       label76
+	JGE       label101
 	VMOVUPS.Z (CX)(DI*4), K1, Z0
 	VMOVUPS.Z (DX)(DI*4), K1, Z1
 	VMINPS    Z0, Z1, Z0
 	VMOVUPS   Z0, K1, (AX)(DI*4)
 
-label76:
+label101:
 	VZEROUPPER
 	RET
 
@@ -1324,26 +1595,26 @@ TEXT ·maxAVX512(SB), NOSPLIT, $0-72
 	KMOVW R8, K1
 	XORQ  DI, DI
 	CMPQ  DI, SI
-	JGE   label78
+	JGE   label103
 
-label77:
+label102:
 	VMOVUPS (CX)(DI*4), Z0
 	VMOVUPS (DX)(DI*4), Z1
 	VMAXPS  Z0, Z1, Z0
 	VMOVUPS Z0, (AX)(DI*4)
 	ADDQ    $0x10, DI
 	CMPQ    DI, SI
-	JL      label77
+	JL      label102
 
-label78:
+label103:
 	CMPQ      DI, BX
-	JGE       label79
+	JGE       label104
 	VMOVUPS.Z (CX)(DI*4), K1, Z0
 	VMOVUPS.Z (DX)(DI*4), K1, Z1
 	VMAXPS    Z0, Z1, Z0
 	VMOVUPS   Z0, K1, (AX)(DI*4)
 
-label79:
+label104:
 	VZEROUPPER
 	RET
 
@@ -1362,24 +1633,24 @@ TEXT ·sqrtAVX512(SB), NOSPLIT, $0-48
 	KMOVW DI, K1
 	XORQ  SI, SI
 	CMPQ  SI, BX
-	JGE   label81
+	JGE   label106
 
-label80:
+label105:
 	VMOVUPS (CX)(SI*4), Z0
 	VSQRTPS Z0, Z0
 	VMOVUPS Z0, (AX)(SI*4)
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JL      label80
+	JL      label105
 
-label81:
+label106:
 	CMPQ      SI, DX
-	JGE       label82
+	JGE       label107
 	VMOVUPS.Z (CX)(SI*4), K1, Z0
 	VSQRTPS   Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*4)
 
-label82:
+label107:
 	VZEROUPPER
 	RET
 
@@ -1400,9 +1671,9 @@ TEXT ·mulAddAVX512(SB), NOSPLIT, $0-96
 	KMOVW R9, K1
 	XORQ  R8, R8
 	CMPQ  R8, DI
-	JGE   label84
+	JGE   label109
 
-label83:
+label108:
 	VMOVUPS     (CX)(R8*4), Z0
 	VMOVUPS     (DX)(R8*4), Z1
 	VMOVUPS     (BX)(R8*4), Z2
@@ -1410,18 +1681,18 @@ label83:
 	VMOVUPS     Z2, (AX)(R8*4)
 	ADDQ        $0x10, R8
 	CMPQ        R8, DI
-	JL          label83
+	JL          label108
 
-label84:
+label109:
 	CMPQ        R8, SI
-	JGE         label85
+	JGE         label110
 	VMOVUPS.Z   (CX)(R8*4), K1, Z0
 	VMOVUPS.Z   (DX)(R8*4), K1, Z1
 	VMOVUPS.Z   (BX)(R8*4), K1, Z2
 	VFMADD231PS Z0, Z1, Z2
 	VMOVUPS     Z2, K1, (AX)(R8*4)
 
-label85:
+label110:
 	VZEROUPPER
 	RET
 
@@ -1442,9 +1713,9 @@ TEXT ·ifGreaterAVX512(SB), NOSPLIT, $0-96
 	KMOVW R9, K1
 	XORQ  R8, R8
 	CMPQ  R8, DI
-	JGE   label87
+	JGE   label112
 
-label86:
+label111:
 	VMOVUPS   (CX)(R8*4), Z0
 	VMOVUPS   (DX)(R8*4), Z1
 	VMOVUPS   (BX)(R8*4), Z2
@@ -1453,11 +1724,11 @@ label86:
 	VMOVUPS   Z2, (AX)(R8*4)
 	ADDQ      $0x10, R8
 	CMPQ      R8, DI
-	JL        label86
+	JL        label111
 
-label87:
+label112:
 	CMPQ      R8, SI
-	JGE       label88
+	JGE       label113
 	VMOVUPS.Z (CX)(R8*4), K1, Z0
 	VMOVUPS.Z (DX)(R8*4), K1, Z1
 	VMOVUPS.Z (BX)(R8*4), K1, Z2
@@ -1465,7 +1736,7 @@ label87:
 	VMOVAPS.Z Z2, K2, Z2
 	VMOVUPS   Z2, K1, (AX)(R8*4)
 
-label88:
+label113:
 	VZEROUPPER
 	RET
 
@@ -1484,9 +1755,9 @@ TEXT ·expAVX512(SB), NOSPLIT, $0-48
 	KMOVW DI, K1
 	XORQ  SI, SI
 	CMPQ  SI, BX
-	JGE   label90
+	JGE   label115
 
-label89:
+label114:
 	VMOVUPS      (CX)(SI*4), Z0
 	VBROADCASTSS bits42b00000<>+0(SB), Z1
 	VBROADCASTSS bitsc2ae0000<>+0(SB), Z2
@@ -1523,11 +1794,11 @@ label89:
 	VMOVUPS      Z0, (AX)(SI*4)
 	ADDQ         $0x10, SI
 	CMPQ         SI, BX
-	JL           label89
+	JL           label114
 
-label90:
+label115:
 	CMPQ         SI, DX
-	JGE          label91
+	JGE          label116
 	VMOVUPS.Z    (CX)(SI*4), K1, Z0
 	VBROADCASTSS bits42b00000<>+0(SB), Z1
 	VBROADCASTSS bitsc2ae0000<>+0(SB), Z2
@@ -1563,7 +1834,7 @@ label90:
 	VFMADD213PS  Z1, Z2, Z0
 	VMOVUPS      Z0, K1, (AX)(SI*4)
 
-label91:
+label116:
 	VZEROUPPER
 	RET
 
@@ -1582,9 +1853,9 @@ TEXT ·expm1AVX512(SB), NOSPLIT, $0-48
 	KMOVW DI, K1
 	XORQ  SI, SI
 	CMPQ  SI, BX
-	JGE   label93
+	JGE   label118
 
-label92:
+label117:
 	VMOVUPS      (CX)(SI*4), Z0
 	VBROADCASTSS bits42b00000<>+0(SB), Z1
 	VBROADCASTSS bitsc2ae0000<>+0(SB), Z2
@@ -1621,11 +1892,11 @@ label92:
 	VMOVUPS      Z0, (AX)(SI*4)
 	ADDQ         $0x10, SI
 	CMPQ         SI, BX
-	JL           label92
+	JL           label117
 
-label93:
+label118:
 	CMPQ         SI, DX
-	JGE          label94
+	JGE          label119
 	VMOVUPS.Z    (CX)(SI*4), K1, Z0
 	VBROADCASTSS bits42b00000<>+0(SB), Z1
 	VBROADCASTSS bitsc2ae0000<>+0(SB), Z2
@@ -1661,7 +1932,7 @@ label93:
 	VFMADD213PS  Z1, Z2, Z0
 	VMOVUPS      Z0, K1, (AX)(SI*4)
 
-label94:
+label119:
 	VZEROUPPER
 	RET
 
@@ -1680,9 +1951,9 @@ TEXT ·log1pAVX512(SB), NOSPLIT, $0-48
 	KMOVW DI, K1
 	XORQ  SI, SI
 	CMPQ  SI, BX
-	JGE   label96
+	JGE   label121
 
-label95:
+label120:
 	VMOVUPS      (CX)(SI*4), Z0
 	VBROADCASTSS bits3f800000<>+0(SB), Z1
 	VADDPS       Z1, Z0, Z2
@@ -1714,11 +1985,11 @@ label95:
 	VMOVUPS      Z0, (AX)(SI*4)
 	ADDQ         $0x10, SI
 	CMPQ         SI, BX
-	JL           label95
+	JL           label120
 
-label96:
+label121:
 	CMPQ         SI, DX
-	JGE          label97
+	JGE          label122
 	VMOVUPS.Z    (CX)(SI*4), K1, Z0
 	VBROADCASTSS bits3f800000<>+0(SB), Z1
 	VADDPS       Z1, Z0, Z2
@@ -1749,7 +2020,7 @@ label96:
 	VFMADD231PS  Z3, Z1, Z0
 	VMOVUPS      Z0, K1, (AX)(SI*4)
 
-label97:
+label122:
 	VZEROUPPER
 	RET
 
@@ -1784,9 +2055,9 @@ TEXT ·dropoutAVX512(SB), NOSPLIT, $0-68
 	KMOVW        DI, K1
 	XORQ         SI, SI
 	CMPQ         SI, BX
-	JGE          label99
+	JGE          label124
 
-label98:
+label123:
 	VMOVUPS      (CX)(SI*4), Z5
 	VXORPS       Z1, Z4, Z6
 	VBROADCASTSS bits9e3779b1<>+0(SB), Z7
@@ -1810,11 +2081,11 @@ label98:
 	VMOVUPS      Z5, (AX)(SI*4)
 	ADDQ         $0x10, SI
 	CMPQ         SI, BX
-	JL           label98
+	JL           label123
 
-label99:
+label124:
 	CMPQ         SI, DX
-	JGE          label100
+	JGE          label125
 	VMOVUPS.Z    (CX)(SI*4), K1, Z5
 	VXORPS       Z1, Z4, Z1
 	VBROADCASTSS bits9e3779b1<>+0(SB), Z6
@@ -1837,7 +2108,7 @@ label99:
 	VPADDD       Z1, Z4, Z4
 	VMOVUPS      Z0, K1, (AX)(SI*4)
 
-label100:
+label125:
 	VZEROUPPER
 	RET
 
@@ -1872,9 +2143,9 @@ TEXT ·dropoutAtAVX512(SB), NOSPLIT, $0-88
 	KMOVW        R8, K1
 	XORQ         DI, DI
 	CMPQ         DI, SI
-	JGE          label102
+	JGE          label127
 
-label101:
+label126:
 	VMOVUPS      (CX)(DI*4), Z4
 	VMOVUPS      (DX)(DI*4), Z5
 	VXORPS       Z1, Z5, Z5
@@ -1897,11 +2168,11 @@ label101:
 	VMOVUPS      Z4, (AX)(DI*4)
 	ADDQ         $0x10, DI
 	CMPQ         DI, SI
-	JL           label101
+	JL           label126
 
-label102:
+label127:
 	CMPQ         DI, BX
-	JGE          label103
+	JGE          label128
 	VMOVUPS.Z    (CX)(DI*4), K1, Z4
 	VMOVUPS.Z    (DX)(DI*4), K1, Z5
 	VXORPS       Z1, Z5, Z1
@@ -1923,7 +2194,7 @@ label102:
 	VANDNPS      Z0, Z1, Z0
 	VMOVUPS      Z0, K1, (AX)(DI*4)
 
-label103:
+label128:
 	VZEROUPPER
 	RET
 
@@ -1944,37 +2215,37 @@ TEXT ·scaleRowsAVX512(SB), NOSPLIT, $0-80
 	KMOVW R8, K1
 	MOVQ  a_base+48(FP), DI
 	CMPQ  AX, CX
-	JGE   label105
+	JGE   label130
 
-label104:
+label129:
 	VBROADCASTSS (DX), Z0
 	XORQ         R8, R8
 	CMPQ         R8, SI
-	JGE          label107
+	JGE          label132
 
-label106:
+label131:
 	VMOVUPS (DI)(R8*4), Z1
 	VMULPS  Z0, Z1, Z1
 	VMOVUPS Z1, (AX)(R8*4)
 	ADDQ    $0x10, R8
 	CMPQ    R8, SI
-	JL      label106
+	JL      label131
 
-label107:
+label132:
 	CMPQ      R8, BX
-	JGE       label108
+	JGE       label133
 	VMOVUPS.Z (DI)(R8*4), K1, Z1
 	VMULPS    Z0, Z1, Z1
 	VMOVUPS   Z1, K1, (AX)(R8*4)
 
-label108:
+label133:
 	ADDQ $0x04, DX
 	LEAQ (DI)(BX*4), DI
 	LEAQ (AX)(BX*4), AX
 	CMPQ AX, CX
-	JL   label104
+	JL   label129
 
-label105:
+label130:
 	VZEROUPPER
 	RET
 
@@ -1996,40 +2267,40 @@ TEXT ·addScaledRowsAVX512(SB), NOSPLIT, $0-104
 	MOVQ  a_base+48(FP), DI
 	MOVQ  b_base+72(FP), R8
 	CMPQ  AX, CX
-	JGE   label110
+	JGE   label135
 
-label109:
+label134:
 	VBROADCASTSS (DX), Z0
 	XORQ         R9, R9
 	CMPQ         R9, SI
-	JGE          label112
+	JGE          label137
 
-label111:
+label136:
 	VMOVUPS     (DI)(R9*4), Z1
 	VMOVUPS     (R8)(R9*4), Z2
 	VFMADD213PS Z2, Z0, Z1
 	VMOVUPS     Z1, (AX)(R9*4)
 	ADDQ        $0x10, R9
 	CMPQ        R9, SI
-	JL          label111
+	JL          label136
 
-label112:
+label137:
 	CMPQ        R9, BX
-	JGE         label113
+	JGE         label138
 	VMOVUPS.Z   (DI)(R9*4), K1, Z1
 	VMOVUPS.Z   (R8)(R9*4), K1, Z2
 	VFMADD213PS Z2, Z0, Z1
 	VMOVUPS     Z1, K1, (AX)(R9*4)
 
-label113:
+label138:
 	ADDQ $0x04, DX
 	LEAQ (DI)(BX*4), DI
 	LEAQ (R8)(BX*4), R8
 	LEAQ (AX)(BX*4), AX
 	CMPQ AX, CX
-	JL   label109
+	JL   label134
 
-label110:
+label135:
 	VZEROUPPER
 	RET
 
@@ -2051,69 +2322,580 @@ TEXT ·sparseProductAVX512(SB), NOSPLIT, $0-128
 	BZHIQ R9, R10, R10
 	KMOVW R10, K1
 	CMPQ  AX, CX
-	JGE   label115
+	JGE   label140
 
-label114:
+label139:
 	XORQ R9, R9
-	CMPQ R9, R8
-	JGE  label117
+	MOVQ DI, R10
+	ANDQ $-32, R10
+	CMPQ R9, R10
+	JGE  label142
 
-label116:
-	MOVQ    dense_base+96(FP), R12
+label141:
 	VXORPS  Z0, Z0, Z0
-	MOVLQSX (DX), R10
-	MOVLQSX 4(DX), R11
-	LEAQ    (R12)(R9*4), R12
-	CMPQ    R10, R11
-	JGE     label119
+	VXORPS  Z1, Z1, Z1
+	MOVQ    dense_base+96(FP), R11
+	LEAQ    (R11)(R9*4), R11
+	MOVLQSX (DX), R12
+	MOVLQSX 4(DX), R13
+	CMPQ    R12, R13
+	JGE     label144
 
-label118:
-	MOVLQSX      (BX)(R10*4), R13
+label143:
+	MOVLQSX      (BX)(R12*4), R14
+	IMULQ        DI, R14
+	VBROADCASTSS (SI)(R12*4), Z2
+	VFMADD231PS  (R11)(R14*4), Z2, Z0
+	VFMADD231PS  64(R11)(R14*4), Z2, Z1
+	ADDQ         $0x01, R12
+	CMPQ         R12, R13
+	JL           label143
+
+label144:
+	VMOVUPS Z0, (AX)(R9*4)
+	VMOVUPS Z1, 64(AX)(R9*4)
+	ADDQ    $0x20, R9
+	CMPQ    R9, R10
+	JL      label141
+
+label142:
+	CMPQ R9, R8
+	JGE  label146
+
+label145:
+	VXORPS  Z0, Z0, Z0
+	MOVQ    dense_base+96(FP), R10
+	LEAQ    (R10)(R9*4), R10
+	MOVLQSX (DX), R11
+	MOVLQSX 4(DX), R12
+	CMPQ    R11, R12
+	JGE     label148
+
+label147:
+	MOVLQSX      (BX)(R11*4), R13
 	IMULQ        DI, R13
-	VMOVUPS      (R12)(R13*4), Z1
-	VBROADCASTSS (SI)(R10*4), Z2
-	VFMADD231PS  Z1, Z2, Z0
-	INCQ         R10
-	CMPQ         R10, R11
-	JL           label118
+	VBROADCASTSS (SI)(R11*4), Z1
+	VFMADD231PS  (R10)(R13*4), Z1, Z0
+	ADDQ         $0x01, R11
+	CMPQ         R11, R12
+	JL           label147
 
-label119:
+label148:
 	VMOVUPS Z0, (AX)(R9*4)
 	ADDQ    $0x10, R9
 	CMPQ    R9, R8
-	JL      label116
+	JL      label145
 
-label117:
-	CMPQ    R9, DI
-	JGE     label120
-	MOVQ    dense_base+96(FP), R12
+label146:
+	CMPQ R9, DI
+	JGE  label150
+
+label149:
 	VXORPS  Z0, Z0, Z0
-	MOVLQSX (DX), R10
-	MOVLQSX 4(DX), R11
-	LEAQ    (R12)(R9*4), R12
-	CMPQ    R10, R11
-	JGE     label122
+	MOVQ    dense_base+96(FP), R10
+	LEAQ    (R10)(R9*4), R10
+	MOVLQSX (DX), R11
+	MOVLQSX 4(DX), R12
+	CMPQ    R11, R12
+	JGE     label152
 
-label121:
-	MOVLQSX      (BX)(R10*4), R13
+label151:
+	MOVLQSX      (BX)(R11*4), R13
 	IMULQ        DI, R13
-	VMOVUPS.Z    (R12)(R13*4), K1, Z1
-	VBROADCASTSS (SI)(R10*4), Z2
-	VFMADD231PS  Z1, Z2, Z0
-	INCQ         R10
-	CMPQ         R10, R11
-	JL           label121
+	VBROADCASTSS (SI)(R11*4), Z1
+	VMOVUPS.Z    (R10)(R13*4), K1, Z2
+	VFMADD231PS  Z2, Z1, Z0
+	ADDQ         $0x01, R11
+	CMPQ         R11, R12
+	JL           label151
 
-label122:
+label152:
 	VMOVUPS Z0, K1, (AX)(R9*4)
+	ADDQ    $0x10, R9
+	CMPQ    R9, DI
+	JL      label149
 
-label120:
+label150:
 	ADDQ $0x04, DX
 	LEAQ (AX)(DI*4), AX
 	CMPQ AX, CX
-	JL   label114
+	JL   label139
 
-label115:
+label140:
+	VZEROUPPER
+	RET
+
+// func longSparseProductAVX512(dst []float32, offsets []int32, indices []int32, values []float32, dense []float32, width int)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·longSparseProductAVX512(SB), NOSPLIT, $0-128
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  dst_len+8(FP), CX
+	LEAQ  (AX)(CX*4), CX
+	MOVQ  offsets_base+24(FP), DX
+	MOVQ  indices_base+48(FP), BX
+	MOVQ  values_base+72(FP), SI
+	MOVQ  width+120(FP), DI
+	MOVQ  DI, R8
+	ANDQ  $-16, R8
+	MOVQ  DI, R9
+	SUBQ  R8, R9
+	MOVQ  $-1, R10
+	BZHIQ R9, R10, R10
+	KMOVW R10, K1
+	CMPQ  AX, CX
+	JGE   label154
+
+label153:
+	XORQ R9, R9
+	MOVQ DI, R10
+	ANDQ $-32, R10
+	CMPQ R9, R10
+	JGE  label156
+
+label155:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z6, Z6, Z6
+	VXORPS  Z7, Z7, Z7
+	MOVQ    dense_base+96(FP), R11
+	LEAQ    (R11)(R9*4), R11
+	MOVLQSX (DX), R12
+	MOVLQSX 4(DX), R13
+	SUBQ    $0x03, R13
+	CMPQ    R12, R13
+	JGE     label158
+
+label157:
+	MOVLQSX      (BX)(R12*4), R14
+	IMULQ        DI, R14
+	VBROADCASTSS (SI)(R12*4), Z8
+	VFMADD231PS  (R11)(R14*4), Z8, Z0
+	VFMADD231PS  64(R11)(R14*4), Z8, Z1
+	MOVLQSX      4(BX)(R12*4), R14
+	IMULQ        DI, R14
+	VBROADCASTSS 4(SI)(R12*4), Z8
+	VFMADD231PS  (R11)(R14*4), Z8, Z2
+	VFMADD231PS  64(R11)(R14*4), Z8, Z3
+	MOVLQSX      8(BX)(R12*4), R14
+	IMULQ        DI, R14
+	VBROADCASTSS 8(SI)(R12*4), Z8
+	VFMADD231PS  (R11)(R14*4), Z8, Z4
+	VFMADD231PS  64(R11)(R14*4), Z8, Z5
+	MOVLQSX      12(BX)(R12*4), R14
+	IMULQ        DI, R14
+	VBROADCASTSS 12(SI)(R12*4), Z8
+	VFMADD231PS  (R11)(R14*4), Z8, Z6
+	VFMADD231PS  64(R11)(R14*4), Z8, Z7
+	ADDQ         $0x04, R12
+	CMPQ         R12, R13
+	JL           label157
+
+label158:
+	ADDQ $0x03, R13
+	CMPQ R12, R13
+	JGE  label160
+
+label159:
+	MOVLQSX      (BX)(R12*4), R14
+	IMULQ        DI, R14
+	VBROADCASTSS (SI)(R12*4), Z8
+	VFMADD231PS  (R11)(R14*4), Z8, Z0
+	VFMADD231PS  64(R11)(R14*4), Z8, Z1
+	ADDQ         $0x01, R12
+	CMPQ         R12, R13
+	JL           label159
+
+label160:
+	VADDPS  Z2, Z0, Z0
+	VADDPS  Z3, Z1, Z1
+	VADDPS  Z4, Z0, Z0
+	VADDPS  Z5, Z1, Z1
+	VADDPS  Z6, Z0, Z0
+	VADDPS  Z7, Z1, Z1
+	VMOVUPS Z0, (AX)(R9*4)
+	VMOVUPS Z1, 64(AX)(R9*4)
+	ADDQ    $0x20, R9
+	CMPQ    R9, R10
+	JL      label155
+
+label156:
+	CMPQ R9, R8
+	JGE  label162
+
+label161:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	MOVQ    dense_base+96(FP), R10
+	LEAQ    (R10)(R9*4), R10
+	MOVLQSX (DX), R11
+	MOVLQSX 4(DX), R12
+	SUBQ    $0x03, R12
+	CMPQ    R11, R12
+	JGE     label164
+
+label163:
+	MOVLQSX      (BX)(R11*4), R13
+	IMULQ        DI, R13
+	VBROADCASTSS (SI)(R11*4), Z4
+	VFMADD231PS  (R10)(R13*4), Z4, Z0
+	MOVLQSX      4(BX)(R11*4), R13
+	IMULQ        DI, R13
+	VBROADCASTSS 4(SI)(R11*4), Z4
+	VFMADD231PS  (R10)(R13*4), Z4, Z1
+	MOVLQSX      8(BX)(R11*4), R13
+	IMULQ        DI, R13
+	VBROADCASTSS 8(SI)(R11*4), Z4
+	VFMADD231PS  (R10)(R13*4), Z4, Z2
+	MOVLQSX      12(BX)(R11*4), R13
+	IMULQ        DI, R13
+	VBROADCASTSS 12(SI)(R11*4), Z4
+	VFMADD231PS  (R10)(R13*4), Z4, Z3
+	ADDQ         $0x04, R11
+	CMPQ         R11, R12
+	JL           label163
+
+label164:
+	ADDQ $0x03, R12
+	CMPQ R11, R12
+	JGE  label166
+
+label165:
+	MOVLQSX      (BX)(R11*4), R13
+	IMULQ        DI, R13
+	VBROADCASTSS (SI)(R11*4), Z4
+	VFMADD231PS  (R10)(R13*4), Z4, Z0
+	ADDQ         $0x01, R11
+	CMPQ         R11, R12
+	JL           label165
+
+label166:
+	VADDPS  Z1, Z0, Z0
+	VADDPS  Z2, Z0, Z0
+	VADDPS  Z3, Z0, Z0
+	VMOVUPS Z0, (AX)(R9*4)
+	ADDQ    $0x10, R9
+	CMPQ    R9, R8
+	JL      label161
+
+label162:
+	CMPQ R9, DI
+	JGE  label168
+
+label167:
+	VXORPS  Z0, Z0, Z0
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	VXORPS  Z3, Z3, Z3
+	MOVQ    dense_base+96(FP), R10
+	LEAQ    (R10)(R9*4), R10
+	MOVLQSX (DX), R11
+	MOVLQSX 4(DX), R12
+	SUBQ    $0x03, R12
+	CMPQ    R11, R12
+	JGE     label170
+
+label169:
+	MOVLQSX      (BX)(R11*4), R13
+	IMULQ        DI, R13
+	VBROADCASTSS (SI)(R11*4), Z4
+	VMOVUPS.Z    (R10)(R13*4), K1, Z5
+	VFMADD231PS  Z5, Z4, Z0
+	MOVLQSX      4(BX)(R11*4), R13
+	IMULQ        DI, R13
+	VBROADCASTSS 4(SI)(R11*4), Z4
+	VMOVUPS.Z    (R10)(R13*4), K1, Z5
+	VFMADD231PS  Z5, Z4, Z1
+	MOVLQSX      8(BX)(R11*4), R13
+	IMULQ        DI, R13
+	VBROADCASTSS 8(SI)(R11*4), Z4
+	VMOVUPS.Z    (R10)(R13*4), K1, Z5
+	VFMADD231PS  Z5, Z4, Z2
+	MOVLQSX      12(BX)(R11*4), R13
+	IMULQ        DI, R13
+	VBROADCASTSS 12(SI)(R11*4), Z4
+	VMOVUPS.Z    (R10)(R13*4), K1, Z5
+	VFMADD231PS  Z5, Z4, Z3
+	ADDQ         $0x04, R11
+	CMPQ         R11, R12
+	JL           label169
+
+label170:
+	ADDQ $0x03, R12
+	CMPQ R11, R12
+	JGE  label172
+
+label171:
+	MOVLQSX      (BX)(R11*4), R13
+	IMULQ        DI, R13
+	VBROADCASTSS (SI)(R11*4), Z4
+	VMOVUPS.Z    (R10)(R13*4), K1, Z5
+	VFMADD231PS  Z5, Z4, Z0
+	ADDQ         $0x01, R11
+	CMPQ         R11, R12
+	JL           label171
+
+label172:
+	VADDPS  Z1, Z0, Z0
+	VADDPS  Z2, Z0, Z0
+	VADDPS  Z3, Z0, Z0
+	VMOVUPS Z0, K1, (AX)(R9*4)
+	ADDQ    $0x10, R9
+	CMPQ    R9, DI
+	JL      label167
+
+label168:
+	ADDQ $0x04, DX
+	LEAQ (AX)(DI*4), AX
+	CMPQ AX, CX
+	JL   label153
+
+label154:
+	VZEROUPPER
+	RET
+
+// func narrowSparseProductAVX2(dst []float32, offsets []int32, indices []int32, values []float32, dense []float32, width int)
+// Requires: AVX, FMA3
+TEXT ·narrowSparseProductAVX2(SB), NOSPLIT, $0-128
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    dst_len+8(FP), CX
+	LEAQ    (AX)(CX*4), CX
+	MOVQ    offsets_base+24(FP), DX
+	MOVQ    indices_base+48(FP), BX
+	MOVQ    values_base+72(FP), SI
+	MOVQ    width+120(FP), DI
+	MOVQ    DI, R8
+	ANDQ    $-8, R8
+	MOVQ    DI, R9
+	SUBQ    R8, R9
+	LEAQ    window<>+0(SB), R8
+	NEGQ    R9
+	VMOVUPS 32(R8)(R9*4), Y0
+	XORQ    R8, R8
+	CMPQ    AX, CX
+	JGE     label174
+
+label173:
+	VXORPS  Y1, Y1, Y1
+	MOVQ    dense_base+96(FP), R9
+	LEAQ    (R9)(R8*4), R9
+	MOVLQSX (DX), R10
+	MOVLQSX 4(DX), R11
+	CMPQ    R10, R11
+	JGE     label176
+
+label175:
+	MOVLQSX      (BX)(R10*4), R12
+	IMULQ        DI, R12
+	VBROADCASTSS (SI)(R10*4), Y2
+	VMASKMOVPS   (R9)(R12*4), Y0, Y3
+	VFMADD231PS  Y3, Y2, Y1
+	ADDQ         $0x01, R10
+	CMPQ         R10, R11
+	JL           label175
+
+label176:
+	VMOVUPS Y1, (AX)
+	ADDQ    $0x04, DX
+	LEAQ    (AX)(DI*4), AX
+	CMPQ    AX, CX
+	JL      label173
+
+label174:
+	VZEROUPPER
+	RET
+
+// func sparseColumnAVX2(dst []float32, offsets []int32, indices []int32, values []float32, dense []float32)
+// Requires: AVX, FMA3
+TEXT ·sparseColumnAVX2(SB), NOSPLIT, $0-120
+	MOVQ dst_base+0(FP), AX
+	MOVQ dst_len+8(FP), CX
+	LEAQ (AX)(CX*4), CX
+	MOVQ offsets_base+24(FP), DX
+	MOVQ indices_base+48(FP), BX
+	MOVQ values_base+72(FP), SI
+	MOVQ dense_base+96(FP), DI
+	CMPQ AX, CX
+	JGE  label178
+
+label177:
+	VXORPS  X0, X0, X0
+	MOVLQSX (DX), R8
+	MOVLQSX 4(DX), R9
+	CMPQ    R8, R9
+	JGE     label180
+
+label179:
+	MOVLQSX     (BX)(R8*4), R10
+	VMOVSS      (SI)(R8*4), X1
+	VFMADD231SS (DI)(R10*4), X1, X0
+	ADDQ        $0x01, R8
+	CMPQ        R8, R9
+	JL          label179
+
+label180:
+	VMOVSS X0, (AX)
+	ADDQ   $0x04, DX
+	ADDQ   $0x04, AX
+	CMPQ   AX, CX
+	JL     label177
+
+label178:
+	VZEROUPPER
+	RET
+
+// func longSparseColumnAVX2(dst []float32, offsets []int32, indices []int32, values []float32, dense []float32)
+// Requires: AVX, FMA3
+TEXT ·longSparseColumnAVX2(SB), NOSPLIT, $0-120
+	MOVQ dst_base+0(FP), AX
+	MOVQ dst_len+8(FP), CX
+	LEAQ (AX)(CX*4), CX
+	MOVQ offsets_base+24(FP), DX
+	MOVQ indices_base+48(FP), BX
+	MOVQ values_base+72(FP), SI
+	MOVQ dense_base+96(FP), DI
+	CMPQ AX, CX
+	JGE  label182
+
+label181:
+	VXORPS  X0, X0, X0
+	VXORPS  X1, X1, X1
+	VXORPS  X2, X2, X2
+	VXORPS  X3, X3, X3
+	MOVLQSX (DX), R8
+	MOVLQSX 4(DX), R9
+	SUBQ    $0x03, R9
+	CMPQ    R8, R9
+	JGE     label184
+
+label183:
+	MOVLQSX     (BX)(R8*4), R10
+	VMOVSS      (SI)(R8*4), X4
+	VFMADD231SS (DI)(R10*4), X4, X0
+	MOVLQSX     4(BX)(R8*4), R10
+	VMOVSS      4(SI)(R8*4), X4
+	VFMADD231SS (DI)(R10*4), X4, X1
+	MOVLQSX     8(BX)(R8*4), R10
+	VMOVSS      8(SI)(R8*4), X4
+	VFMADD231SS (DI)(R10*4), X4, X2
+	MOVLQSX     12(BX)(R8*4), R10
+	VMOVSS      12(SI)(R8*4), X4
+	VFMADD231SS (DI)(R10*4), X4, X3
+	ADDQ        $0x04, R8
+	CMPQ        R8, R9
+	JL          label183
+
+label184:
+	ADDQ $0x03, R9
+	CMPQ R8, R9
+	JGE  label186
+
+label185:
+	MOVLQSX     (BX)(R8*4), R10
+	VMOVSS      (SI)(R8*4), X4
+	VFMADD231SS (DI)(R10*4), X4, X0
+	ADDQ        $0x01, R8
+	CMPQ        R8, R9
+	JL          label185
+
+label186:
+	VADDSS X1, X0, X0
+	VADDSS X2, X0, X0
+	VADDSS X3, X0, X0
+	VMOVSS X0, (AX)
+	ADDQ   $0x04, DX
+	ADDQ   $0x04, AX
+	CMPQ   AX, CX
+	JL     label181
+
+label182:
+	VZEROUPPER
+	RET
+
+// func scaleEightsAVX2(dst []float32, scales []float32, a []float32, owners []int32)
+// Requires: AVX, AVX2
+TEXT ·scaleEightsAVX2(SB), NOSPLIT, $0-96
+	MOVQ dst_base+0(FP), AX
+	MOVQ dst_len+8(FP), CX
+	LEAQ (AX)(CX*4), CX
+	MOVQ scales_base+24(FP), DX
+	MOVQ owners_base+72(FP), BX
+	MOVQ owners_len+80(FP), SI
+	MOVQ a_base+48(FP), DI
+	CMPQ AX, CX
+	JGE  label188
+
+label187:
+	VMOVUPS (DX), Y0
+	XORQ    R8, R8
+	CMPQ    R8, SI
+	JGE     label190
+
+label189:
+	VMOVUPS (DI)(R8*4), Y2
+	VMOVUPS (BX)(R8*4), Y1
+	VPERMPS Y0, Y1, Y1
+	VMULPS  Y1, Y2, Y2
+	VMOVUPS Y2, (AX)(R8*4)
+	ADDQ    $0x08, R8
+	CMPQ    R8, SI
+	JL      label189
+
+label190:
+	ADDQ $0x20, DX
+	LEAQ (DI)(SI*4), DI
+	LEAQ (AX)(SI*4), AX
+	CMPQ AX, CX
+	JL   label187
+
+label188:
+	VZEROUPPER
+	RET
+
+// func addScaledEightsAVX2(dst []float32, scales []float32, a []float32, b []float32, owners []int32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·addScaledEightsAVX2(SB), NOSPLIT, $0-120
+	MOVQ dst_base+0(FP), AX
+	MOVQ dst_len+8(FP), CX
+	LEAQ (AX)(CX*4), CX
+	MOVQ scales_base+24(FP), DX
+	MOVQ owners_base+96(FP), BX
+	MOVQ owners_len+104(FP), SI
+	MOVQ a_base+48(FP), DI
+	MOVQ b_base+72(FP), R8
+	CMPQ AX, CX
+	JGE  label192
+
+label191:
+	VMOVUPS (DX), Y0
+	XORQ    R9, R9
+	CMPQ    R9, SI
+	JGE     label194
+
+label193:
+	VMOVUPS     (DI)(R9*4), Y2
+	VMOVUPS     (BX)(R9*4), Y1
+	VPERMPS     Y0, Y1, Y1
+	VFMADD213PS (R8)(R9*4), Y1, Y2
+	VMOVUPS     Y2, (AX)(R9*4)
+	ADDQ        $0x08, R9
+	CMPQ        R9, SI
+	JL          label193
+
+label194:
+	ADDQ $0x20, DX
+	LEAQ (DI)(SI*4), DI
+	LEAQ (R8)(SI*4), R8
+	LEAQ (AX)(SI*4), AX
+	CMPQ AX, CX
+	JL   label191
+
+label192:
 	VZEROUPPER
 	RET
 
@@ -2134,18 +2916,18 @@ TEXT ·fourRowDotsAVX2(SB), NOSPLIT, $0-80
 	NEGQ    R8
 	VMOVUPS 32(R9)(R8*4), Y0
 	CMPQ    AX, CX
-	JGE     label124
+	JGE     label196
 
-label123:
+label195:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	XORQ   R8, R8
 	CMPQ   R8, DI
-	JGE    label126
+	JGE    label198
 
-label125:
+label197:
 	MOVQ        R8, R9
 	VMOVUPS     (DX)(R9*4), Y5
 	VMOVUPS     (BX)(R9*4), Y6
@@ -2165,11 +2947,11 @@ label125:
 	ADDQ        SI, R9
 	ADDQ        $0x08, R8
 	CMPQ        R8, DI
-	JL          label125
+	JL          label197
 
-label126:
+label198:
 	CMPQ        R8, SI
-	JGE         label127
+	JGE         label199
 	VMASKMOVPS  (DX)(R8*4), Y0, Y5
 	VMASKMOVPS  (BX)(R8*4), Y0, Y6
 	VFMADD231PS Y5, Y6, Y1
@@ -2187,7 +2969,7 @@ label126:
 	VFMADD231PS Y5, Y6, Y4
 	ADDQ        SI, R8
 
-label127:
+label199:
 	IMUL3Q       $0x04, SI, R8
 	LEAQ         (DX)(R8*4), DX
 	LEAQ         (BX)(R8*4), BX
@@ -2199,9 +2981,321 @@ label127:
 	VMOVUPS      X2, (AX)
 	ADDQ         $0x10, AX
 	CMPQ         AX, CX
-	JL           label123
+	JL           label195
 
-label124:
+label196:
+	VZEROUPPER
+	RET
+
+// func fourPairDotsAVX2(dst []float32, first []int32, second []int32, a []float32, b []float32, width int)
+// Requires: AVX, FMA3
+TEXT ·fourPairDotsAVX2(SB), NOSPLIT, $0-128
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    dst_len+8(FP), CX
+	LEAQ    (AX)(CX*4), CX
+	MOVQ    first_base+24(FP), DX
+	MOVQ    second_base+48(FP), BX
+	MOVQ    a_base+72(FP), SI
+	MOVQ    b_base+96(FP), DI
+	MOVQ    width+120(FP), R8
+	MOVQ    R8, R9
+	ANDQ    $-8, R9
+	MOVQ    R8, R10
+	SUBQ    R9, R10
+	LEAQ    window<>+0(SB), R11
+	NEGQ    R10
+	VMOVUPS 32(R11)(R10*4), Y0
+	CMPQ    AX, CX
+	JGE     label201
+
+label200:
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	MOVLQSX (DX), R10
+	ADDQ    $0x04, DX
+	IMULQ   R8, R10
+	LEAQ    (SI)(R10*4), R10
+	MOVLQSX (BX), R11
+	ADDQ    $0x04, BX
+	IMULQ   R8, R11
+	LEAQ    (DI)(R11*4), R11
+	XORQ    R12, R12
+	CMPQ    R12, R9
+	JGE     label203
+
+label202:
+	VMOVUPS     (R10)(R12*4), Y5
+	VMOVUPS     (R11)(R12*4), Y6
+	VFMADD231PS Y5, Y6, Y1
+	ADDQ        $0x08, R12
+	CMPQ        R12, R9
+	JL          label202
+
+label203:
+	CMPQ        R12, R8
+	JGE         label204
+	VMASKMOVPS  (R10)(R12*4), Y0, Y5
+	VMASKMOVPS  (R11)(R12*4), Y0, Y6
+	VFMADD231PS Y5, Y6, Y1
+
+label204:
+	MOVLQSX (DX), R10
+	ADDQ    $0x04, DX
+	IMULQ   R8, R10
+	LEAQ    (SI)(R10*4), R10
+	MOVLQSX (BX), R11
+	ADDQ    $0x04, BX
+	IMULQ   R8, R11
+	LEAQ    (DI)(R11*4), R11
+	XORQ    R12, R12
+	CMPQ    R12, R9
+	JGE     label206
+
+label205:
+	VMOVUPS     (R10)(R12*4), Y5
+	VMOVUPS     (R11)(R12*4), Y6
+	VFMADD231PS Y5, Y6, Y2
+	ADDQ        $0x08, R12
+	CMPQ        R12, R9
+	JL          label205
+
+label206:
+	CMPQ        R12, R8
+	JGE         label207
+	VMASKMOVPS  (R10)(R12*4), Y0, Y5
+	VMASKMOVPS  (R11)(R12*4), Y0, Y6
+	VFMADD231PS Y5, Y6, Y2
+
+label207:
+	MOVLQSX (DX), R10
+	ADDQ    $0x04, DX
+	IMULQ   R8, R10
+	LEAQ    (SI)(R10*4), R10
+	MOVLQSX (BX), R11
+	ADDQ    $0x04, BX
+	IMULQ   R8, R11
+	LEAQ    (DI)(R11*4), R11
+	XORQ    R12, R12
+	CMPQ    R12, R9
+	JGE     label209
+
+label208:
+	VMOVUPS     (R10)(R12*4), Y5
+	VMOVUPS     (R11)(R12*4), Y6
+	VFMADD231PS Y5, Y6, Y3
+	ADDQ        $0x08, R12
+	CMPQ        R12, R9
+	JL          label208
+
+label209:
+	CMPQ        R12, R8
+	JGE         label210
+	VMASKMOVPS  (R10)(R12*4), Y0, Y5
+	VMASKMOVPS  (R11)(R12*4), Y0, Y6
+	VFMADD231PS Y5, Y6, Y3
+
+label210:
+	MOVLQSX (DX), R10
+	ADDQ    $0x04, DX
+	IMULQ   R8, R10
+	LEAQ    (SI)(R10*4), R10
+	MOVLQSX (BX), R11
+	ADDQ    $0x04, BX
+	IMULQ   R8, R11
+	LEAQ    (DI)(R11*4), R11
+	XORQ    R12, R12
+	CMPQ    R12, R9
+	JGE     label212
+
+label211:
+	VMOVUPS     (R10)(R12*4), Y5
+	VMOVUPS     (R11)(R12*4), Y6
+	VFMADD231PS Y5, Y6, Y4
+	ADDQ        $0x08, R12
+	CMPQ        R12, R9
+	JL          label211
+
+label212:
+	CMPQ        R12, R8
+	JGE         label213
+	VMASKMOVPS  (R10)(R12*4), Y0, Y5
+	VMASKMOVPS  (R11)(R12*4), Y0, Y6
+	VFMADD231PS Y5, Y6, Y4
+
+label213:
+	VHADDPS      Y2, Y1, Y1
+	VHADDPS      Y4, Y3, Y3
+	VHADDPS      Y3, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPS       X1, X2, X2
+	VMOVUPS      X2, (AX)
+	ADDQ         $0x10, AX
+	CMPQ         AX, CX
+	JL           label200
+
+label201:
+	VZEROUPPER
+	RET
+
+// func fourPairDistancesAVX2(dst []float32, first []int32, second []int32, a []float32, b []float32, width int)
+// Requires: AVX, FMA3
+TEXT ·fourPairDistancesAVX2(SB), NOSPLIT, $0-128
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    dst_len+8(FP), CX
+	LEAQ    (AX)(CX*4), CX
+	MOVQ    first_base+24(FP), DX
+	MOVQ    second_base+48(FP), BX
+	MOVQ    a_base+72(FP), SI
+	MOVQ    b_base+96(FP), DI
+	MOVQ    width+120(FP), R8
+	MOVQ    R8, R9
+	ANDQ    $-8, R9
+	MOVQ    R8, R10
+	SUBQ    R9, R10
+	LEAQ    window<>+0(SB), R11
+	NEGQ    R10
+	VMOVUPS 32(R11)(R10*4), Y0
+	CMPQ    AX, CX
+	JGE     label215
+
+label214:
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	MOVLQSX (DX), R10
+	ADDQ    $0x04, DX
+	IMULQ   R8, R10
+	LEAQ    (SI)(R10*4), R10
+	MOVLQSX (BX), R11
+	ADDQ    $0x04, BX
+	IMULQ   R8, R11
+	LEAQ    (DI)(R11*4), R11
+	XORQ    R12, R12
+	CMPQ    R12, R9
+	JGE     label217
+
+label216:
+	VMOVUPS     (R10)(R12*4), Y5
+	VMOVUPS     (R11)(R12*4), Y6
+	VSUBPS      Y6, Y5, Y5
+	VFMADD231PS Y5, Y5, Y1
+	ADDQ        $0x08, R12
+	CMPQ        R12, R9
+	JL          label216
+
+label217:
+	CMPQ        R12, R8
+	JGE         label218
+	VMASKMOVPS  (R10)(R12*4), Y0, Y5
+	VMASKMOVPS  (R11)(R12*4), Y0, Y6
+	VSUBPS      Y6, Y5, Y5
+	VFMADD231PS Y5, Y5, Y1
+
+label218:
+	MOVLQSX (DX), R10
+	ADDQ    $0x04, DX
+	IMULQ   R8, R10
+	LEAQ    (SI)(R10*4), R10
+	MOVLQSX (BX), R11
+	ADDQ    $0x04, BX
+	IMULQ   R8, R11
+	LEAQ    (DI)(R11*4), R11
+	XORQ    R12, R12
+	CMPQ    R12, R9
+	JGE     label220
+
+label219:
+	VMOVUPS     (R10)(R12*4), Y5
+	VMOVUPS     (R11)(R12*4), Y6
+	VSUBPS      Y6, Y5, Y5
+	VFMADD231PS Y5, Y5, Y2
+	ADDQ        $0x08, R12
+	CMPQ        R12, R9
+	JL          label219
+
+label220:
+	CMPQ        R12, R8
+	JGE         label221
+	VMASKMOVPS  (R10)(R12*4), Y0, Y5
+	VMASKMOVPS  (R11)(R12*4), Y0, Y6
+	VSUBPS      Y6, Y5, Y5
+	VFMADD231PS Y5, Y5, Y2
+
+label221:
+	MOVLQSX (DX), R10
+	ADDQ    $0x04, DX
+	IMULQ   R8, R10
+	LEAQ    (SI)(R10*4), R10
+	MOVLQSX (BX), R11
+	ADDQ    $0x04, BX
+	IMULQ   R8, R11
+	LEAQ    (DI)(R11*4), R11
+	XORQ    R12, R12
+	CMPQ    R12, R9
+	JGE     label223
+
+label222:
+	VMOVUPS     (R10)(R12*4), Y5
+	VMOVUPS     (R11)(R12*4), Y6
+	VSUBPS      Y6, Y5, Y5
+	VFMADD231PS Y5, Y5, Y3
+	ADDQ        $0x08, R12
+	CMPQ        R12, R9
+	JL          label222
+
+label223:
+	CMPQ        R12, R8
+	JGE         label224
+	VMASKMOVPS  (R10)(R12*4), Y0, Y5
+	VMASKMOVPS  (R11)(R12*4), Y0, Y6
+	VSUBPS      Y6, Y5, Y5
+	VFMADD231PS Y5, Y5, Y3
+
+label224:
+	MOVLQSX (DX), R10
+	ADDQ    $0x04, DX
+	IMULQ   R8, R10
+	LEAQ    (SI)(R10*4), R10
+	MOVLQSX (BX), R11
+	ADDQ    $0x04, BX
+	IMULQ   R8, R11
+	LEAQ    (DI)(R11*4), R11
+	XORQ    R12, R12
+	CMPQ    R12, R9
+	JGE     label226
+
+label225:
+	VMOVUPS     (R10)(R12*4), Y5
+	VMOVUPS     (R11)(R12*4), Y6
+	VSUBPS      Y6, Y5, Y5
+	VFMADD231PS Y5, Y5, Y4
+	ADDQ        $0x08, R12
+	CMPQ        R12, R9
+	JL          label225
+
+label226:
+	CMPQ        R12, R8
+	JGE         label227
+	VMASKMOVPS  (R10)(R12*4), Y0, Y5
+	VMASKMOVPS  (R11)(R12*4), Y0, Y6
+	VSUBPS      Y6, Y5, Y5
+	VFMADD231PS Y5, Y5, Y4
+
+label227:
+	VHADDPS      Y2, Y1, Y1
+	VHADDPS      Y4, Y3, Y3
+	VHADDPS      Y3, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPS       X1, X2, X2
+	VMOVUPS      X2, (AX)
+	ADDQ         $0x10, AX
+	CMPQ         AX, CX
+	JL           label214
+
+label215:
 	VZEROUPPER
 	RET
 
@@ -2224,9 +3318,9 @@ TEXT ·scaleGroupsAVX512(SB), NOSPLIT, $0-96
 	VMOVUPS (DI), Z0
 	MOVQ    a_base+48(FP), DI
 	CMPQ    AX, CX
-	JGE     label129
+	JGE     label229
 
-label128:
+label228:
 	VMOVUPS.Z (DX), K1, Z1
 	VPERMPS   Z1, Z0, Z1
 	VMOVUPS.Z (DI), K2, Z2
@@ -2236,9 +3330,9 @@ label128:
 	LEAQ      (DI)(SI*4), DI
 	LEAQ      (AX)(SI*4), AX
 	CMPQ      AX, CX
-	JL        label128
+	JL        label228
 
-label129:
+label229:
 	VZEROUPPER
 	RET
 
@@ -2262,9 +3356,9 @@ TEXT ·addScaledGroupsAVX512(SB), NOSPLIT, $0-120
 	MOVQ    a_base+48(FP), DI
 	MOVQ    b_base+72(FP), R8
 	CMPQ    AX, CX
-	JGE     label131
+	JGE     label231
 
-label130:
+label230:
 	VMOVUPS.Z   (DX), K1, Z1
 	VPERMPS     Z1, Z0, Z1
 	VMOVUPS.Z   (DI), K2, Z2
@@ -2276,9 +3370,9 @@ label130:
 	LEAQ        (R8)(SI*4), R8
 	LEAQ        (AX)(SI*4), AX
 	CMPQ        AX, CX
-	JL          label130
+	JL          label230
 
-label131:
+label231:
 	VZEROUPPER
 	RET
 
@@ -2301,18 +3395,18 @@ TEXT ·sixteenRowDotsAVX512(SB), NOSPLIT, $0-80
 	VMOVUPS everyOther0<>+0(SB), Z0
 	VMOVUPS everyOther1<>+0(SB), Z1
 	CMPQ    AX, CX
-	JGE     label133
+	JGE     label233
 
-label132:
+label232:
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	XORQ   R8, R8
 	CMPQ   R8, DI
-	JGE    label135
+	JGE    label235
 
-label134:
+label234:
 	MOVQ        R8, R9
 	VMOVUPS     (DX)(R9*4), Z6
 	VMOVUPS     (BX)(R9*4), Z7
@@ -2332,11 +3426,11 @@ label134:
 	ADDQ        SI, R9
 	ADDQ        $0x10, R8
 	CMPQ        R8, DI
-	JL          label134
+	JL          label234
 
-label135:
+label235:
 	CMPQ        R8, SI
-	JGE         label136
+	JGE         label236
 	VMOVUPS.Z   (DX)(R8*4), K1, Z6
 	VMOVUPS.Z   (BX)(R8*4), K1, Z7
 	VFMADD231PS Z6, Z7, Z2
@@ -2354,7 +3448,7 @@ label135:
 	VFMADD231PS Z6, Z7, Z5
 	ADDQ        SI, R8
 
-label136:
+label236:
 	IMUL3Q $0x04, SI, R8
 	LEAQ   (DX)(R8*4), DX
 	LEAQ   (BX)(R8*4), BX
@@ -2364,9 +3458,9 @@ label136:
 	VXORPS Z9, Z9, Z9
 	XORQ   R8, R8
 	CMPQ   R8, DI
-	JGE    label138
+	JGE    label238
 
-label137:
+label237:
 	MOVQ        R8, R9
 	VMOVUPS     (DX)(R9*4), Z10
 	VMOVUPS     (BX)(R9*4), Z11
@@ -2386,11 +3480,11 @@ label137:
 	ADDQ        SI, R9
 	ADDQ        $0x10, R8
 	CMPQ        R8, DI
-	JL          label137
+	JL          label237
 
-label138:
+label238:
 	CMPQ        R8, SI
-	JGE         label139
+	JGE         label239
 	VMOVUPS.Z   (DX)(R8*4), K1, Z10
 	VMOVUPS.Z   (BX)(R8*4), K1, Z11
 	VFMADD231PS Z10, Z11, Z6
@@ -2408,7 +3502,7 @@ label138:
 	VFMADD231PS Z10, Z11, Z9
 	ADDQ        SI, R8
 
-label139:
+label239:
 	IMUL3Q $0x04, SI, R8
 	LEAQ   (DX)(R8*4), DX
 	LEAQ   (BX)(R8*4), BX
@@ -2418,9 +3512,9 @@ label139:
 	VXORPS Z13, Z13, Z13
 	XORQ   R8, R8
 	CMPQ   R8, DI
-	JGE    label141
+	JGE    label241
 
-label140:
+label240:
 	MOVQ        R8, R9
 	VMOVUPS     (DX)(R9*4), Z14
 	VMOVUPS     (BX)(R9*4), Z15
@@ -2440,11 +3534,11 @@ label140:
 	ADDQ        SI, R9
 	ADDQ        $0x10, R8
 	CMPQ        R8, DI
-	JL          label140
+	JL          label240
 
-label141:
+label241:
 	CMPQ        R8, SI
-	JGE         label142
+	JGE         label242
 	VMOVUPS.Z   (DX)(R8*4), K1, Z14
 	VMOVUPS.Z   (BX)(R8*4), K1, Z15
 	VFMADD231PS Z14, Z15, Z10
@@ -2462,7 +3556,7 @@ label141:
 	VFMADD231PS Z14, Z15, Z13
 	ADDQ        SI, R8
 
-label142:
+label242:
 	IMUL3Q $0x04, SI, R8
 	LEAQ   (DX)(R8*4), DX
 	LEAQ   (BX)(R8*4), BX
@@ -2472,9 +3566,9 @@ label142:
 	VXORPS Z17, Z17, Z17
 	XORQ   R8, R8
 	CMPQ   R8, DI
-	JGE    label144
+	JGE    label244
 
-label143:
+label243:
 	MOVQ        R8, R9
 	VMOVUPS     (DX)(R9*4), Z18
 	VMOVUPS     (BX)(R9*4), Z19
@@ -2494,11 +3588,11 @@ label143:
 	ADDQ        SI, R9
 	ADDQ        $0x10, R8
 	CMPQ        R8, DI
-	JL          label143
+	JL          label243
 
-label144:
+label244:
 	CMPQ        R8, SI
-	JGE         label145
+	JGE         label245
 	VMOVUPS.Z   (DX)(R8*4), K1, Z18
 	VMOVUPS.Z   (BX)(R8*4), K1, Z19
 	VFMADD231PS Z18, Z19, Z14
@@ -2516,7 +3610,7 @@ label144:
 	VFMADD231PS Z18, Z19, Z17
 	ADDQ        SI, R8
 
-label145:
+label245:
 	IMUL3Q    $0x04, SI, R8
 	LEAQ      (DX)(R8*4), DX
 	LEAQ      (BX)(R8*4), BX
@@ -2583,9 +3677,9 @@ label145:
 	VMOVUPS   Z2, (AX)
 	ADDQ      $0x40, AX
 	CMPQ      AX, CX
-	JL        label132
+	JL        label232
 
-label133:
+label233:
 	VZEROUPPER
 	RET
 
@@ -2636,9 +3730,9 @@ TEXT ·dotsOfWidth2AVX512(SB), NOSPLIT, $0-72
 	VMOVUPS everyOther0<>+0(SB), Z0
 	VMOVUPS everyOther1<>+0(SB), Z1
 	CMPQ    AX, CX
-	JGE     label147
+	JGE     label247
 
-label146:
+label246:
 	VMOVUPS   (DX), Z2
 	VMULPS    (BX), Z2, Z2
 	VMOVUPS   64(DX), Z3
@@ -2652,9 +3746,9 @@ label146:
 	ADDQ      $0x00000080, DX
 	ADDQ      $0x00000080, BX
 	CMPQ      AX, CX
-	JL        label146
+	JL        label246
 
-label147:
+label247:
 	VZEROUPPER
 	RET
 
@@ -2669,9 +3763,9 @@ TEXT ·dotsOfWidth4AVX512(SB), NOSPLIT, $0-72
 	VMOVUPS everyOther0<>+0(SB), Z0
 	VMOVUPS everyOther1<>+0(SB), Z1
 	CMPQ    AX, CX
-	JGE     label149
+	JGE     label249
 
-label148:
+label248:
 	VMOVUPS   (DX), Z2
 	VMULPS    (BX), Z2, Z2
 	VMOVUPS   64(DX), Z3
@@ -2697,9 +3791,9 @@ label148:
 	ADDQ      $0x00000100, DX
 	ADDQ      $0x00000100, BX
 	CMPQ      AX, CX
-	JL        label148
+	JL        label248
 
-label149:
+label249:
 	VZEROUPPER
 	RET
 
@@ -2714,9 +3808,9 @@ TEXT ·dotsOfWidth8AVX512(SB), NOSPLIT, $0-72
 	VMOVUPS everyOther0<>+0(SB), Z0
 	VMOVUPS everyOther1<>+0(SB), Z1
 	CMPQ    AX, CX
-	JGE     label151
+	JGE     label251
 
-label150:
+label250:
 	VMOVUPS   (DX), Z2
 	VMULPS    (BX), Z2, Z2
 	VMOVUPS   64(DX), Z3
@@ -2766,9 +3860,9 @@ label150:
 	ADDQ      $0x00000200, DX
 	ADDQ      $0x00000200, BX
 	CMPQ      AX, CX
-	JL        label150
+	JL        label250
 
-label151:
+label251:
 	VZEROUPPER
 	RET
 
@@ -2783,9 +3877,9 @@ TEXT ·dotsOfWidth16AVX512(SB), NOSPLIT, $0-72
 	VMOVUPS everyOther0<>+0(SB), Z0
 	VMOVUPS everyOther1<>+0(SB), Z1
 	CMPQ    AX, CX
-	JGE     label153
+	JGE     label253
 
-label152:
+label252:
 	VMOVUPS   (DX), Z2
 	VMULPS    (BX), Z2, Z2
 	VMOVUPS   64(DX), Z3
@@ -2883,8 +3977,8 @@ label152:
 	ADDQ      $0x00000400, DX
 	ADDQ      $0x00000400, BX
 	CMPQ      AX, CX
-	JL        label152
+	JL        label252
 
-label153:
+label253:
 	VZEROUPPER
 	RET

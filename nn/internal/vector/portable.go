@@ -73,6 +73,23 @@ func rowDotsGo[T Float](dst, a, b []T, width int) {
 	}
 }
 
+func pairDotsGo[T Float](dst []T, first, second []int32, a, b []T, width int) {
+	for pair := range dst {
+		rowDotsGo(dst[pair:pair+1], a[int(first[pair])*width:], b[int(second[pair])*width:], width)
+	}
+}
+
+func pairDistancesGo[T Float](dst []T, first, second []int32, a, b []T, width int) {
+	for pair := range dst {
+		var sum T
+		other := b[int(second[pair])*width:]
+		for i, x := range a[int(first[pair])*width:][:width] {
+			sum += (x - other[i]) * (x - other[i])
+		}
+		dst[pair] = sum
+	}
+}
+
 func scaleRowsGo[T Float](dst, scales, a []T, width int) {
 	for row, scale := range scales[:len(dst)/width] {
 		for i := row * width; i < (row+1)*width; i++ {

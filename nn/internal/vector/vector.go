@@ -30,12 +30,16 @@ type Kernels[T Float] struct {
 
 	// RowDots gives the dot product of each row of a with that of b.
 	RowDots func(dst, a, b []T, width int)
+	// PairDots gives the dot product of row first[i] of a with row second[i] of b, and
+	// PairDistances their squared distance.
+	PairDots, PairDistances func(dst []T, first, second []int32, a, b []T, width int)
 	// ScaleRows multiplies each row of a by its scale.
 	ScaleRows func(dst, scales, a []T, width int)
 	// AddScaledRows is ScaleRows plus b.
 	AddScaledRows func(dst, scales, a, b []T, width int)
 	// SparseProduct multiplies len(offsets)−1 compressed rows by a dense matrix.
-	SparseProduct func(dst []T, offsets, indices []int32, values, dense []T, width int)
+	// LongSparseProduct is quicker for rows of many entries, and rounds otherwise.
+	SparseProduct, LongSparseProduct func(dst []T, offsets, indices []int32, values, dense []T, width int)
 	// Dropout gives a×scale where the mask keeps the position, counted from first, and 0 elsewhere.
 	Dropout func(dst, a []T, scale T, first uint32, mask Mask)
 	// DropoutAt is Dropout with a position given for each element.
@@ -76,6 +80,8 @@ func portable[T Float]() *Kernels[T] {
 		Sqrt: each[T](math.Sqrt), Exp: each[T](math.Exp), Expm1: each[T](math.Expm1), Log1p: each[T](math.Log1p),
 		MulAdd: mulAddGo[T], IfGreater: ifGreaterGo[T],
 		RowDots: rowDotsGo[T], ScaleRows: scaleRowsGo[T], AddScaledRows: addScaledRowsGo[T],
-		SparseProduct: sparseProductGo[T], Dropout: dropoutGo[T], DropoutAt: dropoutAtGo[T],
+		PairDots: pairDotsGo[T], PairDistances: pairDistancesGo[T],
+		SparseProduct: sparseProductGo[T], LongSparseProduct: sparseProductGo[T],
+		Dropout: dropoutGo[T], DropoutAt: dropoutAtGo[T],
 	}
 }

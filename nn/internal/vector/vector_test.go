@@ -24,13 +24,18 @@ func TestAssemblyEqualsGo(t *testing.T) {
 		a, b, c, before := normals(rng, n), normals(rng, n), normals(rng, n), normals(rng, n+32)
 		offsets, indices := []int32{0}, []int32{}
 		for range rows {
-			for range rng.IntN(6) {
+			for range rng.IntN(11) {
 				indices = append(indices, rng.Int32N(int32(rows)))
 			}
 			offsets = append(offsets, int32(len(indices)))
 		}
 		values, first := normals(rng, len(indices)), rng.Uint32()
 		mask := Mask{[2]uint32{rng.Uint32(), rng.Uint32()}, rng.Uint32() >> 1}
+		// Sums of their squares stay near the size of the other results.
+		small, smaller := make([]float32, n), make([]float32, n)
+		for i := range n {
+			small[i], smaller[i] = a[i]/4, b[i]/8
+		}
 		type kernels = *Kernels[float32]
 		for name, call := range map[string]func(k kernels, dst []float32){
 			"Add":           func(k kernels, dst []float32) { k.Add(dst, a, b) },
@@ -46,6 +51,15 @@ func TestAssemblyEqualsGo(t *testing.T) {
 			"AddScaledRows": func(k kernels, dst []float32) { k.AddScaledRows(dst, c, a, b, width) },
 			"SparseProduct": func(k kernels, dst []float32) {
 				k.SparseProduct(dst, offsets, indices, values, a, width)
+			},
+			"LongSparseProduct": func(k kernels, dst []float32) {
+				k.LongSparseProduct(dst, offsets, indices, values, a, width)
+			},
+			"PairDots": func(k kernels, dst []float32) {
+				k.PairDots(dst[:min(n, len(indices)/2)], indices, indices[len(indices)/2:], a, b, width)
+			},
+			"PairDistances": func(k kernels, dst []float32) {
+				k.PairDistances(dst[:min(n, len(indices)/2)], indices, indices[len(indices)/2:], small, smaller, width)
 			},
 			"DropoutAt": func(k kernels, dst []float32) {
 				k.DropoutAt(dst[:min(n, len(indices))], a, indices, 1.5, mask)

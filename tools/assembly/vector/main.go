@@ -2,7 +2,10 @@
 // kernels define their meaning.
 package main
 
-import . "github.com/mmcloughlin/avo/build"
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/reg"
+)
 
 func main() {
 	ConstraintExpr("amd64,!purego")
@@ -14,9 +17,20 @@ func main() {
 		dropout(set)
 		scaleRows(set, "scaleRows", "a")
 		scaleRows(set, "addScaledRows", "a", "b")
-		sparseProduct(set)
+		sparseProduct(set, "sparseProduct", 1)
+		sparseProduct(set, "longSparseProduct", 4)
 	}
+	narrowSparseProduct(avx2)
+	sparseColumn(avx2, "sparseColumn", 1)
+	sparseColumn(avx2, "longSparseColumn", 4)
+	scaleEights(avx2, "scaleEights", "a")
+	scaleEights(avx2, "addScaledEights", "a", "b")
 	fourRowDots(avx2)
+	fourPairs(avx2, "fourPairDots", func(a, b, sum VecVirtual) { VFMADD231PS(a, b, sum) })
+	fourPairs(avx2, "fourPairDistances", func(a, b, sum VecVirtual) {
+		VSUBPS(b, a, a)
+		VFMADD231PS(a, a, sum)
+	})
 	scaleGroups(avx512, "scaleGroups", "a")
 	scaleGroups(avx512, "addScaledGroups", "a", "b")
 	sixteenRowDots(avx512)

@@ -70,40 +70,76 @@ func fourRowDots(s isa) {
 		while(dst, end, func() {
 			sums := []VecVirtual{s.zero(), s.zero(), s.zero(), s.zero()}
 			addRowProducts(sums, a, b, row)
-			VHADDPS(sums[1], sums[0], sums[0])
-			VHADDPS(sums[3], sums[2], sums[2])
-			VHADDPS(sums[2], sums[0], sums[0])
-			high := XMM()
-			VEXTRACTF128(U8(1), sums[0], high)
-			VADDPS(sums[0].AsX(), high, high)
-			VMOVUPS(high, Mem{Base: dst})
-			ADDQ(U8(4*floatBytes), dst)
+			storeFourSums(sums, dst)
 		})
 	})
 }
 
-func sparseProduct(s isa) {
-	s.kernel("sparseProduct", "dst []float32, offsets, indices []int32, values, dense []float32, width int", func() {
+// storeFourSums adds up the lanes of each of four vectors, stores the results and moves past them.
+func storeFourSums(sums []VecVirtual, dst Register) {
+	VHADDPS(sums[1], sums[0], sums[0])
+	VHADDPS(sums[3], sums[2], sums[2])
+	VHADDPS(sums[2], sums[0], sums[0])
+	high := XMM()
+	VEXTRACTF128(U8(1), sums[0], high)
+	VADDPS(sums[0].AsX(), high, high)
+	VMOVUPS(high, Mem{Base: dst})
+	ADDQ(U8(4*floatBytes), dst)
+}
+
+// fourPairs is fourRowDots for rows that two lists name, and any term.
+func fourPairs(s isa, name string, addTerm func(a, b, sum VecVirtual)) {
+	s.kernel(name, "dst []float32, first, second []int32, a, b []float32, width int", func() {
 		dst, end := bounds("dst")
-		offsets, indices, values := base("offsets"), base("indices"), base("values")
+		first, second, a, b := base("first"), base("second"), base("a"), base("b")
 		row := s.span(Load(Param("width"), GP64()))
+		nextRow := func(matrix, indices Register) Register {
+			start := GP64()
+			MOVLQSX(Mem{Base: indices}, start)
+			ADDQ(U8(floatBytes), indices)
+			IMULQ(row.length, start)
+			LEAQ(at(matrix, start), start)
+			return start
+		}
 		while(dst, end, func() {
-			row.each(func(l lanes, i Register) {
-				entry, last, columns, sum := GP64(), GP64(), base("dense"), s.zero()
-				MOVLQSX(Mem{Base: offsets}, entry)
-				MOVLQSX(Mem{Base: offsets, Disp: floatBytes}, last)
-				advance(i, columns)
-				while(entry, last, func() {
-					place := GP64()
-					MOVLQSX(at(indices, entry), place)
-					IMULQ(row.length, place)
-					VFMADD231PS(l.load(at(columns, place)), s.broadcast(at(values, entry)), sum)
-					INCQ(entry)
-				})
-				l.store(sum, at(dst, i))
+			sums := []VecVirtual{s.zero(), s.zero(), s.zero(), s.zero()}
+			for _, sum := range sums {
+				left, right := nextRow(a, first), nextRow(b, second)
+				row.each(func(l lanes, i Register) { addTerm(l.load(at(left, i)), l.load(at(right, i)), sum) })
+			}
+			storeFourSums(sums, dst)
+		})
+	})
+}
+
+// scaleEights is scaleRows for eight rows at a time. They fill as many whole vectors as a row has
+// floats, so nothing is stored under a mask, which is slow on some processors with AVX2.
+// owners has the row of each of their floats.
+func scaleEights(s isa, name string, matrices ...string) {
+	s.kernel(name, "dst, scales, "+strings.Join(matrices, ", ")+" []float32, owners []int32", func() {
+		dst, end := bounds("dst")
+		scales, owners, floats := base("scales"), base("owners"), Load(Param("owners").Len(), GP64())
+		var sources []Register
+		for _, matrix := range matrices {
+			sources = append(sources, base(matrix))
+		}
+		whole := lanes{isa: s}
+		while(dst, end, func() {
+			eight, i := whole.load(Mem{Base: scales}), GP64()
+			XORQ(i, i)
+			while(i, floats, func() {
+				scale, x := s.vec(), whole.load(at(sources[0], i))
+				VPERMPS(eight, whole.load(at(owners, i)), scale)
+				if len(sources) == 1 {
+					VMULPS(scale, x, x)
+				} else {
+					VFMADD213PS(at(sources[1], i), scale, x)
+				}
+				whole.store(x, at(dst, i))
+				ADDQ(U8(s.lanes), i)
 			})
-			ADDQ(U8(floatBytes), offsets)
-			advance(row.length, dst)
+			ADDQ(U8(s.lanes*floatBytes), scales)
+			advance(floats, append(sources, dst)...)
 		})
 	})
 }

@@ -87,6 +87,10 @@ func (d *Device[T]) plan(call device.Call) func() {
 		return gemm.Plan(d.crew, shape, Values[T](c.Out), Values[T](c.A), Values[T](c.B))
 	case device.SparseProduct:
 		return d.planSparseProduct(c)
+	case device.PairSums:
+		return d.planPairSums(c)
+	case device.MidpointGap:
+		return d.planMidpointGap(c)
 	case device.Gather:
 		return d.planGather(c)
 	case device.Dropout:

@@ -14,13 +14,78 @@ func (d *Device[T]) planSparseProduct(c device.SparseProduct) func() {
 	entriesOfARow := 1 + c.Entries/max(1, c.Rows)
 	// An entry's multiply-adds are vectorised, but finding its row costs a few elements at any width.
 	costOfAnEntry := max(4, c.Width/4)
+	// The processor overlaps the sums of shorter rows by itself.
+	const longRow = 40
+	kernel := d.kernels.SparseProduct
+	if entriesOfARow > longRow && !c.InOrder {
+		kernel = d.kernels.LongSparseProduct
+	}
 	return d.overRanges(c.Rows, entriesOfARow*costOfAnEntry, func(from, to int) {
-		d.kernels.SparseProduct(out[from*c.Width:to*c.Width], offsets[from:to+1], indices, values, dense, c.Width)
+		kernel(out[from*c.Width:to*c.Width], offsets[from:to+1], indices, values, dense, c.Width)
 	})
+}
+
+func (d *Device[T]) planPairSums(c device.PairSums) func() {
+	first, second := intValues(c.First), intValues(c.Second)
+	a, b, out := Values[T](c.A), Values[T](c.B), Values[T](c.Out)
+	kernel := d.kernels.PairDots
+	if c.IsDistance {
+		kernel = d.kernels.PairDistances
+	}
+	return d.overRanges(c.Pairs, max(4, c.Width/4), func(from, to int) {
+		kernel(out[from:to], first[from:to], second[from:to], a, b, c.Width)
+	})
+}
+
+func (d *Device[T]) planMidpointGap(c device.MidpointGap) func() {
+	offsets, indices := intValues(c.Offsets), intValues(c.Indices)
+	weights, points := Values[T](c.Weights), Values[T](c.Points)
+	times, sums, gaps := Values[T](c.T), Values[T](c.N), Values[T](c.Gaps)
+	return d.overRanges(c.Rows, c.Width, func(from, to int) {
+		d.kernels.RowDots(gaps[from:to], sums[from*c.Width:], sums[from*c.Width:], c.Width)
+		for row := from; row < to; row++ {
+			square, safe := gaps[row], times[row]*(1-device.SafeGap)
+			gaps[row] = 0
+			if square <= safe*safe || offsets[row+1]-offsets[row] < 2 {
+				continue
+			}
+			axis := sums[row*c.Width:][:c.Width]
+			perLength := T(1 / math.Sqrt(float64(square)))
+			for entry := offsets[row]; entry < offsets[row+1]; entry++ {
+				gaps[row] += weights[entry] * gapOf(points[int(indices[entry])*c.Width:], axis, perLength)
+			}
+		}
+	})
+}
+
+// gapOf returns t − S·n for a point of the hyperboloid, and the unit vector n = axis × perLength.
+func gapOf[T vector.Float](point, axis []T, perLength T) T {
+	point = point[:len(axis)]
+	var along, across T
+	for i, x := range axis {
+		along += point[i] * (x * perLength)
+	}
+	for i, x := range axis {
+		rest := point[i] - along*(x*perLength)
+		across += rest * rest
+	}
+	t := T(math.Sqrt(float64(1 + across + along*along)))
+	if along < 0 {
+		return t - along
+	}
+	return (1 + across) / (t + along)
 }
 
 func (d *Device[T]) planGather(c device.Gather) func() {
 	indices, in, out := intValues(c.Indices), Values[T](c.In), Values[T](c.Out)
+	if c.Width == 1 {
+		return d.overRanges(c.Rows, 1, func(from, to int) {
+			picked := out[from:to]
+			for i, index := range indices[from:to] {
+				picked[i] = in[index]
+			}
+		})
+	}
 	return d.overRanges(c.Rows, c.Width, func(from, to int) {
 		for row := from; row < to; row++ {
 			copy(out[row*c.Width:][:c.Width], in[int(indices[row])*c.Width:])

@@ -25,6 +25,11 @@ func (p *plan) add(call device.Call) bool {
 		p.product(c, addressOf(c.A), addressOf(c.B), addressOf(c.Out))
 	case device.SparseProduct:
 		p.sparseProduct(c)
+	case device.PairSums:
+		p.launchEach(onMatrices("pair_sums"), c.Pairs, c.Width, c.IsDistance, c.First, c.Second, c.A, c.B, c.Out)
+	case device.MidpointGap:
+		p.launchEach(onMatrices("midpoint_gap"), c.Rows,
+			c.Width, math.Float32bits(device.SafeGap), c.Offsets, c.Indices, c.Weights, c.Points, c.T, c.N, c.Gaps)
 	case device.Gather:
 		p.launchEach(onMatrices("gather"), c.Rows*c.Width, c.Width, c.Indices, c.In, c.Out)
 	case device.Dropout:

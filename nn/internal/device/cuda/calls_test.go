@@ -239,6 +239,28 @@ func TestCallsOnRows(t *testing.T) {
 				Out:     b.out(rows * width),
 			}
 		})
+		for _, isDistance := range []bool{false, true} {
+			expectParity(t, false, 1e-6, fmt.Sprint("pair sums ", size, isDistance), func(b *bench) device.Call {
+				return device.PairSums{
+					Pairs: rows, Width: width, IsDistance: isDistance,
+					First: b.draw(rows, 0, 9), Second: b.draw(rows, 0, 5),
+					A: b.in(9 * width), B: b.in(5 * width), Out: b.out(rows),
+				}
+			})
+		}
+		expectParity(t, false, 1e-5, fmt.Sprint("midpoint gap ", size), func(b *bench) device.Call {
+			offsets := []int32{0}
+			for row := range int32(rows) {
+				offsets = append(offsets, offsets[row]+(row+2)%5)
+			}
+			entries := int(offsets[rows])
+			// The times are such that some rows are safe, and others not.
+			return device.MidpointGap{
+				Pattern: device.Pattern{Rows: rows, Entries: entries, Offsets: b.ints(offsets...), Indices: b.draw(entries, 0, 9)},
+				Width:   width, Weights: b.in(entries), Points: b.in(9 * width), N: b.in(rows * width), Gaps: b.out(rows),
+				T: b.floats(rows, func() float32 { return []float32{0.01, 100}[b.rng.IntN(2)] }),
+			}
+		})
 		expectParity(t, false, 1e-6, fmt.Sprint("dropout ", size), func(b *bench) device.Call {
 			return device.Dropout{
 				Count: rows * width,

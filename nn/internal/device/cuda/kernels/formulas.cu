@@ -416,6 +416,45 @@ KERNEL(map_relu_backward)(ROW_MAP, const float* in0, const float* in1, float* ou
   }
 }
 
+KERNEL(map_add_the_time)(ROW_MAP, const float* in0, const float* in1, const float* in2, float* out0) {
+  EACH_ROW {
+    const float* row0 = rowOf(r, in0, 0, r.width);
+    const float* row1 = rowOf(r, in1, 1, r.width);
+    const float* row2 = rowOf(r, in2, 2, 1);
+    float v2 = row2[0];
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v1 = row1[j];
+      float v3 = v2 * v1 + v0;
+      store(r, out0, 3, r.width, j, v3);
+    }
+  }
+}
+
+KERNEL(map_add_the_time_backward)(ROW_MAP, const float* in0, const float* in1, const float* in2, const float* in3, float* out0, float* out1, float* out2) {
+  EACH_ROW {
+    const float* row0 = rowOf(r, in0, 0, r.width);
+    const float* row1 = rowOf(r, in1, 1, r.width);
+    const float* row2 = rowOf(r, in2, 2, 1);
+    const float* row3 = rowOf(r, in3, 3, r.width);
+    float v2 = row2[0];
+    float v4 = 0;
+    EACH_COLUMN {
+      float v1 = row1[j];
+      float v3 = orZero(row3, j);
+      v4 += v3 * v1;
+    }
+    v4 = sumOfLanes(r, v4);
+    if (r.lane == 0) store(r, out2, 6, 1, 0, v4);
+    EACH_COLUMN {
+      float v3 = orZero(row3, j);
+      float v5 = v2 * v3;
+      store(r, out0, 4, r.width, j, v3);
+      store(r, out1, 5, r.width, j, v5);
+    }
+  }
+}
+
 KERNEL(map_addition)(ROW_MAP, const float* in0, const float* in1, float* out0) {
   EACH_ROW {
     const float* row0 = rowOf(r, in0, 0, 1);
@@ -437,6 +476,239 @@ KERNEL(map_addition_backward)(ROW_MAP, const float* in0, const float* in1, const
     float v2 = orZero(row2, 0);
     if (r.lane == 0) store(r, out0, 3, 1, 0, v2);
     if (r.lane == 0) store(r, out1, 4, 1, 0, v2);
+  }
+}
+
+KERNEL(map_attended_logarithm)(ROW_MAP, const float* in0, const float* in1, const float* in2, const float* in3, const float* in4, float* out0, float* out1, float* out2) {
+  EACH_ROW {
+    const float* row0 = rowOf(r, in0, 0, 1);
+    const float* row1 = rowOf(r, in1, 1, 1);
+    const float* row2 = rowOf(r, in2, 2, 1);
+    const float* row3 = rowOf(r, in3, 3, 1);
+    const float* row4 = rowOf(r, in4, 4, 1);
+    float v0 = row0[0];
+    float v1 = row1[0];
+    float v2 = v0 + v1;
+    float v3 = 2e-01f;
+    float v4 = v2 * v3;
+    float v5 = v4 > v2 ? v4 : v2;
+    float v6 = -2e+01f;
+    float v7 = v6 > v5 ? v6 : v5;
+    float v8 = 2e+01f;
+    float v9 = v8 < v7 ? v8 : v7;
+    float v10 = expf(v9);
+    float v11 = row2[0];
+    float v12 = row3[0];
+    float v13 = row4[0];
+    float v14 = v11 * v12;
+    float v15 = v14 * v13;
+    float v16 = 1e-10f;
+    float v17 = v16 > v15 ? v16 : v15;
+    float v18 = sqrtf(v17);
+    float v19 = v18 * v18;
+    float v20 = 1e+00f;
+    float v21 = v19 + v20;
+    float v22 = sqrtf(v21);
+    float v23 = v22 + v20;
+    float v24 = v19 / v23;
+    float v25 = v18 + v24;
+    float v26 = log1pf(v25);
+    float v27 = v17 + v20;
+    float v28 = sqrtf(v27);
+    float v29 = v18 * v28;
+    float v30 = v26 / v29;
+    float v31 = v10 * v30;
+    float v32 = v31 * v13;
+    float v33 = v13 + v15;
+    float v34 = v31 * v33;
+    if (r.lane == 0) store(r, out0, 5, 1, 0, v10);
+    if (r.lane == 0) store(r, out1, 6, 1, 0, v32);
+    if (r.lane == 0) store(r, out2, 7, 1, 0, v34);
+  }
+}
+
+KERNEL(map_attended_logarithm_backward)(ROW_MAP, const float* in0, const float* in1, const float* in2, const float* in3, const float* in4, const float* in5, const float* in6, const float* in7, float* out0, float* out1, float* out2, float* out3, float* out4) {
+  EACH_ROW {
+    const float* row0 = rowOf(r, in0, 0, 1);
+    const float* row1 = rowOf(r, in1, 1, 1);
+    const float* row2 = rowOf(r, in2, 2, 1);
+    const float* row3 = rowOf(r, in3, 3, 1);
+    const float* row4 = rowOf(r, in4, 4, 1);
+    const float* row5 = rowOf(r, in5, 5, 1);
+    const float* row6 = rowOf(r, in6, 6, 1);
+    const float* row7 = rowOf(r, in7, 7, 1);
+    float v0 = row0[0];
+    float v1 = row1[0];
+    float v2 = v0 + v1;
+    float v3 = 2e-01f;
+    float v4 = v2 * v3;
+    float v5 = v4 > v2 ? v4 : v2;
+    float v6 = -2e+01f;
+    float v7 = v6 > v5 ? v6 : v5;
+    float v8 = 2e+01f;
+    float v9 = v8 < v7 ? v8 : v7;
+    float v10 = expf(v9);
+    float v11 = row2[0];
+    float v12 = row3[0];
+    float v13 = row4[0];
+    float v14 = v11 * v12;
+    float v15 = v14 * v13;
+    float v16 = 1e-10f;
+    float v17 = v16 > v15 ? v16 : v15;
+    float v18 = sqrtf(v17);
+    float v19 = v18 * v18;
+    float v20 = 1e+00f;
+    float v21 = v19 + v20;
+    float v22 = sqrtf(v21);
+    float v23 = v22 + v20;
+    float v24 = v19 / v23;
+    float v25 = v18 + v24;
+    float v26 = log1pf(v25);
+    float v27 = v17 + v20;
+    float v28 = sqrtf(v27);
+    float v29 = v18 * v28;
+    float v30 = v26 / v29;
+    float v31 = v10 * v30;
+    float v32 = v13 + v15;
+    float v33 = orZero(row5, 0);
+    float v34 = orZero(row6, 0);
+    float v35 = orZero(row7, 0);
+    float v36 = v35 * v31;
+    float v37 = v34 * v13;
+    float v38 = v35 * v32 + v37;
+    float v39 = v34 * v31 + v36;
+    float v40 = v38 * v30 + v33;
+    float v41 = v38 * v10;
+    float v42 = v41 / v29;
+    float v43 = v42 * v30;
+    float v44 = -1e+00f;
+    float v45 = v43 * v44;
+    float v46 = v45 * v18;
+    float v47 = v28 + v28;
+    float v48 = v46 / v47;
+    float v49 = v25 + v20;
+    float v50 = v42 / v49;
+    float v51 = v45 * v28 + v50;
+    float v52 = v50 / v23;
+    float v53 = v52 * v24;
+    float v54 = v53 * v44;
+    float v55 = v22 + v22;
+    float v56 = v54 / v55;
+    float v57 = v52 + v56;
+    float v58 = v57 + v57;
+    float v59 = v58 * v18 + v51;
+    float v60 = v18 + v18;
+    float v61 = v59 / v60;
+    float v62 = v48 + v61;
+    float v63 = v15 > v16 ? v62 : 0.0f;
+    float v64 = v36 + v63;
+    float v65 = v64 * v13;
+    float v66 = v64 * v14 + v39;
+    float v67 = v65 * v12;
+    float v68 = v65 * v11;
+    float v69 = v40 * v10;
+    float v70 = v8 > v7 ? v69 : 0.0f;
+    float v71 = v5 > v6 ? v70 : 0.0f;
+    float v72 = v2 > v4 ? v71 : 0.0f;
+    float v73 = v71 - v72;
+    float v74 = v73 * v3 + v72;
+    if (r.lane == 0) store(r, out0, 8, 1, 0, v74);
+    if (r.lane == 0) store(r, out1, 9, 1, 0, v74);
+    if (r.lane == 0) store(r, out2, 10, 1, 0, v67);
+    if (r.lane == 0) store(r, out3, 11, 1, 0, v68);
+    if (r.lane == 0) store(r, out4, 12, 1, 0, v66);
+  }
+}
+
+KERNEL(map_attention)(ROW_MAP, const float* in0, const float* in1, float* out0) {
+  EACH_ROW {
+    const float* row0 = rowOf(r, in0, 0, 1);
+    const float* row1 = rowOf(r, in1, 1, 1);
+    float v0 = row0[0];
+    float v1 = row1[0];
+    float v2 = v0 + v1;
+    float v3 = 2e-01f;
+    float v4 = v2 * v3;
+    float v5 = v4 > v2 ? v4 : v2;
+    float v6 = -2e+01f;
+    float v7 = v6 > v5 ? v6 : v5;
+    float v8 = 2e+01f;
+    float v9 = v8 < v7 ? v8 : v7;
+    float v10 = expf(v9);
+    if (r.lane == 0) store(r, out0, 2, 1, 0, v10);
+  }
+}
+
+KERNEL(map_attention_backward)(ROW_MAP, const float* in0, const float* in1, const float* in2, float* out0, float* out1) {
+  EACH_ROW {
+    const float* row0 = rowOf(r, in0, 0, 1);
+    const float* row1 = rowOf(r, in1, 1, 1);
+    const float* row2 = rowOf(r, in2, 2, 1);
+    float v0 = row0[0];
+    float v1 = row1[0];
+    float v2 = v0 + v1;
+    float v3 = 2e-01f;
+    float v4 = v2 * v3;
+    float v5 = v4 > v2 ? v4 : v2;
+    float v6 = -2e+01f;
+    float v7 = v6 > v5 ? v6 : v5;
+    float v8 = 2e+01f;
+    float v9 = v8 < v7 ? v8 : v7;
+    float v10 = expf(v9);
+    float v11 = orZero(row2, 0);
+    float v12 = v11 * v10;
+    float v13 = v8 > v7 ? v12 : 0.0f;
+    float v14 = v5 > v6 ? v13 : 0.0f;
+    float v15 = v2 > v4 ? v14 : 0.0f;
+    float v16 = v14 - v15;
+    float v17 = v16 * v3 + v15;
+    if (r.lane == 0) store(r, out0, 3, 1, 0, v17);
+    if (r.lane == 0) store(r, out1, 4, 1, 0, v17);
+  }
+}
+
+KERNEL(map_attention_scores)(ROW_MAP, const float* in0, const float* in1, const float* in2, float* out0, float* out1) {
+  EACH_ROW {
+    const float* row0 = rowOf(r, in0, 0, r.width);
+    const float* row1 = rowOf(r, in1, 1, r.width);
+    const float* row2 = rowOf(r, in2, 2, r.width);
+    float v2 = 0;
+    float v4 = 0;
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v1 = row1[j];
+      float v3 = row2[j];
+      v2 += v0 * v1;
+      v4 += v0 * v3;
+    }
+    v2 = sumOfLanes(r, v2);
+    v4 = sumOfLanes(r, v4);
+    if (r.lane == 0) store(r, out0, 3, 1, 0, v2);
+    if (r.lane == 0) store(r, out1, 4, 1, 0, v4);
+  }
+}
+
+KERNEL(map_attention_scores_backward)(ROW_MAP, const float* in0, const float* in1, const float* in2, const float* in3, const float* in4, float* out0, float* out1, float* out2) {
+  EACH_ROW {
+    const float* row0 = rowOf(r, in0, 0, r.width);
+    const float* row1 = rowOf(r, in1, 1, r.width);
+    const float* row2 = rowOf(r, in2, 2, r.width);
+    const float* row3 = rowOf(r, in3, 3, 1);
+    const float* row4 = rowOf(r, in4, 4, 1);
+    float v3 = orZero(row3, 0);
+    float v4 = orZero(row4, 0);
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v1 = row1[j];
+      float v2 = row2[j];
+      float v5 = v4 * v0;
+      float v6 = v3 * v1;
+      float v7 = v4 * v2 + v6;
+      float v8 = v3 * v0;
+      store(r, out0, 5, r.width, j, v7);
+      store(r, out1, 6, r.width, j, v8);
+      store(r, out2, 7, r.width, j, v5);
+    }
   }
 }
 
@@ -505,6 +777,142 @@ KERNEL(map_bias_backward)(ROW_MAP, const float* in0, const float* in1, const flo
       float v2 = orZero(row2, j);
       store(r, out0, 3, r.width, j, v2);
       store(r, out1, 4, r.width, j, v2);
+    }
+  }
+}
+
+KERNEL(map_centroid)(ROW_MAP, const float* in0, const float* in1, const float* in2, const float* in3, const float* in4, const float* in5, float* out0) {
+  EACH_ROW {
+    const float* row0 = rowOf(r, in0, 0, 1);
+    const float* row1 = rowOf(r, in1, 1, r.width);
+    const float* row2 = rowOf(r, in2, 2, 1);
+    const float* row3 = rowOf(r, in3, 3, 1);
+    const float* row4 = rowOf(r, in4, 4, 1);
+    const float* row5 = rowOf(r, in5, 5, 1);
+    float v0 = row0[0];
+    float v2 = row2[0];
+    float v3 = row3[0];
+    float v4 = row4[0];
+    float v5 = v0 * v4;
+    float v7 = 1e-24f;
+    float v9 = 1e+36f;
+    float v13 = 0e+00f;
+    float v14 = v2 * v13;
+    float v21 = v3 * v3;
+    float v24 = row5[0];
+    float v25 = 2e+00f;
+    float v26 = v24 * v25;
+    float v28 = 1e+00f;
+    float v6 = 0;
+    EACH_COLUMN {
+      float v1 = row1[j];
+      v6 += v1 * v1;
+    }
+    v6 = sumOfLanes(r, v6);
+    float v8 = v7 > v6 ? v7 : v6;
+    float v10 = v9 < v8 ? v9 : v8;
+    float v11 = sqrtf(v10);
+    float v12 = v5 - v11;
+    float v15 = v2 > v14 ? v12 : 0.0f;
+    float v16 = v12 - v15;
+    float v17 = v16 + v2;
+    float v18 = v17 > v17 ? v17 : v17;
+    float v19 = v5 + v11;
+    float v20 = v18 * v19;
+    float v22 = v21 > v20 ? v21 : v20;
+    float v23 = sqrtf(v22);
+    float v27 = v23 * v26;
+    float v29 = v28 / v27;
+    EACH_COLUMN {
+      float v1 = row1[j];
+      float v30 = v29 * v1;
+      store(r, out0, 6, r.width, j, v30);
+    }
+  }
+}
+
+KERNEL(map_centroid_backward)(ROW_MAP, const float* in0, const float* in1, const float* in2, const float* in3, const float* in4, const float* in5, const float* in6, float* out0, float* out1, float* out2, float* out3, float* out4, float* out5) {
+  EACH_ROW {
+    const float* row0 = rowOf(r, in0, 0, 1);
+    const float* row1 = rowOf(r, in1, 1, r.width);
+    const float* row2 = rowOf(r, in2, 2, 1);
+    const float* row3 = rowOf(r, in3, 3, 1);
+    const float* row4 = rowOf(r, in4, 4, 1);
+    const float* row5 = rowOf(r, in5, 5, 1);
+    const float* row6 = rowOf(r, in6, 6, r.width);
+    float v0 = row0[0];
+    float v2 = row2[0];
+    float v3 = row3[0];
+    float v4 = row4[0];
+    float v5 = v0 * v4;
+    float v7 = 1e-24f;
+    float v9 = 1e+36f;
+    float v13 = 0e+00f;
+    float v14 = v2 * v13;
+    float v21 = v3 * v3;
+    float v24 = row5[0];
+    float v25 = 2e+00f;
+    float v26 = v24 * v25;
+    float v28 = 1e+00f;
+    float v34 = -1e+00f;
+    float v6 = 0;
+    float v31 = 0;
+    EACH_COLUMN {
+      float v1 = row1[j];
+      float v30 = orZero(row6, j);
+      v6 += v1 * v1;
+      v31 += v30 * v1;
+    }
+    v6 = sumOfLanes(r, v6);
+    v31 = sumOfLanes(r, v31);
+    float v8 = v7 > v6 ? v7 : v6;
+    float v10 = v9 < v8 ? v9 : v8;
+    float v11 = sqrtf(v10);
+    float v12 = v5 - v11;
+    float v15 = v2 > v14 ? v12 : 0.0f;
+    float v16 = v12 - v15;
+    float v17 = v16 + v2;
+    float v18 = v17 > v17 ? v17 : v17;
+    float v19 = v5 + v11;
+    float v20 = v18 * v19;
+    float v22 = v21 > v20 ? v21 : v20;
+    float v23 = sqrtf(v22);
+    float v27 = v23 * v26;
+    float v29 = v28 / v27;
+    float v32 = v31 / v27;
+    float v33 = v32 * v29;
+    float v35 = v33 * v34;
+    float v36 = v35 * v26;
+    float v37 = v35 * v23;
+    float v38 = v37 * v25;
+    float v39 = v23 + v23;
+    float v40 = v36 / v39;
+    float v41 = v20 > v21 ? v40 : 0.0f;
+    float v42 = v40 - v41;
+    float v43 = v42 + v42;
+    float v44 = v43 * v3;
+    float v45 = v41 * v19;
+    float v46 = v41 * v18;
+    float v47 = v46 + v45;
+    float v48 = v46 - v45;
+    float v49 = v11 + v11;
+    float v50 = v48 / v49;
+    float v51 = v9 > v8 ? v50 : 0.0f;
+    float v52 = v6 > v7 ? v51 : 0.0f;
+    float v53 = v52 + v52;
+    float v56 = v47 * v4;
+    float v57 = v47 * v0;
+    if (r.lane == 0) store(r, out0, 7, 1, 0, v56);
+    if (r.lane == 0) store(r, out2, 9, 1, 0, v13);
+    if (r.lane == 0) store(r, out3, 10, 1, 0, v44);
+    if (r.lane == 0) store(r, out4, 11, 1, 0, v57);
+    if (r.lane == 0) store(r, out5, 12, 1, 0, v38);
+    EACH_COLUMN {
+      float v1 = row1[j];
+      float v30 = orZero(row6, j);
+      float v54 = v53 * v1;
+      float v55 = v29 * v30 + v54;
+      store(r, out1, 8, r.width, j, v55);
     }
   }
 }
@@ -792,6 +1200,145 @@ KERNEL(map_copy_backward)(ROW_MAP, const float* in0, const float* in1, const flo
   }
 }
 
+KERNEL(map_direction_and_time)(ROW_MAP, const float* in0, const float* in1, const float* in2, const float* in3, const float* in4, float* out0) {
+  EACH_ROW {
+    const float* row0 = rowOf(r, in0, 0, r.width);
+    const float* row1 = rowOf(r, in1, 1, r.width);
+    const float* row2 = rowOf(r, in2, 2, 1);
+    const float* row3 = rowOf(r, in3, 3, 1);
+    const float* row4 = rowOf(r, in4, 4, 1);
+    float v3 = row2[0];
+    float v4 = row3[0];
+    float v5 = v3 + v4;
+    float v6 = row4[0];
+    float v7 = 2e+01f;
+    float v8 = v7 < v6 ? v7 : v6;
+    float v9 = expf(v8);
+    float v10 = -1e+00f;
+    float v11 = v5 * v10;
+    float v12 = v7 < v11 ? v7 : v11;
+    float v13 = expf(v12);
+    float v14 = 1e+00f;
+    float v15 = v13 + v14;
+    float v16 = v9 / v15;
+    float v17 = 1.1e+00f;
+    float v18 = v16 + v17;
+    float v19 = v18 * v18 + v10;
+    float v20 = sqrtf(v19);
+    float v21 = 5e-01f;
+    float v22 = v20 * v21;
+    float v24 = 1e-24f;
+    float v26 = 1e+36f;
+    float v29 = 1e-04f;
+    float v23 = 0;
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v1 = row1[j];
+      float v2 = v0 + v1;
+      v23 += v2 * v2;
+    }
+    v23 = sumOfLanes(r, v23);
+    float v25 = v24 > v23 ? v24 : v23;
+    float v27 = v26 < v25 ? v26 : v25;
+    float v28 = sqrtf(v27);
+    float v30 = v29 > v28 ? v29 : v28;
+    float v31 = v22 / v30;
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v1 = row1[j];
+      float v2 = v0 + v1;
+      float v32 = v31 * v2;
+      store(r, out0, 5, r.width, j, v32);
+    }
+  }
+}
+
+KERNEL(map_direction_and_time_backward)(ROW_MAP, const float* in0, const float* in1, const float* in2, const float* in3, const float* in4, const float* in5, float* out0, float* out1, float* out2, float* out3, float* out4) {
+  EACH_ROW {
+    const float* row0 = rowOf(r, in0, 0, r.width);
+    const float* row1 = rowOf(r, in1, 1, r.width);
+    const float* row2 = rowOf(r, in2, 2, 1);
+    const float* row3 = rowOf(r, in3, 3, 1);
+    const float* row4 = rowOf(r, in4, 4, 1);
+    const float* row5 = rowOf(r, in5, 5, r.width);
+    float v3 = row2[0];
+    float v4 = row3[0];
+    float v5 = v3 + v4;
+    float v6 = row4[0];
+    float v7 = 2e+01f;
+    float v8 = v7 < v6 ? v7 : v6;
+    float v9 = expf(v8);
+    float v10 = -1e+00f;
+    float v11 = v5 * v10;
+    float v12 = v7 < v11 ? v7 : v11;
+    float v13 = expf(v12);
+    float v14 = 1e+00f;
+    float v15 = v13 + v14;
+    float v16 = v9 / v15;
+    float v17 = 1.1e+00f;
+    float v18 = v16 + v17;
+    float v19 = v18 * v18 + v10;
+    float v20 = sqrtf(v19);
+    float v21 = 5e-01f;
+    float v22 = v20 * v21;
+    float v24 = 1e-24f;
+    float v26 = 1e+36f;
+    float v29 = 1e-04f;
+    float v46 = v20 + v20;
+    float v23 = 0;
+    float v33 = 0;
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v1 = row1[j];
+      float v2 = v0 + v1;
+      float v32 = orZero(row5, j);
+      v23 += v2 * v2;
+      v33 += v32 * v2;
+    }
+    v23 = sumOfLanes(r, v23);
+    v33 = sumOfLanes(r, v33);
+    float v25 = v24 > v23 ? v24 : v23;
+    float v27 = v26 < v25 ? v26 : v25;
+    float v28 = sqrtf(v27);
+    float v30 = v29 > v28 ? v29 : v28;
+    float v31 = v22 / v30;
+    float v34 = v33 / v30;
+    float v35 = v34 * v31;
+    float v36 = v35 * v10;
+    float v37 = v28 > v29 ? v36 : 0.0f;
+    float v38 = v28 + v28;
+    float v39 = v37 / v38;
+    float v40 = v26 > v25 ? v39 : 0.0f;
+    float v41 = v23 > v24 ? v40 : 0.0f;
+    float v42 = v41 + v41;
+    float v45 = v34 * v21;
+    float v47 = v45 / v46;
+    float v48 = v47 + v47;
+    float v49 = v48 * v18;
+    float v50 = v49 / v15;
+    float v51 = v50 * v16;
+    float v52 = v51 * v10;
+    float v53 = v52 * v13;
+    float v54 = v7 > v11 ? v53 : 0.0f;
+    float v55 = v54 * v10;
+    float v56 = v50 * v9;
+    float v57 = v7 > v6 ? v56 : 0.0f;
+    if (r.lane == 0) store(r, out2, 8, 1, 0, v55);
+    if (r.lane == 0) store(r, out3, 9, 1, 0, v55);
+    if (r.lane == 0) store(r, out4, 10, 1, 0, v57);
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v1 = row1[j];
+      float v2 = v0 + v1;
+      float v32 = orZero(row5, j);
+      float v43 = v42 * v2;
+      float v44 = v31 * v32 + v43;
+      store(r, out0, 6, r.width, j, v44);
+      store(r, out1, 7, r.width, j, v44);
+    }
+  }
+}
+
 KERNEL(map_distance_from_the_gyromidpoint)(ROW_MAP, const float* in0, const float* in1, const float* in2, const float* in3, const float* in4, const float* in5, float* out0, float* out1, float* out2) {
   EACH_ROW {
     const float* row0 = rowOf(r, in0, 0, 1);
@@ -902,6 +1449,113 @@ KERNEL(map_distance_from_the_gyromidpoint_backward)(ROW_MAP, const float* in0, c
   }
 }
 
+KERNEL(map_from_the_hyperboloid)(ROW_MAP, const float* in0, const float* in1, float* out0) {
+  EACH_ROW {
+    const float* row0 = rowOf(r, in0, 0, r.width);
+    const float* row1 = rowOf(r, in1, 1, 1);
+    float v1 = row1[0];
+    float v3 = 1e-24f;
+    float v5 = 1e+36f;
+    float v8 = 2e+00f;
+    float v9 = v1 * v8;
+    float v11 = 1e+18f;
+    float v14 = 1e+00f;
+    float v2 = 0;
+    EACH_COLUMN {
+      float v0 = row0[j];
+      v2 += v0 * v0;
+    }
+    v2 = sumOfLanes(r, v2);
+    float v4 = v3 > v2 ? v3 : v2;
+    float v6 = v5 < v4 ? v5 : v4;
+    float v7 = sqrtf(v6);
+    float v10 = v7 * v9;
+    float v12 = v11 < v10 ? v11 : v10;
+    float v13 = v12 * v12;
+    float v15 = v13 + v14;
+    float v16 = sqrtf(v15);
+    float v17 = v16 + v14;
+    float v18 = v13 / v17;
+    float v19 = v12 + v18;
+    float v20 = log1pf(v19);
+    float v21 = v20 / v12;
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v22 = v21 * v0;
+      store(r, out0, 2, r.width, j, v22);
+    }
+  }
+}
+
+KERNEL(map_from_the_hyperboloid_backward)(ROW_MAP, const float* in0, const float* in1, const float* in2, float* out0, float* out1) {
+  EACH_ROW {
+    const float* row0 = rowOf(r, in0, 0, r.width);
+    const float* row1 = rowOf(r, in1, 1, 1);
+    const float* row2 = rowOf(r, in2, 2, r.width);
+    float v1 = row1[0];
+    float v3 = 1e-24f;
+    float v5 = 1e+36f;
+    float v8 = 2e+00f;
+    float v9 = v1 * v8;
+    float v11 = 1e+18f;
+    float v14 = 1e+00f;
+    float v26 = -1e+00f;
+    float v2 = 0;
+    float v23 = 0;
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v22 = orZero(row2, j);
+      v2 += v0 * v0;
+      v23 += v22 * v0;
+    }
+    v2 = sumOfLanes(r, v2);
+    v23 = sumOfLanes(r, v23);
+    float v4 = v3 > v2 ? v3 : v2;
+    float v6 = v5 < v4 ? v5 : v4;
+    float v7 = sqrtf(v6);
+    float v10 = v7 * v9;
+    float v12 = v11 < v10 ? v11 : v10;
+    float v13 = v12 * v12;
+    float v15 = v13 + v14;
+    float v16 = sqrtf(v15);
+    float v17 = v16 + v14;
+    float v18 = v13 / v17;
+    float v19 = v12 + v18;
+    float v20 = log1pf(v19);
+    float v21 = v20 / v12;
+    float v24 = v23 / v12;
+    float v25 = v24 * v21;
+    float v27 = v19 + v14;
+    float v28 = v24 / v27;
+    float v29 = v25 * v26 + v28;
+    float v30 = v28 / v17;
+    float v31 = v30 * v18;
+    float v32 = v31 * v26;
+    float v33 = v16 + v16;
+    float v34 = v32 / v33;
+    float v35 = v30 + v34;
+    float v36 = v35 + v35;
+    float v37 = v36 * v12 + v29;
+    float v38 = v11 > v10 ? v37 : 0.0f;
+    float v39 = v38 * v9;
+    float v40 = v38 * v7;
+    float v41 = v40 * v8;
+    float v42 = v7 + v7;
+    float v43 = v39 / v42;
+    float v44 = v5 > v4 ? v43 : 0.0f;
+    float v45 = v2 > v3 ? v44 : 0.0f;
+    float v46 = v45 + v45;
+    if (r.lane == 0) store(r, out1, 4, 1, 0, v41);
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v22 = orZero(row2, j);
+      float v47 = v46 * v0;
+      float v48 = v21 * v22 + v47;
+      store(r, out0, 3, r.width, j, v48);
+    }
+  }
+}
+
 KERNEL(map_gain_over_deviation)(ROW_MAP, const float* in0, const float* in1, float* out0) {
   EACH_ROW {
     const float* row0 = rowOf(r, in0, 0, r.width);
@@ -943,7 +1597,7 @@ KERNEL(map_gain_over_deviation_backward)(ROW_MAP, const float* in0, const float*
   }
 }
 
-KERNEL(map_gyromidpoint)(ROW_MAP, const float* in0, const float* in1, const float* in2, const float* in3, const float* in4, const float* in5, const float* in6, float* out0) {
+KERNEL(map_gyromidpoint)(ROW_MAP, const float* in0, const float* in1, const float* in2, const float* in3, const float* in4, const float* in5, const float* in6, const float* in7, float* out0) {
   EACH_ROW {
     const float* row0 = rowOf(r, in0, 0, 1);
     const float* row1 = rowOf(r, in1, 1, r.width);
@@ -952,19 +1606,23 @@ KERNEL(map_gyromidpoint)(ROW_MAP, const float* in0, const float* in1, const floa
     const float* row4 = rowOf(r, in4, 4, 1);
     const float* row5 = rowOf(r, in5, 5, 1);
     const float* row6 = rowOf(r, in6, 6, 1);
+    const float* row7 = rowOf(r, in7, 7, 1);
     float v0 = row0[0];
     float v2 = row2[0];
     float v3 = row3[0];
     float v4 = row4[0];
     float v5 = row5[0];
     float v6 = row6[0];
-    float v7 = v0 * v6;
+    float v7 = row7[0];
     float v9 = 1e-24f;
     float v11 = 1e+36f;
-    float v17 = v2 * v2;
-    float v22 = 1e+00f;
-    float v29 = 2e+00f;
-    float v30 = v5 * v29;
+    float v14 = v0 * v4;
+    float v16 = 0e+00f;
+    float v17 = v2 * v16;
+    float v24 = v3 * v3;
+    float v29 = 1e+00f;
+    float v36 = 2e+00f;
+    float v37 = v7 * v36;
     float v8 = 0;
     EACH_COLUMN {
       float v1 = row1[j];
@@ -974,32 +1632,36 @@ KERNEL(map_gyromidpoint)(ROW_MAP, const float* in0, const float* in1, const floa
     float v10 = v9 > v8 ? v9 : v8;
     float v12 = v11 < v10 ? v11 : v10;
     float v13 = sqrtf(v12);
-    float v14 = v7 - v13;
-    float v15 = v7 + v13;
-    float v16 = v14 * v15;
-    float v18 = v17 > v16 ? v17 : v16;
-    float v19 = sqrtf(v18);
-    float v20 = v13 / v19;
-    float v21 = v20 * v20;
-    float v23 = v21 + v22;
-    float v24 = sqrtf(v23);
-    float v25 = v24 + v22;
-    float v26 = v21 / v25;
-    float v27 = v20 + v26;
-    float v28 = log1pf(v27);
-    float v31 = v13 * v30;
-    float v32 = v28 / v31;
-    float v33 = v32 * v3;
-    float v34 = v33 * v4;
+    float v15 = v14 - v13;
+    float v18 = v2 > v17 ? v15 : 0.0f;
+    float v19 = v15 - v18;
+    float v20 = v19 + v2;
+    float v21 = v20 > v20 ? v20 : v20;
+    float v22 = v14 + v13;
+    float v23 = v21 * v22;
+    float v25 = v24 > v23 ? v24 : v23;
+    float v26 = sqrtf(v25);
+    float v27 = v13 / v26;
+    float v28 = v27 * v27;
+    float v30 = v28 + v29;
+    float v31 = sqrtf(v30);
+    float v32 = v31 + v29;
+    float v33 = v28 / v32;
+    float v34 = v27 + v33;
+    float v35 = log1pf(v34);
+    float v38 = v13 * v37;
+    float v39 = v35 / v38;
+    float v40 = v39 * v5;
+    float v41 = v40 * v6;
     EACH_COLUMN {
       float v1 = row1[j];
-      float v35 = v34 * v1;
-      store(r, out0, 7, r.width, j, v35);
+      float v42 = v41 * v1;
+      store(r, out0, 8, r.width, j, v42);
     }
   }
 }
 
-KERNEL(map_gyromidpoint_backward)(ROW_MAP, const float* in0, const float* in1, const float* in2, const float* in3, const float* in4, const float* in5, const float* in6, const float* in7, float* out0, float* out1, float* out2, float* out3, float* out4, float* out5, float* out6) {
+KERNEL(map_gyromidpoint_backward)(ROW_MAP, const float* in0, const float* in1, const float* in2, const float* in3, const float* in4, const float* in5, const float* in6, const float* in7, const float* in8, float* out0, float* out1, float* out2, float* out3, float* out4, float* out5, float* out6, float* out7) {
   EACH_ROW {
     const float* row0 = rowOf(r, in0, 0, 1);
     const float* row1 = rowOf(r, in1, 1, r.width);
@@ -1008,104 +1670,113 @@ KERNEL(map_gyromidpoint_backward)(ROW_MAP, const float* in0, const float* in1, c
     const float* row4 = rowOf(r, in4, 4, 1);
     const float* row5 = rowOf(r, in5, 5, 1);
     const float* row6 = rowOf(r, in6, 6, 1);
-    const float* row7 = rowOf(r, in7, 7, r.width);
+    const float* row7 = rowOf(r, in7, 7, 1);
+    const float* row8 = rowOf(r, in8, 8, r.width);
     float v0 = row0[0];
     float v2 = row2[0];
     float v3 = row3[0];
     float v4 = row4[0];
     float v5 = row5[0];
     float v6 = row6[0];
-    float v7 = v0 * v6;
+    float v7 = row7[0];
     float v9 = 1e-24f;
     float v11 = 1e+36f;
-    float v17 = v2 * v2;
-    float v22 = 1e+00f;
-    float v29 = 2e+00f;
-    float v30 = v5 * v29;
-    float v43 = -1e+00f;
+    float v14 = v0 * v4;
+    float v16 = 0e+00f;
+    float v17 = v2 * v16;
+    float v24 = v3 * v3;
+    float v29 = 1e+00f;
+    float v36 = 2e+00f;
+    float v37 = v7 * v36;
+    float v50 = -1e+00f;
     float v8 = 0;
-    float v36 = 0;
+    float v43 = 0;
     EACH_COLUMN {
       float v1 = row1[j];
-      float v35 = orZero(row7, j);
+      float v42 = orZero(row8, j);
       v8 += v1 * v1;
-      v36 += v35 * v1;
+      v43 += v42 * v1;
     }
     v8 = sumOfLanes(r, v8);
-    v36 = sumOfLanes(r, v36);
+    v43 = sumOfLanes(r, v43);
     float v10 = v9 > v8 ? v9 : v8;
     float v12 = v11 < v10 ? v11 : v10;
     float v13 = sqrtf(v12);
-    float v14 = v7 - v13;
-    float v15 = v7 + v13;
-    float v16 = v14 * v15;
-    float v18 = v17 > v16 ? v17 : v16;
-    float v19 = sqrtf(v18);
-    float v20 = v13 / v19;
-    float v21 = v20 * v20;
-    float v23 = v21 + v22;
-    float v24 = sqrtf(v23);
-    float v25 = v24 + v22;
-    float v26 = v21 / v25;
-    float v27 = v20 + v26;
-    float v28 = log1pf(v27);
-    float v31 = v13 * v30;
-    float v32 = v28 / v31;
-    float v33 = v32 * v3;
-    float v34 = v33 * v4;
-    float v37 = v36 * v4;
-    float v38 = v36 * v33;
-    float v39 = v37 * v3;
-    float v40 = v37 * v32;
-    float v41 = v39 / v31;
-    float v42 = v41 * v32;
-    float v44 = v42 * v43;
-    float v45 = v44 * v13;
-    float v46 = v45 * v29;
-    float v47 = v27 + v22;
-    float v48 = v41 / v47;
-    float v49 = v48 / v25;
-    float v50 = v49 * v26;
-    float v51 = v50 * v43;
-    float v52 = v24 + v24;
-    float v53 = v51 / v52;
-    float v54 = v49 + v53;
-    float v55 = v54 + v54;
-    float v56 = v55 * v20 + v48;
-    float v57 = v56 / v19;
-    float v58 = v44 * v30 + v57;
-    float v59 = v57 * v20;
-    float v60 = v59 * v43;
-    float v61 = v19 + v19;
-    float v62 = v60 / v61;
-    float v63 = v16 > v17 ? v62 : 0.0f;
-    float v64 = v62 - v63;
-    float v65 = v64 + v64;
-    float v66 = v65 * v2;
-    float v67 = v63 * v15;
-    float v68 = v63 * v14;
-    float v69 = v58 + v68;
-    float v70 = v68 + v67;
-    float v71 = v69 - v67;
-    float v72 = v13 + v13;
-    float v73 = v71 / v72;
-    float v74 = v11 > v10 ? v73 : 0.0f;
-    float v75 = v8 > v9 ? v74 : 0.0f;
-    float v76 = v75 + v75;
-    float v79 = v70 * v6;
-    float v80 = v70 * v0;
-    if (r.lane == 0) store(r, out0, 8, 1, 0, v79);
-    if (r.lane == 0) store(r, out2, 10, 1, 0, v66);
-    if (r.lane == 0) store(r, out3, 11, 1, 0, v40);
-    if (r.lane == 0) store(r, out4, 12, 1, 0, v38);
-    if (r.lane == 0) store(r, out5, 13, 1, 0, v46);
-    if (r.lane == 0) store(r, out6, 14, 1, 0, v80);
+    float v15 = v14 - v13;
+    float v18 = v2 > v17 ? v15 : 0.0f;
+    float v19 = v15 - v18;
+    float v20 = v19 + v2;
+    float v21 = v20 > v20 ? v20 : v20;
+    float v22 = v14 + v13;
+    float v23 = v21 * v22;
+    float v25 = v24 > v23 ? v24 : v23;
+    float v26 = sqrtf(v25);
+    float v27 = v13 / v26;
+    float v28 = v27 * v27;
+    float v30 = v28 + v29;
+    float v31 = sqrtf(v30);
+    float v32 = v31 + v29;
+    float v33 = v28 / v32;
+    float v34 = v27 + v33;
+    float v35 = log1pf(v34);
+    float v38 = v13 * v37;
+    float v39 = v35 / v38;
+    float v40 = v39 * v5;
+    float v41 = v40 * v6;
+    float v44 = v43 * v6;
+    float v45 = v43 * v40;
+    float v46 = v44 * v5;
+    float v47 = v44 * v39;
+    float v48 = v46 / v38;
+    float v49 = v48 * v39;
+    float v51 = v49 * v50;
+    float v52 = v51 * v13;
+    float v53 = v52 * v36;
+    float v54 = v34 + v29;
+    float v55 = v48 / v54;
+    float v56 = v55 / v32;
+    float v57 = v56 * v33;
+    float v58 = v57 * v50;
+    float v59 = v31 + v31;
+    float v60 = v58 / v59;
+    float v61 = v56 + v60;
+    float v62 = v61 + v61;
+    float v63 = v62 * v27 + v55;
+    float v64 = v63 / v26;
+    float v65 = v51 * v37 + v64;
+    float v66 = v64 * v27;
+    float v67 = v66 * v50;
+    float v68 = v26 + v26;
+    float v69 = v67 / v68;
+    float v70 = v23 > v24 ? v69 : 0.0f;
+    float v71 = v69 - v70;
+    float v72 = v71 + v71;
+    float v73 = v72 * v3;
+    float v74 = v70 * v22;
+    float v75 = v70 * v21;
+    float v76 = v65 + v75;
+    float v77 = v75 + v74;
+    float v78 = v76 - v74;
+    float v79 = v77 * v4;
+    float v80 = v77 * v0;
+    float v81 = v13 + v13;
+    float v82 = v78 / v81;
+    float v83 = v11 > v10 ? v82 : 0.0f;
+    float v84 = v8 > v9 ? v83 : 0.0f;
+    float v85 = v84 + v84;
+    if (r.lane == 0) store(r, out0, 9, 1, 0, v79);
+    if (r.lane == 0) store(r, out2, 11, 1, 0, v16);
+    if (r.lane == 0) store(r, out3, 12, 1, 0, v73);
+    if (r.lane == 0) store(r, out4, 13, 1, 0, v80);
+    if (r.lane == 0) store(r, out5, 14, 1, 0, v47);
+    if (r.lane == 0) store(r, out6, 15, 1, 0, v45);
+    if (r.lane == 0) store(r, out7, 16, 1, 0, v53);
     EACH_COLUMN {
       float v1 = row1[j];
-      float v35 = orZero(row7, j);
-      float v77 = v76 * v1;
-      float v78 = v34 * v35 + v77;
-      store(r, out1, 9, r.width, j, v78);
+      float v42 = orZero(row8, j);
+      float v86 = v85 * v1;
+      float v87 = v41 * v42 + v86;
+      store(r, out1, 10, r.width, j, v87);
     }
   }
 }
@@ -1300,138 +1971,6 @@ KERNEL(map_gyromidpoint_of_a_batch_backward)(ROW_MAP, const float* in0, const fl
       float v65 = v37 * v40 + v64;
       float v67 = v20 * v65;
       store(r, out0, 8, r.width, j, v67);
-    }
-  }
-}
-
-KERNEL(map_gyromidpoint_of_a_window)(ROW_MAP, const float* in0, const float* in1, const float* in2, float* out0) {
-  EACH_ROW {
-    const float* row0 = rowOf(r, in0, 0, 1);
-    const float* row1 = rowOf(r, in1, 1, r.width);
-    const float* row2 = rowOf(r, in2, 2, 1);
-    float v0 = row0[0];
-    float v2 = 1e+00f;
-    float v3 = row2[0];
-    float v5 = 1e-24f;
-    float v7 = 1e+36f;
-    float v13 = v2 * v2;
-    float v24 = 2e+00f;
-    float v25 = v3 * v24;
-    float v4 = 0;
-    EACH_COLUMN {
-      float v1 = row1[j];
-      v4 += v1 * v1;
-    }
-    v4 = sumOfLanes(r, v4);
-    float v6 = v5 > v4 ? v5 : v4;
-    float v8 = v7 < v6 ? v7 : v6;
-    float v9 = sqrtf(v8);
-    float v10 = v0 - v9;
-    float v11 = v0 + v9;
-    float v12 = v10 * v11;
-    float v14 = v13 > v12 ? v13 : v12;
-    float v15 = sqrtf(v14);
-    float v16 = v9 / v15;
-    float v17 = v16 * v16;
-    float v18 = v17 + v2;
-    float v19 = sqrtf(v18);
-    float v20 = v19 + v2;
-    float v21 = v17 / v20;
-    float v22 = v16 + v21;
-    float v23 = log1pf(v22);
-    float v26 = v9 * v25;
-    float v27 = v23 / v26;
-    EACH_COLUMN {
-      float v1 = row1[j];
-      float v28 = v27 * v1;
-      store(r, out0, 3, r.width, j, v28);
-    }
-  }
-}
-
-KERNEL(map_gyromidpoint_of_a_window_backward)(ROW_MAP, const float* in0, const float* in1, const float* in2, const float* in3, float* out0, float* out1, float* out2) {
-  EACH_ROW {
-    const float* row0 = rowOf(r, in0, 0, 1);
-    const float* row1 = rowOf(r, in1, 1, r.width);
-    const float* row2 = rowOf(r, in2, 2, 1);
-    const float* row3 = rowOf(r, in3, 3, r.width);
-    float v0 = row0[0];
-    float v2 = 1e+00f;
-    float v3 = row2[0];
-    float v5 = 1e-24f;
-    float v7 = 1e+36f;
-    float v13 = v2 * v2;
-    float v24 = 2e+00f;
-    float v25 = v3 * v24;
-    float v32 = -1e+00f;
-    float v4 = 0;
-    float v29 = 0;
-    EACH_COLUMN {
-      float v1 = row1[j];
-      float v28 = orZero(row3, j);
-      v4 += v1 * v1;
-      v29 += v28 * v1;
-    }
-    v4 = sumOfLanes(r, v4);
-    v29 = sumOfLanes(r, v29);
-    float v6 = v5 > v4 ? v5 : v4;
-    float v8 = v7 < v6 ? v7 : v6;
-    float v9 = sqrtf(v8);
-    float v10 = v0 - v9;
-    float v11 = v0 + v9;
-    float v12 = v10 * v11;
-    float v14 = v13 > v12 ? v13 : v12;
-    float v15 = sqrtf(v14);
-    float v16 = v9 / v15;
-    float v17 = v16 * v16;
-    float v18 = v17 + v2;
-    float v19 = sqrtf(v18);
-    float v20 = v19 + v2;
-    float v21 = v17 / v20;
-    float v22 = v16 + v21;
-    float v23 = log1pf(v22);
-    float v26 = v9 * v25;
-    float v27 = v23 / v26;
-    float v30 = v29 / v26;
-    float v31 = v30 * v27;
-    float v33 = v31 * v32;
-    float v34 = v33 * v9;
-    float v35 = v34 * v24;
-    float v36 = v22 + v2;
-    float v37 = v30 / v36;
-    float v38 = v37 / v20;
-    float v39 = v38 * v21;
-    float v40 = v39 * v32;
-    float v41 = v19 + v19;
-    float v42 = v40 / v41;
-    float v43 = v38 + v42;
-    float v44 = v43 + v43;
-    float v45 = v44 * v16 + v37;
-    float v46 = v45 / v15;
-    float v47 = v33 * v25 + v46;
-    float v48 = v46 * v16;
-    float v49 = v48 * v32;
-    float v50 = v15 + v15;
-    float v51 = v49 / v50;
-    float v52 = v12 > v13 ? v51 : 0.0f;
-    float v53 = v52 * v11;
-    float v54 = v52 * v10;
-    float v55 = v47 + v54;
-    float v56 = v54 + v53;
-    float v57 = v55 - v53;
-    float v58 = v9 + v9;
-    float v59 = v57 / v58;
-    float v60 = v7 > v6 ? v59 : 0.0f;
-    float v61 = v4 > v5 ? v60 : 0.0f;
-    float v62 = v61 + v61;
-    if (r.lane == 0) store(r, out0, 4, 1, 0, v56);
-    if (r.lane == 0) store(r, out2, 6, 1, 0, v35);
-    EACH_COLUMN {
-      float v1 = row1[j];
-      float v28 = orZero(row3, j);
-      float v63 = v62 * v1;
-      float v64 = v27 * v28 + v63;
-      store(r, out1, 5, r.width, j, v64);
     }
   }
 }
@@ -1789,6 +2328,117 @@ KERNEL(map_hyperplanes_backward)(ROW_MAP, const float* in0, const float* in1, co
       float v84 = v22 * v48 + v83;
       store(r, out0, 6, r.width, j, v60);
       store(r, out1, 7, r.width, j, v84);
+    }
+  }
+}
+
+KERNEL(map_into_the_unit_ball)(ROW_MAP, const float* in0, const float* in1, float* out0, float* out1) {
+  EACH_ROW {
+    const float* row0 = rowOf(r, in0, 0, r.width);
+    const float* row1 = rowOf(r, in1, 1, 1);
+    float v1 = row1[0];
+    float v3 = 1e-24f;
+    float v5 = 1e+36f;
+    float v9 = 7e+00f;
+    float v12 = 1e+00f;
+    float v16 = 5e-01f;
+    float v2 = 0;
+    EACH_COLUMN {
+      float v0 = row0[j];
+      v2 += v0 * v0;
+    }
+    v2 = sumOfLanes(r, v2);
+    float v4 = v3 > v2 ? v3 : v2;
+    float v6 = v5 < v4 ? v5 : v4;
+    float v7 = sqrtf(v6);
+    float v8 = v7 * v1;
+    float v10 = v9 < v8 ? v9 : v8;
+    float v11 = expm1f(v10);
+    float v13 = v11 + v12;
+    float v14 = v12 / v13;
+    float v15 = v11 * v14 + v11;
+    float v17 = v15 * v16;
+    float v18 = v17 + v14;
+    float v19 = v17 / v18;
+    float v20 = v19 / v7;
+    float v21 = v18 * v18;
+    if (r.lane == 0) store(r, out1, 3, 1, 0, v21);
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v22 = v20 * v0;
+      store(r, out0, 2, r.width, j, v22);
+    }
+  }
+}
+
+KERNEL(map_into_the_unit_ball_backward)(ROW_MAP, const float* in0, const float* in1, const float* in2, const float* in3, float* out0, float* out1) {
+  EACH_ROW {
+    const float* row0 = rowOf(r, in0, 0, r.width);
+    const float* row1 = rowOf(r, in1, 1, 1);
+    const float* row2 = rowOf(r, in2, 2, r.width);
+    const float* row3 = rowOf(r, in3, 3, 1);
+    float v1 = row1[0];
+    float v3 = 1e-24f;
+    float v5 = 1e+36f;
+    float v9 = 7e+00f;
+    float v12 = 1e+00f;
+    float v16 = 5e-01f;
+    float v22 = orZero(row3, 0);
+    float v24 = v22 + v22;
+    float v28 = -1e+00f;
+    float v2 = 0;
+    float v23 = 0;
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v21 = orZero(row2, j);
+      v2 += v0 * v0;
+      v23 += v21 * v0;
+    }
+    v2 = sumOfLanes(r, v2);
+    v23 = sumOfLanes(r, v23);
+    float v4 = v3 > v2 ? v3 : v2;
+    float v6 = v5 < v4 ? v5 : v4;
+    float v7 = sqrtf(v6);
+    float v8 = v7 * v1;
+    float v10 = v9 < v8 ? v9 : v8;
+    float v11 = expm1f(v10);
+    float v13 = v11 + v12;
+    float v14 = v12 / v13;
+    float v15 = v11 * v14 + v11;
+    float v17 = v15 * v16;
+    float v18 = v17 + v14;
+    float v19 = v17 / v18;
+    float v20 = v19 / v7;
+    float v25 = v24 * v18;
+    float v26 = v23 / v7;
+    float v27 = v26 * v20;
+    float v29 = v26 / v18;
+    float v30 = v29 * v19;
+    float v31 = v25 - v30;
+    float v32 = v29 + v31;
+    float v33 = v32 * v16;
+    float v34 = v33 * v14 + v33;
+    float v35 = v33 * v11 + v31;
+    float v36 = v35 / v13;
+    float v37 = v36 * v14;
+    float v38 = v37 * v28 + v34;
+    float v39 = v38 * v13;
+    float v40 = v9 > v8 ? v39 : 0.0f;
+    float v41 = v40 * v1;
+    float v42 = v27 * v28 + v41;
+    float v43 = v40 * v7;
+    float v44 = v7 + v7;
+    float v45 = v42 / v44;
+    float v46 = v5 > v4 ? v45 : 0.0f;
+    float v47 = v2 > v3 ? v46 : 0.0f;
+    float v48 = v47 + v47;
+    if (r.lane == 0) store(r, out1, 5, 1, 0, v43);
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v21 = orZero(row2, j);
+      float v49 = v48 * v0;
+      float v50 = v20 * v21 + v49;
+      store(r, out0, 4, r.width, j, v50);
     }
   }
 }
@@ -2309,6 +2959,376 @@ KERNEL(map_moments_backward)(ROW_MAP, const float* in0, const float* in1, const 
   }
 }
 
+KERNEL(map_move_the_centre)(ROW_MAP, const float* in0, const float* in1, const float* in2, const float* in3, const float* in4, const float* in5, float* out0) {
+  EACH_ROW {
+    const float* row0 = rowOf(r, in0, 0, r.width);
+    const float* row1 = rowOf(r, in1, 1, 1);
+    const float* row2 = rowOf(r, in2, 2, r.width);
+    const float* row3 = rowOf(r, in3, 3, 1);
+    const float* row4 = rowOf(r, in4, 4, 1);
+    const float* row5 = rowOf(r, in5, 5, 1);
+    float v1 = row1[0];
+    float v3 = row3[0];
+    float v4 = row4[0];
+    float v5 = row5[0];
+    float v8 = 1e+00f;
+    float v9 = v8 / v4;
+    float v12 = 1e-24f;
+    float v14 = 1e+36f;
+    float v17 = 1.4e+01f;
+    float v23 = 5e-01f;
+    float v33 = 1e-10f;
+    float v11 = 0;
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v2 = row2[j];
+      float v6 = v3 * v0;
+      float v7 = v2 - v6;
+      float v10 = v9 * v7;
+      v11 += v10 * v10;
+    }
+    v11 = sumOfLanes(r, v11);
+    float v13 = v12 > v11 ? v12 : v11;
+    float v15 = v14 < v13 ? v14 : v13;
+    float v16 = sqrtf(v15);
+    float v18 = v17 < v16 ? v17 : v16;
+    float v19 = expm1f(v18);
+    float v20 = v19 + v8;
+    float v21 = v8 / v20;
+    float v22 = v19 * v21 + v19;
+    float v24 = v22 * v23;
+    float v25 = v24 + v21;
+    float v26 = v24 / v25;
+    float v27 = v26 / v16;
+    float v28 = v25 * v25;
+    float v30 = 0;
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v2 = row2[j];
+      float v6 = v3 * v0;
+      float v7 = v2 - v6;
+      float v10 = v9 * v7;
+      float v29 = v27 * v10 + v0;
+      v30 += v29 * v29;
+    }
+    v30 = sumOfLanes(r, v30);
+    float v31 = v30 * v1;
+    float v32 = v31 * v28;
+    float v34 = v33 > v32 ? v33 : v32;
+    float v35 = sqrtf(v34);
+    float v36 = v35 * v35;
+    float v37 = v36 + v8;
+    float v38 = sqrtf(v37);
+    float v39 = v38 + v8;
+    float v40 = v36 / v39;
+    float v41 = v35 + v40;
+    float v42 = log1pf(v41);
+    float v43 = v34 + v8;
+    float v44 = sqrtf(v43);
+    float v45 = v35 * v44;
+    float v46 = v42 / v45;
+    float v47 = v46 / v5;
+    float v48 = v47 * v28;
+    float v49 = v47 * v32;
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v2 = row2[j];
+      float v6 = v3 * v0;
+      float v7 = v2 - v6;
+      float v10 = v9 * v7;
+      float v29 = v27 * v10 + v0;
+      float v50 = v49 * v0;
+      float v51 = v48 * v29 + v50;
+      store(r, out0, 6, r.width, j, v51);
+    }
+  }
+}
+
+KERNEL(map_move_the_centre_backward)(ROW_MAP, const float* in0, const float* in1, const float* in2, const float* in3, const float* in4, const float* in5, const float* in6, float* out0, float* out1, float* out2, float* out3, float* out4, float* out5) {
+  EACH_ROW {
+    const float* row0 = rowOf(r, in0, 0, r.width);
+    const float* row1 = rowOf(r, in1, 1, 1);
+    const float* row2 = rowOf(r, in2, 2, r.width);
+    const float* row3 = rowOf(r, in3, 3, 1);
+    const float* row4 = rowOf(r, in4, 4, 1);
+    const float* row5 = rowOf(r, in5, 5, 1);
+    const float* row6 = rowOf(r, in6, 6, r.width);
+    float v1 = row1[0];
+    float v3 = row3[0];
+    float v4 = row4[0];
+    float v5 = row5[0];
+    float v8 = 1e+00f;
+    float v9 = v8 / v4;
+    float v12 = 1e-24f;
+    float v14 = 1e+36f;
+    float v17 = 1.4e+01f;
+    float v23 = 5e-01f;
+    float v33 = 1e-10f;
+    float v57 = -1e+00f;
+    float v11 = 0;
+    float v51 = 0;
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v2 = row2[j];
+      float v6 = v3 * v0;
+      float v7 = v2 - v6;
+      float v10 = v9 * v7;
+      float v50 = orZero(row6, j);
+      v11 += v10 * v10;
+      v51 += v50 * v0;
+    }
+    v11 = sumOfLanes(r, v11);
+    v51 = sumOfLanes(r, v51);
+    float v13 = v12 > v11 ? v12 : v11;
+    float v15 = v14 < v13 ? v14 : v13;
+    float v16 = sqrtf(v15);
+    float v18 = v17 < v16 ? v17 : v16;
+    float v19 = expm1f(v18);
+    float v20 = v19 + v8;
+    float v21 = v8 / v20;
+    float v22 = v19 * v21 + v19;
+    float v24 = v22 * v23;
+    float v25 = v24 + v21;
+    float v26 = v24 / v25;
+    float v27 = v26 / v16;
+    float v28 = v25 * v25;
+    float v108 = v16 + v16;
+    float v30 = 0;
+    float v52 = 0;
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v2 = row2[j];
+      float v6 = v3 * v0;
+      float v7 = v2 - v6;
+      float v10 = v9 * v7;
+      float v29 = v27 * v10 + v0;
+      float v50 = orZero(row6, j);
+      v30 += v29 * v29;
+      v52 += v50 * v29;
+    }
+    v30 = sumOfLanes(r, v30);
+    v52 = sumOfLanes(r, v52);
+    float v31 = v30 * v1;
+    float v32 = v31 * v28;
+    float v34 = v33 > v32 ? v33 : v32;
+    float v35 = sqrtf(v34);
+    float v36 = v35 * v35;
+    float v37 = v36 + v8;
+    float v38 = sqrtf(v37);
+    float v39 = v38 + v8;
+    float v40 = v36 / v39;
+    float v41 = v35 + v40;
+    float v42 = log1pf(v41);
+    float v43 = v34 + v8;
+    float v44 = sqrtf(v43);
+    float v45 = v35 * v44;
+    float v46 = v42 / v45;
+    float v47 = v46 / v5;
+    float v48 = v47 * v28;
+    float v49 = v47 * v32;
+    float v53 = v52 * v28;
+    float v54 = v51 * v32 + v53;
+    float v55 = v54 / v5;
+    float v56 = v55 * v47;
+    float v58 = v56 * v57;
+    float v59 = v55 / v45;
+    float v60 = v59 * v46;
+    float v61 = v60 * v57;
+    float v62 = v61 * v35;
+    float v63 = v44 + v44;
+    float v64 = v62 / v63;
+    float v65 = v41 + v8;
+    float v66 = v59 / v65;
+    float v67 = v61 * v44 + v66;
+    float v68 = v66 / v39;
+    float v69 = v68 * v40;
+    float v70 = v69 * v57;
+    float v71 = v38 + v38;
+    float v72 = v70 / v71;
+    float v73 = v68 + v72;
+    float v74 = v73 + v73;
+    float v75 = v74 * v35 + v67;
+    float v76 = v35 + v35;
+    float v77 = v75 / v76;
+    float v78 = v64 + v77;
+    float v79 = v32 > v33 ? v78 : 0.0f;
+    float v80 = v51 * v47 + v79;
+    float v81 = v80 * v28;
+    float v82 = v80 * v31;
+    float v83 = v52 * v47 + v82;
+    float v84 = v81 * v1;
+    float v85 = v81 * v30;
+    float v86 = v84 + v84;
+    float v91 = v83 + v83;
+    float v92 = v91 * v25;
+    float v90 = 0;
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v2 = row2[j];
+      float v6 = v3 * v0;
+      float v7 = v2 - v6;
+      float v10 = v9 * v7;
+      float v29 = v27 * v10 + v0;
+      float v50 = orZero(row6, j);
+      float v87 = v86 * v29;
+      float v88 = v48 * v50 + v87;
+      v90 += v88 * v10;
+    }
+    v90 = sumOfLanes(r, v90);
+    float v93 = v90 / v16;
+    float v94 = v93 * v27;
+    float v95 = v93 / v25;
+    float v96 = v95 * v26;
+    float v97 = v92 - v96;
+    float v98 = v95 + v97;
+    float v99 = v98 * v23;
+    float v100 = v99 * v21 + v99;
+    float v101 = v99 * v19 + v97;
+    float v102 = v101 / v20;
+    float v103 = v102 * v21;
+    float v104 = v103 * v57 + v100;
+    float v105 = v104 * v20;
+    float v106 = v17 > v16 ? v105 : 0.0f;
+    float v107 = v94 * v57 + v106;
+    float v109 = v107 / v108;
+    float v110 = v14 > v13 ? v109 : 0.0f;
+    float v111 = v11 > v12 ? v110 : 0.0f;
+    float v112 = v111 + v111;
+    float v115 = 0;
+    float v122 = 0;
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v2 = row2[j];
+      float v6 = v3 * v0;
+      float v7 = v2 - v6;
+      float v10 = v9 * v7;
+      float v29 = v27 * v10 + v0;
+      float v50 = orZero(row6, j);
+      float v87 = v86 * v29;
+      float v88 = v48 * v50 + v87;
+      float v113 = v112 * v10;
+      float v114 = v27 * v88 + v113;
+      float v116 = v9 * v114;
+      float v120 = -1e+00f;
+      float v121 = v120 * v116;
+      v115 += v114 * v7;
+      v122 += v121 * v0;
+    }
+    v115 = sumOfLanes(r, v115);
+    v122 = sumOfLanes(r, v122);
+    float v117 = v115 / v4;
+    float v118 = v117 * v9;
+    float v119 = v118 * v57;
+    if (r.lane == 0) store(r, out1, 8, 1, 0, v85);
+    if (r.lane == 0) store(r, out3, 10, 1, 0, v122);
+    if (r.lane == 0) store(r, out4, 11, 1, 0, v119);
+    if (r.lane == 0) store(r, out5, 12, 1, 0, v58);
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v2 = row2[j];
+      float v6 = v3 * v0;
+      float v7 = v2 - v6;
+      float v10 = v9 * v7;
+      float v29 = v27 * v10 + v0;
+      float v50 = orZero(row6, j);
+      float v87 = v86 * v29;
+      float v88 = v48 * v50 + v87;
+      float v89 = v49 * v50 + v88;
+      float v113 = v112 * v10;
+      float v114 = v27 * v88 + v113;
+      float v116 = v9 * v114;
+      float v120 = -1e+00f;
+      float v121 = v120 * v116;
+      float v123 = v3 * v121 + v89;
+      store(r, out0, 7, r.width, j, v123);
+      store(r, out2, 9, r.width, j, v116);
+    }
+  }
+}
+
+KERNEL(map_onto_the_hyperboloid)(ROW_MAP, const float* in0, const float* in1, float* out0, float* out1) {
+  EACH_ROW {
+    const float* row0 = rowOf(r, in0, 0, r.width);
+    const float* row1 = rowOf(r, in1, 1, 1);
+    float v1 = row1[0];
+    float v3 = 1e-24f;
+    float v5 = 1e+36f;
+    float v8 = 2e+00f;
+    float v9 = v1 * v8;
+    float v11 = 1e+00f;
+    float v2 = 0;
+    EACH_COLUMN {
+      float v0 = row0[j];
+      v2 += v0 * v0;
+    }
+    v2 = sumOfLanes(r, v2);
+    float v4 = v3 > v2 ? v3 : v2;
+    float v6 = v5 < v4 ? v5 : v4;
+    float v7 = sqrtf(v6);
+    float v10 = v7 * v9;
+    float v12 = v10 * v10 + v11;
+    float v13 = sqrtf(v12);
+    if (r.lane == 0) store(r, out0, 2, 1, 0, v13);
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v14 = v9 * v0;
+      store(r, out1, 3, r.width, j, v14);
+    }
+  }
+}
+
+KERNEL(map_onto_the_hyperboloid_backward)(ROW_MAP, const float* in0, const float* in1, const float* in2, const float* in3, float* out0, float* out1) {
+  EACH_ROW {
+    const float* row0 = rowOf(r, in0, 0, r.width);
+    const float* row1 = rowOf(r, in1, 1, 1);
+    const float* row2 = rowOf(r, in2, 2, 1);
+    const float* row3 = rowOf(r, in3, 3, r.width);
+    float v1 = row1[0];
+    float v3 = 1e-24f;
+    float v5 = 1e+36f;
+    float v8 = 2e+00f;
+    float v9 = v1 * v8;
+    float v11 = 1e+00f;
+    float v14 = orZero(row2, 0);
+    float v2 = 0;
+    float v16 = 0;
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v15 = orZero(row3, j);
+      v2 += v0 * v0;
+      v16 += v15 * v0;
+    }
+    v2 = sumOfLanes(r, v2);
+    v16 = sumOfLanes(r, v16);
+    float v4 = v3 > v2 ? v3 : v2;
+    float v6 = v5 < v4 ? v5 : v4;
+    float v7 = sqrtf(v6);
+    float v10 = v7 * v9;
+    float v12 = v10 * v10 + v11;
+    float v13 = sqrtf(v12);
+    float v17 = v13 + v13;
+    float v18 = v14 / v17;
+    float v19 = v18 + v18;
+    float v20 = v19 * v10;
+    float v21 = v20 * v9;
+    float v22 = v20 * v7 + v16;
+    float v23 = v22 * v8;
+    float v24 = v7 + v7;
+    float v25 = v21 / v24;
+    float v26 = v5 > v4 ? v25 : 0.0f;
+    float v27 = v2 > v3 ? v26 : 0.0f;
+    float v28 = v27 + v27;
+    if (r.lane == 0) store(r, out1, 5, 1, 0, v23);
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v15 = orZero(row3, j);
+      float v29 = v28 * v0;
+      float v30 = v9 * v15 + v29;
+      store(r, out0, 4, r.width, j, v30);
+    }
+  }
+}
+
 KERNEL(map_products_of_a_row)(ROW_MAP, const float* in0, const float* in1, const float* in2, const float* in3, const float* in4, float* out0, float* out1, float* out2) {
   EACH_ROW {
     const float* row0 = rowOf(r, in0, 0, r.width);
@@ -2699,6 +3719,54 @@ KERNEL(map_scaling_backward)(ROW_MAP, const float* in0, const float* in1, const 
   }
 }
 
+KERNEL(map_slope_of_distances)(ROW_MAP, const float* in0, const float* in1, const float* in2, float* out0) {
+  EACH_ROW {
+    const float* row0 = rowOf(r, in0, 0, r.width);
+    const float* row1 = rowOf(r, in1, 1, 1);
+    const float* row2 = rowOf(r, in2, 2, r.width);
+    float v1 = row1[0];
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v2 = row2[j];
+      float v3 = v1 * v0;
+      float v4 = v3 - v2;
+      float v5 = 2e+00f;
+      float v6 = v5 * v4;
+      store(r, out0, 3, r.width, j, v6);
+    }
+  }
+}
+
+KERNEL(map_slope_of_distances_backward)(ROW_MAP, const float* in0, const float* in1, const float* in2, const float* in3, float* out0, float* out1, float* out2) {
+  EACH_ROW {
+    const float* row0 = rowOf(r, in0, 0, r.width);
+    const float* row1 = rowOf(r, in1, 1, 1);
+    const float* row2 = rowOf(r, in2, 2, r.width);
+    const float* row3 = rowOf(r, in3, 3, r.width);
+    float v1 = row1[0];
+    float v8 = 0;
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v3 = 2e+00f;
+      float v4 = orZero(row3, j);
+      float v5 = v4 * v3;
+      v8 += v5 * v0;
+    }
+    v8 = sumOfLanes(r, v8);
+    if (r.lane == 0) store(r, out1, 5, 1, 0, v8);
+    EACH_COLUMN {
+      float v3 = 2e+00f;
+      float v4 = orZero(row3, j);
+      float v5 = v4 * v3;
+      float v6 = -1e+00f;
+      float v7 = v6 * v5;
+      float v9 = v1 * v5;
+      store(r, out0, 4, r.width, j, v9);
+      store(r, out2, 6, r.width, j, v7);
+    }
+  }
+}
+
 KERNEL(map_squared_distance)(ROW_MAP, const float* in0, const float* in1, float* out0) {
   EACH_ROW {
     const float* row0 = rowOf(r, in0, 0, r.width);
@@ -3041,6 +4109,77 @@ KERNEL(map_sum_of_three_vectors_backward)(ROW_MAP, const float* in0, const float
       store(r, out0, 7, r.width, j, v12);
       store(r, out2, 9, r.width, j, v10);
       store(r, out4, 11, r.width, j, v8);
+    }
+  }
+}
+
+KERNEL(map_time)(ROW_MAP, const float* in0, const float* in1, float* out0) {
+  EACH_ROW {
+    const float* row0 = rowOf(r, in0, 0, r.width);
+    const float* row1 = rowOf(r, in1, 1, 1);
+    float v1 = row1[0];
+    float v3 = 1e-24f;
+    float v5 = 1e+36f;
+    float v8 = 2e+00f;
+    float v9 = v1 * v8;
+    float v11 = 1e+00f;
+    float v2 = 0;
+    EACH_COLUMN {
+      float v0 = row0[j];
+      v2 += v0 * v0;
+    }
+    v2 = sumOfLanes(r, v2);
+    float v4 = v3 > v2 ? v3 : v2;
+    float v6 = v5 < v4 ? v5 : v4;
+    float v7 = sqrtf(v6);
+    float v10 = v7 * v9;
+    float v12 = v10 * v10 + v11;
+    float v13 = sqrtf(v12);
+    if (r.lane == 0) store(r, out0, 2, 1, 0, v13);
+  }
+}
+
+KERNEL(map_time_backward)(ROW_MAP, const float* in0, const float* in1, const float* in2, float* out0, float* out1) {
+  EACH_ROW {
+    const float* row0 = rowOf(r, in0, 0, r.width);
+    const float* row1 = rowOf(r, in1, 1, 1);
+    const float* row2 = rowOf(r, in2, 2, 1);
+    float v1 = row1[0];
+    float v3 = 1e-24f;
+    float v5 = 1e+36f;
+    float v8 = 2e+00f;
+    float v9 = v1 * v8;
+    float v11 = 1e+00f;
+    float v14 = orZero(row2, 0);
+    float v2 = 0;
+    EACH_COLUMN {
+      float v0 = row0[j];
+      v2 += v0 * v0;
+    }
+    v2 = sumOfLanes(r, v2);
+    float v4 = v3 > v2 ? v3 : v2;
+    float v6 = v5 < v4 ? v5 : v4;
+    float v7 = sqrtf(v6);
+    float v10 = v7 * v9;
+    float v12 = v10 * v10 + v11;
+    float v13 = sqrtf(v12);
+    float v15 = v13 + v13;
+    float v16 = v14 / v15;
+    float v17 = v16 + v16;
+    float v18 = v17 * v10;
+    float v19 = v18 * v9;
+    float v20 = v18 * v7;
+    float v21 = v20 * v8;
+    float v22 = v7 + v7;
+    float v23 = v19 / v22;
+    float v24 = v5 > v4 ? v23 : 0.0f;
+    float v25 = v2 > v3 ? v24 : 0.0f;
+    float v26 = v25 + v25;
+    if (r.lane == 0) store(r, out1, 4, 1, 0, v21);
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v27 = v26 * v0;
+      store(r, out0, 3, r.width, j, v27);
     }
   }
 }

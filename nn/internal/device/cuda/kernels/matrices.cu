@@ -87,6 +87,41 @@ KERNEL(sparse_product)(word rows, word width, word lanes, word perBlock, const i
   }
 }
 
+KERNEL(pair_sums)(word pairs, word width, word isDistance, const int* first, const int* second, const float* a, const float* b, float* out) {
+  word i = threadInGrid();
+  if (i >= pairs) return;
+  a += first[i] * width;
+  b += second[i] * width;
+  float sum = 0;
+  for (int k = 0; k < width; k++) sum += isDistance ? (a[k] - b[k]) * (a[k] - b[k]) : a[k] * b[k];
+  out[i] = sum;
+}
+
+// midpoint_gap gives a thread a whole row, since few rows need more than their length. The safe
+// gap comes as the bits of a float.
+KERNEL(midpoint_gap)(word rows, word width, word safeGap, const int* offsets, const int* indices, const float* weights, const float* points, const float* times, const float* sums, float* gaps) {
+  word row = threadInGrid();
+  if (row >= rows) return;
+  const float* axis = sums + row * width;
+  float square = 0, gap = 0, safe = times[row] * (1 - __int_as_float((int)safeGap));
+  for (int k = 0; k < width; k++) square += axis[k] * axis[k];
+  if (square > safe * safe && offsets[row + 1] - offsets[row] > 1) {
+    float perLength = 1 / sqrtf(square);
+    for (int entry = offsets[row]; entry < offsets[row + 1]; entry++) {
+      const float* point = points + indices[entry] * width;
+      float along = 0, across = 0;
+      for (int k = 0; k < width; k++) along += point[k] * (axis[k] * perLength);
+      for (int k = 0; k < width; k++) {
+        float rest = point[k] - along * (axis[k] * perLength);
+        across += rest * rest;
+      }
+      float t = sqrtf(1 + across + along * along);
+      gap += weights[entry] * (along < 0 ? t - along : (1 + across) / (t + along));
+    }
+  }
+  gaps[row] = gap;
+}
+
 KERNEL(gather)(word count, word width, const int* indices, const float* in, float* out) {
   word i = threadInGrid();
   if (i < count) out[i] = in[indices[i / width] * width + i % width];
