@@ -17,6 +17,11 @@ NETWORKS = {
     ),
     "GCN": ("gcn --preset regular", "--model gcn"),
 }
+# These are timed on Pubmed alone, where an epoch over the whole graph has its own target.
+LAYERS = {
+    name: (f"{model} --preset regular", f"--model {model}")
+    for name, model in {"HGCN": "hgcn", "HGCN, flat": "hgcn-flat", "Lorentz": "lorentz", "Lorentz, flat": "lorentz-flat"}.items()
+}
 EPOCHS = "200"
 
 
@@ -32,7 +37,7 @@ def beside_torch(data: Path, folder: Path) -> list[Target]:
     targets = []
     for name in ("cora", "pubmed"):
         torch_peer("torch_export.py", name, folder)
-        for network, (ours, theirs) in NETWORKS.items():
+        for network, (ours, theirs) in (NETWORKS | LAYERS if name == "pubmed" else NETWORKS).items():
             arguments, planetoid = [*ours.split(), "--threads", "1"], data / "planetoid" / f"ind.{name}"
             times = [epoch(*arguments, planetoid) for _ in range(3)]
             result = torch_peer("torch_gcn.py", "--dataset", name, *theirs.split(), "--min-epochs", EPOCHS)
@@ -42,7 +47,19 @@ def beside_torch(data: Path, folder: Path) -> list[Target]:
             print_row(name, network, *(f"{x:.2f}" for x in (peer, time, peer / time, whole, peer / whole)))
             if network.startswith("Hyp"):
                 targets.append(Target(f"times faster than PyTorch, {network}, {name}", peer / time, 3))
+            if network in LAYERS:
+                targets.append(Target(f"times faster than PyTorch, {network}, all of {name}", peer / whole, 5))
     return targets
+
+
+def search(data: Path) -> list[Target]:
+    """Time a default run on Cora, and one that does not try the self weights."""
+    command: list[str | Path] = [HYPTOOL, "train", "hypgcn", data / "planetoid" / "ind.cora", "--threads", "1", "--json"]
+    rounds = [(run(command).seconds, run([*command, "--self-weight", "shared"]).seconds) for _ in range(5)]
+    print_heading("Default run on Cora, s", "With --self-weight shared, s")
+    print_row(*(f"{statistics.median(times):.2f}" for times in zip(*rounds)))
+    share = statistics.median(shared / default for default, shared in rounds)
+    return [Target("time of the three presets alone, as a share of a default run on Cora", share, 1 / 3)]
 
 
 def growth(folder: Path) -> list[Target]:
@@ -65,6 +82,6 @@ def growth(folder: Path) -> list[Target]:
 
 
 def epochs(data: Path) -> list[Target]:
-    """Run both comparisons."""
+    """Run the comparisons."""
     with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
-        return beside_torch(data, Path(first)) + growth(Path(second))
+        return beside_torch(data, Path(first)) + search(data) + growth(Path(second))

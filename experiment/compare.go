@@ -35,7 +35,8 @@ type CompareOptions struct {
 	Dims []int
 	// Runs is the number of seeds, each with its own split unless the data has one; 0 means 10.
 	Runs int
-	// Trials is the number of settings that each model tries in each run; 0 means 4, or 6 for distortion.
+	// Trials is the number of settings that each model tries in each run; 0 means 6. In a folder
+	// of protocol 1 it means 4 for the networks.
 	Trials int
 	// Sample is the most points or nodes that are embedded for distortion, from 8 to 4096; 0
 	// means 1024. Of points and distances, δ is measured on that sample too.
@@ -87,6 +88,8 @@ type CompareResult struct {
 	// NaN until δ is measured.
 	MeanDelta float64 `json:"mean_delta"`
 	Comparison
+	// Protocol numbers the method, which is that of the folder.
+	Protocol int `json:"protocol"`
 	// Rows are in the order of dimension, run and model.
 	Rows []CompareRow `json:"-"`
 	// Notices are what a user should know of the results.
@@ -110,7 +113,7 @@ type CompareRow struct {
 	Trial int    `json:"trial"`
 	// FailedTrials had a loss that was not finite.
 	FailedTrials int `json:"failed_trials"`
-	// Validation and Test are the accuracy, the ROC AUC or the distortion.
+	// Validation and Test are the score that the task's Comparison names.
 	Validation float64 `json:"validation"`
 	Test       float64 `json:"test"`
 	// Balanced is the balanced accuracy on the test nodes, and Majority that of guessing
@@ -142,11 +145,12 @@ func Compare(ctx context.Context, folder string, data Data, options CompareOptio
 			options.Task = classify
 		}
 	}
+	protocol := protocolOf(compareKind, folder)
 	// The usual number is one plan, whether or not it is spelt out.
-	if options.Trials == (compareSettings{}).trials(options.Task) {
+	if options.Trials == (compareSettings{Protocol: protocol}).trials(options.Task) {
 		options.Trials = 0
 	}
-	settings := options.settings([]string{options.Task})
+	settings := options.settings(protocol, []string{options.Task})
 	s, err := newSubject(ctx, data, givenFamily, settings)
 	if err != nil {
 		return nil, err
@@ -159,6 +163,7 @@ func Compare(ctx context.Context, folder string, data Data, options CompareOptio
 		return nil, err
 	}
 	result := &CompareResult{
+		Protocol:   protocol,
 		MeanDelta:  math.NaN(),
 		Comparison: s.comparison(options.Task, settings),
 		Rows:       s.rows,
@@ -179,7 +184,15 @@ func Compare(ctx context.Context, folder string, data Data, options CompareOptio
 	)
 }
 
-func (o CompareOptions) settings(tasks []string) compareSettings {
+// protocolOf lets a folder finish as it began.
+func protocolOf(kind *jobs.Kind[compareSettings, compareJob, jobResult], folder string) int {
+	if stored, exists := kind.SettingsIn(folder); exists && stored.Protocol == firstProtocol {
+		return firstProtocol
+	}
+	return latestProtocol
+}
+
+func (o CompareOptions) settings(protocol int, tasks []string) compareSettings {
 	s := compareSettings{
 		Protocol: protocol, Tasks: tasks, Dims: slices.Compact(slices.Sorted(slices.Values(o.Dims))),
 		Runs: cmp.Or(o.Runs, 10), Trials: o.Trials, Sample: cmp.Or(o.Sample, 1024), Gap: o.Gap, Seed: int64(o.Seed),

@@ -20,6 +20,9 @@ import (
 type Data struct {
 	// Name stands in pages and tables. It may change when an experiment is resumed.
 	Name string
+	// Source, in a study, is shared by data sets that are not independent, such as two of one
+	// website. If it is empty, the data is its own source. It may change too.
+	Source string
 	// Nodes needs only its Graph, except to classify. Weighted takes the lengths of its
 	// edges for δ and distortion; networks never do.
 	Nodes    *dataset.Nodes

@@ -89,8 +89,8 @@ var spaces = map[string]pointset.Space{hyperbolic: pointset.HTiling, euclidean: 
 
 // embed starts each trial from other random points, which is all that sets the first
 // Euclidean trials apart.
-func (p *dividedPairs) embed(ctx context.Context, j compareJob, number, threads int) (r jobResult, err error) {
-	t, points := trialOf(distortion, number), pointset.New(spaces[j.Model], p.points, j.Dim)
+func (p *dividedPairs) embed(ctx context.Context, j compareJob, t trial, number, threads int) (r jobResult, err error) {
+	points := pointset.New(spaces[j.Model], p.points, j.Dim)
 	scale, err := rsgd.Fit(ctx, points, p.train, rsgd.FitSettings{
 		Epochs: embeddingEpochs, Rate: t.rate, Scale: math.Sqrt(t.curvature) / p.longest, Seed: jobSeed(j.Seed, number), Threads: threads,
 	})

@@ -47,8 +47,8 @@ type comparer struct {
 }
 
 func startComparisons(site jobs.Site[compareSettings], searchTime time.Duration) (worker jobs.Worker[compareJob, jobResult], err error) {
-	if site.Settings.Protocol != protocol {
-		return worker, fmt.Errorf("the jobs follow protocol %d, and this release has protocol %d", site.Settings.Protocol, protocol)
+	if protocol := site.Settings.Protocol; protocol < firstProtocol || protocol > latestProtocol {
+		return worker, fmt.Errorf("the jobs follow protocol %d, and this release has protocols up to %d", protocol, latestProtocol)
 	}
 	c, largest := &comparer{Site: site, searchTime: searchTime}, int64(0)
 	for number := range site.Settings.DataSets {
@@ -91,7 +91,9 @@ func (c *comparer) do(ctx context.Context, j compareJob) (jobResult, error) {
 		if err != nil {
 			return jobResult{}, err
 		}
-		return c.tune(j.Task, func(number int) (jobResult, error) { return pairs.embed(ctx, j, number, c.threads) })
+		return c.tune(j.Task, func(number int) (jobResult, error) {
+			return pairs.embed(ctx, j, c.Settings.trial(distortion, number), number, c.threads)
+		})
 	}
 	if strings.HasPrefix(c.Device, "cuda") {
 		c.gpu.Lock()
@@ -102,9 +104,10 @@ func (c *comparer) do(ctx context.Context, j compareJob) (jobResult, error) {
 		nodes.Features = nil
 	}
 	return c.tune(j.Task, func(number int) (jobResult, error) {
-		options := trialOf(j.Task, number).network(j.Task, j.Model, j.Dim)
+		options := c.Settings.trial(j.Task, number).network(j.Task, j.Model, j.Dim)
 		options.Seed, options.Threads, options.Device = j.Seed, c.threads, c.Device
-		return trainNetwork(ctx, nodes, options)
+		options.FirstRounding = c.Settings.Protocol == firstProtocol
+		return trainNetwork(ctx, nodes, options, j.Model, c.Settings.score(j.Task, nodes))
 	})
 }
 
@@ -137,21 +140,21 @@ func lead(task string, first, second float64) float64 {
 	return first - second
 }
 
-func trainNetwork(ctx context.Context, nodes *dataset.Nodes, options hgcn.Options) (jobResult, error) {
+func trainNetwork(ctx context.Context, nodes *dataset.Nodes, options hgcn.Options, model, score string) (jobResult, error) {
 	trained, err := hgcn.Train(ctx, nodes, options)
 	if err != nil {
 		return jobResult{}, err
 	}
 	run := trained.Runs[0]
-	r := jobResult{Validation: run.Validation.ROCAUC, Test: run.Test.ROCAUC, device: trained.Device}
+	r := jobResult{Validation: scoreOf(run.Validation, score), Test: scoreOf(run.Test, score), device: trained.Device}
 	if trained.Device != "cpu" {
 		// A folder records the CPU's kernels with every job.
 		r.device += ", " + trained.Kernels
 	}
 	if options.Task == classify {
-		r.Validation, r.Test, r.Balanced, r.Majority = run.Validation.Accuracy, run.Test.Accuracy, run.Test.BalancedAccuracy, run.Test.MajorityAccuracy
+		r.Balanced, r.Majority = run.Test.BalancedAccuracy, run.Test.MajorityAccuracy
 	}
-	if options.Model == networks[hyperbolic] {
+	if model == hyperbolic {
 		r.Curvature, r.Reach = run.Curvature, run.Reach
 	}
 	if math.IsNaN(r.Validation + r.Test) {
@@ -160,9 +163,9 @@ func trainNetwork(ctx context.Context, nodes *dataset.Nodes, options hgcn.Option
 	return r, nil
 }
 
-func testNodes(nodes *dataset.Nodes) int {
-	if nodes.Split.IsEmpty() {
-		return len(dataset.SplitByClass(nodes.Labels, dataset.SplitOptions{}).Test)
+func scoreOf(s hgcn.Scores, score string) float64 {
+	if score == rocAUC {
+		return s.ROCAUC
 	}
-	return len(nodes.Split.Test)
+	return s.Accuracy
 }

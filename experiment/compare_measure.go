@@ -10,6 +10,7 @@ import (
 	"github.com/hyptool/hyptool/gromov"
 	"github.com/hyptool/hyptool/internal/space/fourpoint"
 	"github.com/hyptool/hyptool/internal/system/parallel"
+	"github.com/hyptool/hyptool/report"
 )
 
 // measures is a gromov.Result as folders store it, with null for what is not settled.
@@ -30,6 +31,57 @@ type measures struct {
 	Diameter          *float64 `json:"diameter"`
 	RelativeDelta     *float64 `json:"relative_delta"`
 	MeanDelta         float64  `json:"mean_delta"`
+	// Shape is nil unless a study has asked for it.
+	Shape *shape `json:"shape,omitzero"`
+}
+
+// shape is what a study keeps of a report. The figures are those of StudyGraph.
+type shape struct {
+	Geometry      report.Geometry `json:"geometry"`
+	TreeError     *float64        `json:"tree_error"`
+	CurvatureGain *float64        `json:"curvature_gain"`
+}
+
+// studyNullModels is report.Options.NullModels. Tests lower it.
+var studyNullModels = 0
+
+// shapeOf returns nil for data that is too small for a report.
+func (c *comparer) shapeOf(ctx context.Context, d Data) (*shape, error) {
+	// The fits do not need δ, which has been measured, so any bounds will do.
+	const anyGap = 1e300
+	options := report.Options{NullModels: studyNullModels, Search: gromov.Options{
+		Threads: c.Threads, Memory: c.Memory, Weighted: d.Weighted, Seed: uint64(c.Settings.Seed), Gap: anyGap,
+	}}
+	var (
+		r   *report.Report
+		err error
+	)
+	switch {
+	case d.Points != nil:
+		r, err = report.OfPoints(ctx, d.Points, d.Metric, options)
+	case d.Distances != nil:
+		r, err = report.OfDistances(ctx, d.Distances, options)
+	default:
+		r, err = report.OfGraph(ctx, d.Nodes.Graph, options)
+	}
+	if errors.Is(err, report.ErrTooSmall) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	errorOf := func(model string, dim int) float64 {
+		at := slices.IndexFunc(r.Fits, func(fit report.Fit) bool { return fit.Model == model && fit.Dim == dim })
+		if at < 0 {
+			return math.NaN()
+		}
+		return r.Fits[at].Error
+	}
+	return &shape{
+		Geometry:      r.Geometry,
+		TreeError:     settled(errorOf("tree", 0)),
+		CurvatureGain: settled(errorOf("flat", 2) - errorOf("hyperbolic", 2)),
+	}, nil
 }
 
 func settled(x float64) *float64 {
@@ -84,6 +136,12 @@ func (c *comparer) measure(ctx context.Context, d *jobData, seed uint64) (*measu
 		LargestUpperBound: largest.UpperBound,
 		Diameter:          settled(largest.Diameter),
 		RelativeDelta:     settled(largest.RelativeDelta),
+	}
+	if c.Settings.findsGeometry() {
+		m.Shape, err = c.shapeOf(ctx, d.Data)
+		if err != nil {
+			return nil, err
+		}
 	}
 	if largest.UpperBound == 0 || largest.Nodes < 4 {
 		return m, nil

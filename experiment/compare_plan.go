@@ -31,9 +31,24 @@ type compareSettings struct {
 	Seed int64 `json:"seed"`
 	// DataSets is the number of inputs.
 	DataSets int `json:"data_sets"`
-	// Nodes and Quick say which graphs a study generates.
-	Nodes int  `json:"nodes,omitzero"`
-	Quick bool `json:"quick,omitzero"`
+	// Nodes, Quick and OnlyData say which graphs a study generates.
+	Nodes    int  `json:"nodes,omitzero"`
+	Quick    bool `json:"quick,omitzero"`
+	OnlyData bool `json:"only_data,omitzero"`
+}
+
+// findsGeometry says whether the job that measures δ also makes a report. Only a study has Nodes.
+func (s compareSettings) findsGeometry() bool { return s.Protocol > firstProtocol && s.Nodes > 0 }
+
+// score names what a task compares on some data.
+func (s compareSettings) score(task string, nodes *dataset.Nodes) string {
+	switch {
+	case task == distortion:
+		return distortion
+	case task == link, len(nodes.Classes) == 2 && s.Protocol > firstProtocol:
+		return rocAUC
+	}
+	return accuracy
 }
 
 // compareJob tunes and tests one model. Without a task, it measures δ.
@@ -56,7 +71,7 @@ type subject struct {
 	tasks    []string
 	unsuited []error
 	notices  []string
-	// steps has the least change in a task's score: one test node, or one pair of an edge and a non-edge.
+	// steps has the least change in a task's score: one test node, or one pair of a positive and a negative.
 	steps map[string]float64
 
 	measures *measures
@@ -106,13 +121,13 @@ func (s *subject) check(ctx context.Context, task string, settings compareSettin
 		return fault.Unusablef("the nodes have no labels to classify: give some, or choose the task link or distortion")
 	}
 	if task != classify {
-		return s.checkTraining(ctx, task, s.Nodes)
+		return s.checkTraining(ctx, task, s.Nodes, settings)
 	}
 	if notice := s.Nodes.SplitNotice(settings.Runs); notice != "" {
 		s.notef("%s", notice)
 	}
 	for run := range min(settings.Runs, 1+len(s.Nodes.MoreSplits)) {
-		if err := s.checkTraining(ctx, task, s.Nodes.ForRun(run)); err != nil {
+		if err := s.checkTraining(ctx, task, s.Nodes.ForRun(run), settings); err != nil {
 			return err
 		}
 	}
@@ -120,8 +135,8 @@ func (s *subject) check(ctx context.Context, task string, settings compareSettin
 }
 
 // checkTraining tries one epoch.
-func (s *subject) checkTraining(ctx context.Context, task string, nodes *dataset.Nodes) error {
-	options := trialOf(task, 0).network(task, euclidean, 2)
+func (s *subject) checkTraining(ctx context.Context, task string, nodes *dataset.Nodes, settings compareSettings) error {
+	options := convolutionTrials[task][0].network(task, euclidean, 2)
 	options.Epochs, options.Device = 1, "cpu"
 	tried, err := hgcn.Train(ctx, nodes, options)
 	switch {
@@ -129,17 +144,24 @@ func (s *subject) checkTraining(ctx context.Context, task string, nodes *dataset
 		return fault.Unusablef("%w", err)
 	case err != nil:
 		return err
-	case math.IsNaN(tried.Runs[0].Validation.Accuracy + tried.Runs[0].Test.Accuracy):
+	}
+	score, run := settings.score(task, nodes), tried.Runs[0]
+	if math.IsNaN(scoreOf(run.Validation, score) + scoreOf(run.Test, score)) {
 		return fault.Unusablef("a comparison needs labelled nodes for validation and for testing, and there are too few")
 	}
 	for _, notice := range tried.Notices {
 		s.notef("%s", notice)
 	}
 	if task == classify {
-		s.steps[task] = max(s.steps[task], 1/float64(testNodes(nodes)))
+		tested := float64(len(run.Split.Test))
+		step := 1 / tested
+		if score == rocAUC {
+			step = 1 / (tested * run.Test.MajorityAccuracy * tested * (1 - run.Test.MajorityAccuracy))
+		}
+		s.steps[task] = max(s.steps[task], step)
 		return nil
 	}
-	tested := float64(max(s.Nodes.Graph.EdgeCount()/10, 1))
+	tested := float64(len(run.LinkSplit.Test.Edges))
 	s.steps[task] = 1 / (tested * tested)
 	if s.Weighted {
 		s.notef("the networks ignore the lengths of edges")

@@ -108,7 +108,7 @@ func TestDistancesAndLengthsInAnyUnitGiveOneVerdict(t *testing.T) {
 }
 
 func TestAModelAgainstItselfIsNoDifference(t *testing.T) {
-	settings := CompareOptions{Dims: []int{2}, Runs: 4, Trials: 1}.settings(tasks)
+	settings := CompareOptions{Dims: []int{2}, Runs: 4, Trials: 1}.settings(firstProtocol, tasks)
 	s := must(newSubject(t.Context(), Data{Nodes: withRegions(ternaryTree(64, 1), 1)}, givenFamily, settings))
 	s.Nodes.Features = nil
 	c := &comparer{
@@ -138,9 +138,9 @@ func TestAModelAgainstItselfIsNoDifference(t *testing.T) {
 func TestTheTwoSidesOfATrialDifferInCurvatureAlone(t *testing.T) {
 	nodes := withRegions(ternaryTree(64, 1), 1)
 	for _, task := range []string{classify, link} {
-		for number := range 8 {
+		for number := range 12 {
 			train := func(model string) hgcn.Run {
-				o := trialOf(task, number).network(task, model, 4)
+				o := compareSettings{Protocol: latestProtocol}.trial(task, number).network(task, model, 4)
 				if o.Epochs, o.Device, o.Threads = 10, "cpu", 1; model == hyperbolic {
 					o.Curvature, o.LearnCurvature = flat, new(false)
 				}
@@ -204,8 +204,8 @@ func outcomeOf(runs int, byDim ...[3]float64) Comparison {
 		settings.Dims = append(settings.Dims, dim)
 		for run := range runs {
 			score := level + d[0] + d[1]*float64(run%3-1)
-			s.take(compareJob{Task: classify, Dim: dim, Model: hyperbolic}, jobResult{Validation: score, Test: score, Reach: d[2]})
-			s.take(compareJob{Task: classify, Dim: dim, Model: euclidean}, jobResult{Validation: level, Test: level, Majority: 0.505})
+			s.take(compareJob{Task: classify, Dim: dim, Model: hyperbolic}, jobResult{Trial: 1, Validation: score, Test: score, Reach: d[2]})
+			s.take(compareJob{Task: classify, Dim: dim, Model: euclidean}, jobResult{Trial: 1, Validation: level, Test: level, Majority: 0.505})
 		}
 	}
 	return s.comparison(classify, settings)
@@ -243,7 +243,7 @@ func TestVerdicts(t *testing.T) {
 }
 
 func TestRunsThatAgreeOnOneTestEdgeProveNothing(t *testing.T) {
-	settings := CompareOptions{Dims: []int{2}, Runs: 2}.settings([]string{link})
+	settings := CompareOptions{Dims: []int{2}, Runs: 2}.settings(latestProtocol, []string{link})
 	for nodes, want := range map[int]string{12: noDifference, 120: hyperbolic} {
 		s := must(newSubject(t.Context(), graphData(ternaryTree(nodes, 0.5)), givenFamily, settings))
 		for range settings.Runs {

@@ -8,9 +8,15 @@ import (
 	"github.com/hyptool/hyptool/hgcn"
 )
 
-// protocol numbers the trials and the jobs' methods. Folders record it, so whatever changes
-// a job's result needs a new number, beside this one.
-const protocol = 1
+// A protocol numbers the trials and the jobs' methods. Folders record theirs, and finish under it,
+// so whatever changes a job's method needs a new number beside these.
+const (
+	// firstProtocol has one kind of layer, whose far-out midpoints are inexact, and scores all classes by accuracy.
+	firstProtocol = 1
+	// latestProtocol tries every layer and self weight, and scores two classes by ROC AUC. Its
+	// studies also find each graph's geometry.
+	latestProtocol = 2
+)
 
 // A trial is one setting, for every model: the Euclidean trial is the flat limit of the
 // hyperbolic one. So curvature gets no trials of its own, and changes along with the rest.
@@ -23,43 +29,93 @@ type trial struct {
 	// The rest is for networks, and replaces the settings of one of hgcn's presets.
 	preset, head, activation string
 	dropout, decay           float64
+	// layer is a key of twins; "hypgcn" if empty. selfWeight is "shared" if empty.
+	layer, selfWeight string
 }
 
-// firstTrials were put in order by validation scores on Cora, Disease and four graphs
+// twins has the Euclidean twin of each hyperbolic network.
+var twins = map[string]string{"hypgcn": "gcn", "hgcn": "hgcn-flat", "lorentz": "lorentz-flat"}
+
+// convolutionTrials were put in order by validation scores on Cora, Disease and four graphs
 // like those of a study. Each task has a nearly flat one early on.
-var firstTrials = map[string][]trial{
+var convolutionTrials = map[string][]trial{
 	classify: {
-		{0.01, true, 0.03, "light", "mlr", "relu", 0.2, 1e-4},
-		{0.1, false, 0.05, "regular", "softmax", "none", 0.2, 1e-3},
-		{0.001, false, 0.01, "regular", "softmax", "relu", 0.5, 5e-4},
-		{0.1, true, 0.03, "light", "hypmlr", "none", 0.2, 1e-3},
-		{0.1, true, 0.03, "free", "mlr", "relu", 0, 1e-3},
-		{1, true, 0.01, "free", "hypmlr", "relu", 0, 0},
+		{curvature: 0.01, isLearned: true, rate: 0.03, preset: "light", head: "mlr", activation: "relu", dropout: 0.2, decay: 1e-4},
+		{curvature: 0.1, rate: 0.05, preset: "regular", head: "softmax", activation: "none", dropout: 0.2, decay: 1e-3},
+		{curvature: 0.001, rate: 0.01, preset: "regular", head: "softmax", activation: "relu", dropout: 0.5, decay: 5e-4},
+		{curvature: 0.1, isLearned: true, rate: 0.03, preset: "light", head: "hypmlr", activation: "none", dropout: 0.2, decay: 1e-3},
+		{curvature: 0.1, isLearned: true, rate: 0.03, preset: "free", head: "mlr", activation: "relu", decay: 1e-3},
+		{curvature: 1, isLearned: true, rate: 0.01, preset: "free", head: "hypmlr", activation: "relu"},
 	},
 	link: {
-		{0.1, true, 0.02, "light", "", "relu", 0.2, 5e-5},
-		{0.01, true, 0.02, "regular", "", "none", 0.2, 0},
-		{1, true, 0.02, "free", "", "none", 0, 0},
-		{0.1, true, 0.02, "regular", "", "relu", 0.5, 0},
-		{0.1, true, 0.01, "free", "", "relu", 0, 0},
-		{1, false, 0.05, "light", "", "none", 0, 5e-5},
+		{curvature: 0.1, isLearned: true, rate: 0.02, preset: "light", activation: "relu", dropout: 0.2, decay: 5e-5},
+		{curvature: 0.01, isLearned: true, rate: 0.02, preset: "regular", activation: "none", dropout: 0.2},
+		{curvature: 1, isLearned: true, rate: 0.02, preset: "free", activation: "none"},
+		{curvature: 0.1, isLearned: true, rate: 0.02, preset: "regular", activation: "relu", dropout: 0.5},
+		{curvature: 0.1, isLearned: true, rate: 0.01, preset: "free", activation: "relu"},
+		{curvature: 1, rate: 0.05, preset: "light", activation: "none", decay: 5e-5},
 	},
-	distortion: {spanning(12), spanning(0.125), spanning(6), spanning(18), spanning(3), spanning(25), spanning(9), spanning(15)},
+}
+
+// layerTrials vary those. The first six have every layer and every self weight.
+func layerTrials(task string) []trial {
+	first := convolutionTrials[task]
+	if task == link {
+		return []trial{
+			first[0], first[2].on("hypgcn", "only"), first[2], first[1].on("hypgcn", "separate"),
+			first[1].on("hgcn", "shared"), first[2].on("lorentz", "shared"),
+			first[3], first[0].on("hgcn", "separate"), first[1].on("lorentz", "separate"), first[1],
+		}
+	}
+	return []trial{
+		first[0].on("hypgcn", "separate"), first[1], first[3].on("hypgcn", "only"), first[2],
+		first[3].on("hgcn", "separate"), first[1].on("lorentz", "shared"),
+		first[4].on("hypgcn", "separate"), first[1].on("hgcn", "shared"), first[0].on("lorentz", "separate"), first[3],
+	}
+}
+
+// on moves a trial to another layer, with the kind of curvature that its authors give it.
+func (t trial) on(layer, selfWeight string) trial {
+	t.layer, t.selfWeight = layer, selfWeight
+	// As in the presets, a trial that fixes its curvature is one for few labels, and gets less.
+	share := 1.0
+	if !t.isLearned {
+		share = 0.1
+	}
+	switch layer {
+	case "hgcn":
+		t.curvature, t.isLearned = share/10, true
+	case "lorentz":
+		t.curvature, t.isLearned = share, false
+	}
+	return t
+}
+
+var embeddingTrials = []trial{
+	spanning(12), spanning(0.125), spanning(6), spanning(18), spanning(3), spanning(25), spanning(9), spanning(15),
 }
 
 // spanning gives the longest distance a length, in the space of curvature −1.
 func spanning(length float64) trial { return trial{curvature: length * length, rate: 1} }
 
 func (s compareSettings) trials(task string) int {
-	if task == distortion {
-		return cmp.Or(s.Trials, 6)
+	if s.Protocol == firstProtocol && task != distortion {
+		return cmp.Or(s.Trials, 4)
 	}
-	return cmp.Or(s.Trials, 4)
+	return cmp.Or(s.Trials, 6)
 }
 
-// trialOf counts from 0. Later trials are the first ones with other numbers, drawn at random.
-func trialOf(task string, number int) trial {
-	first := firstTrials[task]
+// trial counts from 0. Later trials are the first ones with other numbers, drawn at random.
+func (s compareSettings) trial(task string, number int) trial {
+	var first []trial
+	switch {
+	case task == distortion:
+		first = embeddingTrials
+	case s.Protocol == firstProtocol:
+		first = convolutionTrials[task]
+	default:
+		first = layerTrials(task)
+	}
 	t := first[number%len(first)]
 	if number >= len(first) {
 		rng := rand.New(rand.NewPCG(uint64(number), 0))
@@ -77,16 +133,27 @@ var networkEpochs = map[string]int{classify: 500, link: 300}
 const flat = 1e-10
 
 func (t trial) network(task, model string, dim int) hgcn.Options {
-	o := hgcn.Options{Model: networks[model], Task: task, Preset: t.preset, Settings: hgcn.Settings{
-		Dim: dim, Head: t.head, Activation: t.activation, LearningRate: t.rate, Dropout: &t.dropout, WeightDecay: &t.decay,
-		Epochs: networkEpochs[task], Patience: new(0),
+	o := hgcn.Options{Model: cmp.Or(t.layer, "hypgcn"), Task: task, Preset: t.preset, Settings: hgcn.Settings{
+		Dim: dim, Head: t.head, Activation: t.activation, SelfWeight: cmp.Or(t.selfWeight, "shared"),
+		LearningRate: t.rate, Dropout: &t.dropout, WeightDecay: &t.decay, Epochs: networkEpochs[task], Patience: new(0),
 	}}
-	if model == hyperbolic {
+	switch model {
+	case hyperbolic:
 		o.Curvature, o.LearnCurvature = t.curvature, &t.isLearned
-	} else if t.head == "hypmlr" {
+		return o
+	case euclidean:
+		o.Model = twins[o.Model]
+	case mlp:
+		o.Model, o.SelfWeight = mlp, ""
+	}
+	if t.head == "hypmlr" {
 		o.Curvature = flat
 	}
 	return o
 }
 
-var networks = map[string]string{hyperbolic: "hypgcn", euclidean: "gcn", mlp: "mlp"}
+// networkName is that of a side's network in a trial, with its self weight.
+func (t trial) networkName(model string) string {
+	o := t.network("", model, 0)
+	return o.Model + " " + o.SelfWeight
+}

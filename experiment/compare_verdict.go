@@ -10,6 +10,7 @@ import (
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/experiment/internal/inference"
+	"github.com/hyptool/hyptool/hgcn"
 	"github.com/hyptool/hyptool/internal/render/display"
 )
 
@@ -17,13 +18,12 @@ const (
 	confidence = 0.95
 	// leastLead is too little to matter, however well the runs agree on it.
 	leastLead = 0.005
-	// leastReach is where a circle is 4% longer than in the plane: sinh r / r = 1.04.
-	leastReach = 0.5
 	// heldOut is the share of the edges that predicting links removes.
 	heldOut = 0.15
 )
 
-var scoreNames = map[string]string{classify: "accuracy", link: "ROC AUC", distortion: "distortion"}
+// The scores, beside distortion.
+const accuracy, rocAUC = "accuracy", "ROC AUC"
 
 // Comparison sums up one task on one data set.
 type Comparison struct {
@@ -61,6 +61,10 @@ type DimComparison struct {
 	Advantage Estimate `json:"advantage"`
 	// Verdict is as in Comparison.
 	Verdict string `json:"verdict"`
+	// HyperbolicNetwork and EuclideanNetwork are the model and the self weight that validation chose
+	// most often, such as "hgcn separate". They are empty for distortion.
+	HyperbolicNetwork string `json:"hyperbolic_network" record:"nullzero"`
+	EuclideanNetwork  string `json:"euclidean_network" record:"nullzero"`
 
 	// validation is the winner's mean validation score.
 	validation float64
@@ -74,17 +78,38 @@ type Estimate struct {
 }
 
 func (s *subject) comparison(task string, settings compareSettings) Comparison {
-	c := Comparison{Task: task, Score: scoreNames[task], Degenerate: task == link && hasFewCycles(s.Nodes.Graph), ByDim: []DimComparison{}}
+	c := Comparison{Task: task, Score: settings.score(task, s.Nodes), Degenerate: task == link && hasFewCycles(s.Nodes.Graph), ByDim: []DimComparison{}}
 	for _, dim := range settings.Dims {
 		rows := slices.DeleteFunc(slices.Clone(s.rows), func(r CompareRow) bool { return r.Task != task || r.Dim != dim })
 		if len(rows) == settings.Runs*len(s.models(task)) {
-			c.ByDim = append(c.ByDim, compareRuns(rows, len(settings.Dims), s.steps[task]))
+			d := compareRuns(rows, c.Score, len(settings.Dims), s.steps[task])
+			if task != distortion {
+				d.HyperbolicNetwork = commonestNetwork(rows, hyperbolic, settings)
+				d.EuclideanNetwork = commonestNetwork(rows, euclidean, settings)
+			}
+			c.ByDim = append(c.ByDim, d)
 		}
 	}
 	if len(c.ByDim) == len(settings.Dims) {
 		c.conclude(settings.Runs)
 	}
 	return c
+}
+
+// commonestNetwork names the one that a side chose in the most runs; of equals, the first to get there.
+func commonestNetwork(rows []CompareRow, model string, settings compareSettings) (commonest string) {
+	counts := map[string]int{}
+	for _, row := range rows {
+		if row.Model != model || row.Trial < 1 {
+			continue
+		}
+		name := settings.trial(row.Task, row.Trial-1).networkName(model)
+		counts[name]++
+		if counts[name] > counts[commonest] {
+			commonest = name
+		}
+	}
+	return commonest
 }
 
 // hasFewCycles reports fewer independent cycles than edges to hold out, which must break the graph apart.
@@ -94,7 +119,7 @@ func hasFewCycles(g *csr.Graph) bool {
 }
 
 // compareRuns takes the rows of one dimension out of so many, in the order of their runs.
-func compareRuns(rows []CompareRow, dims int, step float64) DimComparison {
+func compareRuns(rows []CompareRow, score string, dims int, step float64) DimComparison {
 	task := rows[0].Task
 	column := func(model string, of func(CompareRow) float64) (values []float64) {
 		for _, row := range rows {
@@ -120,13 +145,13 @@ func compareRuns(rows []CompareRow, dims int, step float64) DimComparison {
 	if scores := column(mlp, test); scores != nil {
 		d.MLP = new(stat.Mean(scores, nil))
 	}
-	switch task {
-	case classify:
+	switch score {
+	case accuracy:
 		d.Majority = new(stat.Mean(column(euclidean, func(r CompareRow) float64 { return r.Majority }), nil))
-	case link:
+	case rocAUC:
 		d.Majority = new(0.5)
 	}
-	d.NearlyFlat = d.Reach < leastReach
+	d.NearlyFlat = d.Reach < hgcn.FlatReach
 	switch {
 	case d.isMatchedBy(d.Majority):
 		// To be less bad than the other side is no win.

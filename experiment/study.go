@@ -5,12 +5,13 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"reflect"
 	"slices"
 	"time"
 
-	"github.com/hyptool/hyptool/experiment/internal/inference"
 	"github.com/hyptool/hyptool/internal/fault"
+	"github.com/hyptool/hyptool/internal/render/page"
 	"github.com/hyptool/hyptool/internal/render/record"
 )
 
@@ -22,10 +23,12 @@ type StudyOptions struct {
 	Nodes int
 	// Data joins the generated graphs, in each task that it suits.
 	Data []Data
+	// OnlyData generates no graphs.
+	OnlyData bool
 	// Tasks are those of CompareOptions.Task; none means all three.
 	Tasks []string
 	// Dims, Runs and Trials are as in CompareOptions. The defaults are 2, 4 and 16, with 5
-	// runs and 4 trials; if Quick, 2 and 8, with 3 runs and 2 trials.
+	// runs and 6 trials; if Quick, 2 and 8, with 3 runs and 2 trials.
 	Dims         []int
 	Runs, Trials int
 
@@ -49,15 +52,18 @@ func (o StudyOptions) Validate() error {
 			return fault.Unusablef("a task is %.40q: give classify, link or distortion", task)
 		}
 	}
-	each, _ := o.plan()
+	if o.OnlyData && (len(o.Data) == 0 || o.Nodes != 0) {
+		return fault.Unusablef("a study of given data alone needs some, and takes no number of nodes")
+	}
+	each, _ := o.plan(latestProtocol)
 	return each.Validate()
 }
 
 // studySample is the most nodes that are embedded, so that given graphs are of one size too.
 const studySample = 256
 
-func (o StudyOptions) plan() (CompareOptions, compareSettings) {
-	nodes, dims, runs, trials := 512, []int{2, 4, 16}, 5, 4
+func (o StudyOptions) plan(protocol int) (CompareOptions, compareSettings) {
+	nodes, dims, runs, trials := 512, []int{2, 4, 16}, 5, compareSettings{Protocol: protocol}.trials(classify)
 	if o.Quick {
 		nodes, dims, runs, trials = 128, []int{2, 8}, 3, 2
 	}
@@ -68,10 +74,10 @@ func (o StudyOptions) plan() (CompareOptions, compareSettings) {
 		Dims: dims, Runs: cmp.Or(o.Runs, runs), Trials: cmp.Or(o.Trials, trials), Sample: studySample,
 		Seed: o.Seed, Threads: o.Threads, Memory: o.Memory, Device: o.Device, Slurm: o.Slurm, Progress: o.Progress,
 	}
-	settings := each.settings(slices.DeleteFunc(slices.Clone(tasks), func(task string) bool {
+	settings := each.settings(protocol, slices.DeleteFunc(slices.Clone(tasks), func(task string) bool {
 		return len(o.Tasks) > 0 && !slices.Contains(o.Tasks, task)
 	}))
-	settings.Nodes, settings.Quick = cmp.Or(o.Nodes, nodes), o.Quick
+	settings.Nodes, settings.Quick, settings.OnlyData = cmp.Or(o.Nodes, nodes), o.Quick, o.OnlyData
 	return each, settings
 }
 
@@ -81,11 +87,20 @@ type StudyResult struct {
 	Graphs []StudyGraph `json:"graphs"`
 	// Correlations are in the order of task, dimension and statistic. There are none until every job is done.
 	Correlations []Correlation `json:"correlations"`
+	// Forecasts are in that order too.
+	Forecasts []Forecast `json:"forecasts"`
+	// Sources counts the different ones of the graphs: the independent pieces of evidence.
+	Sources int `json:"sources"`
+	// Protocol is as in CompareResult.
+	Protocol int `json:"protocol"`
 	// Rows are in the order of graph, task, dimension, run and model.
 	Rows []CompareRow `json:"-"`
 	// Notices are what a user should know of the results.
 	Notices []string `json:"notices"`
 }
+
+// MarshalJSON gives the keys of "hyptool study --json".
+func (r StudyResult) MarshalJSON() ([]byte, error) { return record.JSON(r) }
 
 // StudyGraph is one data set, with a comparison for each task that it suits.
 type StudyGraph struct {
@@ -99,6 +114,14 @@ type StudyGraph struct {
 	RelativeDelta float64      `json:"relative_delta"`
 	MeanDelta     float64      `json:"mean_delta"`
 	Comparisons   []Comparison `json:"comparisons"`
+	// Source is a generated graph's family, or Data.Source, or else Graph.
+	Source string `json:"source"`
+	// Geometry is the one that package report names. TreeError is the error of its fit of a tree, and
+	// CurvatureGain that of the flat plane less that of the hyperbolic one. They are empty and NaN
+	// in a folder of protocol 1, and for data that is too small.
+	Geometry      string  `json:"geometry" record:"nullzero"`
+	TreeError     float64 `json:"tree_error"`
+	CurvatureGain float64 `json:"curvature_gain"`
 
 	// hasOwnUnit says that its distances do not count edges.
 	hasOwnUnit bool
@@ -126,14 +149,15 @@ func (r *StudyResult) WriteCSV(w io.Writer) error { return record.WriteCSV(w, r.
 var studyKind = declareComparisons("study", new(time.Duration))
 
 // Study does what Compare does for graphs of one size and of many values of δ, and correlates
-// the hyperbolic advantage with δ, relative δ and mean δ. Once every job is done, it writes
-// results.csv, advantages.csv, correlations.csv, figure.svg and report.html into the folder.
+// the hyperbolic advantage with δ, relative δ and mean δ. It scores those, and the geometry and fits
+// of package report, as forecasts. Once every job is done, it writes
+// results.csv, advantages.csv, correlations.csv, forecasts.csv, figure.svg and report.html into the folder.
 // It stops and refuses as Compare does.
 func Study(ctx context.Context, folder string, options StudyOptions) (*StudyResult, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	each, settings := options.plan()
+	each, settings := options.plan(protocolOf(studyKind, folder))
 	subjects, err := studySubjects(ctx, options.Data, settings)
 	if err != nil {
 		return nil, err
@@ -142,12 +166,13 @@ func Study(ctx context.Context, folder string, options StudyOptions) (*StudyResu
 	if outcome == nil {
 		return nil, err
 	}
-	result := &StudyResult{Graphs: []StudyGraph{}, Correlations: []Correlation{}}
+	result := &StudyResult{Graphs: []StudyGraph{}, Correlations: []Correlation{}, Forecasts: []Forecast{}, Protocol: settings.Protocol}
 	for _, s := range subjects {
 		result.add(s, settings)
 	}
 	if err == nil {
 		result.correlate(settings)
+		result.forecast(settings)
 		err = result.publish(outcome.Folder, settings)
 	}
 	// These are about the machines, and so no part of the page.
@@ -156,7 +181,13 @@ func Study(ctx context.Context, folder string, options StudyOptions) (*StudyResu
 }
 
 func studySubjects(ctx context.Context, given []Data, settings compareSettings) (subjects []*subject, err error) {
-	all, families, err := generateStudy(ctx, settings.Nodes, settings.Quick, uint64(settings.Seed))
+	var (
+		all      []Data
+		families []string
+	)
+	if !settings.OnlyData {
+		all, families, err = generateStudy(ctx, settings.Nodes, settings.Quick, uint64(settings.Seed))
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -200,6 +231,17 @@ func (r *StudyResult) add(s *subject, settings compareSettings) {
 	g := StudyGraph{
 		Graph: s.label(), Family: s.family, Nodes: m.Nodes, Edges: m.Edges,
 		Delta: m.LargestDelta, RelativeDelta: orNaN(m.RelativeDelta), MeanDelta: m.MeanDelta, hasOwnUnit: hasOwnUnit,
+		Source: s.family, TreeError: math.NaN(), CurvatureGain: math.NaN(),
+	}
+	if s.family == givenFamily {
+		g.Source = cmp.Or(page.Legible(s.Source), g.Graph)
+	}
+	if m.Shape != nil {
+		g.Geometry = string(m.Shape.Geometry)
+		g.TreeError, g.CurvatureGain = orNaN(m.Shape.TreeError), orNaN(m.Shape.CurvatureGain)
+	}
+	if !slices.ContainsFunc(r.Graphs, func(other StudyGraph) bool { return other.Source == g.Source }) {
+		r.Sources++
 	}
 	for _, task := range s.tasks {
 		g.Comparisons = append(g.Comparisons, s.comparison(task, settings))
@@ -226,6 +268,17 @@ type advantageRow struct {
 	Reach         float64 `json:"reach"`
 	Verdict       string  `json:"verdict"`
 	Degenerate    bool    `json:"degenerate"`
+
+	Source            string   `json:"source"`
+	Geometry          string   `json:"geometry"`
+	TreeError         float64  `json:"tree_error"`
+	CurvatureGain     float64  `json:"curvature_gain"`
+	Score             string   `json:"score"`
+	MLP               *float64 `json:"mlp"`
+	HyperbolicNetwork string   `json:"hyperbolic_network"`
+	EuclideanNetwork  string   `json:"euclidean_network"`
+
+	hasOwnUnit bool
 }
 
 func newAdvantageRow(g StudyGraph, c Comparison, d DimComparison) advantageRow {
@@ -247,6 +300,16 @@ func newAdvantageRow(g StudyGraph, c Comparison, d DimComparison) advantageRow {
 		Reach:         d.Reach,
 		Verdict:       d.Verdict,
 		Degenerate:    c.Degenerate,
+
+		Source:            g.Source,
+		Geometry:          g.Geometry,
+		TreeError:         g.TreeError,
+		CurvatureGain:     g.CurvatureGain,
+		Score:             c.Score,
+		MLP:               d.MLP,
+		HyperbolicNetwork: d.HyperbolicNetwork,
+		EuclideanNetwork:  d.EuclideanNetwork,
+		hasOwnUnit:        g.hasOwnUnit,
 	}
 }
 
@@ -262,38 +325,4 @@ func (r *StudyResult) advantages(task string, dim int) (rows []advantageRow) {
 		}
 	}
 	return rows
-}
-
-// predictors are the statistics that might foretell the advantage.
-var predictors = []struct {
-	key, label string
-	of         func(advantageRow) float64
-	hasUnit    bool
-}{
-	{key: "delta", label: "δ", of: func(r advantageRow) float64 { return r.Delta }, hasUnit: true},
-	{key: "relative_delta", label: "relative δ", of: func(r advantageRow) float64 { return r.RelativeDelta }},
-	{key: "mean_delta", label: "mean δ", of: func(r advantageRow) float64 { return r.MeanDelta }, hasUnit: true},
-}
-
-// correlate takes one value from each graph, since its runs are not independent of each other.
-func (r *StudyResult) correlate(settings compareSettings) {
-	for _, task := range settings.Tasks {
-		for _, dim := range settings.Dims {
-			for _, predictor := range predictors {
-				isInOtherUnit := func(g StudyGraph) bool { return predictor.hasUnit && g.hasOwnUnit }
-				comparable := StudyResult{Graphs: slices.DeleteFunc(slices.Clone(r.Graphs), isInOtherUnit)}
-				rows := slices.DeleteFunc(comparable.advantages(task, dim), func(row advantageRow) bool { return row.Degenerate })
-				var x, y []float64
-				for _, row := range rows {
-					x, y = append(x, predictor.of(row)), append(y, row.Advantage)
-				}
-				if rho, exists := inference.Spearman(x, y, confidence); exists {
-					r.Correlations = append(r.Correlations, Correlation{
-						Task: task, Dim: dim, Statistic: predictor.key, Graphs: len(rows),
-						Rho: rho.Value, Low: rho.Low, High: rho.High,
-					})
-				}
-			}
-		}
-	}
 }

@@ -1,12 +1,15 @@
 package experiment
 
 import (
+	"cmp"
 	_ "embed"
 	"errors"
 	"fmt"
 	"html/template"
 	"io"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/hyptool/hyptool/internal/render/page"
 	"github.com/hyptool/hyptool/internal/render/plot"
@@ -30,7 +33,7 @@ type studySection struct {
 type studyLine struct {
 	Dim                                 int
 	Hyperbolic, NoDifference, Euclidean int
-	Correlations                        []string
+	Correlations, Skills                []string
 }
 
 // publish writes the summaries of a finished study.
@@ -38,7 +41,7 @@ func (r *StudyResult) publish(store *jobs.Folder, settings compareSettings) erro
 	var sections []studySection
 	overview := r.scatter("The hyperbolic advantage against δ, relative δ and mean δ, at the least dimension")
 	for _, task := range settings.Tasks {
-		section := studySection{Task: task, Title: taskTitles[task], Score: scoreNames[task]}
+		section := studySection{Task: task, Title: taskTitles[task], Score: r.scoreName(task)}
 		figure := r.scatter(section.Title + ": the hyperbolic advantage against δ, relative δ and mean δ")
 		for _, dim := range settings.Dims {
 			row, line := r.summarize(task, dim)
@@ -60,19 +63,22 @@ func (r *StudyResult) publish(store *jobs.Folder, settings compareSettings) erro
 		store.WriteFile("results.csv", r.WriteCSV),
 		store.WriteFile("advantages.csv", func(w io.Writer) error { return record.WriteCSV(w, r.advantages("", 0)) }),
 		store.WriteFile("correlations.csv", func(w io.Writer) error { return record.WriteCSV(w, r.Correlations) }),
+		store.WriteFile("forecasts.csv", func(w io.Writer) error { return record.WriteCSV(w, r.Forecasts) }),
 		store.WriteFile("figure.svg", func(w io.Writer) error {
 			_, err := io.WriteString(w, string(figure))
 			return err
 		}),
 		store.WriteFile("report.html", func(w io.Writer) error {
-			return page.Write(w, studyPage, map[string]any{"Settings": settings, "Graphs": r.Graphs, "Sections": sections, "Notices": r.Notices})
+			return page.Write(w, studyPage, map[string]any{
+				"Settings": settings, "Graphs": r.Graphs, "Sources": r.Sources, "Sections": sections, "Notices": r.Notices,
+			})
 		}),
 	)
 }
 
 func (r *StudyResult) scatter(title string) plot.Scatter {
 	s := plot.Scatter{Title: title}
-	for _, predictor := range predictors {
+	for _, predictor := range deltaPredictors {
 		s.Columns = append(s.Columns, predictor.label)
 	}
 	for _, g := range r.Graphs {
@@ -84,11 +90,11 @@ func (r *StudyResult) scatter(title string) plot.Scatter {
 }
 
 func (r *StudyResult) summarize(task string, dim int) (plot.ScatterRow, studyLine) {
-	row := plot.ScatterRow{Title: fmt.Sprintf("%s, dimension %d", taskTitles[task], dim), YLabel: "advantage in " + scoreNames[task]}
+	row := plot.ScatterRow{Title: fmt.Sprintf("%s, dimension %d", taskTitles[task], dim), YLabel: "advantage in " + r.scoreName(task)}
 	verdicts := map[string]int{}
 	for _, a := range r.advantages(task, dim) {
 		dot := plot.Dot{Point: plot.Point{Y: a.Advantage, Low: a.Low, High: a.High}, Name: a.Graph, Group: a.Family, IsHollow: a.Degenerate}
-		for _, predictor := range predictors {
+		for _, predictor := range deltaPredictors {
 			dot.Xs = append(dot.Xs, predictor.of(a))
 		}
 		row.Dots = append(row.Dots, dot)
@@ -102,7 +108,7 @@ func (r *StudyResult) summarize(task string, dim int) (plot.ScatterRow, studyLin
 		NoDifference: verdicts[noDifference],
 		Euclidean:    verdicts[euclidean],
 	}
-	for _, predictor := range predictors {
+	for _, predictor := range deltaPredictors {
 		text := "none"
 		for _, c := range r.Correlations {
 			if c.Task == task && c.Dim == dim && c.Statistic == predictor.key {
@@ -111,5 +117,32 @@ func (r *StudyResult) summarize(task string, dim int) (plot.ScatterRow, studyLin
 		}
 		row.Notes, line.Correlations = append(row.Notes, "ρ: "+text), append(line.Correlations, text)
 	}
+	for _, predictor := range allPredictors {
+		text := "none"
+		for _, f := range r.Forecasts {
+			if f.Task == task && f.Dim == dim && f.Statistic == predictor.key {
+				text = skillText(f.Skill) + " / " + skillText(f.SourceSkill)
+			}
+		}
+		line.Skills = append(line.Skills, text)
+	}
 	return row, line
+}
+
+func skillText(skill float64) string {
+	if math.IsNaN(skill) {
+		return "none"
+	}
+	return fmt.Sprintf("%+.2f", skill)
+}
+
+// scoreName names a task's score, which depends on a graph's number of classes.
+func (r *StudyResult) scoreName(task string) string {
+	var names []string
+	for _, row := range r.advantages(task, 0) {
+		if !slices.Contains(names, row.Score) {
+			names = append(names, row.Score)
+		}
+	}
+	return cmp.Or(strings.Join(names, " or "), "score")
 }

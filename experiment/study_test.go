@@ -18,11 +18,19 @@ import (
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/dataset"
+	"github.com/hyptool/hyptool/generators"
 	"github.com/hyptool/hyptool/loaders"
+	"github.com/hyptool/hyptool/nn"
 )
 
+func TestMain(m *testing.M) {
+	// Reports would take most of a small study's time.
+	studyNullModels = 2
+	os.Exit(m.Run())
+}
+
 func TestTheFullStudyHasGraphsOfOneSizeWithEvenClasses(t *testing.T) {
-	_, settings := StudyOptions{}.plan()
+	_, settings := StudyOptions{}.plan(latestProtocol)
 	all, _, err := generateStudy(t.Context(), settings.Nodes, false, 1)
 	if err != nil || len(all) != 33 || settings.Runs < 5 {
 		t.Fatalf("%d graphs and %d runs: %v", len(all), settings.Runs, err)
@@ -43,7 +51,7 @@ func TestTheFullStudyHasGraphsOfOneSizeWithEvenClasses(t *testing.T) {
 }
 
 func TestFeaturesMadeFromAllEdgesAreNotUsedToPredictSome(t *testing.T) {
-	_, settings := StudyOptions{Quick: true, Nodes: 64, Tasks: []string{link}, Dims: []int{2}, Runs: 1, Trials: 1}.plan()
+	_, settings := StudyOptions{Quick: true, Nodes: 64, Tasks: []string{link}, Dims: []int{2}, Runs: 1, Trials: 1}.plan(latestProtocol)
 	nodes := withRegions(ternaryTree(64, 1), 1)
 	bare := *nodes
 	bare.Features = nil
@@ -170,6 +178,65 @@ func TestEmbeddingsStillFollowProtocol1(t *testing.T) {
 	for i, record := range stored[1:3] {
 		if want := must(strconv.ParseFloat(record[column], 64)); math.Abs(rows[i].Test-want) > 1e-6 {
 			t.Errorf("got %+v, and it was %v", rows[i], want)
+		}
+	}
+}
+
+func TestAStudyOfGivenDataAloneCountsItsSources(t *testing.T) {
+	options := StudyOptions{OnlyData: true, Tasks: []string{distortion}, Dims: []int{2}, Runs: 1, Trials: 1, Seed: 1}
+	for i, source := range []string{"trees", "trees", "grids", ""} {
+		g := ternaryTree(40+10*i, 0)
+		if i >= 2 {
+			g = must(generators.Grid(t.Context(), 6+i, 8, generators.Options{}))
+		}
+		options.Data = append(options.Data, Data{Name: strconv.Itoa(i), Source: source, Nodes: &dataset.Nodes{Graph: g}})
+	}
+	r := must(Study(t.Context(), t.TempDir(), options))
+	if len(r.Graphs) != 4 || r.Sources != 3 || r.Protocol != latestProtocol || len(r.Forecasts) != len(allPredictors) {
+		t.Fatalf("got %+v", r)
+	}
+	if tree, grid := r.Graphs[0], r.Graphs[3]; tree.Geometry != "tree" || tree.TreeError > 1e-6 || tree.CurvatureGain <= 0 ||
+		grid.Geometry == "tree" || grid.TreeError < 0.05 {
+		t.Errorf("a tree is %+v, and a grid %+v", tree, grid)
+	}
+	for _, f := range r.Forecasts {
+		if f.Graphs != 4 || f.Sources != 3 || f.Statistic == "geometry" && !(f.Skill > 0.5) {
+			t.Errorf("got %+v", f)
+		}
+	}
+}
+
+func TestTwoClassesAreComparedByROCAUCFromProtocol2On(t *testing.T) {
+	nodes := withRegions(ternaryTree(64, 1), 1)
+	nodes.Classes = nodes.Classes[:2]
+	for node := range nodes.Labels {
+		nodes.Labels[node] %= 2
+	}
+	r := must(Compare(t.Context(), t.TempDir(), Data{Nodes: nodes}, CompareOptions{Dims: []int{2}, Runs: 1, Trials: 1, Device: "cpu"}))
+	if d := r.ByDim[0]; r.Score != rocAUC || *d.Majority != 0.5 || d.HyperbolicNetwork != "hypgcn separate" || d.EuclideanNetwork != "gcn separate" {
+		t.Errorf("got %+v", r)
+	}
+	if score := (compareSettings{Protocol: firstProtocol}).score(classify, nodes); score != accuracy {
+		t.Errorf("protocol 1 scores by %s", score)
+	}
+}
+
+// If this fails, a resumed folder would mix two methods.
+func TestNetworksStillFollowProtocol1(t *testing.T) {
+	if !strings.Contains(nn.CPUKernels(), "AVX") {
+		t.Skip("the folder was made with assembly, and training magnifies the rounding of plain Go")
+	}
+	folder := t.TempDir()
+	if err := errors.Join(os.CopyFS(folder, os.DirFS("../testdata/compare-format1")), os.RemoveAll(filepath.Join(folder, "jobs"))); err != nil {
+		t.Fatal(err)
+	}
+	tree := must(loaders.ReadNodeData(t.Context(), "../testdata/models/tree", loaders.NodeOptions{}))
+	r := must(Compare(t.Context(), folder, Data{Nodes: &tree.Nodes}, CompareOptions{Dims: []int{2}, Runs: 2, Trials: 1, Seed: 1, Device: "cpu"}))
+	stored := must(csv.NewReader(bytes.NewReader(must(os.ReadFile("../testdata/compare-format1.csv")))).ReadAll())
+	column := slices.Index(stored[0], "test")
+	for i, record := range stored[1:] {
+		if want := must(strconv.ParseFloat(record[column], 64)); r.Protocol != firstProtocol || r.Rows[i].Test != want {
+			t.Errorf("protocol %d gives %+v, and it was %v", r.Protocol, r.Rows[i], want)
 		}
 	}
 }

@@ -40,7 +40,15 @@ func (t *trainer) newClassification(seed uint64) (task, error) {
 	return &classification{data: data, split: split}, err
 }
 
-func (c *classification) merit(s Scores) float64 { return s.Accuracy }
+// merit is ROC AUC where there is one. Of two classes one is often rare, and accuracy hardly moves.
+func (c *classification) merit(s Scores) float64 {
+	if math.IsNaN(s.ROCAUC) {
+		return s.Accuracy
+	}
+	return s.ROCAUC
+}
+
+func (c *classification) keepSplit(run *Run) { run.Split = c.split }
 
 func (c *classification) trainingView(ctx context.Context, n *network) (*view, error) {
 	return n.view(ctx, c.data.Graph, n.rows, c.split.Train)
@@ -89,6 +97,10 @@ func (c *classification) score(ctx context.Context, n *network, on heldOut) (Sco
 		return Scores{}, err
 	}
 	truth := classifier.LabelsOf(c.data.Labels, nodes)
-	s := scores.OfClasses(truth, scores.Guesses(results[0], n.classes), n.classes)
-	return Scores{Classification: s, ROCAUC: math.NaN(), AveragePrecision: math.NaN()}, nil
+	s := Scores{
+		Classification: scores.OfClasses(truth, scores.Guesses(results[0], n.classes), n.classes),
+		Ranks:          scores.OfRanks(nil, nil),
+	}
+	s.ROCAUC, s.AveragePrecision = scores.OfTwoClasses(truth, results[0], n.classes)
+	return s, nil
 }

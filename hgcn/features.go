@@ -219,8 +219,29 @@ func rowLength(f *dataset.Features, node int32, scaling string) (length float64)
 	case unitL2:
 		eachValue(f, node, func(_ int32, value float64) { length += value * value })
 		return math.Sqrt(length)
+	case poincare:
+		// log₀(x) = artanh|x| · x/|x|. The origin has no value to divide.
+		length = rowLength(f, node, unitL2)
+		return length / math.Atanh(length)
 	}
 	return 1
+}
+
+// checkScaling refuses features that are to be points of the unit ball, and are not.
+func checkScaling(f *dataset.Features, scaling string) error {
+	if scaling != poincare {
+		return nil
+	}
+	if f == nil {
+		return fault.Unusablef("Options.Scaling=poincare needs features, and the data has none")
+	}
+	for node := range int32(rowCount(f)) {
+		if length := rowLength(f, node, unitL2); length >= 1 {
+			return fault.Unusablef("Options.Scaling=poincare needs points inside the unit ball, "+
+				"and one has the length %.7g in float32", length)
+		}
+	}
+	return nil
 }
 
 // featuresFor returns the features of other data, with the columns of training.

@@ -3,7 +3,9 @@
 //
 // GCN is the network of Kipf and Welling (2017). HypGCN is that of Skliar's thesis,
 // "Hyperbolic Convolutional Neural Networks" (2019), with the corrections that
-// docs/graph-networks.md lists. MLP ignores the edges, as a baseline.
+// docs/graph-networks.md lists. HGCN (Chami et al., 2019) and the Lorentz network (Chen et al.,
+// 2022) each have a Euclidean twin too. MLP and HypMLP ignore the edges, and also classify points
+// that have no graph.
 //
 // Epochs, presets and the model to keep are chosen on validation data. The test data
 // is scored once, at the end of each run.
@@ -12,6 +14,8 @@ package hgcn
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"slices"
 
 	"github.com/hyptool/hyptool/dataset"
 	"github.com/hyptool/hyptool/internal/fault"
@@ -28,10 +32,21 @@ func Train(ctx context.Context, data *dataset.Nodes, options Options) (*Result, 
 	if err := cmp.Or(options.Validate(), checkData(data)); err != nil {
 		return nil, err
 	}
+	if err := checkScaling(data.Features, options.Scaling); err != nil {
+		return nil, err
+	}
+	for _, split := range options.LinkSplits {
+		if err := split.Validate(data); err != nil {
+			return nil, fault.Unusablef("%w", err)
+		}
+	}
 	t := trainer{data: data, options: options, candidates: options.candidates(data), fitted: map[string]fitted{}}
 	splitNotice := data.SplitNotice(options.Runs)
 	if splitNotice != "" && options.Task != link {
 		t.note(splitNotice)
+	}
+	if splits := len(options.LinkSplits); splits > 1 && splits != options.Runs {
+		t.note(fmt.Sprintf("there are %d splits of links, and the runs take them in turn", splits))
 	}
 	result := new(Result)
 	var best *outcome
@@ -42,7 +57,7 @@ func Train(ctx context.Context, data *dataset.Nodes, options Options) (*Result, 
 		// A run that was cut short would spoil the means of finished ones.
 		if run != nil && (err == nil || i == 0) {
 			result.Runs = append(result.Runs, run.Run)
-			result.Notices = t.notices
+			result.Notices = slices.Concat(t.notices, choiceNotices(result.Runs, options))
 			if run.beats(best) {
 				best = run
 				result.Best = i
@@ -58,6 +73,26 @@ func Train(ctx context.Context, data *dataset.Nodes, options Options) (*Result, 
 		}
 	}
 	return result, nil
+}
+
+// choiceNotices tell where a model is not what its name suggests.
+func choiceNotices(runs []Run, options Options) (notices []string) {
+	tell := func(holds func(Run) bool, what string) {
+		count := countOf(runs, holds)
+		if len(runs) > 1 {
+			what = fmt.Sprintf("in %d of %d runs, %s", count, len(runs), what)
+		}
+		if count > 0 {
+			notices = append(notices, what)
+		}
+	}
+	tell(Run.IsNearlyFlat, fmt.Sprintf("the model is in effect flat, with a reach below %v, "+
+		"so its score is no evidence for curvature", FlatReach))
+	if options.SelfWeight != selfOnly {
+		tell(func(r Run) bool { return r.Settings.SelfWeight == selfOnly },
+			"validation chose the network that passes no messages along the edges (Options.SelfWeight=only)")
+	}
+	return notices
 }
 
 func checkData(data *dataset.Nodes) error {

@@ -86,12 +86,12 @@ func reloaded(t *testing.T, m *Model) *Model {
 
 func TestEveryHeadOnEveryBodyLearnsAndPredictsItsScore(t *testing.T) {
 	data := communities(t)
-	for _, model := range []string{gcn, hypGCN, mlp} {
+	for _, model := range modelNames {
 		for _, head := range []string{softmax, mlr, hypMLR} {
 			result := train(t, data, quick(Options{Model: model, Settings: Settings{Head: head}}))
 			run, prediction := result.Runs[0], predict(t, reloaded(t, result.Model), data, PredictOptions{})
 			// The features alone allow about 63%.
-			if got := run.Test.Accuracy; model != mlp && got < 0.9 || model == mlp && (got < 0.5 || got > 0.75) {
+			if got := run.Test.Accuracy; NeedsEdges(model) && got < 0.9 || !NeedsEdges(model) && (got < 0.5 || got > 0.75) {
 				t.Errorf("%s with %s: accuracy %v", model, head, got)
 			}
 			right := 0.0
@@ -103,20 +103,23 @@ func TestEveryHeadOnEveryBodyLearnsAndPredictsItsScore(t *testing.T) {
 			if got := right / float64(len(data.Split.Test)); got != run.Test.Accuracy || prediction.Dim != 16 {
 				t.Errorf("%s with %s: predictions score %v, not %v; dimension %d", model, head, got, run.Test.Accuracy, prediction.Dim)
 			}
-			if (run.Curvature > 0) != (model == hypGCN || head == hypMLR) {
+			if (run.Curvature > 0) != (architectures[model].isHyperbolic || head == hypMLR) {
 				t.Errorf("%s with %s: curvature %v", model, head, run.Curvature)
 			}
 		}
 	}
 }
 
-func TestAFlatHypGCNTrainsAsTheGCNDoes(t *testing.T) {
+func TestAFlatModelTrainsAsItsTwinDoes(t *testing.T) {
 	data := communities(t)
 	for _, task := range []string{classify, link} {
 		for _, preset := range searched {
 			predict := func(model string, curvature float64) []float32 {
 				o := quick(Options{Model: model, Task: task, Preset: preset, Settings: Settings{Curvature: curvature}})
 				o.Epochs = 20
+				if preset == light {
+					o.SelfWeight = selfSeparate
+				}
 				asked := PredictOptions{Threads: 1}
 				if task == link {
 					asked.Pairs = [][2]int32{{0, 3}, {0, 1}, {5, 200}, {7, 10}}
@@ -127,10 +130,12 @@ func TestAFlatHypGCNTrainsAsTheGCNDoes(t *testing.T) {
 				}
 				return p.Probabilities
 			}
-			flat := predict(hypGCN, 1e-10)
-			for i, want := range predict(gcn, 0) {
-				if math.Abs(float64(flat[i]-want)) > 1e-3 {
-					t.Fatalf("%s, %s: probability %d is %v in a flat ball, and %v without one", task, preset, i, flat[i], want)
+			for model, twin := range map[string]string{hypGCN: gcn, hGCN: flatHGCN, lorentz: flatLorentz} {
+				flat := predict(model, 1e-10)
+				for i, want := range predict(twin, 0) {
+					if math.Abs(float64(flat[i]-want)) > 1e-3 {
+						t.Fatalf("%s, %s, %s: probability %d is %v in a flat ball, and %v without one", model, task, preset, i, flat[i], want)
+					}
 				}
 			}
 		}
@@ -181,7 +186,8 @@ func TestARunIsTheBestPresetOfItsSeedAlone(t *testing.T) {
 	options.Epochs = 4
 	second := train(t, data, options).Runs[1]
 	var best Run
-	for _, options.Preset = range searched {
+	for _, c := range options.candidates(data) {
+		options.Preset, options.SelfWeight = c.preset, c.SelfWeight
 		options.Runs, options.Seed = 1, 2
 		if run := train(t, data, options).Runs[0]; run.Validation.Accuracy > best.Validation.Accuracy {
 			best = run
@@ -279,14 +285,14 @@ func TestHeldOutLinksAreUnknownToTraining(t *testing.T) {
 		t.Fatal(err)
 	}
 	l, m, seen := task.(*links), data.Graph.EdgeCount(), map[[2]int32]bool{}
-	if l.validation.edges() != m/20 || l.test.edges() != m/10 || l.known.EdgeCount() != m-m/20-m/10 || l.train.edges() != l.known.EdgeCount() {
-		t.Fatalf("%d edges became %d, %d and %d", m, l.known.EdgeCount(), l.validation.edges(), l.test.edges())
+	if l.validation.edges != m/20 || l.test.edges != m/10 || l.known.EdgeCount() != m-m/20-m/10 || l.train.edges != l.known.EdgeCount() {
+		t.Fatalf("%d edges became %d, %d and %d", m, l.known.EdgeCount(), l.validation.edges, l.test.edges)
 	}
 	for _, held := range []pairs{l.validation, l.test} {
 		for i, u := range held.first {
 			v := held.second[i]
 			pair := [2]int32{min(u, v), max(u, v)}
-			if u == v || seen[pair] || l.known.HasEdgeBetween(int64(u), int64(v)) || data.Graph.HasEdgeBetween(int64(u), int64(v)) != (i < held.edges()) {
+			if u == v || seen[pair] || l.known.HasEdgeBetween(int64(u), int64(v)) || data.Graph.HasEdgeBetween(int64(u), int64(v)) != (i < held.edges) {
 				t.Fatalf("pair %d, %v, is misplaced", i, pair)
 			}
 			seen[pair] = true
@@ -390,7 +396,7 @@ func TestNamesThatAreNotUTF8Survive(t *testing.T) {
 
 // TestStoredModelsStillPredict holds a model of each format version to what it predicted when it was stored.
 func TestStoredModelsStillPredict(t *testing.T) {
-	files, _ := filepath.Glob("../testdata/models/*gcn*.safetensors")
+	files, _ := filepath.Glob("../testdata/models/*.safetensors")
 	data, err := loaders.ReadNodeData(t.Context(), "../testdata/models/tree", loaders.NodeOptions{})
 	if err != nil || len(files) < 2 {
 		t.Fatal(files, err)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hyptool/hyptool/dataset"
+	"github.com/hyptool/hyptool/internal/learning/scores"
 	"github.com/hyptool/hyptool/internal/learning/verbatim"
 	"github.com/hyptool/hyptool/nn"
 )
@@ -14,9 +15,10 @@ import (
 // Model is a trained network, with all that it needs to predict. It is on no device
 // between calls, and is safe for concurrent use.
 type Model struct {
-	about     description
-	curvature float64
-	stored    []byte
+	about description
+	// curvatures has that of each layer, or is nil without a ball.
+	curvatures []float64
+	stored     []byte
 }
 
 // description is stored beside the parameters. docs/models.md gives the format.
@@ -27,13 +29,15 @@ type description struct {
 	Partial bool           `json:"partial,omitempty"`
 	// SplitSum is the splitSum of the fixed split that it was trained on, or 0.
 	SplitSum uint32 `json:"split_crc32,omitempty"`
+	// Calibration is that of a model of links. One of format version 1 has none.
+	Calibration *scores.Calibration `json:"calibration,omitempty"`
 }
 
 // onHost is for parameters that are only read or written.
 var onHost = nn.Options{Threads: 1, Device: "cpu"}
 
 func (n *network) store(data *dataset.Nodes) (*Model, error) {
-	d := description{design: n.design, Inputs: n.inputs}
+	d := description{design: n.design, Inputs: n.inputs, Calibration: n.calibration}
 	if n.Task != link {
 		d.Classes = data.Classes
 		d.SplitSum = splitSum(data.Split)
@@ -45,12 +49,16 @@ func (n *network) store(data *dataset.Nodes) (*Model, error) {
 	return newModel(d, n.model, file.Bytes())
 }
 
-func newModel(d description, parameters *nn.Model, stored []byte) (m *Model, err error) {
-	m = &Model{about: d, stored: stored}
-	if d.hasBall() {
-		m.curvature, err = parameters.Curvature(d.ball())
+func newModel(d description, parameters *nn.Model, stored []byte) (*Model, error) {
+	m := &Model{about: d, stored: stored}
+	for layer := 0; d.hasBall() && layer < d.Layers; layer++ {
+		c, err := parameters.Curvature(d.ballOf(layer))
+		if err != nil {
+			return nil, err
+		}
+		m.curvatures = append(m.curvatures, c)
 	}
-	return m, err
+	return m, nil
 }
 
 func (m *Model) markAsPartial() error {
@@ -66,7 +74,7 @@ func (m *Model) markAsPartial() error {
 	return err
 }
 
-// Kind returns "gcn", "hypgcn" or "mlp".
+// Kind returns its Options.Model, such as "hypgcn".
 func (m *Model) Kind() string { return m.about.Model }
 
 // IsPartial reports whether the model's training was cut short.
@@ -93,7 +101,7 @@ func Load(r io.Reader) (*Model, error) {
 		return nil, err
 	}
 	defer parameters.Close()
-	if d.Model != gcn && d.Model != hypGCN && d.Model != mlp {
+	if !slices.Contains(modelNames, d.Model) {
 		return nil, ErrOtherKind
 	}
 	if !d.isWhole() {
@@ -118,5 +126,10 @@ func (d *description) isWhole() bool {
 // Classes returns the names of the classes; none, if the model predicts links.
 func (m *Model) Classes() []string { return slices.Clone(m.about.Classes) }
 
-// Curvature returns c, for curvature −c; 0 for a model without a ball.
-func (m *Model) Curvature() float64 { return m.curvature }
+// Curvature returns c, for curvature −c; 0 for a model without a ball. Of "hgcn" it is the last layer's.
+func (m *Model) Curvature() float64 {
+	if m.curvatures == nil {
+		return 0
+	}
+	return m.curvatures[len(m.curvatures)-1]
+}

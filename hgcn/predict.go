@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"math"
 	"slices"
 
 	"github.com/hyptool/hyptool/csr"
@@ -13,6 +12,7 @@ import (
 	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/internal/learning/classifier"
+	"github.com/hyptool/hyptool/internal/learning/scores"
 	"github.com/hyptool/hyptool/internal/render/spreadsheet"
 	"github.com/hyptool/hyptool/nn"
 )
@@ -48,7 +48,7 @@ func (o PredictOptions) Validate() error {
 //	Kind, Curvature, IsPartial
 //	               those of the model
 //	Rows           the number of nodes or pairs
-//	Accuracy, BalancedAccuracy, MacroF1, MajorityAccuracy
+//	Accuracy, BalancedAccuracy, MacroF1, MajorityAccuracy and, for two classes, ROCAUC
 //	               the scores of so many Scored items of the ScoredSet, "test" or "labelled"
 //	Notices        what the user should know, and Caveats: why the scores may mislead
 type Answers = classifier.Prediction
@@ -56,7 +56,7 @@ type Answers = classifier.Prediction
 // Prediction is what a model says of some data.
 type Prediction struct {
 	Answers
-	// Embedding has a row for each node, and Dim columns: the last hidden layer.
+	// Embedding has a row for each node, and Dim columns: the last hidden layer, before its activation.
 	Embedding []float32
 	Dim       int
 	// Precise is Embedding in float64. It is set only if some points are too near the ball's
@@ -82,7 +82,7 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Nodes, options Predic
 		return nil, fault.Unusablef("the model classifies nodes, and cannot judge pairs")
 	}
 	features, notices, err := about.Inputs.featuresFor(data)
-	if err != nil {
+	if err := cmp.Or(err, checkScaling(features, about.Scaling)); err != nil {
 		return nil, err
 	}
 	nodes := data.Graph.NodeCount()
@@ -97,7 +97,7 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Nodes, options Predic
 
 	p := &Prediction{Embedding: embedding, Dim: len(embedding) / nodes, graph: data.Graph}
 	if about.Task == link {
-		p.judgePairs(logits, options.Pairs)
+		p.judgePairs(logits, options.Pairs, about.Calibration)
 	} else {
 		test, doubts := testNodes(data, about.SplitSum)
 		items := classifier.Items{Name: p.name, Labels: data.Labels, Classes: data.Classes, Test: test}
@@ -108,7 +108,7 @@ func (m *Model) Predict(ctx context.Context, data *dataset.Nodes, options Predic
 	p.Kind, p.Curvature, p.IsPartial = m.Kind(), m.Curvature(), m.IsPartial()
 	p.Notices = notices
 	if about.hasBall() && options.Coordinates != tangent {
-		p.mapToBall(m.curvature, options.Coordinates == poincare || options.Coordinates == inUnitBall)
+		p.mapToBall(m.curvatures[about.embeddingLayer()], options.Coordinates == poincare || options.Coordinates == inUnitBall)
 	}
 	return p, nil
 }
@@ -120,7 +120,7 @@ func (m *Model) evaluate(v *view, options PredictOptions) (logits, embedding []f
 		return nil, nil, err
 	}
 	defer parameters.Close()
-	asked := pairsOf(options.Pairs)
+	asked := pairsOf(options.Pairs, nil)
 	results, err := evaluate(parameters, func(p *nn.Pass) []nn.Tensor {
 		logits, embedding := m.about.forward(p, v, len(m.about.Classes))
 		if m.about.Task == link {
@@ -134,12 +134,12 @@ func (m *Model) evaluate(v *view, options PredictOptions) (logits, embedding []f
 	return results[0], results[1], nil
 }
 
-func (p *Prediction) judgePairs(logits []float32, pairs [][2]int32) {
+func (p *Prediction) judgePairs(logits []float32, pairs [][2]int32, calibration *scores.Calibration) {
 	p.Answers = classifier.Unscored()
 	p.Rows = len(pairs)
 	p.pairs = slices.Clone(pairs)
 	for _, logit := range logits {
-		p.Probabilities = append(p.Probabilities, float32(1/(1+math.Exp(-float64(logit)))))
+		p.Probabilities = append(p.Probabilities, float32(calibration.Probability(logit)))
 	}
 }
 

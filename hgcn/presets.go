@@ -30,34 +30,69 @@ type candidate struct {
 	design
 }
 
-// candidates returns the presets that the options ask for, each with the given settings, without repeats.
+// candidates returns the presets that the options ask for, each with the given settings, without
+// repeats. Of two that score alike the earlier is kept, so the plainest graph networks come first.
 func (o Options) candidates(data *dataset.Nodes) (list []candidate) {
 	// Dense features are measurements, whose units may differ: they are scaled by column, never by row.
 	isMeasured := data.Features != nil && !isMostlyZero(data.Features)
-	for _, name := range presetNames(o.Preset, data.Graph) {
-		d := design{Model: cmp.Or(o.Model, hypGCN), Task: cmp.Or(o.Task, classify)}
-		var preset Settings
-		switch {
-		case name == thesisCitation || name == thesisTreeDepth:
-			preset = thesisPreset(name, d.Model, cmp.Or(o.Dim, defaultDim))
-		case d.Task == link:
-			preset = linkPreset(name)
-		default:
-			preset = classifyPreset(name)
-		}
-		if isMeasured {
-			preset.Scaling = standard
-		}
-		d.Settings = o.or(preset).or(Settings{Dim: defaultDim, Layers: defaultLayers})
-		d.DoubledDistances = d.Task == link && d.Model == gcn
-		d.dropUnusedSettings()
-
-		isRepeat := slices.ContainsFunc(list, func(c candidate) bool { return reflect.DeepEqual(c.design, d) })
-		if !isRepeat {
-			list = append(list, candidate{preset: name, design: d})
+	for _, o.SelfWeight = range o.selfWeights() {
+		for _, name := range presetNames(o.Preset, data.Graph) {
+			d := o.design(name, isMeasured)
+			isRepeat := slices.ContainsFunc(list, func(c candidate) bool { return reflect.DeepEqual(c.design, d) })
+			if !isRepeat {
+				list = append(list, candidate{preset: name, design: d})
+			}
 		}
 	}
 	return list
+}
+
+func (o Options) selfWeights() []string {
+	isSearch := o.Preset == "" || o.Preset == auto
+	if o.SelfWeight == auto || o.SelfWeight == "" && isSearch {
+		return []string{selfShared, selfSeparate, selfOnly}
+	}
+	return []string{cmp.Or(o.SelfWeight, selfShared)}
+}
+
+func (o Options) design(presetName string, isMeasured bool) design {
+	d := design{Model: cmp.Or(o.Model, hypGCN), Task: cmp.Or(o.Task, classify)}
+	var preset Settings
+	switch {
+	case presetName == thesisCitation || presetName == thesisTreeDepth:
+		preset = thesisPreset(presetName, d.isHyperbolic(), cmp.Or(o.Dim, defaultDim))
+	case d.Task == link:
+		preset = withOwnGeometry(d.Model, linkPreset(presetName))
+	default:
+		preset = withOwnGeometry(d.Model, classifyPreset(presetName))
+	}
+	if isMeasured {
+		preset.Scaling = standard
+	}
+	d.Settings = o.or(preset).or(Settings{Dim: defaultDim, Layers: defaultLayers})
+	d.DoubledDistances = d.Task == link && !d.isHyperbolic() && d.kind() != perceptron
+	d.dropUnusedSettings()
+	return d
+}
+
+// withOwnGeometry gives a preset what is part of a model's definition.
+func withOwnGeometry(model string, preset Settings) Settings {
+	// The preset that keeps HypGCN nearly flat is for few labels. On Cora's validation nodes, a tenth
+	// of the curvature gained three points for HGCN, and five for the Lorentz network.
+	share := 1.0
+	if !*preset.LearnCurvature {
+		share = 0.1
+	}
+	switch {
+	case model == hGCN:
+		preset.Curvature, preset.LearnCurvature = share/10, new(true)
+	case model == lorentz:
+		preset.Curvature, preset.LearnCurvature = share, new(false)
+	case model == hypMLP && preset.Head == mlr:
+		// Else only its biases would feel the curvature.
+		preset.Head = hypMLR
+	}
+	return preset
 }
 
 // presetNames resolves "auto" and "thesis".
@@ -157,12 +192,12 @@ var thesisTable = []thesisRow{
 }
 
 // thesisPreset reads the table at the nearest of its dimensions. Its "linear" is taken for no
-// activation. An MLP has the settings of the GCN.
-func thesisPreset(name, model string, dim int) Settings {
+// activation. Every Euclidean model has the settings of the GCN, and every hyperbolic one HypGCN's.
+func thesisPreset(name string, isHyperbolic bool, dim int) Settings {
 	at := slices.IndexFunc(thesisTable, func(row thesisRow) bool { return row.preset == name && dim >= row.leastDim })
 	r := thesisTable[at].gcn
 	network := Settings{Head: softmax, Activation: relu, Bias: onOutput, Aggregate: bySum, LearnAlpha: new(false)}
-	if model == hypGCN {
+	if isHyperbolic {
 		r = thesisTable[at].hypGCN
 		network = Settings{Head: hypMLR, Activation: none, Bias: none, Aggregate: byMean, LearnAlpha: new(true)}
 	}

@@ -1,53 +1,53 @@
 package hgcn
 
 import (
-	"cmp"
 	"context"
 	"math"
 
-	"github.com/hyptool/hyptool/csr"
-	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/nn"
 )
 
+// FlatReach is the Run.Reach below which a model is in effect flat. There a circle is 4% longer
+// than in the plane: sinh r / r = 1.04.
+const FlatReach = 0.5
+
 // reach computes Run.Reach over each layer's outputs and its messages. The outputs alone could
 // call a curved model flat, since the midpoint of points that lie far apart is near the origin.
-func (n *network) reach(ctx context.Context, task task, curvature float64) (float64, error) {
+func (n *network) reach(ctx context.Context, task task, curvatures []float64) (float64, error) {
 	v, err := task.trainingView(ctx, n)
 	if err != nil {
 		return 0, err
 	}
-	var (
-		points      []nn.Tensor
-		errIsolated error
-	)
+	const tensorsOfALayer = 2
+	var points []nn.Tensor
 	values, err := evaluate(n.model, func(p *nn.Pass) []nn.Tensor {
 		points = nil // A pass is described again if the model moves to another device.
 		input := v.features.tensor(p)
 		for layer, output := range n.layers(p, v, n.classes) {
-			rows, _ := input.Shape()
-			_, width := output.Shape()
-			alone, err := isolated(ctx, rows)
-			if err != nil {
-				errIsolated = err
-				return []nn.Tensor{output}
-			}
-			messages := nn.GCNConv{Name: layerName(layer), Out: width}.Apply(input, alone)
-			points = append(points, output, messages)
-			input = output
+			_, width := output.activated.Shape()
+			points = append(points, n.tangents(output.activated), n.messages(input, layer, width))
+			input = output.activated
 		}
 		return points
 	})
-	if err := cmp.Or(errIsolated, err); err != nil {
+	if err != nil {
 		return 0, err
 	}
 	largest := 0.0
 	for i, tangents := range values {
 		rows, _ := points[i].Shape()
-		largest = max(largest, sumOfSquares(tangents)/float64(rows))
+		largest = max(largest, curvatures[i/tensorsOfALayer]*(sumOfSquares(tangents)/float64(rows)))
 	}
 	// A point is twice as far from the origin as its tangent vector is long.
-	return 2 * math.Sqrt(curvature*largest), nil
+	return 2 * math.Sqrt(largest), nil
+}
+
+// messages returns the tangent vectors that a layer's weights make of its input.
+func (d *design) messages(input nn.Tensor, layer, width int) nn.Tensor {
+	if d.kind() == normed {
+		return d.tangents(d.transform(input, layer, width))
+	}
+	return nn.Projection{Name: layerName(layer), Out: width}.Apply(input)
 }
 
 func sumOfSquares(values []float32) (sum float64) {
@@ -55,17 +55,4 @@ func sumOfSquares(values []float32) (sum float64) {
 		sum += float64(x) * float64(x)
 	}
 	return sum
-}
-
-// isolated returns neighbourhoods over which a convolution gives each node's own message.
-func isolated(ctx context.Context, nodes int) (*nn.Neighborhood, error) {
-	g, err := csr.Numbered(nodes, nil)
-	if err != nil {
-		return nil, err
-	}
-	_, hops, err := nn.Neighborhoods(ctx, g, adjacency.Identity(nodes), 1)
-	if err != nil {
-		return nil, err
-	}
-	return hops[0], nil
 }

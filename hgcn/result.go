@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/hyptool/hyptool/dataset"
 	"github.com/hyptool/hyptool/internal/learning/scores"
 	"github.com/hyptool/hyptool/internal/render/record"
 )
@@ -32,28 +33,42 @@ type Run struct {
 	Settings Settings
 	// Epochs were trained, and the weights are those after BestEpoch.
 	Epochs, BestEpoch int
-	// Curvature is c at the end, for curvature −c; 0 for a model without a ball.
+	// Curvature is c at the end, for curvature −c; 0 for a model without a ball. Curvatures has
+	// that of each layer, which differ only in "hgcn", and Curvature is the last of them.
 	Curvature        float64
+	Curvatures       []float64
 	Validation, Test Scores
+	// Split or LinkSplit is the division of the data that the run used.
+	Split     dataset.Split
+	LinkSplit dataset.LinkSplit
 	// EpochTime is the mean time of a training step and its validation.
 	EpochTime time.Duration
 	// Reach says how much of the curvature the model uses, whatever the scale of its weights:
 	// √c times the root mean square distance of the training nodes from the origin, before
-	// or after the aggregation where that is largest. Well below 1, the model is nearly flat.
+	// or after the aggregation where that is largest. It is 0 without a ball.
 	Reach float64
 }
+
+// IsNearlyFlat reports a model that has a ball, and a reach below FlatReach.
+func (r Run) IsNearlyFlat() bool { return r.Curvature > 0 && r.Reach < FlatReach }
+
+// Ranks has the fields MRR, HitsAt1, HitsAt3, HitsAt10, HitsAt20, HitsAt50 and HitsAt100. Each
+// held-out edge is ranked against all the held-out negatives.
+type Ranks = scores.Ranks
 
 // Classification has the fields Accuracy, BalancedAccuracy (the mean recall of the classes),
 // MacroF1 and MajorityAccuracy (that of always guessing the commonest class of the scored items).
 type Classification = scores.Classification
 
 // Scores are fractions from 0 to 1, and NaN where there is nothing to score. For links
-// the classes are edges and as many other pairs, and a link is guessed above probability ½.
+// the classes are edges and negatives, and a link is guessed above the calibrated probability ½.
 type Scores struct {
 	Classification
-	// ROCAUC and AveragePrecision are for links only.
+	// ROCAUC and AveragePrecision are for links and for two classes, of which the second is the positive one.
 	ROCAUC           float64 `json:"roc_auc"`
 	AveragePrecision float64 `json:"average_precision"`
+	// Ranks are for links only.
+	Ranks
 }
 
 // Summary is what a paper would report of a Result.
@@ -83,6 +98,8 @@ type RunSummary struct {
 	Seed     int64    `json:"seed"`
 	Preset   string   `json:"preset"`
 	Settings Settings `json:"settings"`
+	// Curvatures has that of each layer, if there is a ball.
+	Curvatures []float64 `json:"curvatures"`
 	Figures
 }
 
@@ -94,7 +111,10 @@ type Figures struct {
 	Test               Scores  `record:"inline"`
 	ValidationAccuracy float64 `json:"validation_accuracy"`
 	ValidationROCAUC   float64 `json:"validation_roc_auc"`
-	MsPerEpoch         float64 `json:"ms_per_epoch"`
+	Reach              float64 `json:"reach"`
+	// NearlyFlat says that half of the runs or more are.
+	NearlyFlat bool    `json:"nearly_flat"`
+	MsPerEpoch float64 `json:"ms_per_epoch"`
 }
 
 // Summary takes the means over the runs.
@@ -110,8 +130,10 @@ func (r Result) Summary() Summary {
 	_, s.AccuracySD = meanAndSD(r.Runs, func(r Run) float64 { return r.Test.Accuracy })
 	_, s.ROCAUCSD = meanAndSD(r.Runs, func(r Run) float64 { return r.Test.ROCAUC })
 	for _, run := range r.Runs {
-		one := RunSummary{Seed: int64(run.Seed), Preset: run.Preset, Settings: run.Settings, Figures: meanFigures(run)}
-		s.ByRun = append(s.ByRun, one)
+		s.ByRun = append(s.ByRun, RunSummary{
+			Seed: int64(run.Seed), Preset: run.Preset, Settings: run.Settings,
+			Curvatures: run.Curvatures, Figures: meanFigures(run),
+		})
 	}
 	return s
 }
@@ -130,10 +152,28 @@ func meanFigures(runs ...Run) (f Figures) {
 	f.Test.MajorityAccuracy = mean(func(r Run) float64 { return r.Test.MajorityAccuracy })
 	f.Test.ROCAUC = mean(func(r Run) float64 { return r.Test.ROCAUC })
 	f.Test.AveragePrecision = mean(func(r Run) float64 { return r.Test.AveragePrecision })
+	f.Test.MRR = mean(func(r Run) float64 { return r.Test.MRR })
+	f.Test.HitsAt1 = mean(func(r Run) float64 { return r.Test.HitsAt1 })
+	f.Test.HitsAt3 = mean(func(r Run) float64 { return r.Test.HitsAt3 })
+	f.Test.HitsAt10 = mean(func(r Run) float64 { return r.Test.HitsAt10 })
+	f.Test.HitsAt20 = mean(func(r Run) float64 { return r.Test.HitsAt20 })
+	f.Test.HitsAt50 = mean(func(r Run) float64 { return r.Test.HitsAt50 })
+	f.Test.HitsAt100 = mean(func(r Run) float64 { return r.Test.HitsAt100 })
+	f.Reach = mean(func(r Run) float64 { return r.Reach })
+	f.NearlyFlat = 2*countOf(runs, Run.IsNearlyFlat) >= len(runs)
 	f.ValidationAccuracy = mean(func(r Run) float64 { return r.Validation.Accuracy })
 	f.ValidationROCAUC = mean(func(r Run) float64 { return r.Validation.ROCAUC })
 	f.MsPerEpoch = mean(func(r Run) float64 { return float64(r.EpochTime) / float64(time.Millisecond) })
 	return f
+}
+
+func countOf(runs []Run, holds func(Run) bool) (count int) {
+	for _, run := range runs {
+		if holds(run) {
+			count++
+		}
+	}
+	return count
 }
 
 func meanAndSD(runs []Run, figure func(Run) float64) (mean, deviation float64) {

@@ -6,30 +6,41 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hyptool/hyptool/dataset"
 	"github.com/hyptool/hyptool/internal/fault"
 )
 
 // Options say what to train. The zero value classifies nodes with HypGCN.
 type Options struct {
-	// Model is "hypgcn" (if empty), "gcn" or "mlp".
+	// Model is a hyperbolic network or its Euclidean twin, which is its flat limit:
+	//
+	//	"hypgcn" (if empty), "gcn"   graph convolutions
+	//	"hgcn", "hgcn-flat"          attention, and a curvature for each layer (Chami et al., 2019)
+	//	"lorentz", "lorentz-flat"    the fully hyperbolic layer of Chen et al. (2022)
+	//	"hypmlp", "mlp"              no edges
 	Model string
 	// Task is "classify" (if empty) or "link".
 	Task string
 	// Preset names the settings. If it is empty or "auto", each run trains with "regular",
-	// "light" and "free", and keeps the one that scores best on the validation set.
+	// "light" and "free", each with every SelfWeight, and keeps what scores best on the validation set.
 	// "thesis" is Table A.1 of Skliar (2019): "thesis-treedepth" for a graph with one edge
 	// fewer than nodes, else "thesis-citation".
 	Preset string
 	// Settings that are given replace the preset's.
 	Settings
+	// LinkSplits replace the splits that runs draw for the task "link". They take turns, as those of
+	// nodes do. If a split has no training edges, they are all others of the graph. Held-out edges
+	// or negatives that it lacks are drawn. Its training negatives, if any, serve in every epoch.
+	LinkSplits []dataset.LinkSplit
 	// Runs is the number of independent runs, with the seeds Seed, Seed+1, …; 1 if 0.
 	Runs int
 	Seed uint64
 	// Threads is all cores if 0. It changes no result.
 	Threads int
-	// Device and Memory are those of nn.Options. Memory limits each network that is trained.
-	Device string
-	Memory int64
+	// Device, Memory and FirstRounding are those of nn.Options. Memory limits each network that is trained.
+	Device        string
+	Memory        int64
+	FirstRounding bool
 	// Progress is called after each epoch.
 	Progress func(Progress)
 }
@@ -38,6 +49,7 @@ type Options struct {
 type Progress struct {
 	Run, Epoch int
 	Preset     string
+	SelfWeight string
 	Loss       float64
 }
 
@@ -54,13 +66,18 @@ type Settings struct {
 	// Activation is "relu" or "none".
 	Activation string `json:"activation"`
 	// Bias is added to the "messages" of a convolution, to its "output", "both" or "none".
-	// An MLP always has one, and leaves this and Aggregate empty.
+	// The other layers always have one, and leave this and Aggregate empty.
 	Bias string `json:"bias"`
 	// Aggregate is "sum", as in a GCN, or "mean", as in a midpoint.
 	Aggregate string `json:"aggregate"`
+	// SelfWeight says how a graph network treats a node's own input. With "shared" it has the weights
+	// of the neighbours', with "separate" it has a matrix of its own too, and with "only" the neighbours
+	// are left out. "auto" tries all three. It is the default, but for a named Preset, which has "shared".
+	SelfWeight string `json:"self_weight"`
 	// Scaling prepares the features: "l1" and "l2" give each row the length 1; "standard"
 	// gives each column the mean square 1 and, unless it is constant or one of many that
-	// are mostly zeros, the mean 0; "none" leaves them.
+	// are mostly zeros, the mean 0; "poincare" takes each row as a point of the unit ball, and
+	// gives its tangent vector at the origin; "none" leaves them.
 	Scaling string `json:"scaling"`
 
 	// Curvature is c, for curvature −c. If it is given, it is by default not learned.
@@ -79,13 +96,14 @@ type Settings struct {
 
 // The values of the options.
 const (
-	hypGCN, gcn, mlp                 = "hypgcn", "gcn", "mlp"
 	classify, link                   = "classify", "link"
 	softmax, mlr, hypMLR, fermiDirac = "softmax", "mlr", "hypmlr", "fermi-dirac"
 	relu, none                       = "relu", "none"
 	onMessages, onOutput, onBoth     = "messages", "output", "both"
 	bySum, byMean                    = "sum", "mean"
 	unitL1, unitL2, standard         = "l1", "l2", "standard"
+
+	selfShared, selfSeparate, selfOnly = "shared", "separate", "only"
 )
 
 const (
@@ -107,6 +125,7 @@ func (s Settings) or(other Settings) Settings {
 		Activation:     cmp.Or(s.Activation, other.Activation),
 		Bias:           cmp.Or(s.Bias, other.Bias),
 		Aggregate:      cmp.Or(s.Aggregate, other.Aggregate),
+		SelfWeight:     cmp.Or(s.SelfWeight, other.SelfWeight),
 		Scaling:        cmp.Or(s.Scaling, other.Scaling),
 		Curvature:      cmp.Or(s.Curvature, other.Curvature),
 		LearnCurvature: cmp.Or(s.LearnCurvature, other.LearnCurvature),
@@ -137,14 +156,15 @@ func (o Options) checkWords() error {
 		presets = []string{auto, regular, light, free}
 	}
 	return cmp.Or(
-		oneOf("Options.Model", o.Model, hypGCN, gcn, mlp),
+		oneOf("Options.Model", o.Model, modelNames...),
 		oneOf("Options.Task", o.Task, classify, link),
 		oneOf("Options.Preset", o.Preset, presets...),
 		oneOf("Options.Head", o.Head, heads...),
 		oneOf("Options.Activation", o.Activation, relu, none),
 		oneOf("Options.Bias", o.Bias, onMessages, onOutput, onBoth, none),
 		oneOf("Options.Aggregate", o.Aggregate, bySum, byMean),
-		oneOf("Options.Scaling", o.Scaling, unitL1, unitL2, standard, none),
+		oneOf("Options.SelfWeight", o.SelfWeight, auto, selfShared, selfSeparate, selfOnly),
+		oneOf("Options.Scaling", o.Scaling, unitL1, unitL2, standard, poincare, none),
 	)
 }
 
@@ -186,21 +206,25 @@ func (o Options) checkNumbers() error {
 // checkModel refuses settings of parts that the model does not have.
 func (o Options) checkModel() error {
 	const (
-		needsBall  = "%s applies only to hypgcn, or with Options.Head=hypmlr"
-		needsEdges = "%s applies only to gcn or hypgcn"
+		needsBall        = "%s applies only to hypgcn and the other hyperbolic models, or with Options.Head=hypmlr"
+		needsConvolution = "%s applies only to gcn or hypgcn"
 	)
-	hasBall := cmp.Or(o.Model, hypGCN) == hypGCN || o.Head == hypMLR
+	d := design{Model: cmp.Or(o.Model, hypGCN), Settings: o.Settings}
 	switch {
-	case !hasBall && o.Curvature != 0:
+	case !d.hasBall() && o.Curvature != 0:
 		return fault.Unusablef(needsBall, "Options.Curvature")
-	case !hasBall && valueOf(o.LearnCurvature):
+	case !d.hasBall() && valueOf(o.LearnCurvature):
 		return fault.Unusablef(needsBall, "Options.LearnCurvature")
-	case o.Model == mlp && o.Bias != "":
-		return fault.Unusablef(needsEdges, "Options.Bias")
-	case o.Model == mlp && o.Aggregate != "":
-		return fault.Unusablef(needsEdges, "Options.Aggregate")
-	case o.Model == mlp && valueOf(o.LearnAlpha):
-		return fault.Unusablef(needsEdges, "Options.LearnAlpha")
+	case d.kind() != convolution && o.Bias != "":
+		return fault.Unusablef(needsConvolution, "Options.Bias")
+	case d.kind() != convolution && o.Aggregate != "":
+		return fault.Unusablef(needsConvolution, "Options.Aggregate")
+	case d.kind() != convolution && valueOf(o.LearnAlpha):
+		return fault.Unusablef(needsConvolution, "Options.LearnAlpha")
+	case d.kind() == perceptron && o.SelfWeight != "":
+		return fault.Unusablef("Options.SelfWeight applies only to graph networks, and %s is none", d.Model)
+	case o.Task != link && len(o.LinkSplits) > 0:
+		return fault.Unusablef("a split of links needs Options.Task=link")
 	}
 	return nil
 }

@@ -23,6 +23,8 @@ type task interface {
 	score(ctx context.Context, n *network, on heldOut) (Scores, error)
 	// merit is the figure by which models are chosen.
 	merit(Scores) float64
+	// keepSplit puts the division into a run.
+	keepSplit(*Run)
 }
 
 // heldOut names data that training does not see.
@@ -56,6 +58,8 @@ type network struct {
 	fitted
 	classes int
 	model   *nn.Model
+	// calibration is that of a model of links, once it has been validated.
+	calibration *scores.Calibration
 }
 
 // outcome is a trained network.
@@ -96,6 +100,7 @@ func (t *trainer) run(ctx context.Context, seed uint64) (*outcome, error) {
 	}
 	defer best.network.model.Close()
 	best.Seed = seed
+	task.keepSplit(&best.Run)
 	best.BestEpoch = cmp.Or(best.BestEpoch, best.Epochs)
 
 	// What was trained is scored and kept even after a stop.
@@ -110,7 +115,8 @@ func (t *trainer) run(ctx context.Context, seed uint64) (*outcome, error) {
 	}
 	if best.network.hasBall() {
 		best.Curvature = best.model.Curvature()
-		best.Reach, err = best.network.reach(ctx, task, best.Curvature)
+		best.Curvatures = slices.Clone(best.model.curvatures)
+		best.Reach, err = best.network.reach(ctx, task, best.Curvatures)
 		if err != nil {
 			return nil, err
 		}
@@ -156,7 +162,9 @@ func (t *trainer) newNetwork(c candidate, seed uint64) (*network, error) {
 		t.fitted[c.Scaling] = fitted{inputs: in, rows: in.scaled(features, c.Scaling)}
 	}
 	o := t.options
-	model, err := nn.NewModel(nn.Options{Seed: seed, Threads: o.Threads, Device: o.Device, Memory: o.Memory})
+	model, err := nn.NewModel(nn.Options{
+		Seed: seed, Threads: o.Threads, Device: o.Device, Memory: o.Memory, FirstRounding: o.FirstRounding,
+	})
 	return &network{candidate: c, fitted: t.fitted[c.Scaling], classes: len(t.data.Classes), model: model}, err
 }
 
@@ -184,7 +192,9 @@ func (t *trainer) fit(ctx context.Context, task task, n *network) (*outcome, err
 	training.AfterEpoch = func(p nn.Progress) error {
 		end = time.Now()
 		if t.options.Progress != nil {
-			t.options.Progress(Progress{Run: t.runNumber, Epoch: p.Epoch, Preset: n.preset, Loss: p.Loss})
+			t.options.Progress(Progress{
+				Run: t.runNumber, Epoch: p.Epoch, Preset: n.preset, SelfWeight: n.SelfWeight, Loss: p.Loss,
+			})
 		}
 		return nil
 	}

@@ -3,7 +3,6 @@ package hvgg
 import (
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/hyptool/hyptool/internal/fault"
@@ -26,14 +25,18 @@ type storedEpoch struct {
 	Correct int `json:"validation_correct"`
 }
 
-// resume reads a checkpoint, which must be of the wanted model and have no more than so many epochs.
-func resume(r io.Reader, wanted description, epochs int, where nn.Options) (*nn.Model, []storedEpoch, error) {
+// resume reads Options.Resume, which must be of the wanted model and have no more than Options.Epochs.
+func resume(options Options, wanted *description, where nn.Options) (*nn.Model, []storedEpoch, error) {
 	var stored checkpoint
-	parameters, err := nn.Load(r, &stored, where)
+	parameters, err := nn.Load(options.Resume, &stored, where)
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := stored.leadsTo(wanted, epochs); err != nil {
+	// In checkpoints of format version 1, that was every model's default.
+	if options.LearningRate == 0 && stored.Recipe.LearningRate == usualRate {
+		wanted.Recipe.LearningRate = usualRate
+	}
+	if err := stored.leadsTo(*wanted, options.Epochs); err != nil {
 		parameters.Close()
 		return nil, nil, fmt.Errorf("%w: %w", ErrOtherRun, err)
 	}

@@ -23,7 +23,8 @@ type Options struct {
 
 	// Epochs is 30 if 0, and BatchSize 128.
 	Epochs, BatchSize int
-	// LearningRate is Adam's: 0.001 if 0.
+	// LearningRate is Adam's. If 0, it is 0.005 for a VGG with batch norm and a WidthDivisor of 12 or more,
+	// and else 0.001.
 	LearningRate float64
 	// Warmup is the number of epochs over which the learning rate rises from 0: 3 if nil.
 	// Without it, HypVGG may collapse in its first steps.
@@ -75,10 +76,23 @@ type recipe struct {
 	Data string `json:"data_crc32"`
 }
 
+// usualRate suits all but a narrow VGG.
+const usualRate = 1e-3
+
+// defaultRate is the better of two rates on validation, as docs/images.md has them. The bound is
+// halfway between the divisors 8 and 16, which were measured, and only with batch norm.
+func (o Options) defaultRate() float64 {
+	const narrow, narrowRate = 12, 5e-3
+	if o.Model == euclidean && o.WidthDivisor >= narrow && !o.NoBatchNorm {
+		return narrowRate
+	}
+	return usualRate
+}
+
 func (o Options) recipe() recipe {
 	return recipe{
 		BatchSize:    cmp.Or(o.BatchSize, 128),
-		LearningRate: cmp.Or(o.LearningRate, 1e-3),
+		LearningRate: cmp.Or(o.LearningRate, o.defaultRate()),
 		Warmup:       *cmp.Or(o.Warmup, new(3)),
 		WeightDecay:  *cmp.Or(o.WeightDecay, new(1e-3)),
 		Augmentation: !o.NoAugmentation,

@@ -60,3 +60,25 @@ func TestTheStoredCheckpointResumes(t *testing.T) {
 		t.Errorf("%+v", result)
 	}
 }
+
+func TestANarrowVGGHasItsOwnRateButResumesAtTheStoredOne(t *testing.T) {
+	for rate, options := range map[float64][]Options{
+		1e-3: {{WidthDivisor: 32}, {Model: euclidean, WidthDivisor: 8}, {Model: euclidean, WidthDivisor: 32, NoBatchNorm: true}},
+		5e-3: {{Model: euclidean, WidthDivisor: 16}, {Model: euclidean, WidthDivisor: 32}},
+	} {
+		for _, o := range options {
+			if got := o.recipe().LearningRate; got != rate {
+				t.Errorf("%+v has the rate %v", o, got)
+			}
+		}
+	}
+	var checkpoint bytes.Buffer
+	options := quick(1)
+	options.Model, options.LearningRate = euclidean, 1e-3
+	options.AfterEpoch = func(s Snapshot) error { return s.SaveCheckpoint(&checkpoint) }
+	train(t, imagetest.Tints(storedImages), options)
+	options.Epochs, options.LearningRate, options.AfterEpoch, options.Resume = 2, 0, nil, &checkpoint
+	if got := train(t, imagetest.Tints(storedImages), options).Model.about.Recipe.LearningRate; got != 1e-3 {
+		t.Errorf("the run went on at the rate %v", got)
+	}
+}

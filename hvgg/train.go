@@ -118,7 +118,7 @@ func newTrainer(images *dataset.Images, split dataset.Split, options Options) (*
 
 	where := nn.Options{Seed: options.Seed, Threads: options.Threads, Device: options.Device, Memory: options.Memory}
 	if options.Resume != nil {
-		t.parameters, t.history, err = resume(options.Resume, t.about, options.Epochs, where)
+		t.parameters, t.history, err = resume(options, &t.about, where)
 	} else {
 		t.parameters, err = nn.NewModel(where)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 
+	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/dataset"
 	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/loaders/internal/lists"
@@ -26,6 +27,9 @@ type NodeOptions struct {
 	// LabelColumn chooses the labels in a table, by heading or by position from 1, or in a .npz
 	// file by the array's name. Without a file of labels, the table is that of the features.
 	LabelColumn string
+	// MayLackEdges lets features alone be a data set, whose graph has no edges. They are named by
+	// Features, or are a folder's. With Graph.As "points", they are the file at the path.
+	MayLackEdges bool
 	// Stdin, if it is set, is what the path "-" stands for.
 	Stdin io.Reader
 }
@@ -37,11 +41,15 @@ func (o NodeOptions) Validate() error {
 		return fault.Unusablef("node-header is %q: use yes or no", o.Header)
 	case !lists.IsAmong(o.Names, "", "yes", "no"):
 		return fault.Unusablef("node-names is %q: use yes or no", o.Names)
-	case !o.Graph.GivesGraph():
+	case !o.Graph.GivesGraph() && !o.isPoints():
 		return fault.Unusablef("as is %q: the edges must be a graph, which Options.Threshold or Options.KNN can make",
 			o.Graph.As)
 	}
 	return o.Graph.Validate()
+}
+
+func (o NodeOptions) isPoints() bool {
+	return o.MayLackEdges && o.Edges == "" && o.Graph.As == "points" && !o.Graph.GivesGraph()
 }
 
 // JoinsFeatures reports whether the graph is to be made of the features, taken as points, where no
@@ -84,6 +92,10 @@ func ReadNodeData(ctx context.Context, path string, options NodeOptions) (*NodeD
 		options.Graph.As = "points"
 		options.Graph.Header = cmp.Or(options.Graph.Header, options.Header)
 	}
+	if options.isPoints() && options.Features == "" {
+		options.Features, path = path, ""
+		options.Header = cmp.Or(options.Header, options.Graph.Header)
+	}
 	data, err := nodefile.Read(ctx, path, nodefile.Options{
 		Edges:       options.Edges,
 		Features:    options.Features,
@@ -94,8 +106,21 @@ func ReadNodeData(ctx context.Context, path string, options NodeOptions) (*NodeD
 		Names:       options.Names,
 		LabelColumn: options.LabelColumn,
 		Stdin:       options.Stdin,
+
+		MayLackEdges: options.MayLackEdges,
 	})
 	return (*NodeData)(data), exported(err)
+}
+
+// ReadLinkSplits reads a table of pairs of the nodes of g, with headings. Two columns
+// have the nodes. One headed "edge" or "label" has 1 for an edge and 0 for a negative; without it,
+// all are edges. Each column whose heading starts with "split" is a split, with train, val, test or none.
+func ReadLinkSplits(ctx context.Context, path string, g *csr.Graph) ([]dataset.LinkSplit, error) {
+	splits, err := readFile(ctx, path, Options{}, nodefile.LinkSplitsReader(g))
+	if err != nil {
+		return nil, err
+	}
+	return *splits, nil
 }
 
 // WriteNodeData writes a data set folder, whole or not at all: edges.csv, and those of

@@ -49,6 +49,13 @@ func showComparison(sheet *printer.Sheet, r experiment.Comparison) {
 		sheet.Row(d.Dim, baseline(&d.Hyperbolic), baseline(&d.Euclidean), baseline(d.MLP), baseline(d.Majority),
 			advantage, display.Round(d.Curvature, 2), reach, d.Verdict)
 	}
+	if len(r.ByDim) > 0 && r.ByDim[0].HyperbolicNetwork != "" {
+		sheet.Text("")
+		sheet.Row("dim", "commonest hyperbolic network", "commonest Euclidean network")
+		for _, d := range r.ByDim {
+			sheet.Row(d.Dim, d.HyperbolicNetwork, d.EuclideanNetwork)
+		}
+	}
 	if r.Verdict == "" {
 		return
 	}

@@ -56,7 +56,7 @@ func inputFlags() []cli.Flag {
 }
 
 // matrixCommands take points, distances and correlations as they are. The others need a graph made of them.
-var matrixCommands = []string{"delta", "report", "tree", "compare", "study", "embed"}
+var matrixCommands = []string{"delta", "report", "tree", "compare", "study", "embed", "mlp", "hypmlp", "predict"}
 
 func (c *call) metric() gromov.Metric { return gromov.Metric(c.Word("metric")) }
 

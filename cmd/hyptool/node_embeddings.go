@@ -14,7 +14,7 @@ import (
 
 func nodeEmbeddingFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "embeddings", Usage: "write each node's last hidden layer to `FILE`: .npy or .csv"},
+		&cli.StringFlag{Name: "embeddings", Usage: "write each node's last hidden layer, before its activation, to `FILE`: .npy or .csv"},
 		&cli.StringFlag{
 			Name:  "coordinates",
 			Value: "ball",

@@ -46,7 +46,12 @@ func nodeDataFlags() []cli.Flag {
 // readNodeData reads a folder, a graph file, a Planetoid prefix or a downloaded set, and tells
 // its notices. The name may be empty if --edges is given.
 func (c *call) readNodeData(name string) (*dataset.Nodes, error) {
-	data, err := c.loadNodeData(name)
+	return c.readNodesOrPoints(name, true)
+}
+
+// readNodesOrPoints also reads features without a graph, unless edges are needed.
+func (c *call) readNodesOrPoints(name string, needsEdges bool) (*dataset.Nodes, error) {
+	data, err := c.loadNodeData(name, needsEdges)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +59,7 @@ func (c *call) readNodeData(name string) (*dataset.Nodes, error) {
 }
 
 // loadNodeData is the part of readNodeData that tells nothing.
-func (c *call) loadNodeData(name string) (*loaders.NodeData, error) {
+func (c *call) loadNodeData(name string, needsEdges bool) (*loaders.NodeData, error) {
 	graph, err := c.inputOptions()
 	if err != nil {
 		return nil, err
@@ -69,12 +74,18 @@ func (c *call) loadNodeData(name string) (*loaders.NodeData, error) {
 		LabelColumn: c.String("label-column"),
 		Graph:       graph,
 		Stdin:       os.Stdin,
+
+		MayLackEdges: !needsEdges,
 	}
 	if err := options.Validate(); err != nil {
 		return nil, exit.Usage(err)
 	}
-	if name == "" && options.Edges == "" && !options.JoinsFeatures() {
+	hasEdges := name != "" || options.Edges != "" || options.JoinsFeatures()
+	switch {
+	case !hasEdges && options.Features == "":
 		return nil, exit.Usagef("name a data set, or give --edges")
+	case !hasEdges && needsEdges:
+		return nil, exit.Usagef("name a data set, or give --edges: only mlp and hypmlp classify points without a graph")
 	}
 	path, err := c.resolveDataSet(name)
 	if err != nil {

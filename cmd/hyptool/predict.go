@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -97,6 +98,9 @@ func (c *call) finishPrediction(file *outfile.File, write func(io.Writer) error,
 		if s.Scored > 0 {
 			showAccuracy(sheet, s.Classification, fmt.Sprintf(" of %d %s items", s.Scored, s.ScoredSet))
 		}
+		if !math.IsNaN(s.ROCAUC) {
+			sheet.Row("ROC AUC", percent(s.ROCAUC))
+		}
 	}
 	return c.print(result)
 }
@@ -104,7 +108,7 @@ func (c *call) finishPrediction(file *outfile.File, write func(io.Writer) error,
 func predictionResult(output string, s hgcn.Answers) printer.Result {
 	return printer.Result{
 		Value:   record.Of(s).With("output", output),
-		Columns: strings.Fields("model curvature output rows scored scored_set" + scoreColumns + "partial"),
+		Columns: strings.Fields("model curvature output rows scored scored_set" + scoreColumns + "partial roc_auc"),
 	}
 }
 

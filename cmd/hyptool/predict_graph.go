@@ -29,7 +29,7 @@ func predictGraph(c *call, model *hgcn.Model, name string, embeddings *outfile.F
 			return err
 		}
 	}
-	data, err := c.readNodeData(name)
+	data, err := c.readNodesOrPoints(name, hgcn.NeedsEdges(model.Kind()))
 	if err != nil {
 		return err
 	}

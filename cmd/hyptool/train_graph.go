@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -11,16 +12,20 @@ import (
 	"github.com/hyptool/hyptool/cmd/hyptool/internal/exit"
 	"github.com/hyptool/hyptool/cmd/hyptool/internal/outfile"
 	"github.com/hyptool/hyptool/cmd/hyptool/internal/printer"
+	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/dataset"
 	"github.com/hyptool/hyptool/hgcn"
+	"github.com/hyptool/hyptool/loaders"
 )
 
 const graphTrainHelp = `DATA is a data set folder (edges.csv, features.csv, labels.csv, split.csv), a Planetoid
 prefix such as planetoid/ind.cora, a set from "hyptool datasets get", or a graph file.
+The two MLPs also classify points without a graph: give --features and --labels.
 
-By default each run trains three presets and keeps the one with the best validation
-score; a flag that you give holds in all three. The scores are those of the test set,
-as means over the runs. -o saves the run with the best validation score.
+By default each run trains three presets, each with and without a weight for the node
+itself, and keeps what has the best validation score; a flag that you give holds in all.
+The scores are those of the test set, as means over the runs. -o saves the run with the
+best validation score.
 
 Example:
 
@@ -47,6 +52,11 @@ func graphTrainCommands() []*cli.Command {
 		command("gcn", "a graph convolutional network"),
 		command("hypgcn", "a hyperbolic graph convolutional network"),
 		command("mlp", "a network that sees only the nodes' features"),
+		command("hypmlp", "a hyperbolic network that sees only the nodes' features"),
+		command("hgcn", "the hyperbolic graph network with attention of Chami et al. (2019)"),
+		command("hgcn-flat", "the Euclidean twin of hgcn"),
+		command("lorentz", "the fully hyperbolic graph network of Chen et al. (2022)"),
+		command("lorentz-flat", "the Euclidean twin of lorentz"),
 	}
 }
 
@@ -80,8 +90,13 @@ func graphTrainFlags() []cli.Flag {
 		},
 		&cli.StringFlag{Name: "aggregate", Usage: "take the weighted `sum|mean` of a neighbourhood", DefaultText: preset},
 		&cli.StringFlag{
+			Name:        "self-weight",
+			Usage:       "give a node its neighbours' weights, its own too, or only its own: `auto|shared|separate|only`",
+			DefaultText: "auto, or shared with a --preset",
+		},
+		&cli.StringFlag{
 			Name:        "scaling",
-			Usage:       "scale rows or columns of the features: `l1|l2|standard|none`",
+			Usage:       "scale rows or columns of the features, or take rows as points of the unit ball: `l1|l2|standard|poincare|none`",
 			DefaultText: preset,
 		},
 		&cli.Float64Flag{
@@ -95,6 +110,12 @@ func graphTrainFlags() []cli.Flag {
 			Usage:       "learn a scalar α for each convolution; =false fixes it at 1",
 			DefaultText: preset,
 		},
+		&cli.StringFlag{
+			Name:        "link-split",
+			Usage:       "read from `FILE` which edges and negatives are train, val or test",
+			DefaultText: "drawn by each run",
+		},
+		&cli.StringFlag{Name: "write-split", Usage: "write each run's split to `FILE`, as --split or --link-split reads it"},
 	}
 }
 
@@ -118,6 +139,7 @@ func graphTrainOptions(c *call) (hgcn.Options, error) {
 			Activation:     c.Word("activation"),
 			Bias:           c.Word("bias"),
 			Aggregate:      c.Word("aggregate"),
+			SelfWeight:     c.Word("self-weight"),
 			Scaling:        c.Word("scaling"),
 			Curvature:      c.Float64("curvature"),
 			LearnCurvature: ifSet(c, "learn-curvature", c.Bool),
@@ -135,10 +157,14 @@ func graphTrainOptions(c *call) (hgcn.Options, error) {
 		Memory:  c.memory,
 	}
 	options.Progress = func(p hgcn.Progress) {
-		c.console.Stagef("run %d of %d, %s, epoch %d, loss %.4f", p.Run, options.Runs, p.Preset, p.Epoch, p.Loss)
+		c.console.Stagef("run %d of %d, %s, epoch %d, loss %.4f",
+			p.Run, options.Runs, describeChoice(p.Preset, p.SelfWeight), p.Epoch, p.Loss)
 	}
 	if c.NArg() > 1 {
 		return options, exit.Usagef("train takes one data set")
+	}
+	if c.IsSet("link-split") && options.Task != "link" {
+		return options, exit.Usagef("--link-split needs --task link; the split of nodes is --split")
 	}
 	if err := options.Validate(); err != nil {
 		return options, exit.Usage(err)
@@ -156,10 +182,15 @@ func runGraphTraining(c *call) error {
 	}
 	modelFile, errModel := c.output("output")
 	embeddings, errEmbeddings := c.nodeEmbeddingsFile()
-	if err := cmp.Or(errModel, errEmbeddings); err != nil {
+	splitFile, errSplit := c.output("write-split")
+	if err := cmp.Or(errModel, errEmbeddings, errSplit); err != nil {
 		return err
 	}
-	data, err := c.readNodeData(c.Args().First())
+	data, err := c.readNodesOrPoints(c.Args().First(), options.Task == "link" || hgcn.NeedsEdges(options.Model))
+	if err != nil {
+		return err
+	}
+	options.LinkSplits, err = c.linkSplits(data.Graph)
 	if err != nil {
 		return err
 	}
@@ -171,6 +202,7 @@ func runGraphTraining(c *call) error {
 	}
 	c.console.Notice(trained.Notices...)
 	unsaved := saveGraphModel(c, trained.Model, data, modelFile, embeddings)
+	unsaved = cmp.Or(unsaved, saveSplits(trained, data.Graph, splitFile))
 	summary := trained.Summary()
 	return c.finishTraining(training{
 		result:     summary,
@@ -180,6 +212,31 @@ func runGraphTraining(c *call) error {
 		stopped:    stopped,
 		unsaved:    unsaved,
 	})
+}
+
+// linkSplits reads the file of --link-split, if there is one.
+func (c *call) linkSplits(g *csr.Graph) ([]dataset.LinkSplit, error) {
+	if !c.IsSet("link-split") {
+		return nil, nil
+	}
+	file := c.String("link-split")
+	if err := c.files.Reads(file); err != nil {
+		return nil, err
+	}
+	// What follows is about the graph again.
+	defer c.console.Begin(c.console.Subject())
+	return read(c, file, func(ctx context.Context) ([]dataset.LinkSplit, error) {
+		return loaders.ReadLinkSplits(ctx, file, g)
+	})
+}
+
+func saveSplits(trained *hgcn.Result, g *csr.Graph, file *outfile.File) error {
+	if trained.Model.IsPartial() {
+		if err := file.Divert(outfile.HasNoMark); err != nil {
+			return err
+		}
+	}
+	return file.Write(func(w io.Writer) error { return trained.WriteSplits(w, g) })
 }
 
 func saveGraphModel(c *call, model *hgcn.Model, data *dataset.Nodes, modelFile, embeddings *outfile.File) error {

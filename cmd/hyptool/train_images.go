@@ -60,7 +60,7 @@ func imageTrainFlags(model string) []cli.Flag {
 		switchFlag("no-batch-norm", "give convolutions a bias in place of batch norm"),
 		&cli.IntFlag{Name: "epochs", Value: 30, Usage: "train for `N` epochs"},
 		&cli.IntFlag{Name: "batch-size", Value: 128, Usage: "take `N` images in a step"},
-		&cli.Float64Flag{Name: "lr", Value: 1e-3, Usage: "Adam's learning rate `X`"},
+		&cli.Float64Flag{Name: "lr", Usage: "Adam's learning rate `X`", DefaultText: "0.001, or 0.005 for vgg from divisor 12 on"},
 		&cli.IntFlag{Name: "warmup", Value: 3, Usage: "raise the learning rate from 0 over the first `N` epochs"},
 		&cli.Float64Flag{Name: "weight-decay", Value: 1e-3, Usage: "add `X` times a weight to its gradient"},
 		switchFlag("no-augmentation", "do not crop and flip the training images at random"),

@@ -66,3 +66,25 @@ func TestIntervalsMissOneTimeInTwenty(t *testing.T) {
 		}
 	}
 }
+
+func TestSkillOnWhatWasLeftOut(t *testing.T) {
+	each := []int{0, 1, 2, 3}
+	// Left out, the four get the forecasts 1.5, 23/12, 37/12 and 3.5, and the others' means are 3, 8/3, 7/3 and 2.
+	// For the second, the others' ranks are ½, 1½ and 2½, its own is 1, and the line is 5/12 + 1.5·rank.
+	want := 1 - (2*0.25+2.0/144)/(2*4+2*4.0/9)
+	if got := Skill([]float64{1, 2, 3, 1e9}, []float64{1, 2, 3, 4}, each); math.Abs(got-want) > 1e-12 {
+		t.Errorf("a rising predictor has the skill %v, want %v", got, want)
+	}
+	if got := Skill([]float64{5, 5, 5, 5}, []float64{1, 2, 3, 4}, each); got != 0 {
+		t.Errorf("a constant has the skill %v", got)
+	}
+	if got := Skill([]float64{1, 2, 3, 4}, []float64{1, 2, 3, 4}, []int{0, 0, 1, 1}); !math.IsNaN(got) {
+		t.Errorf("two groups give the skill %v", got)
+	}
+	// One source alone bears the rule out, so its copies foretell each other, and nothing foretells it.
+	x, y := []float64{0, 0, 0, 0, 1, 1, 1, 1}, []float64{1, 1, 1, 1, 0, 0.1, 0, 0.1}
+	ofGraphs, ofSources := Skill(x, y, []int{0, 1, 2, 3, 4, 5, 6, 7}), Skill(x, y, []int{0, 0, 0, 0, 1, 1, 2, 2})
+	if ofGraphs < 0.9 || ofSources > 0.35 {
+		t.Errorf("the skills are %v and %v", ofGraphs, ofSources)
+	}
+}

@@ -2,6 +2,7 @@ package classifier
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/hyptool/hyptool/internal/learning/scores"
@@ -25,6 +26,8 @@ type Prediction struct {
 	Scored    int    `json:"scored"`
 	ScoredSet string `json:"scored_set"`
 	scores.Classification
+	// ROCAUC is NaN unless there are two classes.
+	ROCAUC float64 `json:"roc_auc"`
 	// IsPartial says that the model's training was cut short.
 	IsPartial bool `json:"partial"`
 	// Notices are about the prediction, and Caveats say why its scores may mislead.
@@ -53,16 +56,16 @@ type Items struct {
 
 // Unscored returns a prediction whose scores are NaN.
 func Unscored() Prediction {
-	return Prediction{ScoredSet: "labelled", Classification: scores.OfClasses(nil, nil, 0)}
+	return Prediction{ScoredSet: "labelled", Classification: scores.OfClasses(nil, nil, 0), ROCAUC: math.NaN()}
 }
 
 // Predict turns the logits of a model's classes into probabilities, in place, and scores them.
 func Predict(logits []float32, classes []string, items Items) Prediction {
 	p := Prediction{Labels: scores.Guesses(logits, len(classes)), classes: classes, name: items.Name}
+	p.Rows = len(p.Labels)
+	p.score(items, logits)
 	scores.Softmax(logits, len(classes))
 	p.Probabilities = logits
-	p.Rows = len(p.Labels)
-	p.score(items)
 	return p
 }
 
@@ -70,7 +73,7 @@ func Predict(logits []float32, classes []string, items Items) Prediction {
 const mostNamed = 5
 
 // score matches classes by name, so one that the model does not know is always missed.
-func (p *Prediction) score(items Items) {
+func (p *Prediction) score(items Items, logits []float32) {
 	// The classes that only the items have are numbered after the model's.
 	position := map[string]int32{}
 	for i, class := range p.classes {
@@ -84,15 +87,20 @@ func (p *Prediction) score(items Items) {
 		}
 	}
 	test := slices.Sorted(slices.Values(items.Test))
-	var truth, guesses []int32
+	var (
+		truth, guesses []int32
+		scoredLogits   []float32
+	)
 	for item, label := range items.Labels {
 		_, isTest := slices.BinarySearch(test, int32(item))
 		if label >= 0 && (isTest || len(test) == 0) {
 			truth = append(truth, position[items.Classes[label]])
 			guesses = append(guesses, p.Labels[item])
+			scoredLogits = append(scoredLogits, logits[item*len(p.classes):][:len(p.classes)]...)
 		}
 	}
 	p.Classification = scores.OfClasses(truth, guesses, len(p.classes)+len(unknown))
+	p.ROCAUC, _ = scores.OfTwoClasses(truth, scoredLogits, len(p.classes))
 	p.Scored = len(truth)
 	p.ScoredSet = "test"
 	if len(test) == 0 {

@@ -93,6 +93,14 @@ func Declare[Settings, Job, Result any](kind Kind[Settings, Job, Result]) *Kind[
 	return &kind
 }
 
+// SettingsIn returns the settings of the plan that a folder holds, if it has one of this kind.
+// Whatever is wrong with a folder is left for Run to say.
+func (k *Kind[Settings, Job, Result]) SettingsIn(path string) (settings Settings, exists bool) {
+	found, err := readPlan(path)
+	exists = err == nil && found.Experiment == k.Name && json.Unmarshal(found.Settings, &settings) == nil
+	return settings, exists
+}
+
 // Run starts or resumes a plan in a folder, and does the jobs that have no result there.
 //
 // The error is nil only if every job is done. With an error there is still an outcome,

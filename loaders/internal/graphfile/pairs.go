@@ -17,14 +17,7 @@ func PairsReader(g *csr.Graph) stream.ContentReader[[][2]int32] {
 		c.divert = func(line int, from, to []byte) error {
 			var pair [2]int32
 			for end, name := range [2][]byte{from, to} {
-				id, isKnown := nodes.Find(stream.View(name))
-				if !isKnown {
-					id, isKnown = nodes.Find(table.WithoutZeroFraction(stream.View(name)))
-				}
-				if !isKnown && len(name) > 1 && name[0] == '\'' {
-					// Our own tables guard a name that a spreadsheet would run.
-					id, isKnown = nodes.Find(stream.View(name[1:]))
-				}
+				id, isKnown := FindNode(nodes, name)
 				if !isKnown {
 					return problem.At(line, "the graph has no node %.60q", name)
 				}
@@ -46,4 +39,17 @@ func PairsReader(g *csr.Graph) stream.ContentReader[[][2]int32] {
 		}
 		return &pairs, nil
 	}
+}
+
+// FindNode finds a node by its name as a table may spell it.
+func FindNode(nodes *nodename.Index, name []byte) (id int32, isKnown bool) {
+	id, isKnown = nodes.Find(stream.View(name))
+	if !isKnown {
+		id, isKnown = nodes.Find(table.WithoutZeroFraction(stream.View(name)))
+	}
+	if !isKnown && len(name) > 1 && name[0] == '\'' {
+		// Our own tables guard a name that a spreadsheet would run.
+		id, isKnown = nodes.Find(stream.View(name[1:]))
+	}
+	return id, isKnown
 }

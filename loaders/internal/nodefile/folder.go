@@ -38,7 +38,7 @@ func (r *nodeReader) findFiles(name string) (planetoid string, err error) {
 	paths := [...]*string{&o.Edges, &o.Features, &o.Labels, &o.Split}
 	planetoid = planetoidPrefix(name)
 	switch info, statErr := os.Stat(name); {
-	case name == "" && o.Edges == "":
+	case name == "" && o.Edges == "" && !o.arePointsAlone():
 		return "", fault.Unusablef("no data is named: give a path, or the file of edges")
 	case name == "", planetoid != "":
 	case name != "-" && statErr != nil:
@@ -111,7 +111,7 @@ func (r *nodeReader) lookInFolder(folder string, paths [4]*string) (planetoid st
 	case r.options.Edges == "" && len(prefixes) > 1:
 		return "", problem.At(0, "the folder holds the Planetoid sets %.60q: name one, as in %.200q",
 			problem.Few(prefixes), filepath.Join(folder, prefixes[0]))
-	case r.options.Edges == "":
+	case r.options.Edges == "" && !r.options.arePointsAlone():
 		return "", problem.At(0, "the folder has no edges.csv among its files %.60q: "+
 			"add one, or name the file with NodeOptions.Edges", problem.Few(names))
 	case isPartial && len(unused) > 0:

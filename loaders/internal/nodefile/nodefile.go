@@ -5,8 +5,10 @@ import (
 	"context"
 	"io"
 
+	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/dataset"
 	"github.com/hyptool/hyptool/loaders/internal/arrays"
+	"github.com/hyptool/hyptool/loaders/internal/graphfile"
 	"github.com/hyptool/hyptool/loaders/internal/problem"
 	"github.com/hyptool/hyptool/loaders/internal/stream"
 )
@@ -18,6 +20,7 @@ type Options struct {
 	Header                         string
 	Names                          string
 	LabelColumn                    string
+	MayLackEdges                   bool
 	Stdin                          io.Reader
 }
 
@@ -146,8 +149,21 @@ func (r *nodeReader) readSplits(bundled *splitArrays) (files []*nodeFile, err er
 	return files, nil
 }
 
+// readEdges gives points without a graph an empty one, to which their rows add the nodes.
+func (r *nodeReader) readEdges() (*bundle, error) {
+	if r.options.Edges != "" {
+		return readPart(r, r.options.Edges, r.options.Graph, r.readBundle)
+	}
+	none := new(graphfile.Edges)
+	none.Graph = new(csr.Builder).Graph()
+	return &bundle{Edges: none}, nil
+}
+
+// arePointsAlone reports whether features may stand in for the edges.
+func (o *Options) arePointsAlone() bool { return o.MayLackEdges && o.Features != "" }
+
 func (r *nodeReader) readFiles() (*dataset.Nodes, error) {
-	edges, err := readPart(r, r.options.Edges, r.options.Graph, r.readBundle)
+	edges, err := r.readEdges()
 	if err != nil {
 		return nil, err
 	}

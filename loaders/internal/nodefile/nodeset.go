@@ -282,7 +282,7 @@ func likeness(name string, others []string) string {
 }
 
 func (s *nodeSet) noticeAdded(f *nodeFile, known int) {
-	if added := s.names[known:]; len(added) > 0 {
+	if added := s.names[known:]; len(added) > 0 && s.edgesPath != "" {
 		f.Notice("added %s that no edge names, such as %.60q", problem.Count(len(added), "node"), added[0])
 	}
 }

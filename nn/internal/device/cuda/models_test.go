@@ -46,6 +46,11 @@ func TestGraphNetworksTrainAlikeAndMoveBetweenDevices(t *testing.T) {
 		{measured, hgcn.Options{Model: "mlp", Preset: "regular"}},
 		{measured, hgcn.Options{Model: "hypgcn", Preset: "light"}},
 		{bare, hgcn.Options{Model: "hypgcn", Preset: "thesis-citation"}},
+		{measured, hgcn.Options{Model: "hypmlp", Preset: "light"}},
+		{measured, hgcn.Options{Model: "hgcn", Preset: "light", Settings: hgcn.Settings{SelfWeight: "separate"}}},
+		{measured, hgcn.Options{Model: "hgcn-flat", Preset: "regular"}},
+		{bare, hgcn.Options{Model: "lorentz", Preset: "light", Task: "link"}},
+		{measured, hgcn.Options{Model: "lorentz-flat", Preset: "regular"}},
 		{measured, hgcn.Options{Model: "gcn", Preset: "light", Task: "link"}},
 		{bare, hgcn.Options{Model: "hypgcn", Preset: "light", Task: "link"}},
 	} {
