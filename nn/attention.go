@@ -81,8 +81,9 @@ const mostBallRadius = 7
 // logFactor is f. Below the floor it is 1 in float32.
 func logFactor(hSquared expr) expr {
 	hSquared = hSquared.AtLeast(1e-10)
-	h := hSquared.Sqrt()
-	return asinh(h).Div(h.Mul(hSquared.Plus(1).Sqrt()))
+	h, root := hSquared.Sqrt(), hSquared.Plus(1).Sqrt()
+	// This is asinh, with the root that is at hand.
+	return h.Add(hSquared.Div(root.Plus(1))).Log1p().Div(h.Mul(root))
 }
 
 var intoUnitBall = formula.New("into the unit ball", func(b *builder) []expr {

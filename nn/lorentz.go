@@ -43,7 +43,9 @@ const (
 	mostExponent = 20
 )
 
-func timeOf(y, s expr) expr { return norm(y).Mul(s.Times(2)).Square().Plus(1).Sqrt() }
+func timeOf(y, s expr) expr {
+	return y.Dot(y).Mul(s.Times(2).Square()).AtMost(mostNorm * mostNorm).Plus(1).Sqrt()
+}
 
 var (
 	timeOfRow = formula.New("time", func(b *builder) []expr { return []expr{timeOf(b.Vector(), b.Scalar())} })

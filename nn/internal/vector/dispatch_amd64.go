@@ -18,10 +18,10 @@ func accelerated() []*Kernels[float32] {
 		Add:  addAVX2, Sub: subAVX2, Mul: mulAVX2, Div: divAVX2, Min: minAVX2, Max: maxAVX2,
 		Sqrt: sqrtAVX2, Exp: expAVX2, Expm1: expm1AVX2, Log1p: log1pAVX2,
 		MulAdd: mulAddAVX2, IfGreater: ifGreaterAVX2,
-		RowDots: rowDots, ScaleRows: scaleRows, AddScaledRows: addScaledRows,
+		Pick: pick, RowDots: rowDots, ScaleRows: scaleRows, AddScaledRows: addScaledRows,
 		PairDots: inFours(fourPairDotsAVX2, pairDotsGo), PairDistances: inFours(fourPairDistancesAVX2, pairDistancesGo),
-		SparseProduct:     orColumn(sparseProduct, sparseColumnAVX2),
-		LongSparseProduct: orColumn(longSparseProductAVX2, longSparseColumnAVX2),
+		SparseProduct: sparseProduct, SparseColumn: sparseColumnAVX2,
+		LongSparseProduct: orLongColumn(longSparseProductAVX2),
 		Dropout:           unpackMask(dropoutAVX2), DropoutAt: unpackMaskAt(dropoutAtAVX2),
 	}
 	if !cpu.X86.HasAVX512F || !cpu.X86.HasAVX512DQ {
@@ -32,10 +32,10 @@ func accelerated() []*Kernels[float32] {
 		Add:  addAVX512, Sub: subAVX512, Mul: mulAVX512, Div: divAVX512, Min: minAVX512, Max: maxAVX512,
 		Sqrt: sqrtAVX512, Exp: expAVX512, Expm1: expm1AVX512, Log1p: log1pAVX512,
 		MulAdd: mulAddAVX512, IfGreater: ifGreaterAVX512,
-		RowDots: wideRowDots, ScaleRows: wideScaleRows, AddScaledRows: wideAddScaledRows,
+		Pick: pick, RowDots: wideRowDots, ScaleRows: wideScaleRows, AddScaledRows: wideAddScaledRows,
 		PairDots: narrow.PairDots, PairDistances: narrow.PairDistances,
-		SparseProduct:     orColumn(sparseProductAVX512, sparseColumnAVX2),
-		LongSparseProduct: orColumn(longSparseProductAVX512, longSparseColumnAVX2),
+		SparseProduct: sparseProductAVX512, SparseColumn: sparseColumnAVX2,
+		LongSparseProduct: orLongColumn(longSparseProductAVX512),
 		Dropout:           unpackMask(dropoutAVX512), DropoutAt: unpackMaskAt(dropoutAtAVX512),
 	}
 	return []*Kernels[float32]{wide, narrow}
@@ -59,15 +59,19 @@ func inFours(groups, rest pairKernel) pairKernel {
 	}
 }
 
+func pick(dst []float32, indices []int32, from []float32) {
+	whole := len(dst) &^ (narrowLanes - 1)
+	pickEightsAVX2(dst[:whole], indices, from)
+	pickGo(dst[whole:], indices[whole:], from)
+}
+
 type sparseKernel = func(dst []float32, offsets, indices []int32, values, dense []float32, width int)
 
-// orColumn gives products with one column to a kernel of their own.
-func orColumn(
-	general sparseKernel, column func(dst []float32, offsets, indices []int32, values, dense []float32),
-) sparseKernel {
+// orLongColumn gives products with one column to a kernel of their own.
+func orLongColumn(general sparseKernel) sparseKernel {
 	return func(dst []float32, offsets, indices []int32, values, dense []float32, width int) {
 		if width == 1 {
-			column(dst, offsets, indices, values, dense)
+			longSparseColumnAVX2(dst, offsets, indices, values, dense)
 		} else {
 			general(dst, offsets, indices, values, dense, width)
 		}

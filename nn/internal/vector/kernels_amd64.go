@@ -113,10 +113,13 @@ func sparseProductAVX512(dst []float32, offsets []int32, indices []int32, values
 func longSparseProductAVX512(dst []float32, offsets []int32, indices []int32, values []float32, dense []float32, width int)
 
 //go:noescape
+func pickEightsAVX2(dst []float32, indices []int32, from []float32)
+
+//go:noescape
 func narrowSparseProductAVX2(dst []float32, offsets []int32, indices []int32, values []float32, dense []float32, width int)
 
 //go:noescape
-func sparseColumnAVX2(dst []float32, offsets []int32, indices []int32, values []float32, dense []float32)
+func sparseColumnAVX2(dst []float32, order []int32, offsets []int32, indices []int32, values []float32, dense []float32)
 
 //go:noescape
 func longSparseColumnAVX2(dst []float32, offsets []int32, indices []int32, values []float32, dense []float32)

@@ -2659,6 +2659,51 @@ label154:
 	VZEROUPPER
 	RET
 
+// func pickEightsAVX2(dst []float32, indices []int32, from []float32)
+// Requires: AVX
+TEXT ·pickEightsAVX2(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ dst_len+8(FP), CX
+	LEAQ (AX)(CX*4), CX
+	MOVQ indices_base+24(FP), DX
+	MOVQ from_base+48(FP), BX
+	CMPQ AX, CX
+	JGE  label174
+
+label173:
+	MOVLQSX (DX), SI
+	MOVL    (BX)(SI*4), SI
+	MOVL    SI, (AX)
+	MOVLQSX 4(DX), SI
+	MOVL    (BX)(SI*4), SI
+	MOVL    SI, 4(AX)
+	MOVLQSX 8(DX), SI
+	MOVL    (BX)(SI*4), SI
+	MOVL    SI, 8(AX)
+	MOVLQSX 12(DX), SI
+	MOVL    (BX)(SI*4), SI
+	MOVL    SI, 12(AX)
+	MOVLQSX 16(DX), SI
+	MOVL    (BX)(SI*4), SI
+	MOVL    SI, 16(AX)
+	MOVLQSX 20(DX), SI
+	MOVL    (BX)(SI*4), SI
+	MOVL    SI, 20(AX)
+	MOVLQSX 24(DX), SI
+	MOVL    (BX)(SI*4), SI
+	MOVL    SI, 24(AX)
+	MOVLQSX 28(DX), SI
+	MOVL    (BX)(SI*4), SI
+	MOVL    SI, 28(AX)
+	ADDQ    $0x20, DX
+	ADDQ    $0x20, AX
+	CMPQ    AX, CX
+	JL      label173
+
+label174:
+	VZEROUPPER
+	RET
+
 // func narrowSparseProductAVX2(dst []float32, offsets []int32, indices []int32, values []float32, dense []float32, width int)
 // Requires: AVX, FMA3
 TEXT ·narrowSparseProductAVX2(SB), NOSPLIT, $0-128
@@ -2678,18 +2723,18 @@ TEXT ·narrowSparseProductAVX2(SB), NOSPLIT, $0-128
 	VMOVUPS 32(R8)(R9*4), Y0
 	XORQ    R8, R8
 	CMPQ    AX, CX
-	JGE     label174
+	JGE     label176
 
-label173:
+label175:
 	VXORPS  Y1, Y1, Y1
 	MOVQ    dense_base+96(FP), R9
 	LEAQ    (R9)(R8*4), R9
 	MOVLQSX (DX), R10
 	MOVLQSX 4(DX), R11
 	CMPQ    R10, R11
-	JGE     label176
+	JGE     label178
 
-label175:
+label177:
 	MOVLQSX      (BX)(R10*4), R12
 	IMULQ        DI, R12
 	VBROADCASTSS (SI)(R10*4), Y2
@@ -2697,55 +2742,58 @@ label175:
 	VFMADD231PS  Y3, Y2, Y1
 	ADDQ         $0x01, R10
 	CMPQ         R10, R11
-	JL           label175
+	JL           label177
 
-label176:
+label178:
 	VMOVUPS Y1, (AX)
 	ADDQ    $0x04, DX
 	LEAQ    (AX)(DI*4), AX
 	CMPQ    AX, CX
-	JL      label173
+	JL      label175
 
-label174:
+label176:
 	VZEROUPPER
 	RET
 
-// func sparseColumnAVX2(dst []float32, offsets []int32, indices []int32, values []float32, dense []float32)
+// func sparseColumnAVX2(dst []float32, order []int32, offsets []int32, indices []int32, values []float32, dense []float32)
 // Requires: AVX, FMA3
-TEXT ·sparseColumnAVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
-	MOVQ dst_len+8(FP), CX
+TEXT ·sparseColumnAVX2(SB), NOSPLIT, $0-144
+	MOVQ order_base+24(FP), AX
+	MOVQ order_len+32(FP), CX
 	LEAQ (AX)(CX*4), CX
-	MOVQ offsets_base+24(FP), DX
-	MOVQ indices_base+48(FP), BX
-	MOVQ values_base+72(FP), SI
-	MOVQ dense_base+96(FP), DI
+	MOVQ dst_base+0(FP), DX
+	MOVQ offsets_base+48(FP), BX
+	MOVQ dense_base+120(FP), SI
+	MOVQ offsets_base+48(FP), DI
+	MOVQ indices_base+72(FP), R8
+	MOVQ values_base+96(FP), R9
 	CMPQ AX, CX
-	JGE  label178
-
-label177:
-	VXORPS  X0, X0, X0
-	MOVLQSX (DX), R8
-	MOVLQSX 4(DX), R9
-	CMPQ    R8, R9
-	JGE     label180
+	JGE  label180
 
 label179:
-	MOVLQSX     (BX)(R8*4), R10
-	VMOVSS      (SI)(R8*4), X1
-	VFMADD231SS (DI)(R10*4), X1, X0
-	ADDQ        $0x01, R8
-	CMPQ        R8, R9
-	JL          label179
+	MOVLQSX (AX), R10
+	LEAQ    (BX)(R10*4), DI
+	VXORPS  X0, X0, X0
+	MOVLQSX (DI), R11
+	MOVLQSX 4(DI), DI
+	CMPQ    R11, DI
+	JGE     label182
 
-label180:
-	VMOVSS X0, (AX)
-	ADDQ   $0x04, DX
+label181:
+	MOVLQSX     (R8)(R11*4), R12
+	VMOVSS      (R9)(R11*4), X1
+	VFMADD231SS (SI)(R12*4), X1, X0
+	ADDQ        $0x01, R11
+	CMPQ        R11, DI
+	JL          label181
+
+label182:
+	VMOVSS X0, (DX)(R10*4)
 	ADDQ   $0x04, AX
 	CMPQ   AX, CX
-	JL     label177
+	JL     label179
 
-label178:
+label180:
 	VZEROUPPER
 	RET
 
@@ -2760,9 +2808,9 @@ TEXT ·longSparseColumnAVX2(SB), NOSPLIT, $0-120
 	MOVQ values_base+72(FP), SI
 	MOVQ dense_base+96(FP), DI
 	CMPQ AX, CX
-	JGE  label182
+	JGE  label184
 
-label181:
+label183:
 	VXORPS  X0, X0, X0
 	VXORPS  X1, X1, X1
 	VXORPS  X2, X2, X2
@@ -2771,9 +2819,9 @@ label181:
 	MOVLQSX 4(DX), R9
 	SUBQ    $0x03, R9
 	CMPQ    R8, R9
-	JGE     label184
+	JGE     label186
 
-label183:
+label185:
 	MOVLQSX     (BX)(R8*4), R10
 	VMOVSS      (SI)(R8*4), X4
 	VFMADD231SS (DI)(R10*4), X4, X0
@@ -2788,22 +2836,22 @@ label183:
 	VFMADD231SS (DI)(R10*4), X4, X3
 	ADDQ        $0x04, R8
 	CMPQ        R8, R9
-	JL          label183
+	JL          label185
 
-label184:
+label186:
 	ADDQ $0x03, R9
 	CMPQ R8, R9
-	JGE  label186
+	JGE  label188
 
-label185:
+label187:
 	MOVLQSX     (BX)(R8*4), R10
 	VMOVSS      (SI)(R8*4), X4
 	VFMADD231SS (DI)(R10*4), X4, X0
 	ADDQ        $0x01, R8
 	CMPQ        R8, R9
-	JL          label185
+	JL          label187
 
-label186:
+label188:
 	VADDSS X1, X0, X0
 	VADDSS X2, X0, X0
 	VADDSS X3, X0, X0
@@ -2811,9 +2859,9 @@ label186:
 	ADDQ   $0x04, DX
 	ADDQ   $0x04, AX
 	CMPQ   AX, CX
-	JL     label181
+	JL     label183
 
-label182:
+label184:
 	VZEROUPPER
 	RET
 
@@ -2828,15 +2876,15 @@ TEXT ·scaleEightsAVX2(SB), NOSPLIT, $0-96
 	MOVQ owners_len+80(FP), SI
 	MOVQ a_base+48(FP), DI
 	CMPQ AX, CX
-	JGE  label188
+	JGE  label190
 
-label187:
+label189:
 	VMOVUPS (DX), Y0
 	XORQ    R8, R8
 	CMPQ    R8, SI
-	JGE     label190
+	JGE     label192
 
-label189:
+label191:
 	VMOVUPS (DI)(R8*4), Y2
 	VMOVUPS (BX)(R8*4), Y1
 	VPERMPS Y0, Y1, Y1
@@ -2844,16 +2892,16 @@ label189:
 	VMOVUPS Y2, (AX)(R8*4)
 	ADDQ    $0x08, R8
 	CMPQ    R8, SI
-	JL      label189
+	JL      label191
 
-label190:
+label192:
 	ADDQ $0x20, DX
 	LEAQ (DI)(SI*4), DI
 	LEAQ (AX)(SI*4), AX
 	CMPQ AX, CX
-	JL   label187
+	JL   label189
 
-label188:
+label190:
 	VZEROUPPER
 	RET
 
@@ -2869,15 +2917,15 @@ TEXT ·addScaledEightsAVX2(SB), NOSPLIT, $0-120
 	MOVQ a_base+48(FP), DI
 	MOVQ b_base+72(FP), R8
 	CMPQ AX, CX
-	JGE  label192
+	JGE  label194
 
-label191:
+label193:
 	VMOVUPS (DX), Y0
 	XORQ    R9, R9
 	CMPQ    R9, SI
-	JGE     label194
+	JGE     label196
 
-label193:
+label195:
 	VMOVUPS     (DI)(R9*4), Y2
 	VMOVUPS     (BX)(R9*4), Y1
 	VPERMPS     Y0, Y1, Y1
@@ -2885,17 +2933,17 @@ label193:
 	VMOVUPS     Y2, (AX)(R9*4)
 	ADDQ        $0x08, R9
 	CMPQ        R9, SI
-	JL          label193
+	JL          label195
 
-label194:
+label196:
 	ADDQ $0x20, DX
 	LEAQ (DI)(SI*4), DI
 	LEAQ (R8)(SI*4), R8
 	LEAQ (AX)(SI*4), AX
 	CMPQ AX, CX
-	JL   label191
+	JL   label193
 
-label192:
+label194:
 	VZEROUPPER
 	RET
 
@@ -2916,18 +2964,18 @@ TEXT ·fourRowDotsAVX2(SB), NOSPLIT, $0-80
 	NEGQ    R8
 	VMOVUPS 32(R9)(R8*4), Y0
 	CMPQ    AX, CX
-	JGE     label196
+	JGE     label198
 
-label195:
+label197:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	XORQ   R8, R8
 	CMPQ   R8, DI
-	JGE    label198
+	JGE    label200
 
-label197:
+label199:
 	MOVQ        R8, R9
 	VMOVUPS     (DX)(R9*4), Y5
 	VMOVUPS     (BX)(R9*4), Y6
@@ -2947,11 +2995,11 @@ label197:
 	ADDQ        SI, R9
 	ADDQ        $0x08, R8
 	CMPQ        R8, DI
-	JL          label197
+	JL          label199
 
-label198:
+label200:
 	CMPQ        R8, SI
-	JGE         label199
+	JGE         label201
 	VMASKMOVPS  (DX)(R8*4), Y0, Y5
 	VMASKMOVPS  (BX)(R8*4), Y0, Y6
 	VFMADD231PS Y5, Y6, Y1
@@ -2969,7 +3017,7 @@ label198:
 	VFMADD231PS Y5, Y6, Y4
 	ADDQ        SI, R8
 
-label199:
+label201:
 	IMUL3Q       $0x04, SI, R8
 	LEAQ         (DX)(R8*4), DX
 	LEAQ         (BX)(R8*4), BX
@@ -2981,9 +3029,9 @@ label199:
 	VMOVUPS      X2, (AX)
 	ADDQ         $0x10, AX
 	CMPQ         AX, CX
-	JL           label195
+	JL           label197
 
-label196:
+label198:
 	VZEROUPPER
 	RET
 
@@ -2995,136 +3043,102 @@ TEXT ·fourPairDotsAVX2(SB), NOSPLIT, $0-128
 	LEAQ    (AX)(CX*4), CX
 	MOVQ    first_base+24(FP), DX
 	MOVQ    second_base+48(FP), BX
-	MOVQ    a_base+72(FP), SI
-	MOVQ    b_base+96(FP), DI
-	MOVQ    width+120(FP), R8
-	MOVQ    R8, R9
-	ANDQ    $-8, R9
-	MOVQ    R8, R10
-	SUBQ    R9, R10
-	LEAQ    window<>+0(SB), R11
-	NEGQ    R10
-	VMOVUPS 32(R11)(R10*4), Y0
+	MOVQ    width+120(FP), SI
+	MOVQ    SI, DI
+	ANDQ    $-8, DI
+	MOVQ    SI, R8
+	SUBQ    DI, R8
+	LEAQ    window<>+0(SB), R9
+	NEGQ    R8
+	VMOVUPS 32(R9)(R8*4), Y0
 	CMPQ    AX, CX
-	JGE     label201
-
-label200:
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	MOVLQSX (DX), R10
-	ADDQ    $0x04, DX
-	IMULQ   R8, R10
-	LEAQ    (SI)(R10*4), R10
-	MOVLQSX (BX), R11
-	ADDQ    $0x04, BX
-	IMULQ   R8, R11
-	LEAQ    (DI)(R11*4), R11
-	XORQ    R12, R12
-	CMPQ    R12, R9
 	JGE     label203
 
 label202:
-	VMOVUPS     (R10)(R12*4), Y5
-	VMOVUPS     (R11)(R12*4), Y6
-	VFMADD231PS Y5, Y6, Y1
-	ADDQ        $0x08, R12
-	CMPQ        R12, R9
-	JL          label202
-
-label203:
-	CMPQ        R12, R8
-	JGE         label204
-	VMASKMOVPS  (R10)(R12*4), Y0, Y5
-	VMASKMOVPS  (R11)(R12*4), Y0, Y6
-	VFMADD231PS Y5, Y6, Y1
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	XORQ   R8, R8
+	CMPQ   R8, DI
+	JGE    label205
 
 label204:
-	MOVLQSX (DX), R10
-	ADDQ    $0x04, DX
-	IMULQ   R8, R10
-	LEAQ    (SI)(R10*4), R10
-	MOVLQSX (BX), R11
-	ADDQ    $0x04, BX
-	IMULQ   R8, R11
-	LEAQ    (DI)(R11*4), R11
-	XORQ    R12, R12
-	CMPQ    R12, R9
-	JGE     label206
+	MOVQ        a_base+72(FP), R9
+	MOVQ        b_base+96(FP), R10
+	LEAQ        (R9)(R8*4), R9
+	LEAQ        (R10)(R8*4), R10
+	MOVLQSX     (DX), R11
+	IMULQ       SI, R11
+	VMOVUPS     (R9)(R11*4), Y5
+	MOVLQSX     (BX), R11
+	IMULQ       SI, R11
+	VMOVUPS     (R10)(R11*4), Y6
+	VFMADD231PS Y5, Y6, Y1
+	MOVLQSX     4(DX), R11
+	IMULQ       SI, R11
+	VMOVUPS     (R9)(R11*4), Y5
+	MOVLQSX     4(BX), R11
+	IMULQ       SI, R11
+	VMOVUPS     (R10)(R11*4), Y6
+	VFMADD231PS Y5, Y6, Y2
+	MOVLQSX     8(DX), R11
+	IMULQ       SI, R11
+	VMOVUPS     (R9)(R11*4), Y5
+	MOVLQSX     8(BX), R11
+	IMULQ       SI, R11
+	VMOVUPS     (R10)(R11*4), Y6
+	VFMADD231PS Y5, Y6, Y3
+	MOVLQSX     12(DX), R11
+	IMULQ       SI, R11
+	VMOVUPS     (R9)(R11*4), Y5
+	MOVLQSX     12(BX), R9
+	IMULQ       SI, R9
+	VMOVUPS     (R10)(R9*4), Y6
+	VFMADD231PS Y5, Y6, Y4
+	ADDQ        $0x08, R8
+	CMPQ        R8, DI
+	JL          label204
 
 label205:
-	VMOVUPS     (R10)(R12*4), Y5
-	VMOVUPS     (R11)(R12*4), Y6
+	CMPQ        R8, SI
+	JGE         label206
+	MOVQ        a_base+72(FP), R9
+	MOVQ        b_base+96(FP), R10
+	LEAQ        (R9)(R8*4), R9
+	LEAQ        (R10)(R8*4), R10
+	MOVLQSX     (DX), R8
+	IMULQ       SI, R8
+	VMASKMOVPS  (R9)(R8*4), Y0, Y5
+	MOVLQSX     (BX), R8
+	IMULQ       SI, R8
+	VMASKMOVPS  (R10)(R8*4), Y0, Y6
+	VFMADD231PS Y5, Y6, Y1
+	MOVLQSX     4(DX), R8
+	IMULQ       SI, R8
+	VMASKMOVPS  (R9)(R8*4), Y0, Y5
+	MOVLQSX     4(BX), R8
+	IMULQ       SI, R8
+	VMASKMOVPS  (R10)(R8*4), Y0, Y6
 	VFMADD231PS Y5, Y6, Y2
-	ADDQ        $0x08, R12
-	CMPQ        R12, R9
-	JL          label205
+	MOVLQSX     8(DX), R8
+	IMULQ       SI, R8
+	VMASKMOVPS  (R9)(R8*4), Y0, Y5
+	MOVLQSX     8(BX), R8
+	IMULQ       SI, R8
+	VMASKMOVPS  (R10)(R8*4), Y0, Y6
+	VFMADD231PS Y5, Y6, Y3
+	MOVLQSX     12(DX), R8
+	IMULQ       SI, R8
+	VMASKMOVPS  (R9)(R8*4), Y0, Y5
+	MOVLQSX     12(BX), R8
+	IMULQ       SI, R8
+	VMASKMOVPS  (R10)(R8*4), Y0, Y6
+	VFMADD231PS Y5, Y6, Y4
 
 label206:
-	CMPQ        R12, R8
-	JGE         label207
-	VMASKMOVPS  (R10)(R12*4), Y0, Y5
-	VMASKMOVPS  (R11)(R12*4), Y0, Y6
-	VFMADD231PS Y5, Y6, Y2
-
-label207:
-	MOVLQSX (DX), R10
-	ADDQ    $0x04, DX
-	IMULQ   R8, R10
-	LEAQ    (SI)(R10*4), R10
-	MOVLQSX (BX), R11
-	ADDQ    $0x04, BX
-	IMULQ   R8, R11
-	LEAQ    (DI)(R11*4), R11
-	XORQ    R12, R12
-	CMPQ    R12, R9
-	JGE     label209
-
-label208:
-	VMOVUPS     (R10)(R12*4), Y5
-	VMOVUPS     (R11)(R12*4), Y6
-	VFMADD231PS Y5, Y6, Y3
-	ADDQ        $0x08, R12
-	CMPQ        R12, R9
-	JL          label208
-
-label209:
-	CMPQ        R12, R8
-	JGE         label210
-	VMASKMOVPS  (R10)(R12*4), Y0, Y5
-	VMASKMOVPS  (R11)(R12*4), Y0, Y6
-	VFMADD231PS Y5, Y6, Y3
-
-label210:
-	MOVLQSX (DX), R10
-	ADDQ    $0x04, DX
-	IMULQ   R8, R10
-	LEAQ    (SI)(R10*4), R10
-	MOVLQSX (BX), R11
-	ADDQ    $0x04, BX
-	IMULQ   R8, R11
-	LEAQ    (DI)(R11*4), R11
-	XORQ    R12, R12
-	CMPQ    R12, R9
-	JGE     label212
-
-label211:
-	VMOVUPS     (R10)(R12*4), Y5
-	VMOVUPS     (R11)(R12*4), Y6
-	VFMADD231PS Y5, Y6, Y4
-	ADDQ        $0x08, R12
-	CMPQ        R12, R9
-	JL          label211
-
-label212:
-	CMPQ        R12, R8
-	JGE         label213
-	VMASKMOVPS  (R10)(R12*4), Y0, Y5
-	VMASKMOVPS  (R11)(R12*4), Y0, Y6
-	VFMADD231PS Y5, Y6, Y4
-
-label213:
+	ADDQ         $0x10, DX
+	ADDQ         $0x10, BX
 	VHADDPS      Y2, Y1, Y1
 	VHADDPS      Y4, Y3, Y3
 	VHADDPS      Y3, Y1, Y1
@@ -3133,9 +3147,9 @@ label213:
 	VMOVUPS      X2, (AX)
 	ADDQ         $0x10, AX
 	CMPQ         AX, CX
-	JL           label200
+	JL           label202
 
-label201:
+label203:
 	VZEROUPPER
 	RET
 
@@ -3147,144 +3161,110 @@ TEXT ·fourPairDistancesAVX2(SB), NOSPLIT, $0-128
 	LEAQ    (AX)(CX*4), CX
 	MOVQ    first_base+24(FP), DX
 	MOVQ    second_base+48(FP), BX
-	MOVQ    a_base+72(FP), SI
-	MOVQ    b_base+96(FP), DI
-	MOVQ    width+120(FP), R8
-	MOVQ    R8, R9
-	ANDQ    $-8, R9
-	MOVQ    R8, R10
-	SUBQ    R9, R10
-	LEAQ    window<>+0(SB), R11
-	NEGQ    R10
-	VMOVUPS 32(R11)(R10*4), Y0
+	MOVQ    width+120(FP), SI
+	MOVQ    SI, DI
+	ANDQ    $-8, DI
+	MOVQ    SI, R8
+	SUBQ    DI, R8
+	LEAQ    window<>+0(SB), R9
+	NEGQ    R8
+	VMOVUPS 32(R9)(R8*4), Y0
 	CMPQ    AX, CX
-	JGE     label215
+	JGE     label208
 
-label214:
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	MOVLQSX (DX), R10
-	ADDQ    $0x04, DX
-	IMULQ   R8, R10
-	LEAQ    (SI)(R10*4), R10
-	MOVLQSX (BX), R11
-	ADDQ    $0x04, BX
-	IMULQ   R8, R11
-	LEAQ    (DI)(R11*4), R11
-	XORQ    R12, R12
-	CMPQ    R12, R9
-	JGE     label217
+label207:
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	XORQ   R8, R8
+	CMPQ   R8, DI
+	JGE    label210
 
-label216:
-	VMOVUPS     (R10)(R12*4), Y5
-	VMOVUPS     (R11)(R12*4), Y6
+label209:
+	MOVQ        a_base+72(FP), R9
+	MOVQ        b_base+96(FP), R10
+	LEAQ        (R9)(R8*4), R9
+	LEAQ        (R10)(R8*4), R10
+	MOVLQSX     (DX), R11
+	IMULQ       SI, R11
+	VMOVUPS     (R9)(R11*4), Y5
+	MOVLQSX     (BX), R11
+	IMULQ       SI, R11
+	VMOVUPS     (R10)(R11*4), Y6
 	VSUBPS      Y6, Y5, Y5
 	VFMADD231PS Y5, Y5, Y1
-	ADDQ        $0x08, R12
-	CMPQ        R12, R9
-	JL          label216
-
-label217:
-	CMPQ        R12, R8
-	JGE         label218
-	VMASKMOVPS  (R10)(R12*4), Y0, Y5
-	VMASKMOVPS  (R11)(R12*4), Y0, Y6
-	VSUBPS      Y6, Y5, Y5
-	VFMADD231PS Y5, Y5, Y1
-
-label218:
-	MOVLQSX (DX), R10
-	ADDQ    $0x04, DX
-	IMULQ   R8, R10
-	LEAQ    (SI)(R10*4), R10
-	MOVLQSX (BX), R11
-	ADDQ    $0x04, BX
-	IMULQ   R8, R11
-	LEAQ    (DI)(R11*4), R11
-	XORQ    R12, R12
-	CMPQ    R12, R9
-	JGE     label220
-
-label219:
-	VMOVUPS     (R10)(R12*4), Y5
-	VMOVUPS     (R11)(R12*4), Y6
+	MOVLQSX     4(DX), R11
+	IMULQ       SI, R11
+	VMOVUPS     (R9)(R11*4), Y5
+	MOVLQSX     4(BX), R11
+	IMULQ       SI, R11
+	VMOVUPS     (R10)(R11*4), Y6
 	VSUBPS      Y6, Y5, Y5
 	VFMADD231PS Y5, Y5, Y2
-	ADDQ        $0x08, R12
-	CMPQ        R12, R9
-	JL          label219
-
-label220:
-	CMPQ        R12, R8
-	JGE         label221
-	VMASKMOVPS  (R10)(R12*4), Y0, Y5
-	VMASKMOVPS  (R11)(R12*4), Y0, Y6
-	VSUBPS      Y6, Y5, Y5
-	VFMADD231PS Y5, Y5, Y2
-
-label221:
-	MOVLQSX (DX), R10
-	ADDQ    $0x04, DX
-	IMULQ   R8, R10
-	LEAQ    (SI)(R10*4), R10
-	MOVLQSX (BX), R11
-	ADDQ    $0x04, BX
-	IMULQ   R8, R11
-	LEAQ    (DI)(R11*4), R11
-	XORQ    R12, R12
-	CMPQ    R12, R9
-	JGE     label223
-
-label222:
-	VMOVUPS     (R10)(R12*4), Y5
-	VMOVUPS     (R11)(R12*4), Y6
+	MOVLQSX     8(DX), R11
+	IMULQ       SI, R11
+	VMOVUPS     (R9)(R11*4), Y5
+	MOVLQSX     8(BX), R11
+	IMULQ       SI, R11
+	VMOVUPS     (R10)(R11*4), Y6
 	VSUBPS      Y6, Y5, Y5
 	VFMADD231PS Y5, Y5, Y3
-	ADDQ        $0x08, R12
-	CMPQ        R12, R9
-	JL          label222
-
-label223:
-	CMPQ        R12, R8
-	JGE         label224
-	VMASKMOVPS  (R10)(R12*4), Y0, Y5
-	VMASKMOVPS  (R11)(R12*4), Y0, Y6
-	VSUBPS      Y6, Y5, Y5
-	VFMADD231PS Y5, Y5, Y3
-
-label224:
-	MOVLQSX (DX), R10
-	ADDQ    $0x04, DX
-	IMULQ   R8, R10
-	LEAQ    (SI)(R10*4), R10
-	MOVLQSX (BX), R11
-	ADDQ    $0x04, BX
-	IMULQ   R8, R11
-	LEAQ    (DI)(R11*4), R11
-	XORQ    R12, R12
-	CMPQ    R12, R9
-	JGE     label226
-
-label225:
-	VMOVUPS     (R10)(R12*4), Y5
-	VMOVUPS     (R11)(R12*4), Y6
+	MOVLQSX     12(DX), R11
+	IMULQ       SI, R11
+	VMOVUPS     (R9)(R11*4), Y5
+	MOVLQSX     12(BX), R9
+	IMULQ       SI, R9
+	VMOVUPS     (R10)(R9*4), Y6
 	VSUBPS      Y6, Y5, Y5
 	VFMADD231PS Y5, Y5, Y4
-	ADDQ        $0x08, R12
-	CMPQ        R12, R9
-	JL          label225
+	ADDQ        $0x08, R8
+	CMPQ        R8, DI
+	JL          label209
 
-label226:
-	CMPQ        R12, R8
-	JGE         label227
-	VMASKMOVPS  (R10)(R12*4), Y0, Y5
-	VMASKMOVPS  (R11)(R12*4), Y0, Y6
+label210:
+	CMPQ        R8, SI
+	JGE         label211
+	MOVQ        a_base+72(FP), R9
+	MOVQ        b_base+96(FP), R10
+	LEAQ        (R9)(R8*4), R9
+	LEAQ        (R10)(R8*4), R10
+	MOVLQSX     (DX), R8
+	IMULQ       SI, R8
+	VMASKMOVPS  (R9)(R8*4), Y0, Y5
+	MOVLQSX     (BX), R8
+	IMULQ       SI, R8
+	VMASKMOVPS  (R10)(R8*4), Y0, Y6
+	VSUBPS      Y6, Y5, Y5
+	VFMADD231PS Y5, Y5, Y1
+	MOVLQSX     4(DX), R8
+	IMULQ       SI, R8
+	VMASKMOVPS  (R9)(R8*4), Y0, Y5
+	MOVLQSX     4(BX), R8
+	IMULQ       SI, R8
+	VMASKMOVPS  (R10)(R8*4), Y0, Y6
+	VSUBPS      Y6, Y5, Y5
+	VFMADD231PS Y5, Y5, Y2
+	MOVLQSX     8(DX), R8
+	IMULQ       SI, R8
+	VMASKMOVPS  (R9)(R8*4), Y0, Y5
+	MOVLQSX     8(BX), R8
+	IMULQ       SI, R8
+	VMASKMOVPS  (R10)(R8*4), Y0, Y6
+	VSUBPS      Y6, Y5, Y5
+	VFMADD231PS Y5, Y5, Y3
+	MOVLQSX     12(DX), R8
+	IMULQ       SI, R8
+	VMASKMOVPS  (R9)(R8*4), Y0, Y5
+	MOVLQSX     12(BX), R8
+	IMULQ       SI, R8
+	VMASKMOVPS  (R10)(R8*4), Y0, Y6
 	VSUBPS      Y6, Y5, Y5
 	VFMADD231PS Y5, Y5, Y4
 
-label227:
+label211:
+	ADDQ         $0x10, DX
+	ADDQ         $0x10, BX
 	VHADDPS      Y2, Y1, Y1
 	VHADDPS      Y4, Y3, Y3
 	VHADDPS      Y3, Y1, Y1
@@ -3293,9 +3273,9 @@ label227:
 	VMOVUPS      X2, (AX)
 	ADDQ         $0x10, AX
 	CMPQ         AX, CX
-	JL           label214
+	JL           label207
 
-label215:
+label208:
 	VZEROUPPER
 	RET
 
@@ -3318,9 +3298,9 @@ TEXT ·scaleGroupsAVX512(SB), NOSPLIT, $0-96
 	VMOVUPS (DI), Z0
 	MOVQ    a_base+48(FP), DI
 	CMPQ    AX, CX
-	JGE     label229
+	JGE     label213
 
-label228:
+label212:
 	VMOVUPS.Z (DX), K1, Z1
 	VPERMPS   Z1, Z0, Z1
 	VMOVUPS.Z (DI), K2, Z2
@@ -3330,9 +3310,9 @@ label228:
 	LEAQ      (DI)(SI*4), DI
 	LEAQ      (AX)(SI*4), AX
 	CMPQ      AX, CX
-	JL        label228
+	JL        label212
 
-label229:
+label213:
 	VZEROUPPER
 	RET
 
@@ -3356,9 +3336,9 @@ TEXT ·addScaledGroupsAVX512(SB), NOSPLIT, $0-120
 	MOVQ    a_base+48(FP), DI
 	MOVQ    b_base+72(FP), R8
 	CMPQ    AX, CX
-	JGE     label231
+	JGE     label215
 
-label230:
+label214:
 	VMOVUPS.Z   (DX), K1, Z1
 	VPERMPS     Z1, Z0, Z1
 	VMOVUPS.Z   (DI), K2, Z2
@@ -3370,9 +3350,9 @@ label230:
 	LEAQ        (R8)(SI*4), R8
 	LEAQ        (AX)(SI*4), AX
 	CMPQ        AX, CX
-	JL          label230
+	JL          label214
 
-label231:
+label215:
 	VZEROUPPER
 	RET
 
@@ -3395,18 +3375,18 @@ TEXT ·sixteenRowDotsAVX512(SB), NOSPLIT, $0-80
 	VMOVUPS everyOther0<>+0(SB), Z0
 	VMOVUPS everyOther1<>+0(SB), Z1
 	CMPQ    AX, CX
-	JGE     label233
+	JGE     label217
 
-label232:
+label216:
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	XORQ   R8, R8
 	CMPQ   R8, DI
-	JGE    label235
+	JGE    label219
 
-label234:
+label218:
 	MOVQ        R8, R9
 	VMOVUPS     (DX)(R9*4), Z6
 	VMOVUPS     (BX)(R9*4), Z7
@@ -3426,11 +3406,11 @@ label234:
 	ADDQ        SI, R9
 	ADDQ        $0x10, R8
 	CMPQ        R8, DI
-	JL          label234
+	JL          label218
 
-label235:
+label219:
 	CMPQ        R8, SI
-	JGE         label236
+	JGE         label220
 	VMOVUPS.Z   (DX)(R8*4), K1, Z6
 	VMOVUPS.Z   (BX)(R8*4), K1, Z7
 	VFMADD231PS Z6, Z7, Z2
@@ -3448,7 +3428,7 @@ label235:
 	VFMADD231PS Z6, Z7, Z5
 	ADDQ        SI, R8
 
-label236:
+label220:
 	IMUL3Q $0x04, SI, R8
 	LEAQ   (DX)(R8*4), DX
 	LEAQ   (BX)(R8*4), BX
@@ -3458,9 +3438,9 @@ label236:
 	VXORPS Z9, Z9, Z9
 	XORQ   R8, R8
 	CMPQ   R8, DI
-	JGE    label238
+	JGE    label222
 
-label237:
+label221:
 	MOVQ        R8, R9
 	VMOVUPS     (DX)(R9*4), Z10
 	VMOVUPS     (BX)(R9*4), Z11
@@ -3480,11 +3460,11 @@ label237:
 	ADDQ        SI, R9
 	ADDQ        $0x10, R8
 	CMPQ        R8, DI
-	JL          label237
+	JL          label221
 
-label238:
+label222:
 	CMPQ        R8, SI
-	JGE         label239
+	JGE         label223
 	VMOVUPS.Z   (DX)(R8*4), K1, Z10
 	VMOVUPS.Z   (BX)(R8*4), K1, Z11
 	VFMADD231PS Z10, Z11, Z6
@@ -3502,7 +3482,7 @@ label238:
 	VFMADD231PS Z10, Z11, Z9
 	ADDQ        SI, R8
 
-label239:
+label223:
 	IMUL3Q $0x04, SI, R8
 	LEAQ   (DX)(R8*4), DX
 	LEAQ   (BX)(R8*4), BX
@@ -3512,9 +3492,9 @@ label239:
 	VXORPS Z13, Z13, Z13
 	XORQ   R8, R8
 	CMPQ   R8, DI
-	JGE    label241
+	JGE    label225
 
-label240:
+label224:
 	MOVQ        R8, R9
 	VMOVUPS     (DX)(R9*4), Z14
 	VMOVUPS     (BX)(R9*4), Z15
@@ -3534,11 +3514,11 @@ label240:
 	ADDQ        SI, R9
 	ADDQ        $0x10, R8
 	CMPQ        R8, DI
-	JL          label240
+	JL          label224
 
-label241:
+label225:
 	CMPQ        R8, SI
-	JGE         label242
+	JGE         label226
 	VMOVUPS.Z   (DX)(R8*4), K1, Z14
 	VMOVUPS.Z   (BX)(R8*4), K1, Z15
 	VFMADD231PS Z14, Z15, Z10
@@ -3556,7 +3536,7 @@ label241:
 	VFMADD231PS Z14, Z15, Z13
 	ADDQ        SI, R8
 
-label242:
+label226:
 	IMUL3Q $0x04, SI, R8
 	LEAQ   (DX)(R8*4), DX
 	LEAQ   (BX)(R8*4), BX
@@ -3566,9 +3546,9 @@ label242:
 	VXORPS Z17, Z17, Z17
 	XORQ   R8, R8
 	CMPQ   R8, DI
-	JGE    label244
+	JGE    label228
 
-label243:
+label227:
 	MOVQ        R8, R9
 	VMOVUPS     (DX)(R9*4), Z18
 	VMOVUPS     (BX)(R9*4), Z19
@@ -3588,11 +3568,11 @@ label243:
 	ADDQ        SI, R9
 	ADDQ        $0x10, R8
 	CMPQ        R8, DI
-	JL          label243
+	JL          label227
 
-label244:
+label228:
 	CMPQ        R8, SI
-	JGE         label245
+	JGE         label229
 	VMOVUPS.Z   (DX)(R8*4), K1, Z18
 	VMOVUPS.Z   (BX)(R8*4), K1, Z19
 	VFMADD231PS Z18, Z19, Z14
@@ -3610,7 +3590,7 @@ label244:
 	VFMADD231PS Z18, Z19, Z17
 	ADDQ        SI, R8
 
-label245:
+label229:
 	IMUL3Q    $0x04, SI, R8
 	LEAQ      (DX)(R8*4), DX
 	LEAQ      (BX)(R8*4), BX
@@ -3677,9 +3657,9 @@ label245:
 	VMOVUPS   Z2, (AX)
 	ADDQ      $0x40, AX
 	CMPQ      AX, CX
-	JL        label232
+	JL        label216
 
-label233:
+label217:
 	VZEROUPPER
 	RET
 
@@ -3730,9 +3710,9 @@ TEXT ·dotsOfWidth2AVX512(SB), NOSPLIT, $0-72
 	VMOVUPS everyOther0<>+0(SB), Z0
 	VMOVUPS everyOther1<>+0(SB), Z1
 	CMPQ    AX, CX
-	JGE     label247
+	JGE     label231
 
-label246:
+label230:
 	VMOVUPS   (DX), Z2
 	VMULPS    (BX), Z2, Z2
 	VMOVUPS   64(DX), Z3
@@ -3746,9 +3726,9 @@ label246:
 	ADDQ      $0x00000080, DX
 	ADDQ      $0x00000080, BX
 	CMPQ      AX, CX
-	JL        label246
+	JL        label230
 
-label247:
+label231:
 	VZEROUPPER
 	RET
 
@@ -3763,9 +3743,9 @@ TEXT ·dotsOfWidth4AVX512(SB), NOSPLIT, $0-72
 	VMOVUPS everyOther0<>+0(SB), Z0
 	VMOVUPS everyOther1<>+0(SB), Z1
 	CMPQ    AX, CX
-	JGE     label249
+	JGE     label233
 
-label248:
+label232:
 	VMOVUPS   (DX), Z2
 	VMULPS    (BX), Z2, Z2
 	VMOVUPS   64(DX), Z3
@@ -3791,9 +3771,9 @@ label248:
 	ADDQ      $0x00000100, DX
 	ADDQ      $0x00000100, BX
 	CMPQ      AX, CX
-	JL        label248
+	JL        label232
 
-label249:
+label233:
 	VZEROUPPER
 	RET
 
@@ -3808,9 +3788,9 @@ TEXT ·dotsOfWidth8AVX512(SB), NOSPLIT, $0-72
 	VMOVUPS everyOther0<>+0(SB), Z0
 	VMOVUPS everyOther1<>+0(SB), Z1
 	CMPQ    AX, CX
-	JGE     label251
+	JGE     label235
 
-label250:
+label234:
 	VMOVUPS   (DX), Z2
 	VMULPS    (BX), Z2, Z2
 	VMOVUPS   64(DX), Z3
@@ -3860,9 +3840,9 @@ label250:
 	ADDQ      $0x00000200, DX
 	ADDQ      $0x00000200, BX
 	CMPQ      AX, CX
-	JL        label250
+	JL        label234
 
-label251:
+label235:
 	VZEROUPPER
 	RET
 
@@ -3877,9 +3857,9 @@ TEXT ·dotsOfWidth16AVX512(SB), NOSPLIT, $0-72
 	VMOVUPS everyOther0<>+0(SB), Z0
 	VMOVUPS everyOther1<>+0(SB), Z1
 	CMPQ    AX, CX
-	JGE     label253
+	JGE     label237
 
-label252:
+label236:
 	VMOVUPS   (DX), Z2
 	VMULPS    (BX), Z2, Z2
 	VMOVUPS   64(DX), Z3
@@ -3977,8 +3957,8 @@ label252:
 	ADDQ      $0x00000400, DX
 	ADDQ      $0x00000400, BX
 	CMPQ      AX, CX
-	JL        label252
+	JL        label236
 
-label253:
+label237:
 	VZEROUPPER
 	RET

@@ -90,6 +90,12 @@ func pairDistancesGo[T Float](dst []T, first, second []int32, a, b []T, width in
 	}
 }
 
+func pickGo[T Float](dst []T, indices []int32, from []T) {
+	for i := range dst {
+		dst[i] = from[indices[i]]
+	}
+}
+
 func scaleRowsGo[T Float](dst, scales, a []T, width int) {
 	for row, scale := range scales[:len(dst)/width] {
 		for i := row * width; i < (row+1)*width; i++ {
@@ -116,6 +122,12 @@ func sparseProductGo[T Float](dst []T, offsets, indices []int32, values, dense [
 				sums[i] += value * x
 			}
 		}
+	}
+}
+
+func sparseColumnGo[T Float](dst []T, order, offsets, indices []int32, values, dense []T) {
+	for _, row := range order {
+		sparseProductGo(dst[row:row+1], offsets[row:row+2], indices, values, dense, 1)
 	}
 }
 

@@ -33,6 +33,8 @@ type Kernels[T Float] struct {
 	// PairDots gives the dot product of row first[i] of a with row second[i] of b, and
 	// PairDistances their squared distance.
 	PairDots, PairDistances func(dst []T, first, second []int32, a, b []T, width int)
+	// Pick gives from[indices[i]].
+	Pick func(dst []T, indices []int32, from []T)
 	// ScaleRows multiplies each row of a by its scale.
 	ScaleRows func(dst, scales, a []T, width int)
 	// AddScaledRows is ScaleRows plus b.
@@ -40,6 +42,8 @@ type Kernels[T Float] struct {
 	// SparseProduct multiplies len(offsets)−1 compressed rows by a dense matrix.
 	// LongSparseProduct is quicker for rows of many entries, and rounds otherwise.
 	SparseProduct, LongSparseProduct func(dst []T, offsets, indices []int32, values, dense []T, width int)
+	// SparseColumn is SparseProduct with one column, for the rows that order lists.
+	SparseColumn func(dst []T, order, offsets, indices []int32, values, dense []T)
 	// Dropout gives a×scale where the mask keeps the position, counted from first, and 0 elsewhere.
 	Dropout func(dst, a []T, scale T, first uint32, mask Mask)
 	// DropoutAt is Dropout with a position given for each element.
@@ -80,8 +84,8 @@ func portable[T Float]() *Kernels[T] {
 		Sqrt: each[T](math.Sqrt), Exp: each[T](math.Exp), Expm1: each[T](math.Expm1), Log1p: each[T](math.Log1p),
 		MulAdd: mulAddGo[T], IfGreater: ifGreaterGo[T],
 		RowDots: rowDotsGo[T], ScaleRows: scaleRowsGo[T], AddScaledRows: addScaledRowsGo[T],
-		PairDots: pairDotsGo[T], PairDistances: pairDistancesGo[T],
-		SparseProduct: sparseProductGo[T], LongSparseProduct: sparseProductGo[T],
+		PairDots: pairDotsGo[T], PairDistances: pairDistancesGo[T], Pick: pickGo[T],
+		SparseProduct: sparseProductGo[T], LongSparseProduct: sparseProductGo[T], SparseColumn: sparseColumnGo[T],
 		Dropout: dropoutGo[T], DropoutAt: dropoutAtGo[T],
 	}
 }

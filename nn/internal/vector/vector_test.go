@@ -29,6 +29,10 @@ func TestAssemblyEqualsGo(t *testing.T) {
 			}
 			offsets = append(offsets, int32(len(indices)))
 		}
+		var order []int32
+		for _, row := range rng.Perm(rows)[:rows*3/4] {
+			order = append(order, int32(row))
+		}
 		values, first := normals(rng, len(indices)), rng.Uint32()
 		mask := Mask{[2]uint32{rng.Uint32(), rng.Uint32()}, rng.Uint32() >> 1}
 		// Sums of their squares stay near the size of the other results.
@@ -55,6 +59,8 @@ func TestAssemblyEqualsGo(t *testing.T) {
 			"LongSparseProduct": func(k kernels, dst []float32) {
 				k.LongSparseProduct(dst, offsets, indices, values, a, width)
 			},
+			"SparseColumn": func(k kernels, dst []float32) { k.SparseColumn(dst, order, offsets, indices, values, a) },
+			"Pick":         func(k kernels, dst []float32) { k.Pick(dst[:min(n, len(indices))], indices, a) },
 			"PairDots": func(k kernels, dst []float32) {
 				k.PairDots(dst[:min(n, len(indices)/2)], indices, indices[len(indices)/2:], a, b, width)
 			},

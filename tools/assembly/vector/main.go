@@ -20,9 +20,10 @@ func main() {
 		sparseProduct(set, "sparseProduct", 1)
 		sparseProduct(set, "longSparseProduct", 4)
 	}
+	pick(avx2)
 	narrowSparseProduct(avx2)
-	sparseColumn(avx2, "sparseColumn", 1)
-	sparseColumn(avx2, "longSparseColumn", 4)
+	sparseColumn(avx2)
+	longSparseColumn(avx2, 4)
 	scaleEights(avx2, "scaleEights", "a")
 	scaleEights(avx2, "addScaledEights", "a", "b")
 	fourRowDots(avx2)

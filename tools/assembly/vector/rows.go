@@ -91,23 +91,44 @@ func storeFourSums(sums []VecVirtual, dst Register) {
 func fourPairs(s isa, name string, addTerm func(a, b, sum VecVirtual)) {
 	s.kernel(name, "dst []float32, first, second []int32, a, b []float32, width int", func() {
 		dst, end := bounds("dst")
-		first, second, a, b := base("first"), base("second"), base("a"), base("b")
+		first, second := base("first"), base("second")
 		row := s.span(Load(Param("width"), GP64()))
-		nextRow := func(matrix, indices Register) Register {
-			start := GP64()
-			MOVLQSX(Mem{Base: indices}, start)
-			ADDQ(U8(floatBytes), indices)
-			IMULQ(row.length, start)
-			LEAQ(at(matrix, start), start)
-			return start
-		}
 		while(dst, end, func() {
 			sums := []VecVirtual{s.zero(), s.zero(), s.zero(), s.zero()}
-			for _, sum := range sums {
-				left, right := nextRow(a, first), nextRow(b, second)
-				row.each(func(l lanes, i Register) { addTerm(l.load(at(left, i)), l.load(at(right, i)), sum) })
-			}
+			row.each(func(l lanes, i Register) {
+				a, b := base("a"), base("b")
+				advance(i, a, b)
+				for pair, sum := range sums {
+					load := func(matrix, indices Register) VecVirtual {
+						place := GP64()
+						MOVLQSX(Mem{Base: indices, Disp: pair * floatBytes}, place)
+						IMULQ(row.length, place)
+						return l.load(at(matrix, place))
+					}
+					addTerm(load(a, first), load(b, second), sum)
+				}
+			})
+			ADDQ(U8(len(sums)*floatBytes), first)
+			ADDQ(U8(len(sums)*floatBytes), second)
 			storeFourSums(sums, dst)
+		})
+	})
+}
+
+// pick copies single floats, eight in a round. A gather instruction is slower on many processors.
+func pick(s isa) {
+	s.kernel("pickEights", "dst []float32, indices []int32, from []float32", func() {
+		dst, end := bounds("dst")
+		indices, from := base("indices"), base("from")
+		while(dst, end, func() {
+			for i := range s.lanes {
+				place, value := GP64(), GP32()
+				MOVLQSX(Mem{Base: indices, Disp: i * floatBytes}, place)
+				MOVL(at(from, place), value)
+				MOVL(value, Mem{Base: dst, Disp: i * floatBytes})
+			}
+			ADDQ(U8(s.lanes*floatBytes), indices)
+			ADDQ(U8(s.lanes*floatBytes), dst)
 		})
 	})
 }

@@ -118,28 +118,49 @@ func narrowSparseProduct(s isa) {
 	})
 }
 
-// sparseColumn is the product with one column.
-func sparseColumn(s isa, name string, chains int) {
-	s.kernel(name, sparseParameters, func() {
+// sum returns the present row's product with one column.
+func (r sparseRows) sum(dense Register) VecVirtual {
+	sums := make([]VecVirtual, r.chains)
+	for chain := range sums {
+		sums[chain] = XMM()
+		VXORPS(sums[chain], sums[chain], sums[chain])
+	}
+	r.eachEntry(func(chain int, place Register, value Mem) {
+		factor := XMM()
+		VMOVSS(value, factor)
+		VFMADD231SS(at(dense, place), factor, sums[chain])
+	})
+	for _, other := range sums[1:] {
+		VADDSS(other, sums[0], sums[0])
+	}
+	return sums[0]
+}
+
+// longSparseColumn is the product with one column.
+func longSparseColumn(s isa, chains int) {
+	s.kernel("longSparseColumn", sparseParameters, func() {
 		dst, end := bounds("dst")
 		rows, dense := newSparseRows(chains), base("dense")
 		while(dst, end, func() {
-			sums := make([]VecVirtual, chains)
-			for chain := range sums {
-				sums[chain] = XMM()
-				VXORPS(sums[chain], sums[chain], sums[chain])
-			}
-			rows.eachEntry(func(chain int, place Register, value Mem) {
-				factor := XMM()
-				VMOVSS(value, factor)
-				VFMADD231SS(at(dense, place), factor, sums[chain])
-			})
-			for _, other := range sums[1:] {
-				VADDSS(other, sums[0], sums[0])
-			}
-			VMOVSS(sums[0], Mem{Base: dst})
+			VMOVSS(rows.sum(dense), Mem{Base: dst})
 			rows.next()
 			ADDQ(U8(floatBytes), dst)
+		})
+	})
+}
+
+// sparseColumn is that for the rows that a list names.
+func sparseColumn(s isa) {
+	s.kernel("sparseColumn", "dst []float32, order, offsets, indices []int32, values, dense []float32", func() {
+		order, end := bounds("order")
+		dst, offsets, dense := base("dst"), base("offsets"), base("dense")
+		rows := newSparseRows(1)
+		while(order, end, func() {
+			row := GP64()
+			MOVLQSX(Mem{Base: order}, row)
+			LEAQ(at(offsets, row), rows.offsets)
+			VMOVSS(rows.sum(dense), at(dst, row))
+			ADDQ(U8(floatBytes), order)
 		})
 	})
 }

@@ -16,13 +16,44 @@ func (d *Device[T]) planSparseProduct(c device.SparseProduct) func() {
 	costOfAnEntry := max(4, c.Width/4)
 	// The processor overlaps the sums of shorter rows by itself.
 	const longRow = 40
-	kernel := d.kernels.SparseProduct
-	if entriesOfARow > longRow && !c.InOrder {
+	kernel, cost := d.kernels.SparseProduct, entriesOfARow*costOfAnEntry
+	switch {
+	case entriesOfARow > longRow && !c.InOrder:
 		kernel = d.kernels.LongSparseProduct
+	case c.Width == 1:
+		order := byLength(offsets[:c.Rows+1])
+		return d.overRanges(c.Rows, cost, func(from, to int) {
+			d.kernels.SparseColumn(out, order[from:to], offsets, indices, values, dense)
+		})
 	}
-	return d.overRanges(c.Rows, entriesOfARow*costOfAnEntry, func(from, to int) {
+	return d.overRanges(c.Rows, cost, func(from, to int) {
 		kernel(out[from*c.Width:to*c.Width], offsets[from:to+1], indices, values, dense, c.Width)
 	})
+}
+
+// byLength lists the rows so that those of one length come together. With one column and a few
+// entries in a row, mispredicting where each ends took nearly half of the time. Wider products gain
+// nothing from it. No result depends on the order, so the offsets may change later.
+func byLength(offsets []int32) (order []int32) {
+	// Rows move only within a window, which stays in cache. Long ones count as equal.
+	const window, longest = 512, 32
+	length := func(row int) int { return min(int(offsets[row+1]-offsets[row]), longest) }
+	order = make([]int32, len(offsets)-1)
+	for from := 0; from < len(order); from += window {
+		to := min(from+window, len(order))
+		var starts [longest + 2]int
+		for row := from; row < to; row++ {
+			starts[length(row)+1]++
+		}
+		for i := range longest {
+			starts[i+1] += starts[i]
+		}
+		for row := from; row < to; row++ {
+			order[from+starts[length(row)]] = int32(row)
+			starts[length(row)]++
+		}
+	}
+	return order
 }
 
 func (d *Device[T]) planPairSums(c device.PairSums) func() {
@@ -79,12 +110,7 @@ func gapOf[T vector.Float](point, axis []T, perLength T) T {
 func (d *Device[T]) planGather(c device.Gather) func() {
 	indices, in, out := intValues(c.Indices), Values[T](c.In), Values[T](c.Out)
 	if c.Width == 1 {
-		return d.overRanges(c.Rows, 1, func(from, to int) {
-			picked := out[from:to]
-			for i, index := range indices[from:to] {
-				picked[i] = in[index]
-			}
-		})
+		return d.overRanges(c.Rows, 1, func(from, to int) { d.kernels.Pick(out[from:to], indices[from:to], in) })
 	}
 	return d.overRanges(c.Rows, c.Width, func(from, to int) {
 		for row := from; row < to; row++ {
