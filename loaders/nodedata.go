@@ -92,6 +92,10 @@ func ReadNodeData(ctx context.Context, path string, options NodeOptions) (*NodeD
 		options.Graph.As = "points"
 		options.Graph.Header = cmp.Or(options.Graph.Header, options.Header)
 	}
+	if options.isPoints() && (path != "" && options.Features != "" || len(options.Graph.Columns) > 0) {
+		return nil, fault.Unusablef("points are the features, with all their columns of numbers: " +
+			"drop NodeOptions.Features and Options.Columns")
+	}
 	if options.isPoints() && options.Features == "" {
 		options.Features, path = path, ""
 		options.Header = cmp.Or(options.Header, options.Graph.Header)

@@ -67,6 +67,7 @@ func (t *linkTable) read(rows *table.Table) error {
 		case isComment && (t.width == 0 || len(fields) != t.width), err == nil && table.AllEmpty(fields):
 		case err != nil:
 			return problem.At(l.Number, "%v", err)
+		case t.width == 0 && l.Number <= table.MaxTitleRows && isTitle(fields):
 		case t.width == 0:
 			err = t.takeHeadings(l.Number, fields)
 		default:
@@ -77,6 +78,9 @@ func (t *linkTable) read(rows *table.Table) error {
 		}
 	}
 }
+
+// isTitle reports a row with too few cells to be the headings, such as Excel's "sep=,".
+func isTitle(fields [][]byte) bool { return len(fields) < 2 || table.AllEmpty(fields[1:]) }
 
 func (t *linkTable) takeHeadings(line int, headings [][]byte) error {
 	t.width = len(headings)
@@ -117,9 +121,9 @@ func (t *linkTable) takeRow(line int, fields [][]byte) error {
 	}
 	isEdge := true
 	if t.edgeColumn >= 0 {
-		mark := table.WithoutZeroFraction(strings.ToLower(strings.TrimSpace(string(fields[t.edgeColumn]))))
-		isEdge = lists.IsAmong(mark, "1", "true")
-		if !isEdge && !lists.IsAmong(mark, "0", "false") {
+		mark, isNumber := parseFeature(new(table.Numbers), line, fields[t.edgeColumn])
+		isEdge = mark == 1
+		if !isNumber || mark != 0 && mark != 1 {
 			return problem.At(line, "%.40q marks neither an edge nor a negative: write 1 or 0", fields[t.edgeColumn])
 		}
 	}
@@ -169,7 +173,7 @@ func (t *linkTable) add(split int, pair [2]int32, at place) error {
 
 func (t *linkTable) checkSplits() error {
 	if t.width == 0 {
-		return problem.At(0, "the file is empty: give the headings id1,id2,edge,split and a row for each pair")
+		return problem.At(0, "there are no headings: give the headings id1,id2,edge,split and a row for each pair")
 	}
 	for split, places := range t.places {
 		if len(places) == 0 {
