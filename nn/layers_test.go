@@ -193,6 +193,26 @@ func TestLayersStayFiniteAtTheOriginAndFarOut(t *testing.T) {
 	}
 }
 
+// A far-out bias carries a far-out point beyond the radius at which other layers stop.
+func TestGraphLayersStayFiniteWhenAllIsFarOut(t *testing.T) {
+	layers := everyLayer(t, testShape{nodes: 200, width: 4}, Ball{})
+	for _, name := range []string{"HypGCNConv, all", "HypAttention", "LorentzLinear", "LorentzCentroid"} {
+		for _, size := range []float64{3, 5, 8, 30} {
+			r := newRig[float32](t, 1, true, layers[name])
+			r.randomize(size)
+			sum := r.run()
+			for _, gradient := range r.gradients {
+				for _, g := range r.values(gradient) {
+					sum += float64(g)
+				}
+			}
+			if math.IsNaN(sum - sum) {
+				t.Errorf("%s, with all of size %v, is not finite", name, size)
+			}
+		}
+	}
+}
+
 func TestFlatBallGivesTheEuclideanTwin(t *testing.T) {
 	flat := Ball{Curvature: 1e-10}
 	_, hops, _ := Neighborhoods(t.Context(), randomGraph(t, 12, 20), adjacency.Identity(12), 1)

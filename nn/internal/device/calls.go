@@ -55,6 +55,7 @@ type PairSums struct {
 // along N and across it, t − along = (1 + across²)/(t + along).
 //
 // It gives 0 where the plain difference serves: for a row of one entry, and if T − |N| > T·SafeGap.
+// So it does if T > MostTime.
 type MidpointGap struct {
 	Pattern
 	Width                       int
@@ -63,6 +64,9 @@ type MidpointGap struct {
 
 // SafeGap leaves a plain difference 14 of float32's 24 bits, which puts a midpoint within 10⁻⁴.
 const SafeGap = 1.0 / 1024
+
+// MostTime keeps the squares of the points within float32. That far out, none has a digit left to save.
+const MostTime = 1e11
 
 // Gather copies row Indices[r] of In to row r of Out.
 type Gather struct {

@@ -77,7 +77,7 @@ func (d *Device[T]) planMidpointGap(c device.MidpointGap) func() {
 		for row := from; row < to; row++ {
 			square, safe := gaps[row], times[row]*(1-device.SafeGap)
 			gaps[row] = 0
-			if square <= safe*safe || offsets[row+1]-offsets[row] < 2 {
+			if square <= safe*safe || times[row] > device.MostTime || offsets[row+1]-offsets[row] < 2 {
 				continue
 			}
 			axis := sums[row*c.Width:][:c.Width]

@@ -29,7 +29,8 @@ func (p *plan) add(call device.Call) bool {
 		p.launchEach(onMatrices("pair_sums"), c.Pairs, c.Width, c.IsDistance, c.First, c.Second, c.A, c.B, c.Out)
 	case device.MidpointGap:
 		p.launchEach(onMatrices("midpoint_gap"), c.Rows,
-			c.Width, math.Float32bits(device.SafeGap), c.Offsets, c.Indices, c.Weights, c.Points, c.T, c.N, c.Gaps)
+			c.Width, math.Float32bits(device.SafeGap), math.Float32bits(device.MostTime),
+			c.Offsets, c.Indices, c.Weights, c.Points, c.T, c.N, c.Gaps)
 	case device.Gather:
 		p.launchEach(onMatrices("gather"), c.Rows*c.Width, c.Width, c.Indices, c.In, c.Out)
 	case device.Dropout:

@@ -258,7 +258,7 @@ func TestCallsOnRows(t *testing.T) {
 			return device.MidpointGap{
 				Pattern: device.Pattern{Rows: rows, Entries: entries, Offsets: b.ints(offsets...), Indices: b.draw(entries, 0, 9)},
 				Width:   width, Weights: b.in(entries), Points: b.in(9 * width), N: b.in(rows * width), Gaps: b.out(rows),
-				T: b.floats(rows, func() float32 { return []float32{0.01, 100}[b.rng.IntN(2)] }),
+				T: b.floats(rows, func() float32 { return []float32{0.01, 100, 1e12}[b.rng.IntN(3)] }),
 			}
 		})
 		expectParity(t, false, 1e-6, fmt.Sprint("dropout ", size), func(b *bench) device.Call {

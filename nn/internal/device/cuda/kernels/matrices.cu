@@ -97,15 +97,15 @@ KERNEL(pair_sums)(word pairs, word width, word isDistance, const int* first, con
   out[i] = sum;
 }
 
-// midpoint_gap gives a thread a whole row, since few rows need more than their length. The safe
-// gap comes as the bits of a float.
-KERNEL(midpoint_gap)(word rows, word width, word safeGap, const int* offsets, const int* indices, const float* weights, const float* points, const float* times, const float* sums, float* gaps) {
+// midpoint_gap gives a thread a whole row, since few rows need more than their length. The two
+// limits come as the bits of floats.
+KERNEL(midpoint_gap)(word rows, word width, word safeGap, word mostTime, const int* offsets, const int* indices, const float* weights, const float* points, const float* times, const float* sums, float* gaps) {
   word row = threadInGrid();
   if (row >= rows) return;
   const float* axis = sums + row * width;
   float square = 0, gap = 0, safe = times[row] * (1 - __int_as_float((int)safeGap));
   for (int k = 0; k < width; k++) square += axis[k] * axis[k];
-  if (square > safe * safe && offsets[row + 1] - offsets[row] > 1) {
+  if (square > safe * safe && times[row] <= __int_as_float((int)mostTime) && offsets[row + 1] - offsets[row] > 1) {
     float perLength = 1 / sqrtf(square);
     for (int entry = offsets[row]; entry < offsets[row + 1]; entry++) {
       const float* point = points + indices[entry] * width;
