@@ -9,7 +9,8 @@ SAGE ?= $(TOOLS)/sage/bin/python
 TORCH ?= $(TOOLS)/torch/bin/python
 GENSIM ?= $(TOOLS)/gensim/bin/python
 READERS ?= $(TOOLS)/readers/bin/python
-PYTHON ?= $(TOOLS)/python/bin/python
+# The Python that builds and tests our package.
+PACKAGER ?= $(TOOLS)/python/bin/python
 INSTALL := micromamba create --yes --quiet --override-channels --channel conda-forge --prefix
 GENERATOR := tools/assembly
 
@@ -19,8 +20,8 @@ build:
 	CGO_ENABLED=0 go build -o bin/hyptool ./cmd/hyptool
 
 # Archives and wheels in dist/. PLATFORMS may choose some, as in linux/amd64.
-dist: $(PYTHON)
-	tools/dist.sh $(PYTHON) $(PLATFORMS)
+dist: $(PACKAGER)
+	tools/dist.sh $(PACKAGER) $(PLATFORMS)
 
 test:
 	go test ./...
@@ -39,8 +40,8 @@ test-scripts:
 test-readers: build $(READERS)
 	HYPTOOL="$(CURDIR)/bin/hyptool" $(READERS) -m unittest discover --start-directory readers
 
-test-python: $(PYTHON)
-	.ci/python $(PYTHON)
+test-python: $(PACKAGER)
+	.ci/python $(PACKAGER)
 
 # Needs root, and the packages that .ci/with-slurm names.
 test-slurm:
@@ -73,8 +74,8 @@ cross-build:
 # A peer is installed only for the parts that use it.
 peer = $(if $(PARTS),$(if $(filter $(1),$(PARTS)),$(2)),$(2))
 
-bench: build $(SAGE) $(call peer,gcn vgg,$(TORCH)) $(call peer,rsgd,$(GENSIM)) $(call peer,python,$(PYTHON))
-	TORCH=$(TORCH) GENSIM=$(GENSIM) PYTHON=$(PYTHON) $(SAGE) bench/run.py --data $(HYPTOOL_DATA) $(PARTS)
+bench: build $(SAGE) $(call peer,gcn vgg,$(TORCH)) $(call peer,rsgd,$(GENSIM)) $(call peer,python,$(PACKAGER))
+	TORCH=$(TORCH) GENSIM=$(GENSIM) PACKAGER=$(PACKAGER) $(SAGE) bench/run.py --data $(HYPTOOL_DATA) $(PARTS)
 
 $(LINT)/golangci-lint:
 	$(INSTALL) $(TOOLS)/lint golangci-lint=2.12 ruff shellcheck mypy numpy

@@ -11,7 +11,7 @@ from pathlib import Path
 from graphs import path_of
 from measure import BENCH, Target, print_heading, print_row
 
-PYTHON = os.environ.get("PYTHON", BENCH.parent / ".tools" / "python" / "bin" / "python")
+PYTHON = os.environ.get("PACKAGER", BENCH.parent / ".tools" / "python" / "bin" / "python")
 MOST_SECONDS_FOR_SMALL_GRAPHS = 5
 
 
@@ -21,8 +21,8 @@ def overhead(data: Path) -> list[Target]:
     with tempfile.TemporaryDirectory() as folder:
         plain = Path(folder) / "email-Enron.edgelist"
         plain.write_bytes(gzip.decompress(packed.read_bytes()))
-        install = ["-m", "pip", "install", "--quiet", "--no-index", "--no-build-isolation", "--no-deps", "--target"]
-        subprocess.run([PYTHON, *install, f"{folder}/site", BENCH.parent], check=True)
+        install = ["-m", "pip", "install", "--quiet", "--no-index", "--no-build-isolation", "--no-deps"]
+        subprocess.run([PYTHON, *install, "--target", f"{folder}/site", BENCH.parent], check=True)
         calls = [PYTHON, BENCH / "from_python_calls.py", packed, plain]
         times = json.loads(subprocess.check_output(calls, env={**os.environ, "PYTHONPATH": f"{folder}/site"}))
 

@@ -16,10 +16,12 @@ rm -rf dist
 for platform; do
 	name=hyptool-$version-${platform/\//-}
 	work=$scratch/$name.work
-	wheel=$(GOOS=${platform%/*} GOARCH=${platform#*/} GOFLAGS=-trimpath "$python" -m hatchling build --target wheel)
+	GOOS=${platform%/*} GOARCH=${platform#*/} GOFLAGS=-trimpath \
+		"$python" -m hatchling build --target wheel --directory "$work"
+	cp "$work"/*.whl dist
 
 	# The archive has the very engine of the wheel.
-	"$python" -m zipfile --extract "$wheel" "$work"
+	"$python" -m zipfile --extract "$work"/*.whl "$work"
 	mv "$work/hyptool/bin" "$scratch/$name"
 	chmod +x "$scratch/$name"/hyptool*
 	cp -R README.md CHANGELOG.md CITATION.cff LICENSE docs "$scratch/$name"

@@ -35,6 +35,11 @@ class Interrupted(_WithResult, KeyboardInterrupt):
     """Ctrl-C ended a call. ``result`` is what it had by then, such as proven bounds on δ, or None."""
 
 
+# A traceback then names them as users import them.
+for _public in Notice, Error, InputError, LimitError, Interrupted:
+    _public.__module__ = "hyptool"
+
+
 def warn(notice: str) -> None:
     """Warn of a notice, and blame the line that called this package."""
     package = os.path.dirname(__file__)
