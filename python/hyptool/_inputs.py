@@ -323,7 +323,7 @@ def _send_matrix(call: Call, matrix: _Matrix, wants: Wants, argument: str) -> Se
     if matrix.row_names is None:
         return Sent(call.save(argument, matrix.values), NumberedNodes())
     nodes = ObjectNodes(matrix.row_names)
-    return Sent(call.save(argument, {"rows": matrix.values, NAMES_ARRAY: text_array(nodes.names)}), nodes)
+    return Sent(call.save(argument, {"features": matrix.values, NAMES_ARRAY: text_array(nodes.names)}), nodes)
 
 
 def _send_graphs(call: Call, graphs: Sequence[Converted], arguments: Sequence[str]) -> list[Sent]:

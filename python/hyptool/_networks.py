@@ -121,7 +121,8 @@ def train(
     ``help(hyptool)`` describes the shared arguments.
 
     Args:
-        model: Such as ``"hypgcn"``, ``"gcn"`` or ``"mlp"``; or ``"hypvgg"``, for a folder of images.
+        model: One that ``hyptool train --help`` lists, such as ``"hypgcn"`` or ``"gcn"``. ``"hypmlp"`` and
+            ``"mlp"`` need no graph, only features. ``"hypvgg"`` takes a folder of images.
         data: A graph, or the path or name of a data set. PyTorch Geometric's ``Data`` brings its x, y and masks.
         features: A row of numbers for each node, dense or sparse. This and the next two are in the order of
             the graph's nodes, or a dict or pandas object with the nodes as keys, or the name of a node attribute.

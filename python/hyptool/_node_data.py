@@ -17,7 +17,11 @@ _PARTS = ("train", "val", "test")
 
 def send_data_set(call: Call, data: Any, features: Any, labels: Any, split: Any) -> tuple[Sent, Nodes]:
     """Send a graph and what is known of its nodes. Return it with the classes, which have names as nodes do."""
-    sent = Sent("", NumberedNodes()) if data is None else send(call, data)
+    if data is None:
+        keys, _ = _by_node(features)
+        sent = Sent("", NumberedNodes() if keys is None else ObjectNodes(keys))
+    else:
+        sent = send(call, data)
     own_features, own_labels, own_split = _carried_by(data)
     features = _attribute(data, own_features if features is None else features, "features")
     labels = _attribute(data, own_labels if labels is None else labels, "labels")

@@ -38,10 +38,11 @@ class NumberedNodes(Nodes):
 
     def node(self, name: str) -> Hashable:
         # With bipartite=True the names are like "left:0".
-        return name if ":" in name else int(name)
+        return int(name) if name.removeprefix("-").isdecimal() else name
 
     def order(self, names: Sequence[str]) -> Sequence[int]:
-        return sorted(range(len(names)), key=lambda row: int(names[row].rpartition(":")[2]))
+        numbers = {row: node for row, node in enumerate(map(self.node, names)) if isinstance(node, int)}
+        return sorted(numbers, key=numbers.__getitem__) if len(numbers) == len(names) else range(len(names))
 
 
 class ObjectNodes(Nodes):

@@ -1,11 +1,14 @@
 """Arguments as the command's flags, and the flags in its messages as arguments again."""
 
+import numbers
 import os
 import re
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+
+from ._errors import InputError
 
 _FLAGS = {"kind": "as", "weight": "weight-column"}
 _ARGUMENTS = {flag: argument for argument, flag in _FLAGS.items()}
@@ -44,6 +47,8 @@ def as_flags(options: Mapping[str, Any]) -> list[str]:
     for name, value in options.items():
         if value is None:
             continue
+        if not isinstance(value, str | os.PathLike | numbers.Real | np.bool_ | list | tuple | range):
+            raise InputError(f"{name} must be a number, a word, a list of those or a path, not {type(value).__name__}")
         flag = "--" + _FLAGS.get(name, name.replace("_", "-"))
         if isinstance(value, bool) and name in _YES_OR_NO:
             values = ["yes" if value else "no"]

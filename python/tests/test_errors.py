@@ -40,6 +40,7 @@ BAD = [
     ([RING, RING], {"select": 2}, "select is for files"),
     (POINTS, {"kind": "graph"}, "no adjacency matrix"),
     (nx.karate_club_graph(), {"gap": -1}, "gap"),
+    (RING, {"seed": {}}, "seed must be a number"),
     (RING, {"csv": True}, "no option csv"),
     (nx.Graph(), {}, "no nodes"),
     (nx.Graph([((0, 1), "--as", {"weight": -1})]), {"weighted": True}, r'from "\(0, 1\)" to "--as" has weight -1'),

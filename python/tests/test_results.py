@@ -185,6 +185,19 @@ def test_rows_that_could_belong_to_other_nodes_are_refused():
         hyptool.train("gcn", nx.path_graph("abc"), features=np.ones((2, 2)), labels=[0, 1, 0])
 
 
+def test_points_need_no_graph(command):
+    data = hyptool.generate("treedepth", depth=4)
+    np.save("x.npy", data.features)
+    np.save("y.npy", data.labels)
+    want = command("train", "hypmlp", "--features", "x.npy", "--labels", "y.npy", "--epochs", 20, "--preset", "light")
+    table = pd.DataFrame(data.features, index=[f"n{i}" for i in data.nodes])
+    for points, nodes in (data.features, list(data.nodes)), (table, list(table.index)):
+        for given in {"features": points}, {"data": points}:
+            model = hyptool.train("hypmlp", labels=data.labels, **given, **QUICK)
+            assert (model.accuracy, model.curvature) == (want["accuracy"], want["curvature"])
+            assert model.predict(**given).nodes == nodes
+
+
 def test_links_match_the_command(command):
     graph = nx.relabel_nodes(nx.barabasi_albert_graph(80, 3, seed=1), "n{}".format)
     nx.write_edgelist(graph, "g.txt", data=False)
