@@ -1,6 +1,7 @@
-"""Print the seconds of calls of the Python package and of its command. Usage: PACKED-EDGES PLAIN-EDGES"""
+"""Print the elapsed and processor seconds of calls of the package and of its command. Usage: PACKED-EDGES PLAIN-EDGES"""
 
 import json
+import resource
 import subprocess
 import sys
 import time
@@ -19,6 +20,12 @@ def command(file: str) -> float:
     return float(json.loads(subprocess.check_output([ENGINE, "delta", "--json", file]))["delta"])
 
 
+def clocks() -> np.ndarray:
+    """Return the elapsed time, and the processor time of this process and its children."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return np.array([time.perf_counter(), time.process_time() + children.ru_utime + children.ru_stime])
+
+
 def main() -> None:
     packed, plain = sys.argv[1:]
     ids, ends = np.unique(np.loadtxt(plain, dtype=np.int64), return_inverse=True)
@@ -31,9 +38,9 @@ def main() -> None:
     seconds = defaultdict(list)
 
     def timed(name: str, call: Callable[[], float]) -> float:
-        start = time.perf_counter()
+        before = clocks()
         result = call()
-        seconds[name].append(time.perf_counter() - start)
+        seconds[name].append((clocks() - before).tolist())
         return result
 
     # They take turns, so that drift affects all.
