@@ -109,7 +109,7 @@ func presetNames(preset string, g *csr.Graph) []string {
 }
 
 // classifyPreset, like linkPreset, is the same for every model, so that none has an advantage in
-// tuning. The numbers were chosen on the validation sets of the data in docs/graph-networks.md.
+// tuning. The numbers were chosen on the validation sets that docs/graph-networks.md names.
 func classifyPreset(name string) Settings {
 	presets := map[string]Settings{
 		regular: {
