@@ -35,8 +35,8 @@ type CompareOptions struct {
 	Dims []int
 	// Runs is the number of seeds, each with its own split unless the data has one; 0 means 10.
 	Runs int
-	// Trials is the number of settings that each model tries in each run; 0 means 6. In a folder
-	// of protocol 1 it means 4 for the networks.
+	// Trials is the number of settings that each model tries in each run; 0 means 7, or 6 for
+	// distortion. In a folder of protocol 1 it means 4 for the networks.
 	Trials int
 	// Sample is the most points or nodes that are embedded for distortion, from 8 to 4096; 0
 	// means 1024. Of points and distances, δ is measured on that sample too.

@@ -57,7 +57,8 @@ var convolutionTrials = map[string][]trial{
 	},
 }
 
-// layerTrials vary those. The first six have every layer and every self weight.
+// layerTrials vary those. The first six have every layer and every self weight. The seventh classifier
+// is the first without dropout, which a few dense features need.
 func layerTrials(task string) []trial {
 	first := convolutionTrials[task]
 	if task == link {
@@ -99,10 +100,13 @@ var embeddingTrials = []trial{
 func spanning(length float64) trial { return trial{curvature: length * length, rate: 1} }
 
 func (s compareSettings) trials(task string) int {
-	if s.Protocol == firstProtocol && task != distortion {
+	switch {
+	case task == distortion:
+		return cmp.Or(s.Trials, 6)
+	case s.Protocol == firstProtocol:
 		return cmp.Or(s.Trials, 4)
 	}
-	return cmp.Or(s.Trials, 6)
+	return cmp.Or(s.Trials, 7)
 }
 
 // trial counts from 0. Later trials are the first ones with other numbers, drawn at random.

@@ -28,7 +28,7 @@ type StudyOptions struct {
 	// Tasks are those of CompareOptions.Task; none means all three.
 	Tasks []string
 	// Dims, Runs and Trials are as in CompareOptions. The defaults are 2, 4 and 16, with 5
-	// runs and 6 trials; if Quick, 2 and 8, with 3 runs and 2 trials.
+	// runs and 7 trials; if Quick, 2 and 8, with 3 runs and 2 trials.
 	Dims         []int
 	Runs, Trials int
 

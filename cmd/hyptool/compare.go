@@ -32,7 +32,7 @@ Example:
    hyptool generate tree --nodes 100 | hyptool compare - --out tree-compared --dims 2,8`,
 		Flags: slices.Concat(experimentFlags(slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "task", Usage: "compare on `classify|link|distortion`", DefaultText: "classify if there are labels, else distortion"},
-		}, comparisonFlags("2,4,8,16", "10", "6"), []cli.Flag{
+		}, comparisonFlags("2,4,8,16", "10", "7, or 6 for distortion"), []cli.Flag{
 			&cli.IntFlag{Name: "sample", Value: 1024, Usage: "for distortion, embed at most `N` random nodes or points"},
 			&cli.Float64Flag{Name: "gap", Usage: "stop the search for δ once its bounds are at most `X` apart"},
 		})...), comparedDataFlags()),
