@@ -10,15 +10,15 @@ import (
 	"github.com/hyptool/hyptool/report/internal/geometry"
 )
 
-// advice says what to try next. That for trees must agree with docs/findings.md.
+// advice says what to try next. It must claim no more than docs/findings.md.
 var advice = map[geometry.Model]string{
 	geometry.Tree:       hyperbolicAdvice,
 	geometry.Hyperbolic: hyperbolicAdvice,
-	geometry.Flat:       "Try a Euclidean embedding: a hyperbolic one has nothing to gain.",
+	geometry.Flat:       "Try a Euclidean embedding first.",
 	geometry.Spherical:  "Try a spherical embedding, or a Euclidean one with one more dimension.",
 }
 
-const hyperbolicAdvice = "Try hyptool embed. Whether a hyperbolic network also predicts better depends on the task: " +
+const hyperbolicAdvice = "Try hyptool embed. The geometry does not foretell whether a hyperbolic network predicts better: " +
 	"hyptool compare tests that on your data."
 
 // explain says what was found, how strong the evidence is, and what to try next.
