@@ -103,6 +103,15 @@ def test_a_timeout_gives_bounds_and_shows_progress(capsys, monkeypatch):
     assert shown.endswith(" \r")
 
 
+@pytest.fixture
+def ctrl_c():
+    """Lets SIGINT through, which a process that a shell starts in the background ignores."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
+@pytest.mark.usefixtures("ctrl_c")
 def test_ctrl_c_gives_the_bounds_so_far():
     def interrupt(stage):
         if "≤ δ ≤" in stage:
