@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/hyptool/hyptool/internal/graph/adjacency"
 	"github.com/hyptool/hyptool/nn/internal/device"
 	"github.com/hyptool/hyptool/nn/internal/vector"
 )
@@ -37,20 +38,15 @@ func (d *Device[T]) planSparseProduct(c device.SparseProduct) func() {
 func byLength(offsets []int32) (order []int32) {
 	// Rows move only within a window, which stays in cache. Long ones count as equal.
 	const window, longest = 512, 32
-	length := func(row int) int { return min(int(offsets[row+1]-offsets[row]), longest) }
-	order = make([]int32, len(offsets)-1)
-	for from := 0; from < len(order); from += window {
-		to := min(from+window, len(order))
-		var starts [longest + 2]int
-		for row := from; row < to; row++ {
-			starts[length(row)+1]++
-		}
-		for i := range longest {
-			starts[i+1] += starts[i]
-		}
-		for row := from; row < to; row++ {
-			order[from+starts[length(row)]] = int32(row)
-			starts[length(row)]++
+	lengths := make([]int32, len(offsets)-1)
+	for row := range lengths {
+		lengths[row] = min(offsets[row+1]-offsets[row], longest)
+	}
+	order = make([]int32, 0, len(lengths))
+	for inWindow := range slices.Chunk(lengths, window) {
+		first := int32(len(order))
+		for _, row := range adjacency.SortByKey(inWindow) {
+			order = append(order, first+row)
 		}
 	}
 	return order
