@@ -56,13 +56,14 @@ func chooseSeparator(sample []Line, format string) (byte, error) {
 		return Blanks, nil
 	}
 	for _, separator := range []byte(candidates) {
-		if !lists.InMost(SplitAll(sample, separator), func(r Row) bool { return len(r.Fields) >= 2 }) {
+		rows := SplitAll(sample, separator)
+		if !lists.InMost(rows, func(r Row) bool { return len(r.Fields) >= 2 }) {
 			continue
 		}
 		// In "7,Old Ford,New Mill" the blanks are inside names, which only the commas make recur.
 		blanksFitToo := isFree && lists.InMost(byBlanks, func(r Row) bool { return r.isTwoNamesWith(separator) }) &&
-			!hasWholeRowWithoutBlanks(sample, separator)
-		if blanksFitToo && (sharedNames(byBlanks, 0) > 0 || sharedNames(SplitAll(sample, separator), 1) == 0) {
+			!hasWholeRowWithoutBlanks(rows, byBlanks)
+		if blanksFitToo && (sharedNames(byBlanks, 0) > 0 || sharedNames(rows, 1) == 0) {
 			return 0, problem.At(sample[0].Number, "both blanks and %q could separate the fields: "+
 				"give Options.Format=edgelist (or text, for numbers) or Options.Format=csv", separator)
 		}
@@ -100,11 +101,10 @@ func (r Row) isTwoNamesWith(separator byte) bool {
 
 // hasWholeRowWithoutBlanks finds "node,club,size" among rows like "7,Mr Hi,12". Blanks would make it a
 // single name, with more separators inside than any other has.
-func hasWholeRowWithoutBlanks(sample []Line, separator byte) bool {
-	rows := SplitAll(sample, separator)
+func hasWholeRowWithoutBlanks(rows, byBlanks []Row) bool {
 	width := UsualWidth(rows)
-	for i, byBlanks := range SplitAll(sample, Blanks) {
-		if len(byBlanks.Fields) == 1 && len(rows[i].Fields) == width {
+	for i, row := range rows {
+		if len(row.Fields) == width && len(byBlanks[i].Fields) == 1 {
 			return true
 		}
 	}
