@@ -3,13 +3,17 @@ package dataset
 import "fmt"
 
 // LinkSplit divides pairs of nodes for predicting links. The order of a pair's two nodes does not matter.
+// The folders of comparisons hold its JSON, so the keys must stay.
 type LinkSplit struct {
-	Train, Validation, Test LinkPart
+	Train      LinkPart `json:"train,omitzero"`
+	Validation LinkPart `json:"validation,omitzero"`
+	Test       LinkPart `json:"test,omitzero"`
 }
 
 // LinkPart has pairs that are edges, and negatives: pairs that are not.
 type LinkPart struct {
-	Edges, Negatives [][2]int32
+	Edges     [][2]int32 `json:"edges,omitempty"`
+	Negatives [][2]int32 `json:"negatives,omitempty"`
 }
 
 // Parts returns the parts for training, validation and testing.

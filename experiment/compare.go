@@ -28,15 +28,15 @@ var tasks = []string{classify, link, distortion}
 
 // CompareOptions says what to compare, and how thoroughly. The zero value works.
 type CompareOptions struct {
-	// Task is "classify", "link" or "distortion". If it is empty, data with labels is
-	// classified, and other data is embedded.
+	// Task is "classify", "link" or "distortion". If it is empty, it is "link" for data with
+	// LinkSplits; else data with labels is classified, and other data is embedded.
 	Task string
 	// Dims are from 2 to 1024; none means 2, 4, 8 and 16.
 	Dims []int
 	// Runs is the number of seeds, each with its own split unless the data has one; 0 means 10.
 	Runs int
-	// Trials is the number of settings that each model tries in each run; 0 means 7, or 6 for
-	// distortion. In a folder of protocol 1 it means 4 for the networks.
+	// Trials is the number of settings that each model tries in each run; 0 means 7 for classes,
+	// 9 for links and 6 for distortion. In a folder of protocol 1 it means 4 for the networks.
 	Trials int
 	// Sample is the most points or nodes that are embedded for distortion, from 8 to 4096; 0
 	// means 1024. Of points and distances, δ is measured on that sample too.
@@ -139,11 +139,9 @@ func Compare(ctx context.Context, folder string, data Data, options CompareOptio
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	if options.Task == "" {
-		options.Task = distortion
-		if data.Nodes != nil && data.Nodes.Labels != nil {
-			options.Task = classify
-		}
+	options.Task = cmp.Or(options.Task, data.usualTask())
+	if len(data.LinkSplits) > 0 && options.Task != link {
+		return nil, fault.Unusablef("a split of links is for the task link, not %s", options.Task)
 	}
 	protocol := protocolOf(compareKind, folder)
 	// The usual number is one plan, whether or not it is spelt out.
@@ -182,6 +180,16 @@ func Compare(ctx context.Context, folder string, data Data, options CompareOptio
 		outcome.WriteFile("results.csv", result.WriteCSV),
 		outcome.WriteFile("report.html", func(w io.Writer) error { return result.writePage(w, s, settings) }),
 	)
+}
+
+func (d Data) usualTask() string {
+	switch {
+	case len(d.LinkSplits) > 0:
+		return link
+	case d.Nodes != nil && d.Nodes.Labels != nil:
+		return classify
+	}
+	return distortion
 }
 
 // protocolOf lets a folder finish as it began.

@@ -3,6 +3,7 @@ package experiment
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 
@@ -24,9 +25,12 @@ type Data struct {
 	// website. If it is empty, the data is its own source. It may change too.
 	Source string
 	// Nodes needs only its Graph, except to classify. Weighted takes the lengths of its
-	// edges for δ and distortion; networks never do.
+	// edges for δ and distortion; networks never do. In a comparison, nodes with features
+	// and no edges are points, whose distances are those of Metric.
 	Nodes    *dataset.Nodes
 	Weighted bool
+	// LinkSplits are those of hgcn.Options.
+	LinkSplits []dataset.LinkSplit
 	// Points and Metric are as in gromov.DeltaOfPoints, and Distances as in DeltaOfDistances.
 	Points    mat.Matrix
 	Metric    gromov.Metric
@@ -60,21 +64,39 @@ type storedData struct {
 func dataFile(number int) string { return fmt.Sprintf("data-%d.json", number) }
 
 // store checks the data, and samples points and distances.
-func (d Data) store(ctx context.Context, sample int, seed uint64) (*storedData, error) {
+func (d Data) store(ctx context.Context, settings compareSettings) (*storedData, error) {
 	if err := d.checkKind(); err != nil {
 		return nil, err
 	}
 	if d.Nodes != nil {
-		nodes, err := copyNodes(d.Nodes, d.Weighted)
-		return &storedData{Copy: nodes}, err
+		return d.storeNodes(settings)
 	}
 	space, err := d.space()
 	if err != nil {
 		return nil, err
 	}
-	s := &storedData{members: metric.Sample(seed, space.Len(), sample), rows: space.Len()}
+	s := &storedData{members: settings.sample(space.Len()), rows: space.Len()}
 	s.Copy, err = datacopy.OfSpace(ctx, space, s.members)
 	return s, err
+}
+
+func (d Data) storeNodes(settings compareSettings) (*storedData, error) {
+	nodes, err := copyNodes(d.Nodes, d.Weighted)
+	if err != nil {
+		return nil, err
+	}
+	nodes.LinkSplits = d.LinkSplits
+	s := &storedData{Copy: nodes}
+	if !settings.takesAsPoints(d.Nodes) {
+		return s, nil
+	}
+	s.Metric = metric.Geometry(cmp.Or(d.Metric, gromov.Euclidean))
+	s.members, s.rows = settings.sample(s.Size), s.Size
+	if _, err := settings.measured(d).space(); err != nil {
+		nameOfMember := func(i int64) string { return d.name(int64(s.members[i])) }
+		return nil, errors.New(metric.NameFlaw(err, nameOfMember).Error())
+	}
+	return s, nil
 }
 
 func (d Data) checkKind() error {
@@ -132,7 +154,8 @@ func readData(text []byte) (*jobData, error) {
 		nodes.Features = &dataset.Features{Columns: s.Columns, Values: s.Features, Offsets: s.Offsets, Indices: s.Indices}
 	}
 	nodes.Graph, err = s.Graph()
-	return &jobData{Data: Data{Nodes: nodes, Weighted: s.Lengths != nil}, featuresOfLabels: s.FeaturesOfLabels}, err
+	data := Data{Nodes: nodes, Weighted: s.Lengths != nil, LinkSplits: s.LinkSplits, Metric: gromov.Metric(s.Metric)}
+	return &jobData{Data: data, featuresOfLabels: s.FeaturesOfLabels}, err
 }
 
 // space returns the distances of all points, or of a graph's largest component.

@@ -31,7 +31,7 @@ type dividedPairs struct {
 }
 
 func (s *subject) checkEmbedding(ctx context.Context, settings compareSettings) error {
-	d := jobData{Data: s.Data}
+	d := settings.measured(s.Data)
 	pairs, err := d.dividePairs(ctx, settings.Sample, uint64(settings.Seed))
 	if err != nil {
 		return err
@@ -39,7 +39,7 @@ func (s *subject) checkEmbedding(ctx context.Context, settings compareSettings) 
 	if at := slices.IndexFunc(settings.Dims, func(dim int) bool { return dim*pairs.points > len(pairs.train) }); at >= 0 {
 		s.notef("from dimension %d on, an embedding has more coordinates than distances to fit, so its held-out distances are guesses", settings.Dims[at])
 	}
-	if s.Nodes == nil {
+	if d.Nodes == nil {
 		return nil
 	}
 	space, err := d.space()
@@ -51,7 +51,7 @@ func (s *subject) checkEmbedding(ctx context.Context, settings compareSettings) 
 
 // dividePairs holds out a tenth of the pairs for validation, and another for testing.
 // Points that coincide make no pair, since an error is relative to the distance.
-func (d *jobData) dividePairs(ctx context.Context, sample int, seed uint64) (*dividedPairs, error) {
+func (d Data) dividePairs(ctx context.Context, sample int, seed uint64) (*dividedPairs, error) {
 	space, err := d.space()
 	if err != nil {
 		return nil, err

@@ -84,15 +84,15 @@ func (c *comparer) do(ctx context.Context, j compareJob) (jobResult, error) {
 	data := c.data[j.Data]
 	switch j.Task {
 	case "":
-		m, err := c.measure(ctx, data, j.Seed)
+		m, err := c.measure(ctx, c.Settings.measured(data.Data), j.Seed)
 		return jobResult{Measures: m}, err
 	case distortion:
-		pairs, err := data.dividePairs(ctx, c.Settings.Sample, j.Seed)
+		pairs, err := c.Settings.measured(data.Data).dividePairs(ctx, c.Settings.Sample, j.Seed)
 		if err != nil {
 			return jobResult{}, err
 		}
 		return c.tune(j.Task, func(number int) (jobResult, error) {
-			return pairs.embed(ctx, j, c.Settings.trial(distortion, number), number, c.threads)
+			return pairs.embed(ctx, j, c.Settings.trial(distortion, data.Data, number), number, c.threads)
 		})
 	}
 	if strings.HasPrefix(c.Device, "cuda") {
@@ -104,11 +104,20 @@ func (c *comparer) do(ctx context.Context, j compareJob) (jobResult, error) {
 		nodes.Features = nil
 	}
 	return c.tune(j.Task, func(number int) (jobResult, error) {
-		options := c.Settings.trial(j.Task, number).network(j.Task, j.Model, j.Dim)
+		options := c.Settings.trial(j.Task, data.Data, number).network(j.Task, j.Model, j.Dim)
+		options.LinkSplits = data.linkSplitOf(j.Task, j.Run-1)
 		options.Seed, options.Threads, options.Device = j.Seed, c.threads, c.Device
 		options.FirstRounding = c.Settings.Protocol == firstProtocol
 		return trainNetwork(ctx, nodes, options, j.Model, c.Settings.score(j.Task, nodes))
 	})
+}
+
+// linkSplitOf returns the given split of links whose turn it is, if any. Runs count from 0.
+func (d Data) linkSplitOf(task string, run int) []dataset.LinkSplit {
+	if task != link || len(d.LinkSplits) == 0 {
+		return nil
+	}
+	return []dataset.LinkSplit{d.LinkSplits[run%len(d.LinkSplits)]}
 }
 
 // tune returns the first trial with the best validation score. Each run chooses for itself,

@@ -109,14 +109,14 @@ func (m *measures) result() gromov.Result {
 	}
 }
 
-func (c *comparer) measure(ctx context.Context, d *jobData, seed uint64) (*measures, error) {
+func (c *comparer) measure(ctx context.Context, d Data, seed uint64) (*measures, error) {
 	search := ctx
 	if c.searchTime > 0 {
 		var cancel context.CancelFunc
 		search, cancel = context.WithTimeout(ctx, c.searchTime)
 		defer cancel()
 	}
-	r, err := Delta(search, d.Data, DeltaOptions{Search: gromov.Options{Threads: c.Threads, Memory: c.Memory, Gap: c.Settings.Gap}})
+	r, err := Delta(search, d, DeltaOptions{Search: gromov.Options{Threads: c.Threads, Memory: c.Memory, Gap: c.Settings.Gap}})
 	boundsWillDo := errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil
 	if err != nil && !boundsWillDo {
 		return nil, err
@@ -138,7 +138,7 @@ func (c *comparer) measure(ctx context.Context, d *jobData, seed uint64) (*measu
 		RelativeDelta:     settled(largest.RelativeDelta),
 	}
 	if c.Settings.findsGeometry() {
-		m.Shape, err = c.shapeOf(ctx, d.Data)
+		m.Shape, err = c.shapeOf(ctx, d)
 		if err != nil {
 			return nil, err
 		}

@@ -37,6 +37,6 @@ func (r *CompareResult) writePage(w io.Writer, s *subject, settings compareSetti
 	}
 	return page.Write(w, comparePage, map[string]any{
 		"Name": s.Name, "Title": taskTitles[r.Task], "Result": r, "Figures": figures,
-		"Settings": settings, "Trials": settings.trials(r.Task), "IsGraph": s.Nodes != nil, "Notices": s.notices,
+		"Settings": settings, "Trials": settings.trials(r.Task), "IsGraph": s.isGraph(), "Notices": s.notices,
 	})
 }

@@ -67,6 +67,8 @@ type subject struct {
 	Data
 	family string
 	stored *storedData
+	// takenAsPoints is as compareSettings.takesAsPoints says.
+	takenAsPoints bool
 	// tasks are those that the data suits, and unsuited says why it does not suit the others.
 	tasks    []string
 	unsuited []error
@@ -78,6 +80,9 @@ type subject struct {
 	rows     []CompareRow
 }
 
+// isGraph is false for points and distances, with or without labels.
+func (s *subject) isGraph() bool { return s.Nodes != nil && !s.takenAsPoints }
+
 // label is never a formula to a spreadsheet, whatever the name of given data.
 func (s *subject) label() string {
 	if s.family == givenFamily {
@@ -88,8 +93,8 @@ func (s *subject) label() string {
 
 func newSubject(ctx context.Context, data Data, family string, settings compareSettings) (s *subject, err error) {
 	data.Name = page.Legible(data.Name)
-	s = &subject{Data: data, family: family, steps: map[string]float64{}}
-	s.stored, err = data.store(ctx, settings.Sample, uint64(settings.Seed))
+	s = &subject{Data: data, family: family, takenAsPoints: settings.takesAsPoints(data.Nodes), steps: map[string]float64{}}
+	s.stored, err = data.store(ctx, settings)
 	if err != nil {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -115,29 +120,38 @@ func (s *subject) check(ctx context.Context, task string, settings compareSettin
 	switch {
 	case task == distortion:
 		return s.checkEmbedding(ctx, settings)
+	case task == link && !s.isGraph():
+		return fault.Unusablef("the task link needs a graph")
 	case s.Nodes == nil:
-		return fault.Unusablef("the task %s needs a graph: points and distances have only distortion", task)
+		return fault.Unusablef("the task classify needs a graph, or points with labels")
 	case task == classify && s.Nodes.Labels == nil:
 		return fault.Unusablef("the nodes have no labels to classify: give some, or choose the task link or distortion")
 	}
-	if task != classify {
-		return s.checkTraining(ctx, task, s.Nodes, settings)
+	splits := max(len(s.LinkSplits), 1)
+	if task == classify {
+		splits = 1 + len(s.Nodes.MoreSplits)
+		if notice := s.Nodes.SplitNotice(settings.Runs); notice != "" {
+			s.notef("%s", notice)
+		}
+	} else if splits > 1 && splits != settings.Runs {
+		s.notef("there are %d splits of links, and the runs take them in turn", splits)
 	}
-	if notice := s.Nodes.SplitNotice(settings.Runs); notice != "" {
-		s.notef("%s", notice)
-	}
-	for run := range min(settings.Runs, 1+len(s.Nodes.MoreSplits)) {
-		if err := s.checkTraining(ctx, task, s.Nodes.ForRun(run), settings); err != nil {
+	for run := range min(settings.Runs, splits) {
+		if err := s.checkTraining(ctx, task, run, settings); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// checkTraining tries one epoch.
-func (s *subject) checkTraining(ctx context.Context, task string, nodes *dataset.Nodes, settings compareSettings) error {
-	options := convolutionTrials[task][0].network(task, euclidean, 2)
+// checkTraining tries one epoch of a run, which counts from 0.
+func (s *subject) checkTraining(ctx context.Context, task string, run int, settings compareSettings) error {
+	nodes := s.Nodes.ForRun(run)
+	options := settings.trial(task, s.Data, 0).network(task, euclidean, 2)
 	options.Epochs, options.Device = 1, "cpu"
+	// Without a ball, the notices are about the data alone.
+	options.Head, options.Curvature = "", 0
+	options.LinkSplits = s.linkSplitOf(task, run)
 	tried, err := hgcn.Train(ctx, nodes, options)
 	switch {
 	case errors.Is(err, hgcn.ErrUnusable):
@@ -145,24 +159,24 @@ func (s *subject) checkTraining(ctx context.Context, task string, nodes *dataset
 	case err != nil:
 		return err
 	}
-	score, run := settings.score(task, nodes), tried.Runs[0]
-	if math.IsNaN(scoreOf(run.Validation, score) + scoreOf(run.Test, score)) {
+	score, first := settings.score(task, nodes), tried.Runs[0]
+	if math.IsNaN(scoreOf(first.Validation, score) + scoreOf(first.Test, score)) {
 		return fault.Unusablef("a comparison needs labelled nodes for validation and for testing, and there are too few")
 	}
 	for _, notice := range tried.Notices {
 		s.notef("%s", notice)
 	}
 	if task == classify {
-		tested := float64(len(run.Split.Test))
+		tested := float64(len(first.Split.Test))
 		step := 1 / tested
 		if score == rocAUC {
-			step = 1 / (tested * run.Test.MajorityAccuracy * tested * (1 - run.Test.MajorityAccuracy))
+			step = 1 / (tested * first.Test.MajorityAccuracy * tested * (1 - first.Test.MajorityAccuracy))
 		}
 		s.steps[task] = max(s.steps[task], step)
 		return nil
 	}
-	tested := float64(len(run.LinkSplit.Test.Edges))
-	s.steps[task] = 1 / (tested * tested)
+	tested := first.LinkSplit.Test
+	s.steps[task] = max(s.steps[task], 1/(float64(len(tested.Edges))*float64(len(tested.Negatives))))
 	if s.Weighted {
 		s.notef("the networks ignore the lengths of edges")
 	}
@@ -175,9 +189,9 @@ func (s *subject) notef(format string, args ...any) {
 	}
 }
 
-// models leaves out the MLP where it would have no features to see.
+// models leaves out the MLP where it would have no features to see, or is the Euclidean side itself.
 func (s *subject) models(task string) []string {
-	if task == distortion || !s.seesFeatures(task) {
+	if task == distortion || !s.isGraph() || !s.seesFeatures(task) {
 		return []string{hyperbolic, euclidean}
 	}
 	return []string{hyperbolic, euclidean, mlp}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/hyptool/hyptool/dataset"
+	"github.com/hyptool/hyptool/hgcn"
 )
 
 func TestComparedRunsTakeTheSplitsInTurn(t *testing.T) {
@@ -26,5 +27,22 @@ func TestComparedRunsTakeTheSplitsInTurn(t *testing.T) {
 	}
 	if len(result.Rows) != 6 || !strings.Contains(strings.Join(result.Notices, "\n"), "from run 3 on") {
 		t.Errorf("there are %d rows, and the notices %q", len(result.Rows), result.Notices)
+	}
+}
+
+func TestComparedRunsTakeTheSplitsOfLinksInTurn(t *testing.T) {
+	nodes := &dataset.Nodes{Graph: ternaryTree(40, 1)}
+	drawn := must(hgcn.Train(t.Context(), nodes, hgcn.Options{Task: link, Preset: "free", Runs: 2, Settings: hgcn.Settings{Epochs: 1}}))
+	data := Data{Nodes: nodes, LinkSplits: []dataset.LinkSplit{drawn.Runs[0].LinkSplit, drawn.Runs[1].LinkSplit}}
+	result := compare(t, t.TempDir(), data, CompareOptions{Dims: []int{2}, Runs: 3, Trials: 1})
+	if result.Task != link || len(result.Rows) != 6 {
+		t.Fatalf("the task is %s, with %d rows", result.Task, len(result.Rows))
+	}
+	for _, row := range result.Rows {
+		options := layerTrials(link)[0].network(link, row.Model, 2)
+		options.Seed, options.LinkSplits = row.Seed, data.LinkSplits[(row.Run-1)%2:][:1]
+		if want := must(hgcn.Train(t.Context(), nodes, options)).Runs[0].Test.ROCAUC; row.Test != want {
+			t.Errorf("run %d of the %s model scores %v, and %v on its split", row.Run, row.Model, row.Test, want)
+		}
 	}
 }

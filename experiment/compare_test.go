@@ -140,7 +140,7 @@ func TestTheTwoSidesOfATrialDifferInCurvatureAlone(t *testing.T) {
 	for _, task := range []string{classify, link} {
 		for number := range 12 {
 			train := func(model string) hgcn.Run {
-				o := compareSettings{Protocol: latestProtocol}.trial(task, number).network(task, model, 4)
+				o := compareSettings{Protocol: latestProtocol}.trial(task, Data{}, number).network(task, model, 4)
 				if o.Epochs, o.Device, o.Threads = 10, "cpu", 1; model == hyperbolic {
 					o.Curvature, o.LearnCurvature = flat, new(false)
 				}

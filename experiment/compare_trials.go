@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"math"
 	"math/rand/v2"
+	"strings"
 
+	"github.com/hyptool/hyptool/gromov"
 	"github.com/hyptool/hyptool/hgcn"
 )
 
@@ -31,10 +33,14 @@ type trial struct {
 	dropout, decay           float64
 	// layer is a key of twins; "hypgcn" if empty. selfWeight is "shared" if empty.
 	layer, selfWeight string
+	// scaling is the preset's if empty.
+	scaling string
 }
 
+const hypMLP, innerProduct = "hypmlp", "inner-product"
+
 // twins has the Euclidean twin of each hyperbolic network.
-var twins = map[string]string{"hypgcn": "gcn", "hgcn": "hgcn-flat", "lorentz": "lorentz-flat"}
+var twins = map[string]string{"hypgcn": "gcn", "hgcn": "hgcn-flat", "lorentz": "lorentz-flat", hypMLP: mlp}
 
 // convolutionTrials were put in order by validation scores on Cora, Disease and four graphs
 // like those of a study. Each task has a nearly flat one early on.
@@ -57,14 +63,17 @@ var convolutionTrials = map[string][]trial{
 	},
 }
 
-// layerTrials vary those. The first six have every layer and every self weight. The seventh classifier
-// is the first without dropout, which a few dense features need.
+// layerTrials vary those. The usual number of them have every layer and every self weight. The seventh
+// classifier is the first without dropout, which a few dense features need.
 func layerTrials(task string) []trial {
 	first := convolutionTrials[task]
 	if task == link {
+		// Flat distances cannot express hubs, so without inner products the Euclidean side would be a straw man.
+		product := first[2]
+		product.head = innerProduct
 		return []trial{
-			first[0], first[2].on("hypgcn", "only"), first[2], first[1].on("hypgcn", "separate"),
-			first[1].on("hgcn", "shared"), first[2].on("lorentz", "shared"),
+			first[0], first[2].on("hypgcn", "only"), product.on("hypgcn", "only"), first[2], product,
+			first[1].on("hypgcn", "separate"), first[1].on("hgcn", "shared"), first[2].on("lorentz", "shared"),
 			first[3], first[0].on("hgcn", "separate"), first[1].on("lorentz", "separate"), first[1],
 		}
 	}
@@ -92,6 +101,22 @@ func (t trial) on(layer, selfWeight string) trial {
 	return t
 }
 
+// pointTrials classify points that have no graph.
+func pointTrials(geometry gromov.Metric) (trials []trial) {
+	for _, t := range convolutionTrials[classify] {
+		t.layer = hypMLP
+		if t.head == "mlr" {
+			// Else only the biases would feel the curvature.
+			t.head = "hypmlr"
+		}
+		if geometry == gromov.Poincare {
+			t.scaling = "poincare"
+		}
+		trials = append(trials, t)
+	}
+	return trials
+}
+
 var embeddingTrials = []trial{
 	spanning(12), spanning(0.125), spanning(6), spanning(18), spanning(3), spanning(25), spanning(9), spanning(15),
 }
@@ -105,18 +130,22 @@ func (s compareSettings) trials(task string) int {
 		return cmp.Or(s.Trials, 6)
 	case s.Protocol == firstProtocol:
 		return cmp.Or(s.Trials, 4)
+	case task == link:
+		return cmp.Or(s.Trials, 9)
 	}
 	return cmp.Or(s.Trials, 7)
 }
 
 // trial counts from 0. Later trials are the first ones with other numbers, drawn at random.
-func (s compareSettings) trial(task string, number int) trial {
+func (s compareSettings) trial(task string, data Data, number int) trial {
 	var first []trial
 	switch {
 	case task == distortion:
 		first = embeddingTrials
 	case s.Protocol == firstProtocol:
 		first = convolutionTrials[task]
+	case s.takesAsPoints(data.Nodes):
+		first = pointTrials(data.Metric)
 	default:
 		first = layerTrials(task)
 	}
@@ -138,9 +167,12 @@ const flat = 1e-10
 
 func (t trial) network(task, model string, dim int) hgcn.Options {
 	o := hgcn.Options{Model: cmp.Or(t.layer, "hypgcn"), Task: task, Preset: t.preset, Settings: hgcn.Settings{
-		Dim: dim, Head: t.head, Activation: t.activation, SelfWeight: cmp.Or(t.selfWeight, "shared"),
+		Dim: dim, Head: t.head, Activation: t.activation, Scaling: t.scaling,
 		LearningRate: t.rate, Dropout: &t.dropout, WeightDecay: &t.decay, Epochs: networkEpochs[task], Patience: new(0),
 	}}
+	if hgcn.NeedsEdges(o.Model) {
+		o.SelfWeight = cmp.Or(t.selfWeight, "shared")
+	}
 	switch model {
 	case hyperbolic:
 		o.Curvature, o.LearnCurvature = t.curvature, &t.isLearned
@@ -156,8 +188,12 @@ func (t trial) network(task, model string, dim int) hgcn.Options {
 	return o
 }
 
-// networkName is that of a side's network in a trial, with its self weight.
+// networkName is that of a side's network in a trial, with its self weight, and its decoder unless that is a distance.
 func (t trial) networkName(model string) string {
 	o := t.network("", model, 0)
-	return o.Model + " " + o.SelfWeight
+	name := strings.TrimSpace(o.Model + " " + o.SelfWeight)
+	if t.head == innerProduct {
+		name += " " + innerProduct
+	}
+	return name
 }

@@ -84,8 +84,8 @@ func (s *subject) comparison(task string, settings compareSettings) Comparison {
 		if len(rows) == settings.Runs*len(s.models(task)) {
 			d := compareRuns(rows, c.Score, len(settings.Dims), s.steps[task])
 			if task != distortion {
-				d.HyperbolicNetwork = commonestNetwork(rows, hyperbolic, settings)
-				d.EuclideanNetwork = commonestNetwork(rows, euclidean, settings)
+				d.HyperbolicNetwork = s.commonestNetwork(rows, hyperbolic, settings)
+				d.EuclideanNetwork = s.commonestNetwork(rows, euclidean, settings)
 			}
 			c.ByDim = append(c.ByDim, d)
 		}
@@ -97,13 +97,13 @@ func (s *subject) comparison(task string, settings compareSettings) Comparison {
 }
 
 // commonestNetwork names the one that a side chose in the most runs; of equals, the first to get there.
-func commonestNetwork(rows []CompareRow, model string, settings compareSettings) (commonest string) {
+func (s *subject) commonestNetwork(rows []CompareRow, model string, settings compareSettings) (commonest string) {
 	counts := map[string]int{}
 	for _, row := range rows {
 		if row.Model != model || row.Trial < 1 {
 			continue
 		}
-		name := settings.trial(row.Task, row.Trial-1).networkName(model)
+		name := settings.trial(row.Task, s.Data, row.Trial-1).networkName(model)
 		counts[name]++
 		if counts[name] > counts[commonest] {
 			commonest = name

@@ -210,7 +210,7 @@ func studySubjects(ctx context.Context, given []Data, settings compareSettings) 
 
 func (r *StudyResult) add(s *subject, settings compareSettings) {
 	r.Rows = append(r.Rows, s.rows...)
-	hasOwnUnit := s.Nodes == nil || s.Weighted
+	hasOwnUnit := !s.isGraph() || s.Weighted
 	if s.family == givenFamily {
 		for _, reason := range s.unsuited {
 			r.Notices = append(r.Notices, fmt.Sprintf("%s is left out of a task: %v", s.Name, reason))

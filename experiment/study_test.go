@@ -116,19 +116,20 @@ func TestAStudyTellsWhatWeakensItsCorrelations(t *testing.T) {
 }
 
 // Users keep such folders, so these must never be made again to suit a change.
-func TestFoldersOfProtocol1Resume(t *testing.T) {
+func TestFoldersOfEveryProtocolResume(t *testing.T) {
 	tree := must(loaders.ReadNodeData(t.Context(), "../testdata/models/tree", loaders.NodeOptions{}))
+	comparison := func(folder string, progress func(int, int)) error {
+		_, err := Compare(t.Context(), folder, Data{Name: "tree", Nodes: &tree.Nodes},
+			CompareOptions{Dims: []int{2}, Runs: 2, Trials: 1, Seed: 1, Device: "cpu", Progress: progress})
+		return err
+	}
+	study := func(folder string, progress func(int, int)) error {
+		_, err := Study(t.Context(), folder,
+			StudyOptions{Quick: true, Nodes: 64, Tasks: []string{distortion}, Dims: []int{2}, Runs: 1, Trials: 1, Seed: 1, Progress: progress})
+		return err
+	}
 	for name, run := range map[string]func(folder string, progress func(int, int)) error{
-		"compare-format1": func(folder string, progress func(int, int)) error {
-			_, err := Compare(t.Context(), folder, Data{Name: "tree", Nodes: &tree.Nodes},
-				CompareOptions{Dims: []int{2}, Runs: 2, Trials: 1, Seed: 1, Device: "cpu", Progress: progress})
-			return err
-		},
-		"study-format1": func(folder string, progress func(int, int)) error {
-			_, err := Study(t.Context(), folder,
-				StudyOptions{Quick: true, Nodes: 64, Tasks: []string{distortion}, Dims: []int{2}, Runs: 1, Trials: 1, Seed: 1, Progress: progress})
-			return err
-		},
+		"compare-format1": comparison, "compare-protocol2": comparison, "study-format1": study, "study-protocol2": study,
 	} {
 		folder, stored := t.TempDir(), filepath.Join("../testdata", name)
 		if err := os.CopyFS(folder, os.DirFS(stored)); err != nil {
@@ -161,7 +162,7 @@ func TestEveryKindOfDataIsStoredAsInFormat1(t *testing.T) {
 		`"size":3,"columns":1,"metric":"euclidean","coordinates":[0,2,3]`: {Points: mat.NewDense(8, 1, []float64{0, 1, 2, 3, 4, 5, 6, 7})},
 		`"size":3,"distances":[2,3,4]`:                                    {Distances: mat.NewDense(3, 3, []float64{0, 2, 3, 2, 0, 4, 3, 4, 0})},
 	} {
-		if got := must(json.Marshal(must(data.store(t.Context(), 3, 1)))); string(got) != `{"format":1,`+want+"}" {
+		if got := must(json.Marshal(must(data.store(t.Context(), compareSettings{Sample: 3, Seed: 1})))); string(got) != `{"format":1,`+want+"}" {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

@@ -320,6 +320,40 @@ func TestLinksAreLearnedOnlyWhereThereIsStructure(t *testing.T) {
 	}
 }
 
+// Each leaf is joined to three of ten hubs, so only a node's degree tells of its links.
+func TestAnInnerProductExpressesHubs(t *testing.T) {
+	const hubs, nodes = 10, 300
+	rng := rand.New(rand.NewPCG(4, 4))
+	var edges [][2]int32
+	for leaf := int32(hubs); leaf < nodes; leaf++ {
+		for _, hub := range rng.Perm(hubs)[:3] {
+			edges = append(edges, [2]int32{leaf, int32(hub)})
+		}
+	}
+	g, _ := csr.Numbered(nodes, edges)
+	data := &dataset.Nodes{Graph: g}
+	options := Options{Model: mlp, Task: link, Preset: free, Settings: Settings{Dim: 4, Head: innerProduct}}
+	result := train(t, data, options)
+	pairs := [][2]int32{{0, 20}, {20, 21}, {3, 70}}
+	p := predict(t, reloaded(t, result.Model), data, PredictOptions{Pairs: pairs})
+	if area := result.Runs[0].Test.ROCAUC; area < 0.9 {
+		t.Errorf("the ROC AUC is %v", area)
+	}
+	// Calibration is affine in the logit, so the three logits must be affine in the products.
+	var logits, products [3]float64
+	for i, pair := range pairs {
+		probability := float64(p.Probabilities[i])
+		logits[i] = math.Log(probability / (1 - probability))
+		for k := range p.Dim {
+			products[i] += float64(p.Embedding[int(pair[0])*p.Dim+k] * p.Embedding[int(pair[1])*p.Dim+k])
+		}
+	}
+	slope := (logits[1] - logits[0]) / (products[1] - products[0])
+	if want := logits[0] + slope*(products[2]-products[0]); slope <= 0 || math.Abs(logits[2]-want) > 0.01 {
+		t.Errorf("the products %v give the logits %v", products, logits)
+	}
+}
+
 func TestEmbeddingsInEachKindOfCoordinates(t *testing.T) {
 	const c = 0.25
 	data := communities(t)

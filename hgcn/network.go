@@ -198,6 +198,9 @@ func (d *design) convolve(x nn.Tensor, hop *nn.Neighborhood, name string, width 
 // linkLogits scores the pairs of rows of an embedding.
 func (d *design) linkLogits(embedding nn.Tensor, first, second nn.Indices) nn.Tensor {
 	a, b := nn.Select(embedding, first), nn.Select(embedding, second)
+	if d.Head == innerProduct {
+		return nn.InnerProduct{Name: "head"}.Apply(a, b)
+	}
 	// The usual radius and temperature are 2 and 1. A flat ball's squared distances are four times
 	// those of its tangent vectors, so here both are too.
 	decoder := nn.FermiDirac{Name: "head", Radius: 8, Temperature: 4}

@@ -61,7 +61,7 @@ type Settings struct {
 	Layers int `json:"layers"`
 	// Head turns the last layer into logits of classes: with "softmax" that layer has a
 	// column for each class; "mlr" and "hypmlr" add a Euclidean or a hyperbolic layer.
-	// Links have "fermi-dirac".
+	// Links are scored by distance, with "fermi-dirac", or by the "inner-product" of tangent vectors.
 	Head string `json:"head"`
 	// Activation is "relu" or "none".
 	Activation string `json:"activation"`
@@ -96,12 +96,13 @@ type Settings struct {
 
 // The values of the options.
 const (
-	classify, link                   = "classify", "link"
-	softmax, mlr, hypMLR, fermiDirac = "softmax", "mlr", "hypmlr", "fermi-dirac"
-	relu, none                       = "relu", "none"
-	onMessages, onOutput, onBoth     = "messages", "output", "both"
-	bySum, byMean                    = "sum", "mean"
-	unitL1, unitL2, standard         = "l1", "l2", "standard"
+	classify, link               = "classify", "link"
+	softmax, mlr, hypMLR         = "softmax", "mlr", "hypmlr"
+	fermiDirac, innerProduct     = "fermi-dirac", "inner-product"
+	relu, none                   = "relu", "none"
+	onMessages, onOutput, onBoth = "messages", "output", "both"
+	bySum, byMean                = "sum", "mean"
+	unitL1, unitL2, standard     = "l1", "l2", "standard"
 
 	selfShared, selfSeparate, selfOnly = "shared", "separate", "only"
 )
@@ -152,7 +153,7 @@ func (o Options) checkWords() error {
 	heads := []string{softmax, mlr, hypMLR}
 	presets := []string{auto, regular, light, free, thesis, thesisCitation, thesisTreeDepth}
 	if o.Task == link {
-		heads = []string{fermiDirac}
+		heads = []string{fermiDirac, innerProduct}
 		presets = []string{auto, regular, light, free}
 	}
 	return cmp.Or(

@@ -100,3 +100,17 @@ func (l FermiDirac) Apply(squaredDistances Tensor) Tensor {
 	logT := p.learnedScalar(l.Name+".log_temperature", math.Log(cmp.Or(l.Temperature, 1)))
 	return squaredDistances.with(compute.Elementwise(fermiDirac, squared, r, logT))
 }
+
+// InnerProduct gives the logits x·y + b of links (Kipf and Welling, "Variational Graph Auto-Encoders",
+// 2016), with the parameter Name.bias, at first 0. Unlike a flat distance, it can put a hub near
+// many nodes that are far from one another.
+type InnerProduct struct{ Name string }
+
+var innerProduct = formula.New("inner product", func(b *builder) []expr {
+	return []expr{b.Vector().Dot(b.Vector()).Add(b.Scalar())}
+})
+
+// Apply returns a column with the logit of each pair of rows.
+func (l InnerProduct) Apply(x, y Tensor) Tensor {
+	return x.with(compute.Map(innerProduct, x.dense(), y.dense(), x.pass.learnedScalar(l.Name+".bias", 0))[0])
+}

@@ -80,6 +80,7 @@ func everyLayer(t *testing.T, shape testShape, ball Ball) map[string]func(p *Pas
 		"HypSquaredDistance, FermiDirac": func(p *Pass) Tensor {
 			return FermiDirac{Name: "l"}.Apply(HypSquaredDistance(x(p), y(p), ball))
 		},
+		"InnerProduct": func(p *Pass) Tensor { return InnerProduct{Name: "l"}.Apply(x(p), y(p)) },
 		"BinaryCrossEntropy": func(p *Pass) Tensor {
 			return BinaryCrossEntropy(input(p, "x", nodes, 1), p.Constant(1, targets))
 		},

@@ -22,7 +22,7 @@ func compareCommand() *cli.Command {
 		ArgsUsage: "DATA",
 		Description: `Measures δ, and then sets a hyperbolic model against its Euclidean twin at each
 dimension, with the same splits, seeds, epochs and number of trials. DATA is a graph
-file or a data set, as for train; for distortion it may also be points or distances.
+file or a data set, as for train, or points or distances. Points with labels are classified.
 DIR gets results.csv and report.html. It must be new or empty, or hold the same
 comparison: then only what is missing is done. The search for δ ends with proven bounds
 after 30 seconds.
@@ -32,13 +32,16 @@ Example:
    hyptool generate tree --nodes 100 | hyptool compare - --out tree-compared --dims 2,8`,
 		Flags: slices.Concat(experimentFlags(slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "task", Usage: "compare on `classify|link|distortion`", DefaultText: "classify if there are labels, else distortion"},
-		}, comparisonFlags("2,4,8,16", "10", "7, or 6 for distortion"), []cli.Flag{
+		}, comparisonFlags("2,4,8,16", "10", usualTrials), []cli.Flag{
+			linkSplitFlag(),
 			&cli.IntFlag{Name: "sample", Value: 1024, Usage: "for distortion, embed at most `N` random nodes or points"},
 			&cli.Float64Flag{Name: "gap", Usage: "stop the search for δ once its bounds are at most `X` apart"},
 		})...), comparedDataFlags()),
 		Action: action(runCompare),
 	}
 }
+
+const usualTrials = "7 for classes, 9 for links, 6 for distortion"
 
 // comparisonFlags are those of compare and study, which differ in their defaults.
 func comparisonFlags(dims, runs, trials string) []cli.Flag {
@@ -102,6 +105,13 @@ func runCompare(c *call) error {
 	if err != nil {
 		return err
 	}
+	if c.IsSet("link-split") && in.graph == nil {
+		return exit.Usagef("--link-split needs a graph")
+	}
+	data.LinkSplits, err = c.linkSplits(in.graph)
+	if err != nil {
+		return err
+	}
 
 	c.console.Begin(e.folder)
 	result, err := experiment.Compare(c.ctx, e.folder, data, options)
@@ -117,24 +127,33 @@ func readCompared(c *call, name string) (data experiment.Data, in input, err err
 	options, err := c.inputOptions()
 	file := cmp.Or(name, c.String("edges"), c.String("features"))
 	hasNodeFiles := slices.ContainsFunc(nodeFileFlags, c.IsSet)
+	// Such points are a data set without edges.
+	hasPointData := !options.GivesGraph() && options.As == "points" &&
+		(hasNodeFiles || c.IsSet("label-column") || c.Word("task") == "classify")
 	switch {
 	case err != nil:
 		return data, in, err
 	case file == "":
 		return data, in, exit.Usagef("%s needs a file or a data set, or - for standard input", c.Command.Name)
-	case !options.GivesGraph() && hasNodeFiles:
-		return data, in, exit.Usagef("the files of a data set are for graphs, not for --as %s", options.As)
+	case !options.GivesGraph() && hasNodeFiles && !hasPointData:
+		return data, in, exit.Usagef("the files of a data set are for graphs and points, not for --as %s", options.As)
 	}
 
 	data = experiment.Data{Name: titleOf(file), Weighted: options.HasLengths()}
 	info, missing := os.Stat(name)
 	isLoneFile := !hasNodeFiles && (name == "-" || missing == nil && !info.IsDir())
-	if options.GivesGraph() && !isLoneFile {
-		data.Nodes, err = c.readNodeData(name)
+	if hasPointData || options.GivesGraph() && !isLoneFile {
+		// A folder whose edges are misnamed must not pass for points.
+		data.Nodes, err = c.readNodesOrPoints(name, name != "" && !hasPointData)
 		if err != nil {
 			return data, in, err
 		}
-		return data, input{file: file, graph: data.Nodes.Graph, format: "data set"}, nil
+		in = input{file: file, format: "data set"}
+		if data.Nodes.Graph.EdgeCount() > 0 || data.Nodes.Features == nil {
+			in.graph = data.Nodes.Graph
+		}
+		data.Metric = c.metric()
+		return data, in, nil
 	}
 	// A .npz file may be a whole data set, of which distortion needs only the graph.
 	wantsNodeData := options.GivesGraph() && c.Word("task") != "distortion"

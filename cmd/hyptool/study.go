@@ -43,7 +43,7 @@ Example:
 			},
 			&cli.IntFlag{Name: "nodes", Usage: "generate graphs of `N` nodes", DefaultText: "512; quick: 128"},
 			&cli.StringFlag{Name: "tasks", Aliases: []string{"task"}, Value: "classify,link,distortion", Usage: "compare on the tasks `A,B,...`"},
-		}, comparisonFlags("2,4,16; quick: 2,8", "5; quick: 3", "7; quick: 2"))...), dataFlags),
+		}, comparisonFlags("2,4,16; quick: 2,8", "5; quick: 3", usualTrials+"; quick: 2"))...), dataFlags),
 		Action: action(runStudy),
 	}
 }

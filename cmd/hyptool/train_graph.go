@@ -81,7 +81,11 @@ func graphTrainFlags() []cli.Flag {
 		&cli.Float64Flag{Name: "lr", Usage: "Adam's learning rate `X`", DefaultText: preset},
 		&cli.Float64Flag{Name: "dropout", Usage: "drop the share `X` of each layer's inputs", DefaultText: preset},
 		&cli.Float64Flag{Name: "weight-decay", Usage: "add `X` times a weight to its gradient", DefaultText: preset},
-		&cli.StringFlag{Name: "head", Usage: "classify with `softmax|mlr|hypmlr`", DefaultText: preset},
+		&cli.StringFlag{
+			Name:        "head",
+			Usage:       "classify, or with the last two score links, by `softmax|mlr|hypmlr|fermi-dirac|inner-product`",
+			DefaultText: preset,
+		},
 		&cli.StringFlag{Name: "activation", Usage: "follow hidden layers with `relu|none`", DefaultText: preset},
 		&cli.StringFlag{
 			Name:        "bias",
@@ -110,12 +114,16 @@ func graphTrainFlags() []cli.Flag {
 			Usage:       "learn a scalar α for each convolution; =false fixes it at 1",
 			DefaultText: preset,
 		},
-		&cli.StringFlag{
-			Name:        "link-split",
-			Usage:       "read from `FILE` which edges and negatives are train, val or test",
-			DefaultText: "drawn by each run",
-		},
+		linkSplitFlag(),
 		&cli.StringFlag{Name: "write-split", Usage: "write each run's split to `FILE`, as --split or --link-split reads it"},
+	}
+}
+
+func linkSplitFlag() cli.Flag {
+	return &cli.StringFlag{
+		Name:        "link-split",
+		Usage:       "read from `FILE` which edges and negatives are train, val or test",
+		DefaultText: "drawn by each run",
 	}
 }
 

@@ -230,7 +230,7 @@ def compare(
 
     Args:
         task: By default ``"classify"`` if there are labels, and else ``"distortion"`` of held-out distances.
-        features, labels, split: As for `train`.
+        features, labels, split: As for `train`. Points with labels need no graph.
         dims: The dimensions to compare at: by default 2, 4, 8 and 16.
         runs: The number of seeds, by default 10.
         output: A folder that keeps each job's result, so that the same call goes on after a stop.

@@ -224,3 +224,14 @@ def test_compare_matches_the_command(command):
         assert "<svg" in result.html
     labelled = hyptool.compare(hyptool.generate("treedepth", depth=3), dims=[2], runs=2, trials=1)
     assert labelled.task == "classify"
+
+
+def test_compare_classifies_points_with_labels():
+    points = np.random.default_rng(1).normal(size=(30, 3))
+    labels = ["up" if x > 0 else "down" for x in points[:, 0]]
+    want = hyptool.delta(points.astype(np.float32), kind="points").delta
+    for data in {"data": points, "kind": "points"}, {"features": points}:
+        result = hyptool.compare(**data, labels=labels, dims=[2], runs=2, trials=1)
+        assert (result.task, result.by_dim[0].hyperbolic_network) == ("classify", "hypmlp")
+        assert result.measurement.delta == want
+        assert set(result.measurement.witness) <= set(range(30))

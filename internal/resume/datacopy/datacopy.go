@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/hyptool/hyptool/csr"
+	"github.com/hyptool/hyptool/dataset"
 	"github.com/hyptool/hyptool/internal/space/graphmetric"
 	"github.com/hyptool/hyptool/internal/space/metric"
 	"github.com/hyptool/hyptool/internal/system/parallel"
@@ -42,7 +43,8 @@ type Copy struct {
 	Validation []int32 `json:"validation,omitempty"`
 	Test       []int32 `json:"test,omitempty"`
 	// MoreSplits follow that split, if there are several.
-	MoreSplits []Split `json:"more_splits,omitempty"`
+	MoreSplits []Split             `json:"more_splits,omitempty"`
+	LinkSplits []dataset.LinkSplit `json:"link_splits,omitempty"`
 
 	Metric      metric.Geometry `json:"metric,omitempty"`
 	Coordinates []float64       `json:"coordinates,omitempty"`

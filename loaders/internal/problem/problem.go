@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 )
 
 // Error says what is wrong with a file's content. It has the fields of loaders.InputError.
@@ -93,6 +94,9 @@ func InFile(path string, err error) error {
 // NoticeIn adds more notices, each after its file's path.
 func (n *Notices) NoticeIn(path string, more Notices) {
 	for _, notice := range more {
-		n.Notice("%s: %s", path, notice)
+		// One table may be read twice, for its features and for its labels.
+		if told := path + ": " + notice; !slices.Contains(*n, told) {
+			*n = append(*n, told)
+		}
 	}
 }
