@@ -2322,6 +2322,44 @@ KERNEL(map_hyperplanes_backward)(ROW_MAP, const float* in0, const float* in1, co
   }
 }
 
+KERNEL(map_inner_product)(ROW_MAP, const float* in0, const float* in1, const float* in2, float* out0) {
+  EACH_ROW {
+    const float* row0 = rowOf(r, in0, 0, r.width);
+    const float* row1 = rowOf(r, in1, 1, r.width);
+    const float* row2 = rowOf(r, in2, 2, 1);
+    float v3 = row2[0];
+    float v2 = 0;
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v1 = row1[j];
+      v2 += v0 * v1;
+    }
+    v2 = sumOfLanes(r, v2);
+    float v4 = v2 + v3;
+    if (r.lane == 0) store(r, out0, 3, 1, 0, v4);
+  }
+}
+
+KERNEL(map_inner_product_backward)(ROW_MAP, const float* in0, const float* in1, const float* in2, const float* in3, float* out0, float* out1, float* out2) {
+  EACH_ROW {
+    const float* row0 = rowOf(r, in0, 0, r.width);
+    const float* row1 = rowOf(r, in1, 1, r.width);
+    const float* row2 = rowOf(r, in2, 2, 1);
+    const float* row3 = rowOf(r, in3, 3, 1);
+    float v2 = row2[0];
+    float v3 = orZero(row3, 0);
+    if (r.lane == 0) store(r, out2, 6, 1, 0, v3);
+    EACH_COLUMN {
+      float v0 = row0[j];
+      float v1 = row1[j];
+      float v4 = v3 * v1;
+      float v5 = v3 * v0;
+      store(r, out0, 4, r.width, j, v4);
+      store(r, out1, 5, r.width, j, v5);
+    }
+  }
+}
+
 KERNEL(map_into_the_unit_ball)(ROW_MAP, const float* in0, const float* in1, float* out0, float* out1) {
   EACH_ROW {
     const float* row0 = rowOf(r, in0, 0, r.width);
