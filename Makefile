@@ -16,8 +16,9 @@ GENERATOR := tools/assembly
 
 .PHONY: build dist test test-python test-race test-purego test-scripts test-readers test-slurm lint generate check-generated cross-build bench
 
+# The tag leaves out urfave/cli's writer of man pages, which takes a twentieth of the start-up.
 build:
-	CGO_ENABLED=0 go build -o bin/hyptool ./cmd/hyptool
+	CGO_ENABLED=0 go build -tags urfave_cli_no_docs -o bin/hyptool ./cmd/hyptool
 
 # Archives and wheels in dist/. PLATFORMS may choose some, as in linux/amd64.
 dist: $(PACKAGER)

@@ -40,7 +40,9 @@ class EngineHook(BuildHookInterface):
             build_data["force_include"][str(folder)] = "hyptool/bin"
 
         # Go names the file, with the ending of the platform.
-        self.go("build", "-buildvcs=false", "-ldflags=-s", "-o", f"{folder}{os.sep}", COMMAND)
+        # The tag is that of the Makefile.
+        flags = ["-buildvcs=false", "-ldflags=-s", "-tags=urfave_cli_no_docs"]
+        self.go("build", *flags, "-o", f"{folder}{os.sep}", COMMAND)
         (folder / "THIRD_PARTY_LICENSES.txt").write_text(self.licences(), encoding="utf-8")
 
         target = os.environ.get("GOOS", ""), os.environ.get("GOARCH", "")

@@ -164,8 +164,10 @@ func (s *solver[T]) nextTarget(crowded int) int {
 	if crowded >= lowest {
 		lowest = (crowded + s.Upper + 2) / 2
 	}
-	// From a larger share of the vertices, a few sweeps already give very many pairs.
-	few := min(sweep.Remembered*s.Tuning.Batch, len(s.outward)/8)
+	// A round takes two sweeps at the least, so one is skipped if the next is small too. Detours spare about
+	// half of its sweeps. A target as low as 2δ has very many pairs, and on the reference graphs of this size
+	// it makes a fifth of the vertices deep, or more.
+	few := min(2*sweep.Remembered*s.Tuning.Batch, len(s.outward)/5)
 	affordable := max(s.Tuning.Batch, few, 2*s.potentialFor(s.Upper+1).deep(s.Upper+1))
 	target := s.Upper
 	for target > lowest && s.potentialFor(target-1).deep(target-1) <= affordable {

@@ -111,7 +111,8 @@ type Tuning struct {
 	// In a round of more than so many sweeps, it looks for sources that detours make needless,
 	// and tests both ends of each pair.
 	SweepsForDetours, SweepsForCentres int
-	// At most this many pairs, triples and rows are held, whatever the memory.
+	// At most this many pairs, triples and rows are held, whatever the memory. A search that
+	// pauses for its triples repeats a sweep or two, which is much in a round of a few.
 	MaxPairs, MaxTriples, MaxRows int
 	// The dense solver tries a vertex's diagonals one by one, instead of its whole
 	// row, if the row has this many cells for each.
@@ -151,7 +152,7 @@ func DefaultTuning() Tuning {
 		TinyVertices: 32, DenseVertices: 1500,
 		PairsPerVertex: 400, TriplesPerVertex: 20, TriplesPerRow: 1, SweepsPerCircle: 32,
 		SweepsForDetours: 2, SweepsForCentres: 8,
-		MaxPairs: 1 << 28, MaxTriples: 1 << 14, MaxRows: 1 << 15,
+		MaxPairs: 1 << 28, MaxTriples: 1 << 16, MaxRows: 1 << 15,
 		CellsPerMate: 64, SmallDiameter: 16,
 		WideSpread: 12, EliminationSteps: 20000, LevelGain: 4, LeastDropped: 0.4, PairsPerBall: 30, RowsInPart: 64,
 		MostBalls: 4000, SparseShare: 0.05,

@@ -6,11 +6,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/olekukonko/tablewriter"
-	"github.com/olekukonko/tablewriter/pkg/twwarp"
-	"github.com/olekukonko/tablewriter/pkg/twwidth"
-	"github.com/olekukonko/tablewriter/renderer"
-	"github.com/olekukonko/tablewriter/tw"
+	"github.com/clipperhouse/displaywidth"
+	"github.com/mitchellh/go-wordwrap"
 
 	"github.com/hyptool/hyptool/internal/render/display"
 )
@@ -26,8 +23,8 @@ func Number(x float64) string { return display.Round(x, digits) }
 // Bounds writes proven bounds for people, or one number if they meet.
 func Bounds(lower, upper float64) string { return display.Range(lower, upper, digits) }
 
-// Width is the columns that text takes on a screen.
-func Width(text string) int { return twwidth.Width(text) }
+// Width is the columns that text takes on a screen, where a Chinese character takes two.
+func Width(text string) int { return displaywidth.String(text) }
 
 // Sheet is a result for people: tables without borders, and lines of text between them.
 // A user's text must have gone through display.Text.
@@ -59,21 +56,11 @@ func (s *Sheet) Rowf(name, format string, args ...any) { s.Row(name, fmt.Sprintf
 
 // Line writes a row at once, in columns of at least those widths. It is for a table whose rows
 // come one result at a time, so it is not parted from the result before.
-func (s *Sheet) Line(widths []int, cells ...any) {
-	var line strings.Builder
-	for i, text := range texts(cells) {
-		line.WriteString(text + columnGap)
-		if i < len(widths) {
-			line.WriteString(strings.Repeat(" ", max(widths[i]-Width(text), 0)))
-		}
-	}
-	s.Text(strings.TrimRight(line.String(), " "))
-}
+func (s *Sheet) Line(widths []int, cells ...any) { s.Text(padded(texts(cells), widths)) }
 
 // Paragraph adds rows without a name, in which text is broken into lines of up to that width.
 func (s *Sheet) Paragraph(text string, width int) {
-	lines, _ := twwarp.WrapString(text, width)
-	for _, line := range lines {
+	for line := range strings.SplitSeq(wordwrap.WrapString(text, uint(width)), "\n") {
 		s.Row("", line)
 	}
 }
@@ -94,36 +81,32 @@ func (s *Sheet) flush() error {
 		s.rows = append([][]string{{""}}, s.rows...)
 	}
 	s.follows = false
-	lines, err := align(s.rows)
-	s.rows = nil
-	if err != nil {
-		return err
-	}
-	for line := range strings.Lines(lines) {
-		if _, err := io.WriteString(s.out, strings.TrimRight(line, " \n")+"\n"); err != nil {
-			return err
+	var widths []int
+	for _, row := range s.rows {
+		for i, text := range row {
+			if i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = max(widths[i], Width(text))
 		}
 	}
-	return nil
+	var table strings.Builder
+	for _, row := range s.rows {
+		table.WriteString(padded(row, widths) + "\n")
+	}
+	s.rows = nil
+	_, err := io.WriteString(s.out, table.String())
+	return err
 }
 
-// align pads cells by their width on a screen, where a Chinese character takes two columns.
-func align(rows [][]string) (string, error) {
-	var text strings.Builder
-	table := tablewriter.NewTable(&text,
-		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
-			Borders:  tw.BorderNone,
-			Settings: tw.Settings{Separators: tw.SeparatorsNone, Lines: tw.LinesNone},
-		})),
-		tablewriter.WithPadding(tw.Padding{Right: columnGap, Overwrite: true}),
-		tablewriter.WithRowAlignment(tw.AlignLeft),
-		tablewriter.WithRowAutoWrap(tw.WrapNone),
-		tablewriter.WithTrimSpace(tw.Off),
-		tablewriter.WithTrimLine(tw.Off),
-	)
-	if err := table.Bulk(rows); err != nil {
-		return "", err
+// padded joins cells in columns of at least those widths.
+func padded(cells []string, widths []int) string {
+	var line strings.Builder
+	for i, text := range cells {
+		line.WriteString(text + columnGap)
+		if i < len(widths) {
+			line.WriteString(strings.Repeat(" ", max(widths[i]-Width(text), 0)))
+		}
 	}
-	err := table.Render()
-	return text.String(), err
+	return strings.TrimRight(line.String(), " ")
 }
