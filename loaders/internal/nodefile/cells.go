@@ -225,11 +225,12 @@ func (t *cellTable) readRows() error {
 		if l.Number <= t.lastSkipped {
 			continue
 		}
-		if stream.IsComment(stream.SkipBlanks(l.Text)) {
+		fields, _, err = table.Split(fields[:0], l.Text, t.Separator)
+		// A node may be a #hashtag.
+		if stream.IsComment(stream.SkipBlanks(l.Text)) && (err != nil || !t.isRowOfNode(fields)) {
 			t.hasComments = true
 			continue
 		}
-		fields, _, err = table.Split(fields[:0], l.Text, t.Separator)
 		if err != nil {
 			return problem.At(l.Number, "%v", err)
 		}
@@ -259,6 +260,10 @@ func (t *cellTable) readRows() error {
 			}
 		}
 	}
+}
+
+func (t *cellTable) isRowOfNode(fields [][]byte) bool {
+	return t.nameColumn == 0 && len(fields) == t.width && t.nodes.has(fields[0])
 }
 
 // settleRows goes by the number of nodes, where a lone column leaves a doubt.

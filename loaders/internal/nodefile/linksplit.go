@@ -1,6 +1,7 @@
 package nodefile
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/hyptool/hyptool/csr"
@@ -129,9 +130,9 @@ func (t *linkTable) takeRow(line int, fields [][]byte) error {
 	}
 	switch {
 	case pair[0] == pair[1]:
-		return problem.At(line, "the row pairs a node with itself: remove it")
+		return problem.At(line, "the node %.60q is paired with itself: remove that pair", fields[t.endColumns[0]])
 	case !isEdge && t.graph.HasEdgeBetween(int64(pair[0]), int64(pair[1])):
-		return problem.At(line, "the row is a negative, and the graph has that edge")
+		return problem.At(line, "%s are a negative, and the graph has that edge", t.describe(pair))
 	}
 	for split, column := range t.splitColumns {
 		part := partition.Named(strings.TrimSpace(string(fields[column])))
@@ -152,12 +153,16 @@ func (t *linkTable) takeRow(line int, fields [][]byte) error {
 	return stream.CheckMemory(int64(len(t.places[0])) * int64(len(t.splits)) * bytesPerPair)
 }
 
+func (t *linkTable) describe(pair [2]int32) string {
+	return fmt.Sprintf("%.60q and %.60q", t.graph.Name(int64(pair[0])), t.graph.Name(int64(pair[1])))
+}
+
 // add counts a pair once, as when a file has each edge in both directions.
 func (t *linkTable) add(split int, pair [2]int32, at place) error {
 	before, isListed := t.places[split][pair]
 	switch {
 	case isListed && (before.part != at.part || before.isEdge != at.isEdge):
-		return problem.At(at.line, "line %d has the same two nodes in another part, or with another mark: keep one", before.line)
+		return problem.At(at.line, "%s are in another part on line %d, or have another mark: keep one", t.describe(pair), before.line)
 	case isListed:
 		return nil
 	}

@@ -94,6 +94,7 @@ func (r *nodeReader) readNodeFile(path string, read stream.ContentReader[nodeFil
 				problem.Count(file.rows, "row"), problem.Count(len(r.bundledNames), "node")))
 		}
 		file.names = r.bundledNames
+		file.areNamesExact = true
 	default:
 		return nil, nil
 	}
@@ -108,6 +109,7 @@ func withNodeNames(read stream.ContentReader[nodeFile]) stream.ContentReader[nod
 			return f, err
 		}
 		f.names, err = (&arrays.File{Source: &s}).NodeNames(f.rows)
+		f.areNamesExact = true
 		return f, err
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/internal/graph/nodename"
+	"github.com/hyptool/hyptool/internal/render/spreadsheet"
 	"github.com/hyptool/hyptool/loaders/internal/graphfile"
 	"github.com/hyptool/hyptool/loaders/internal/lists"
 	"github.com/hyptool/hyptool/loaders/internal/problem"
@@ -30,6 +31,8 @@ type nodeFile struct {
 	names    []string
 	lines    []int
 	isHeaded bool
+	// areNamesExact says that the names came as an array, so no program has respelled them.
+	areNamesExact bool
 	// mayAddNodes lets the file name nodes that have no edge.
 	mayAddNodes bool
 	// The content is features, or else one cell a row.
@@ -49,6 +52,14 @@ func (f *nodeFile) line(row int) int {
 		return f.lines[row]
 	}
 	return 0
+}
+
+// place says where a row is. Those of an array count from 0.
+func (f *nodeFile) place(row int) string {
+	if f.line(row) == 0 {
+		return fmt.Sprintf("in row %d", row)
+	}
+	return fmt.Sprintf("on line %d", f.line(row))
 }
 
 // locate adds to an error where the rows came from.
@@ -194,8 +205,40 @@ func (s *nodeSet) join(f *nodeFile) error {
 	if f.names == nil {
 		return s.joinByPosition(f)
 	}
+	s.unguardNames(f)
 	s.dropHeadings(f)
 	return s.joinByName(f)
+}
+
+// unguardNames takes off the apostrophes that our tables put before names such as @ann,
+// unless the nodes have them too.
+func (s *nodeSet) unguardNames(f *nodeFile) {
+	if !f.isHeaded {
+		return
+	}
+	gain := 0
+	for _, name := range f.names {
+		bare := spreadsheet.Unguard(name)
+		switch {
+		case bare == name && spreadsheet.Guard(name) != name:
+			// The table is not ours, and its names might merge.
+			return
+		case bare == name:
+			continue
+		}
+		if s.find(bare) >= 0 {
+			gain++
+		}
+		if s.find(name) >= 0 {
+			gain--
+		}
+	}
+	if gain < 0 {
+		return
+	}
+	for row, name := range f.names {
+		f.names[row] = spreadsheet.Unguard(name)
+	}
 }
 
 // dropHeadings settles the doubt whether a first row such as "citing,cited" is an edge.
@@ -220,13 +263,13 @@ func (s *nodeSet) joinByName(f *nodeFile) error {
 	// rowOf counts from 1.
 	rowOf := make([]int32, known, known+f.rows)
 	hint := ""
-	if f.features != nil && !f.isListed {
+	if f.features != nil && !f.isListed && !f.areNamesExact {
 		hint = ", or give NodeOptions.Names=no if the column holds no names"
 	}
 	listed := sync.OnceValue(func() map[string]int { return lists.IndexOf(f.names) })
 	for row, name := range f.names {
 		id := s.find(name)
-		if id >= 0 && s.names[id] != name && nodename.Plain(s.names[id]) == nodename.Plain(name) {
+		if id >= 0 && s.names[id] != name && (f.areNamesExact || nodename.Plain(s.names[id]) == nodename.Plain(name)) {
 			// Two spellings that each have a row are two nodes.
 			if _, hasOwnRow := listed()[s.names[id]]; hasOwnRow {
 				id = -1
@@ -239,11 +282,14 @@ func (s *nodeSet) joinByName(f *nodeFile) error {
 			return problem.At(f.line(row), "there is no node %.60q in %s%s: mend the name, or remove the row",
 				name, cmp.Or(s.listedIn, s.edgesPath), likeness(name, s.names))
 		case id < 0:
-			id = s.add(table.WithoutZeroFraction(name))
+			if !f.areNamesExact {
+				name = table.WithoutZeroFraction(name)
+			}
+			id = s.add(name)
 			rowOf = append(rowOf, 0)
 		case rowOf[id] > 0:
-			return problem.At(f.line(row), "the node %.60q is on line %d already: keep one row for each node%s",
-				name, f.line(int(rowOf[id]-1)), hint)
+			return problem.At(f.line(row), "the node %.60q is %s already: keep one row for each node%s",
+				name, f.place(int(rowOf[id]-1)), hint)
 		}
 		f.nodes[row] = id
 		rowOf[id] = int32(row + 1)
@@ -254,7 +300,7 @@ func (s *nodeSet) joinByName(f *nodeFile) error {
 		name := s.names[s.first+lacking]
 		stray := ""
 		if row := slices.Index(f.nodes, int32(known)); row >= 0 {
-			stray = fmt.Sprintf(", while no edge names %.60q of line %d", f.names[row], f.line(row))
+			stray = fmt.Sprintf(", while no edge names %.60q %s", f.names[row], f.place(row))
 		}
 		return problem.At(0, "there is no row for the node %.60q of %s%s; only %d of its %d nodes have one%s: "+
 			"add the rows, or name the nodes alike in both files%s",
