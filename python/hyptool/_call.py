@@ -3,7 +3,11 @@
 import contextlib
 import json
 import os
+import re
+import shutil
+import signal
 import tempfile
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,6 +15,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ._errors import Error, InputError, Interrupted, LimitError, warn
+from ._libraries import as_numbers
 from ._process import BAD_INPUT, DONE, INTERRUPTED, LIMIT, Ending, run_engine
 from ._spelling import as_flags, in_python
 
@@ -25,8 +30,31 @@ _MOST_WARNINGS = 10
 @contextlib.contextmanager
 def calling(options: Mapping[str, Any]) -> Iterator["Call"]:
     """Give a call a folder, which is removed whatever happens."""
-    with tempfile.TemporaryDirectory(prefix="hyptool-") as folder:
-        yield Call(Path(folder), options)
+    folder = tempfile.TemporaryDirectory(prefix="hyptool-")
+    with _removed_if_terminated(folder.name), folder:
+        yield Call(Path(folder.name), options)
+
+
+@contextlib.contextmanager
+def _removed_if_terminated(folder: str) -> Iterator[None]:
+    """SIGTERM ends Python without any tidying, and a multiprocessing pool sends it to its workers after Ctrl-C."""
+    if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
+        yield
+        return
+    owner = os.getpid()
+
+    def remove_and_end(*_: object) -> None:
+        # A process that another thread forks inherits this handler.
+        if os.getpid() == owner:
+            shutil.rmtree(folder, ignore_errors=True)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGTERM)
+
+    signal.signal(signal.SIGTERM, remove_and_end)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 class Call:
@@ -60,8 +88,10 @@ class Call:
             raise InputError(f"there is no option {min(taken)}: use the result's attributes, or its save()")
         progress = self.options.pop("progress", None)
         for name, value in self.options.items():
-            if isinstance(value, np.ndarray | list):
-                self.options[name] = list(value) if np.ndim(value) < 2 else self.save(name, np.asarray(value))
+            if isinstance(value, np.ndarray):
+                value = self.options[name] = value.tolist()
+            if isinstance(value, list | tuple) and any(isinstance(row, list | tuple | np.ndarray) for row in value):
+                self.options[name] = self.save(name, as_numbers(value, name))
 
         output = self.folder / "results.json"
         self._ending = run_engine([*command, *as_flags(self.options | own), "--", *files], output, progress)
@@ -104,7 +134,11 @@ class Call:
     def _error_of(self, row: Row, subject: str) -> str:
         if "error" not in row:
             return self._last_words()
-        return (f"{self._without_folder(subject)}: " if "file" in row else "") + self._reworded(row["error"])
+        error = self._reworded(row["error"])
+        if subject.startswith(str(self.folder)):
+            # The user has never seen the lines of a table that we wrote.
+            error = re.sub(r"^line \d+: | on line \d+(?=, or)", "", error)
+        return f"{self._without_folder(subject)}: {error}" if "file" in row else error
 
     def _last_words(self) -> str:
         said = self._reworded("\n".join(self._ending.messages))

@@ -112,7 +112,7 @@ class Embedding(Outcome):
 
     def save(self, path: AnyPath) -> None:
         """Write the file that ``hyptool embedding`` reads. Nodes are stored by their names, as ``str`` gives them."""
-        Path(path).write_bytes(self._stored)
+        Path(path).expanduser().write_bytes(self._stored)
 
 
 def embed(

@@ -2,7 +2,7 @@
 
 import numbers
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence, ValuesView
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, ValuesView
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,7 +23,10 @@ from ._libraries import (
     from_pairs,
     from_table,
     is_a,
+    is_gap,
     is_sparse,
+    weight_column,
+    without_tensors,
 )
 from ._nodes import NAMES_ARRAY, Nodes, NumberedNodes, ObjectNodes, text_array
 
@@ -67,6 +70,9 @@ def path_for_engine(path: Any) -> str:
 
 def as_list(data: Any) -> tuple[Any, bool]:
     """Return the data with any iterator unrolled, and whether it is several inputs and not the rows of one."""
+    if is_a(data, "networkx.classes.reportviews", "OutMultiEdgeView"):
+        # Its third items are keys, and no weights.
+        data = data()
     is_view = is_a(data, "networkx.classes.reportviews", "OutEdgeView", "OutEdgeDataView")
     if is_view or isinstance(data, Iterator | ValuesView) or is_a(data, "torch_geometric.data", "Dataset"):
         data = list(data)
@@ -108,13 +114,13 @@ def send_all(call: Call, inputs: Sequence[Any], *, is_list: bool = True) -> list
         raise InputError(f"data mixes the kinds {sorted(kinds)}: give kind, or measure them in separate calls")
     call.options["kind"] = kinds.pop()
 
-    if call.options["kind"] == "graph" and is_list and not call.options.get("bipartite"):
+    if call.options["kind"] == "graph" and (is_list or call.options.get("bipartite")):
+        # Converting keeps the two sides apart.
+        call.options.pop("bipartite", None)
         prepared = [_as_edges(item, wants, name) for item, name in zip(prepared, arguments, strict=True)]
     graphs = [item for item in prepared if isinstance(item, Converted)]
-    if len(graphs) == len(prepared):
-        return _send_graphs(call, graphs, arguments)
     if graphs:
-        raise InputError("bipartite=True is for matrices and files: other graphs keep their nodes apart already")
+        return _send_graphs(call, graphs, arguments)
     matrices = [item for item in prepared if isinstance(item, _Matrix)]
     return [_send_matrix(call, matrix, wants, name) for matrix, name in zip(matrices, arguments, strict=True)]
 
@@ -126,7 +132,9 @@ def _take_wants(options: dict[str, Any]) -> Wants:
             raise InputError(f"{name} is for files: pass a list, such as [part for _, part in table.groupby(...)]")
     if "select" in options:
         raise InputError("select is for files: pass the graph or the array itself")
-    weight = options.pop("weight", None) or options.pop("weight_column", None)
+    weight = options.pop("weight", options.pop("weight_column", None))
+    if isinstance(weight, bool) or not isinstance(weight, Hashable):
+        raise InputError(f"weight is {weight!r}: give the name of an attribute or a column, or weighted=True")
     if weight is not None:
         options["weight"] = "edge_weight"
     elif options.get("weighted") or options.keys() & {"length", "threshold", "knn"}:
@@ -134,7 +142,9 @@ def _take_wants(options: dict[str, Any]) -> Wants:
     columns = options.pop("columns", None)
     if isinstance(columns, str):
         columns = columns.split(",")
-    return Wants(weight, None if columns is None else list(columns), bool(options.get("hierarchy")))
+    if columns is not None:
+        columns = list(columns) if isinstance(columns, Iterable) else [columns]
+    return Wants(weight, columns, bool(options.get("hierarchy")), bool(options.get("bipartite")))
 
 
 def _prepare(data: Any, wants: Wants, options: Mapping[str, Any], argument: str) -> Converted | _Matrix:
@@ -143,17 +153,24 @@ def _prepare(data: Any, wants: Wants, options: Mapping[str, Any], argument: str)
         return _prepare_table(data, wants, options, argument)
     if wants.columns is not None:
         raise InputError(f"columns is for pandas tables and files, and {argument} is neither")
+    if isinstance(data, list | tuple) and data and isinstance(data[0], tuple):
+        data = [tuple(without_tensors(row)) if isinstance(row, tuple) else row for row in data]
+    elif isinstance(data, list | tuple):
+        data = [without_tensors(row) if isinstance(row, list) else row for row in data]
     if isinstance(data, list | tuple) and _are_edges(data, kind):
         return _from_rows(data, wants, argument)
 
     converted = convert(data, wants, argument)
     if converted is not None and kind not in (None, "graph"):
         raise InputError(f'{argument} is a graph, and kind is "{kind}": drop kind')
+    if converted is not None and wants.is_bipartite:
+        raise InputError(f"bipartite=True is for matrices and edges: {argument} keeps its nodes apart already")
     if converted is not None:
         return converted
     if is_sparse(data):
         return _prepare_sparse(data, wants, options, argument)
-    if is_a(data, "torch", "Tensor") and str(data.layout) != "torch.strided" and kind in (None, "graph"):
+    is_sparse_tensor = is_a(data, "torch", "Tensor") and str(data.layout) != "torch.strided"
+    if is_sparse_tensor and kind in (None, "graph") and "metric" not in options and not wants.is_bipartite:
         return _from_sparse_tensor(data, wants, argument)
     if not hasattr(data, "__array__") and not isinstance(data, list | tuple):
         raise InputError(
@@ -171,7 +188,7 @@ def _are_edges(rows: Sequence[Any], kind: str | None) -> bool:
     if kind == "graph" and all(isinstance(row, tuple) and len(row) in (2, 3) for row in rows):
         return True
     return kind in (None, "graph") and any(
-        isinstance(row, list | tuple) and not all(isinstance(cell, numbers.Real) for cell in row) for row in rows
+        isinstance(row, list | tuple) and not all(isinstance(cell, numbers.Number) for cell in row) for row in rows
     )
 
 
@@ -179,6 +196,9 @@ def _from_rows(rows: Sequence[Any], wants: Wants, argument: str) -> Converted:
     widths = {len(row) if isinstance(row, list | tuple) else 1 for row in rows}
     if widths not in ({2}, {3}):
         raise InputError(f"{argument} must be rows of numbers, or edges that are all (u, v) or all (u, v, weight)")
+    for position, row in enumerate(rows):
+        if is_gap(row[0]) or is_gap(row[1]):
+            raise InputError(f"{argument} has a gap for an end of edge {position}: fill it in, or leave the edge out")
     weights = [row[2] for row in rows] if widths == {3} else None
     return from_pairs((row[:2] for row in rows), weights, wants, argument)
 
@@ -251,7 +271,7 @@ def _prepare_table(frame: Any, wants: Wants, options: Mapping[str, Any], argumen
     if kind in (None, "graph") and end_columns(frame, wants) is not None:
         return from_table(frame, wants, argument)
     if kind is None and all(dtype.kind in "biuf" for dtype in frame.dtypes):
-        ends = frame.dtypes.drop(wants.weight or "weight", errors="ignore")
+        ends = frame.dtypes.drop([weight_column(frame, wants)], errors="ignore")
         if not is_square and len(ends) == 2 and all(dtype.kind in "iu" for dtype in ends):
             return from_table(frame, wants, argument)
         kind = _kind_of_dense(_need_rows(as_numbers(frame, argument), argument), options, argument)
@@ -278,19 +298,28 @@ def _as_edges(item: Converted | _Matrix, wants: Wants, argument: str) -> Convert
         return item
     values = item.values
     rows, columns = values.shape
-    if not is_sparse(values) and rows != columns and (rows == 2 or columns in (2, 3)):
+    could_be_edges = not is_sparse(values) and rows != columns and (rows == 2 or columns in (2, 3))
+    if could_be_edges and not (wants.is_bipartite and np.isin(values, (0, 1)).all()):
         edges = values.T if rows == 2 else values
-        if (edges[:, :2] != np.round(edges[:, :2])).any():
+        if not np.isfinite(edges[:, :2]).all() or (edges[:, :2] != np.round(edges[:, :2])).any():
             raise InputError(f'{argument} has edges whose ends are no whole numbers: give kind="points"')
         weights = edges[:, 2] if edges.shape[1] == 3 else None
-        return from_pairs(edges[:, :2].astype(np.int64).tolist(), weights, wants, argument)
-    _need_square(values.shape, argument)
+        return from_pairs(((int(u), int(v)) for u, v in edges[:, :2].tolist()), weights, wants, argument)
     nodes = item.row_names or range(rows)
+    first_column = 0
+    if wants.is_bipartite:
+        nodes = [("left", row) for row in nodes] + [("right", column) for column in item.row_names or range(columns)]
+        first_column = rows
+    else:
+        _need_square(values.shape, argument)
     if is_sparse(values):
         entries = values.tocoo()
-        return from_entries(nodes, entries.row, entries.col, as_numbers(entries.data, argument), wants, argument)
-    at = np.nonzero(values)
-    return from_entries(nodes, at[0], at[1], values[at], wants, argument)
+        at_rows, at_columns = entries.row, entries.col
+        cells = as_numbers(entries.data, argument)
+    else:
+        at_rows, at_columns = np.nonzero(values)
+        cells = values[at_rows, at_columns]
+    return from_entries(nodes, at_rows, first_column + at_columns, cells, wants, argument)
 
 
 def sparse_arrays(matrix: Any, argument: str) -> dict[str, Any]:
@@ -305,10 +334,10 @@ def _send_sparse(call: Call, matrix: _Matrix, wants: Wants, argument: str) -> Se
     entries = arrays["data"]
     is_unweighted_graph = matrix.kind == "graph" and rows == columns and wants.weight is None
     if not (is_unweighted_graph and len(entries) < 2**31 and entries.min() > 0):
-        return Sent(call.save(argument, arrays), NumberedNodes())
+        return Sent(call.save(argument, arrays), NumberedNodes(rows))
     # Every entry is an edge, so the engine needs only these two, and can keep them as they are.
     pattern = {name: arrays[name].astype(np.int32, copy=False) for name in ("indptr", "indices")}
-    return Sent(call.save(argument, pattern), NumberedNodes(), dropped(wants, bool((entries != 1).any())))
+    return Sent(call.save(argument, pattern), NumberedNodes(rows), dropped(wants, bool((entries != 1).any())))
 
 
 def _send_matrix(call: Call, matrix: _Matrix, wants: Wants, argument: str) -> Sent:
@@ -318,10 +347,11 @@ def _send_matrix(call: Call, matrix: _Matrix, wants: Wants, argument: str) -> Se
     if matrix.kind == "graph" and columns in (2, 3) and rows not in (2, columns):
         # Each row is an edge, which the engine need not guess.
         call.options["columns"] = "1,2"
-    elif matrix.kind == "graph" and rows != 2 and not call.options.get("bipartite"):
+    elif matrix.kind == "graph" and rows != 2:
         _need_square((rows, columns), argument)
     if matrix.row_names is None:
-        return Sent(call.save(argument, matrix.values), NumberedNodes())
+        are_edges = matrix.kind == "graph" and rows != columns
+        return Sent(call.save(argument, matrix.values), NumberedNodes(None if are_edges else rows))
     nodes = ObjectNodes(matrix.row_names)
     return Sent(call.save(argument, {"features": matrix.values, NAMES_ARRAY: text_array(nodes.names)}), nodes)
 
@@ -334,7 +364,8 @@ def _send_graphs(call: Call, graphs: Sequence[Converted], arguments: Sequence[st
     names = None if is_numbered else [name for nodes in named for name in nodes.names]
     file = call.save("data", graph_arrays([item.graph for item in graphs], names))
     return [
-        Sent(file, NumberedNodes() if is_numbered else named[i], item.notices) for i, item in enumerate(graphs)
+        Sent(file, NumberedNodes(len(item.graph.nodes)) if is_numbered else named[i], item.notices)
+        for i, item in enumerate(graphs)
     ]
 
 
@@ -369,10 +400,21 @@ def send_pairs(call: Call, pairs: Any, nodes: Nodes) -> str:
     """Send pairs of nodes, in their order and with their repeats."""
     if is_path(pairs):
         return path_for_engine(pairs)
+    rows = named_pairs(pairs, nodes, "pairs")
+    if not rows:
+        raise InputError("pairs is empty: give one at least")
+    graph = from_pairs(rows, None, Wants(), "pairs").graph
+    return call.save("pairs", graph_arrays([graph], map(str, graph.nodes)))
+
+
+def named_pairs(pairs: Any, nodes: Nodes, argument: str) -> list[list[str]]:
+    """Return the engine's names of pairs of nodes."""
+    if is_a(pairs, "pandas", "DataFrame"):
+        # One array of both columns would make floats of integers.
+        pairs = pairs.astype(object)
     if hasattr(pairs, "__array__"):
         pairs = as_array(pairs).tolist()
-    rows = list(pairs)
-    if not rows or not all(isinstance(row, list | tuple | np.ndarray) and len(row) == 2 for row in rows):
-        raise InputError("pairs must have two nodes in each row, and a row at least; transpose an edge_index")
-    graph = from_pairs(([nodes.name(u), nodes.name(v)] for u, v in rows), None, Wants(), "pairs").graph
-    return call.save("pairs", graph_arrays([graph], map(str, graph.nodes)))
+    rows = without_tensors(pairs) if isinstance(pairs, Iterable) else [pairs]
+    if not all(isinstance(row, list | tuple | np.ndarray) and len(row) == 2 for row in rows):
+        raise InputError(f"{argument} must have two nodes in each row; transpose an edge_index")
+    return [[nodes.name(node) for node in without_tensors(row)] for row in rows]

@@ -32,9 +32,24 @@ def as_array(value: Any) -> np.ndarray:
         value = value.detach().cpu().to_dense()
         # NumPy has no bfloat16.
         return np.asarray(value.float() if value.is_floating_point() and value.element_size() < 4 else value)
-    if np.ma.is_masked(value):
+    if isinstance(value, list | tuple) and value and is_a(value[0], "torch", "Tensor"):
+        return np.asarray([as_array(row) for row in value])
+    if np.ma.isMaskedArray(value) and np.ma.is_masked(value):
         raise InputError("an array has masked entries: fill them in, or leave their rows out")
     return np.asarray(value)
+
+
+def without_tensors(items: Iterable[Any]) -> list[Any]:
+    """Return the items with numbers or lists for tensors, since two tensors are two keys even if they are equal."""
+    tensor: Any = getattr(sys.modules.get("torch"), "Tensor", ())
+    return [item.tolist() if isinstance(item, tensor) else item for item in items]
+
+
+def is_gap(cell: Any) -> bool:
+    """Test for None, NaN, and pandas' marks of a missing value."""
+    if isinstance(cell, float | np.floating):
+        return bool(cell != cell)  # noqa: PLR0124
+    return cell is None or type(cell).__name__ in ("NAType", "NaTType")
 
 
 def as_numbers(value: Any, argument: str) -> np.ndarray:
@@ -45,7 +60,7 @@ def as_numbers(value: Any, argument: str) -> np.ndarray:
             return array
         if array.dtype.kind in "fO":
             return array.astype(float)
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"{argument} must hold only numbers, in rows of one length: {error}") from None
     raise InputError(f"{argument} must hold only numbers, and has the type {array.dtype}")
 
@@ -54,10 +69,16 @@ def as_numbers(value: Any, argument: str) -> np.ndarray:
 class Wants:
     """What the options of a call ask of a graph."""
 
-    weight: str | None = None
+    weight: Hashable | None = None
     """The attribute or column of the weights, if they are used."""
     columns: Sequence[Hashable] | None = None
     is_hierarchy: bool = False
+    is_bipartite: bool = False
+
+    @property
+    def weight_key(self) -> Hashable:
+        """Where the weights are, whether they are used or not."""
+        return "weight" if self.weight is None else self.weight
 
 
 @dataclass
@@ -97,7 +118,7 @@ def dropped(wants: Wants, has_weights: bool, is_directed: bool = False) -> list[
 def _weights(values: Any, wants: Wants, argument: str) -> np.ndarray | None:
     if wants.weight is None:
         return None
-    if values is None or isinstance(values, list) and None in values:
+    if values is None or isinstance(values, list) and any(value is None for value in values):
         raise InputError(
             f"{argument} has edges without {wants.weight!r}: name another attribute with weight, or drop weighted=True"
         )
@@ -116,7 +137,7 @@ def _from_networkx(graph: Any, wants: Wants, argument: str) -> Converted:
     # One pass, since a view of the edges is slow to make and to count.
     ends: list[int] = []
     weights = []
-    for u, v, weight in graph.edges(data=wants.weight or "weight"):
+    for u, v, weight in graph.edges(data=wants.weight_key):
         ends += position[u], position[v]
         weights.append(weight)
     edges = np.array(ends, dtype=np.int32).reshape(-1, 2)
@@ -141,7 +162,7 @@ def _from_igraph(graph: Any, wants: Wants, argument: str) -> Converted:
 def _from_geometric(data: Any, wants: Wants, argument: str) -> Converted:
     if data.edge_index is None:
         raise InputError(f'{argument} has no edge_index: for its features, pass its x with kind="points"')
-    weights = getattr(data, "edge_weight" if wants.weight in (None, "weight") else wants.weight, None)
+    weights = getattr(data, "edge_weight" if wants.weight_key == "weight" else str(wants.weight), None)
     graph = Graph(range(data.num_nodes), as_array(data.edge_index).T, _weights(weights, wants, argument))
     return Converted(graph, dropped(wants, weights is not None))
 
@@ -157,9 +178,16 @@ def end_columns(frame: Any, wants: Wants) -> Sequence[Hashable] | None:
     return None
 
 
+def weight_column(frame: Any, wants: Wants) -> Hashable:
+    """Return the column of a pandas table that has any weights. As in a file, its heading may have capitals."""
+    if wants.weight_key != "weight" or "weight" in frame.columns:
+        return wants.weight_key
+    return next((column for column in frame.columns if str(column).lower() == "weight"), "weight")
+
+
 def from_table(frame: Any, wants: Wants, argument: str) -> Converted:
     """Convert a pandas table with an edge in each row."""
-    weight = wants.weight or "weight"
+    weight = weight_column(frame, wants)
     ends = end_columns(frame, wants) or [column for column in frame.columns if column != weight]
     if len(ends) != 2 or not all(list(frame.columns).count(end) == 1 for end in ends):
         raise InputError(
@@ -184,6 +212,8 @@ def from_pairs(
     pairs: Iterable[Sequence[Hashable]], weights: Any, wants: Wants, argument: str, more_nodes: Sequence[Hashable] = ()
 ) -> Converted:
     """Convert the ends of edges. Nodes are numbered as they first appear, as in a file."""
+    if wants.is_bipartite:
+        pairs = ((("left", u), ("right", v)) for u, v in pairs)
     position: dict[Hashable, int] = {}
     try:
         ends = [position.setdefault(node, len(position)) for node in itertools.chain.from_iterable(pairs)]
@@ -203,7 +233,9 @@ def from_entries(
         raise InputError(f"{argument} has an entry that is not a number: write 0 where there is no edge")
     edges = np.column_stack([rows, columns])
     notices = dropped(wants, bool(((values != 0) & (values != 1)).any()))
-    zeros = np.count_nonzero((values == 0) & (rows != columns))
+    zeros = int(np.count_nonzero((values == 0) & (rows != columns)))
+    is_weighted = wants.weight is not None
     if zeros:
-        notices.append(f"took {zeros} stored zeros as {'length 0' if wants.weight else 'no edge'}")
-    return Converted(Graph(nodes, edges, values) if wants.weight else Graph(nodes, edges[values != 0]), notices)
+        meaning = "length 0" if is_weighted else "no edge"
+        notices.append(f"took {zeros} stored zero{'s' * (zeros > 1)} as {meaning}")
+    return Converted(Graph(nodes, edges, values) if is_weighted else Graph(nodes, edges[values != 0]), notices)

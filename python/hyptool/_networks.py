@@ -15,6 +15,7 @@ from ._node_data import send_data_set
 from ._nodes import NAMES_ARRAY, Nodes, texts
 from ._process import Progress
 from ._result import Outcome, Result, WithPage
+from ._splits import load_splits, send_link_split
 
 
 class Scores(Outcome):
@@ -62,6 +63,8 @@ class Model(Scores):
     accuracy_sd: float | None = None
     validation_accuracy: float | None
     by_run: list[Any]
+    splits: list[dict[Any, Any]] | None = None
+    """With ``write_split=True``, that of each run, as ``split`` or ``link_split`` takes it."""
 
     _stored: bytes
     _classes: Nodes
@@ -72,7 +75,7 @@ class Model(Scores):
 
     def save(self, path: AnyPath) -> None:
         """Write the safetensors file that `predict` and the command read."""
-        Path(path).write_bytes(self._stored)
+        Path(path).expanduser().write_bytes(self._stored)
 
 
 class AtDimension(Result):
@@ -110,6 +113,8 @@ def train(
     features: Any = None,
     labels: Any = None,
     split: Any = None,
+    link_split: Any = None,
+    write_split: bool | AnyPath | None = None,
     task: Literal["classify", "link"] | None = None,
     runs: int | None = None,
     timeout: float | str | None = None,
@@ -129,18 +134,26 @@ def train(
         labels: Each node's class, or None or NaN.
         split: ``"train"``, ``"val"`` or ``"test"`` for each node, or a dict of those three masks.
             By default each class is divided 60/20/20.
+        link_split: For ``task="link"``, a dict with pairs of nodes under ``"train"``, ``"val"``, ``"test"``, or
+            ``"test_negatives"`` and its like; what it lacks is drawn. A list has such a dict for each run.
+        write_split: True keeps each run's split in the result's ``splits``. A path writes them to a CSV file.
         runs: Trains so many times. The result holds the run with the best validation score.
     """
     options.update(task=task, runs=runs, timeout=timeout, progress=progress)
     with calling(options) as call:
         sent, classes = send_data_set(call, data, features, labels, split)
         stored = call.folder / "model"
+        splits = call.folder / "splits.csv"
+        call.options["link_split"] = send_link_split(call, link_split, sent.nodes)
+        call.options["write_split"] = splits if write_split is True else write_split or None
         call.run(["train", model], sent.files, output=stored)
 
         def build(row: Row) -> Model:
             result = Model(row | {"data": row["data"] if sent.is_path else None})
             result._stored = stored.read_bytes()
             result._classes = classes
+            if splits.exists():
+                result.splits = load_splits(splits, sent.nodes)
             return result
 
         return call.one("model", build, _for_a_network(sent.notices), needs=stored)
@@ -167,17 +180,17 @@ def predict(
     if not isinstance(model, Model) and not is_path(model):
         raise InputError(f"model is of the type {type(model).__name__}: give the result of train, or a path")
     with calling(options | {"coordinates": coordinates}) as call:
-        sent, classes = send_data_set(call, data, features, labels, split)
         if isinstance(model, Model):
-            file, classes = call.save("model", model._stored), model._classes
+            file, known_classes = call.save("model", model._stored), model._classes
         else:
-            file = path_for_engine(model)
+            file, known_classes = path_for_engine(model), None
+        sent, classes = send_data_set(call, data, features, labels, split, known_classes)
         if pairs is not None:
             call.options["pairs"] = send_pairs(call, pairs, sent.nodes)
         arrays = call.folder / "prediction.npz"
         call.run(["predict"], [file, *sent.files], output=arrays)
         notices = _for_a_network(sent.notices)
-        return call.one("rows", lambda row: _prediction_of(row, arrays, sent.nodes, classes), notices)
+        return call.one("rows", lambda row: _prediction_of(row, arrays, sent.nodes, known_classes or classes), notices)
 
 
 def _for_a_network(notices: Sequence[str]) -> list[str]:
@@ -214,6 +227,7 @@ def compare(
     features: Any = None,
     labels: Any = None,
     split: Any = None,
+    link_split: Any = None,
     dims: Sequence[int] | None = None,
     runs: int | None = None,
     output: AnyPath | None = None,
@@ -230,7 +244,7 @@ def compare(
 
     Args:
         task: By default ``"classify"`` if there are labels, and else ``"distortion"`` of held-out distances.
-        features, labels, split: As for `train`. Points with labels need no graph.
+        features, labels, split, link_split: As for `train`. Points with labels need no graph.
         dims: The dimensions to compare at: by default 2, 4, 8 and 16.
         runs: The number of seeds, by default 10.
         output: A folder that keeps each job's result, so that the same call goes on after a stop.
@@ -238,6 +252,7 @@ def compare(
     options.update(task=task, dims=dims, runs=runs, kind=kind, metric=metric, timeout=timeout, progress=progress)
     with calling(options) as call:
         sent, _ = send_data_set(call, data, features, labels, split)
+        call.options["link_split"] = send_link_split(call, link_split, sent.nodes)
         if sent.file and not sent.is_path:
             # Under any other name, the engine would say that it has not looked for labels in the file.
             sent.file = str(Path(sent.file).rename(f"{sent.file}.npz"))

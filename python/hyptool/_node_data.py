@@ -1,6 +1,6 @@
 """Hands features, labels and splits to the engine, each row under its node's name."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence, ValuesView
 from typing import Any
 
 import numpy as np
@@ -9,14 +9,19 @@ from ._call import Call
 from ._errors import InputError
 from ._graph import Graph
 from ._inputs import Sent, canonical, is_path, path_for_engine, send, sparse_arrays
-from ._libraries import as_array, as_numbers, is_a, is_sparse
+from ._libraries import as_array, as_numbers, is_a, is_gap, is_sparse, without_tensors
 from ._nodes import NAMES_ARRAY, Classes, Nodes, NumberedNodes, ObjectNodes, text_array
 
-_PARTS = ("train", "val", "test")
+PARTS = ("train", "val", "test")
 
 
-def send_data_set(call: Call, data: Any, features: Any, labels: Any, split: Any) -> tuple[Sent, Nodes]:
-    """Send a graph and what is known of its nodes. Return it with the classes, which have names as nodes do."""
+def send_data_set(
+    call: Call, data: Any, features: Any, labels: Any, split: Any, known_classes: Nodes | None = None
+) -> tuple[Sent, Nodes]:
+    """Send a graph and what is known of its nodes. Return it with the classes, which have names as nodes do.
+
+    Classes that a model knows keep their names.
+    """
     if data is None:
         keys, _ = _by_node(features)
         sent = Sent("", NumberedNodes() if keys is None else ObjectNodes(keys))
@@ -27,12 +32,12 @@ def send_data_set(call: Call, data: Any, features: Any, labels: Any, split: Any)
     labels = _attribute(data, own_labels if labels is None else labels, "labels")
     split = _attribute(data, own_split if split is None else split, "split")
 
-    classes = Classes()
+    classes = known_classes.copy() if isinstance(known_classes, Classes) else Classes()
     if features is not None:
         call.options["features"] = _send_features(call, features, sent.nodes)
     if labels is not None:
         call.options["labels"] = send_column(call, "labels", labels, sent.nodes, classes)
-    if isinstance(split, Mapping) and split and all(_is_mask(key, value) for key, value in split.items()):
+    if isinstance(split, Mapping) and not all(isinstance(part, str) or is_gap(part) for part in split.values()):
         call.options["split"] = _send_masks(call, split, sent.nodes)
     elif split is not None:
         call.options["split"] = send_column(call, "split", split, sent.nodes, Nodes())
@@ -44,7 +49,7 @@ def _carried_by(data: Any) -> tuple[Any, Any, Any]:
         return data.features, data.labels, data.split
     if not is_a(data, "torch_geometric.data", "Data"):
         return None, None, None
-    masks = {part: data[f"{part}_mask"] for part in _PARTS if f"{part}_mask" in data}
+    masks = {part: data[f"{part}_mask"] for part in PARTS if f"{part}_mask" in data}
     # The y of a graph among many is about all of it.
     labels = data.y if data.y is not None and np.shape(data.y)[:1] == (data.num_nodes,) else None
     return data.x, labels, masks or None
@@ -79,20 +84,25 @@ def _row_names(keys: Sequence[Hashable] | None, rows: int, nodes: Nodes, argumen
     """Return the array that names the rows, or none if row i is node i."""
     if keys is not None:
         return {NAMES_ARRAY: text_array(nodes.name(key, is_new=True) for key in keys)}
+    miscount = f"{argument} has {rows} rows for {nodes.count} nodes: give one for each, or a dict"
     if not isinstance(nodes, ObjectNodes):
+        # The engine would take further rows for nodes without edges.
+        if nodes.count is not None and rows > nodes.count:
+            raise InputError(miscount)
         return {}
-    are_numbers = all(name.isdecimal() for name in nodes.names)
+    names = nodes.names[: nodes.count]
+    are_numbers = all(name.isdecimal() for name in names)
     if not nodes.is_ordered and are_numbers:
         return {}
-    numbers = [str(row) for row in range(len(nodes.names))]
-    if not nodes.is_ordered or nodes.names != numbers and set(nodes.names) == set(numbers):
+    numbers = [str(row) for row in range(len(names))]
+    if not nodes.is_ordered or names != numbers and set(names) == set(numbers):
         raise InputError(
             f"it is open which node each row of {argument} belongs to, since the nodes are not listed in order: "
             "give a dict or a pandas object with the nodes as its keys"
         )
-    if rows != len(nodes.names):
-        raise InputError(f"{argument} has {rows} rows for {len(nodes.names)} nodes: give one for each, or a dict")
-    return {NAMES_ARRAY: text_array(nodes.names)}
+    if rows != len(names):
+        raise InputError(miscount)
+    return {NAMES_ARRAY: text_array(names)}
 
 
 def _send_features(call: Call, features: Any, nodes: Nodes) -> str:
@@ -118,14 +128,18 @@ def send_column(
     keys, cells = _by_node(column)
     if is_a(cells, "pandas", "Series", "DataFrame"):
         cells = cells.astype(object).where(cells.notna(), None)
+    elif is_a(cells, "pandas.api.extensions", "ExtensionArray") or isinstance(cells, Iterator | ValuesView):
+        cells = list(cells)
+    elif is_a(cells, "networkx.classes.reportviews", "DiDegreeView", "NodeDataView"):
+        keys, cells = _by_node(dict(cells))
     if not isinstance(cells, list | tuple):
         cells = as_array(cells)
         if cells.ndim == 0 or cells.size != len(cells):
             raise InputError(f"{argument} has the shape {cells.shape}: give one value for each node, as argmax does")
         cells = cells.ravel().tolist()
     try:
-        words = ["" if _is_gap(cell) else classes.name(cell, is_new=True) for cell in cells]
-    except TypeError as error:
+        words = ["" if is_gap(cell) else classes.name(cell, is_new=True) for cell in without_tensors(cells)]
+    except (TypeError, InputError) as error:
         raise InputError(f"{argument} must have one value for each node: {error}") from None
     if keys is None and order is not None:
         if len(order) != len(words):
@@ -135,19 +149,15 @@ def send_column(
     return call.save(argument, {name: text_array(words)} | _row_names(keys, len(words), nodes, argument))
 
 
-def _is_gap(cell: Any) -> bool:
-    return cell is None or isinstance(cell, float | np.floating) and bool(np.isnan(cell))
-
-
-def _is_mask(key: Any, value: Any) -> bool:
-    return key in _PARTS and not isinstance(value, str)
-
-
 def _send_masks(call: Call, split: Mapping[str, Any], nodes: Nodes) -> str:
     if any(is_a(mask, "pandas", "Series") for mask in split.values()):
         raise InputError('split has Series as masks: give one Series of "train", "val" and "test" instead')
-    masks = {f"{part}_mask": as_array(mask) for part, mask in split.items()}
-    if any(mask.dtype != bool or mask.ndim == 0 for mask in masks.values()):
-        raise InputError('split must be masks of booleans, or else "train", "val" or "test" for each node')
+    advice = 'split must have "train", "val" or "test" for each node, or masks of booleans under those three keys'
+    try:
+        masks = {f"{part}_mask": as_array(mask) for part, mask in split.items()}
+    except ValueError:
+        raise InputError(advice) from None
+    if split.keys() - PARTS or any(mask.dtype != bool or mask.ndim == 0 for mask in masks.values()):
+        raise InputError(advice)
     rows = len(next(iter(masks.values())))
     return call.save("split", masks | _row_names(None, rows, nodes, "split"))

@@ -20,13 +20,16 @@ NAMES_ARRAY = "node_names_list"
 class Nodes:
     """The nodes of a file, which are their names."""
 
+    count: int | None = None
+    """How many the data has, if that is known. Features and labels may name more."""
+
     def node(self, name: str) -> Hashable:
         """Return the node that the engine means."""
         return name
 
     def name(self, node: Hashable, *, is_new: bool = False) -> str:
         """Return the engine's name of a node. With is_new, it need not be known yet."""
-        return _spelled(node)
+        return node if isinstance(node, str) and node else _spelled(node)
 
     def order(self, names: Sequence[str]) -> Sequence[int]:
         """Return the positions of the engine's rows, in the order that the user expects."""
@@ -36,8 +39,10 @@ class Nodes:
 class NumberedNodes(Nodes):
     """The rows of an array, or the numbers in an array of edges."""
 
+    def __init__(self, count: int | None = None) -> None:
+        self.count = count
+
     def node(self, name: str) -> Hashable:
-        # With bipartite=True the names are like "left:0".
         return int(name) if name.removeprefix("-").isdecimal() else name
 
     def order(self, names: Sequence[str]) -> Sequence[int]:
@@ -50,6 +55,7 @@ class ObjectNodes(Nodes):
 
     def __init__(self, objects: Sequence[Hashable], *, is_ordered: bool = True) -> None:
         self.objects = list(objects)
+        self.count = len(self.objects)
         # The nodes of a table of edges have no order that a user would know.
         self.is_ordered = is_ordered
         self.names = [_spelled(node) for node in self.objects]
@@ -82,6 +88,8 @@ class ObjectNodes(Nodes):
         return self.objects[position]
 
     def name(self, node: Hashable, *, is_new: bool = False) -> str:
+        if not isinstance(node, Hashable):
+            raise InputError(f"{node!r} cannot be a node or a class, since it is of the type {type(node).__name__}")
         if node not in self._position_of_node:
             if not is_new:
                 raise InputError(f"the data has no node {node!r}")
@@ -113,6 +121,13 @@ class Classes(ObjectNodes):
     def __init__(self) -> None:
         super().__init__([])
 
+    def copy(self) -> "Classes":
+        """Return the same classes under the same names, to which others may be added."""
+        same = Classes()
+        for item in self.objects:
+            same.name(item, is_new=True)
+        return same
+
     def _new_name(self, node: Hashable) -> str:
         name = _spelled(node)
         # In a file these mean no label, or another spelling of one.
@@ -122,7 +137,7 @@ class Classes(ObjectNodes):
 
 def _spelled(node: Hashable) -> str:
     # To Python 1.0 is 1, and pandas makes floats of a column of integers that has a gap.
-    name = str(int(node)) if isinstance(node, float) and node.is_integer() else str(node)
+    name = str(int(node)) if isinstance(node, float | np.floating) and node.is_integer() else str(node)
     return (name if name and name.isprintable() else repr(name))[:_LONGEST_NAME]
 
 

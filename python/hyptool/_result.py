@@ -35,6 +35,8 @@ class Result:
     def __repr__(self) -> str:
         fields = vars(self)
         shown = [name for name in self._shown or fields if fields.get(name) is not None]
+        if self._shown and fields.get("partial"):
+            shown.append("partial")
         return f"{type(self).__name__}({', '.join(f'{name}={fields[name]!r}' for name in shown)})"
 
 
@@ -60,7 +62,7 @@ class WithPage(Outcome):
         """Write the page to a file."""
         if self._page is None:
             raise ValueError("there is no page, since this is one of several results, or was cut short")
-        Path(path).write_text(self._page, encoding="utf-8")
+        Path(path).expanduser().write_text(self._page, encoding="utf-8")
 
     def _read_page(self, path: Path) -> None:
         if path.exists():

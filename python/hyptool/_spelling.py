@@ -35,6 +35,7 @@ _REWORDINGS = [
     (r"^as is ", "--as is "),
     (r"^--[a-z]+ is for one graph, and there are several:", "there are several graphs: put the path in a list, or"),
     (r": check that this is the right file, and all of it$", ""),
+    (r" alike in both files", " alike"),
     (r'"hyptool embedding distance"', "distances()"),
     (r"--to npy (?=--coordinates)", ""),
     (r"\bhyptool (report|delta)\b", r"hyptool.\1"),
@@ -64,7 +65,7 @@ def as_flags(options: Mapping[str, Any]) -> list[str]:
 
 def _as_word(value: Any) -> str:
     if isinstance(value, os.PathLike):
-        return os.fsdecode(value)
+        return os.path.expanduser(os.fsdecode(value))
     if isinstance(value, float | np.floating):
         # Times and sizes take no exponent, and whole numbers no point.
         return np.format_float_positional(value, trim="-")

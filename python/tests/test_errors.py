@@ -5,6 +5,7 @@ import pickle
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import networkx as nx
@@ -48,6 +49,11 @@ BAD = [
     (nx.MultiGraph([(0, 1, {"weight": 1}), (0, 1, {"weight": 2})]), {"weighted": True}, "give keep_shortest=True"),
     (pd.DataFrame({"a": ["x"], "b": ["y"], "c": ["z"]}), {}, r"columns=\(A, B\)"),
     (pd.DataFrame({"source": ["x", None], "target": ["y", "z"]}), {}, "gaps in the column 'source'"),
+    ([("a", "b"), ("b", np.nan)], {}, "gap for an end of edge 1"),
+    (np.array([["a", "b"], ["b", "c"], [None, "a"]]), {}, "gap for an end of edge 2"),
+    (nx.Graph([(0, 1, {"weight": np.ones(2)})]), {"weighted": True}, "2 weights for 1 edges"),
+    (RING, {"weight": True}, "^weight is True"),
+    (RING, {"bipartite": True}, "apart already"),
     ({"a": ["b"]}, {}, "type dict"),
     (None, {}, "type NoneType"),
     ("missing.csv", {}, "^missing.csv: no such file"),
@@ -155,3 +161,20 @@ hyptool.delta("hard.npy", progress=lambda _: os.kill(os.getpid(), 9))
     environment = {**os.environ, "TMPDIR": str(Path.cwd())}
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60, env=environment, check=False)
     assert done.returncode == -signal.SIGKILL, done.stderr
+
+
+def test_a_python_that_is_terminated_leaves_no_file(scratch):
+    np.save("hard.npy", hard_graph().edges)
+    script = 'import hyptool, signal; hyptool.delta("hard.npy", progress=lambda _: signal.raise_signal(signal.SIGTERM))'
+    environment = {**os.environ, "TMPDIR": str(scratch)}
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60, env=environment, check=False)
+    assert done.returncode == -signal.SIGTERM, done.stderr
+    assert not list(scratch.iterdir())
+
+
+def test_calls_in_threads_and_the_handler_of_sigterm():
+    before = signal.getsignal(signal.SIGTERM)
+    with ThreadPoolExecutor(2) as pool:
+        assert [one.delta for one in pool.map(hyptool.delta, [RING, nx.cycle_graph(8)])] == [1, 2]
+    hyptool.delta(RING)
+    assert signal.getsignal(signal.SIGTERM) == before

@@ -249,3 +249,34 @@ def test_a_file_may_have_any_name():
     for name in "-", "--json":
         Path(name).write_text("a b\nb c\nc d\nd a\n")
         assert hyptool.delta(name).delta == 1
+
+
+def test_tensors_inside_lists_count_as_their_numbers():
+    want = hyptool.delta(EDGES, kind="graph")
+    result = hyptool.delta(list(zip(*torch.tensor(EDGES.T))), kind="graph")
+    assert (result.nodes, result.delta, result.witness) == (NODES, want.delta, want.witness)
+    points = torch.tensor(POINTS[:, :3], requires_grad=True)
+    for data in list(points), list(points.bfloat16()), [list(row) for row in points]:
+        assert hyptool.delta(data).delta == hyptool.delta(POINTS[:, :3]).delta
+    assert hyptool.delta(points.to_sparse(), metric="angular").delta == hyptool.delta(points, metric="angular").delta
+
+
+def test_weights_are_found_and_keys_are_none():
+    ring = [(0, 1), (1, 2), (2, 3), (3, 0)]
+    assert hyptool.delta(pd.DataFrame(ring, columns=["Source", "Target"]).assign(Weight=3), weighted=True).delta == 3
+    assert hyptool.delta(pd.DataFrame([(3, *edge) for edge in ring]), weight=0, columns=(1, 2)).delta == 3
+    with pytest.raises(ValueError, match="edges without 'weight'"):
+        hyptool.delta(nx.MultiGraph(ring).edges, kind="graph", weighted=True)
+
+
+@pytest.mark.parametrize("shape", [(2, 6), (6, 3), (5, 5), (6, 7)])
+def test_two_kinds_of_node_stay_apart(shape):
+    matrix = np.ones(shape, dtype=int) - np.eye(*shape, dtype=int)
+    edges = np.argwhere(matrix)
+    graph = nx.Graph((("left", u), ("right", v)) for u, v in edges.tolist())
+    distance = dict(nx.shortest_path_length(graph))
+    want = max(four_point_value(distance, *four) for four in itertools.combinations(graph, 4))
+    for data in matrix, sp.csr_array(matrix), torch.tensor(matrix).to_sparse(), edges, pd.DataFrame(edges):
+        result = hyptool.delta(data, bipartite=True)
+        assert (result.nodes, result.edges, result.delta) == (sum(shape), len(edges), want)
+        assert four_point_value(distance, *result.witness) == want

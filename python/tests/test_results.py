@@ -235,3 +235,71 @@ def test_compare_classifies_points_with_labels():
         assert (result.task, result.by_dim[0].hyperbolic_network) == ("classify", "hypmlp")
         assert result.measurement.delta == want
         assert set(result.measurement.witness) <= set(range(30))
+
+
+def test_labels_of_other_types_are_the_same_classes():
+    graph = nx.barbell_graph(10, 0)
+    labels = [0] * 10 + [1] * 10
+    for given in list(torch.tensor(labels)), list(np.float32(labels)), pd.array([None, *labels[1:]]), iter(labels):
+        assert hyptool.train("gcn", graph, labels=given, **QUICK).predict(graph).classes == [0, 1]
+
+
+def test_predict_knows_the_models_classes_in_any_order():
+    graph = nx.barbell_graph(10, 0)
+    labels = np.array([1] * 10 + ["1"] * 10, dtype=object)
+    prediction = hyptool.train("gcn", graph, labels=labels).predict(graph, labels=labels[::-1])
+    assert prediction.accuracy == pytest.approx(np.mean(prediction.labels == labels[::-1]))
+
+
+def test_rows_beyond_a_matrixs_nodes_are_refused():
+    with pytest.raises(ValueError, match="labels has 6 rows for 4 nodes"):
+        hyptool.train("gcn", nx.to_scipy_sparse_array(nx.cycle_graph(4)), labels=[0, 1] * 3)
+
+
+def test_points_keep_names_that_look_like_numbers():
+    names = ["1", "1.0", "2.0", "2", "3.0", "a"]
+    table = pd.DataFrame(np.eye(6)[:, :4], index=names)
+    assert hyptool.train("mlp", features=table, labels=[0, 1] * 3, **QUICK).predict(features=table).nodes == names
+
+
+def oddly_named_graph():
+    odd = [1, "1", (1, 2), frozenset([3]), b"x", "", "a", "a ", "#c", "=d", "'=d", "@e", "-", -4, 'f,"g;', "id", "1.0"]
+    return nx.relabel_nodes(nx.barabasi_albert_graph(50, 3, seed=1), lambda i: odd[i] if i < len(odd) else f"n{i}")
+
+
+def test_splits_of_links_hold_the_users_own_nodes():
+    graph = oddly_named_graph()
+    drawn = hyptool.train("gcn", graph, task="link", runs=2, write_split=True, **QUICK)
+    for split in drawn.splits:
+        edges = [pair for part in ("train", "val", "test") for pair in split[part]]
+        assert len(edges) == len(graph.edges)
+        assert nx.utils.edges_equal(edges, graph.edges)
+        assert len(split["test_negatives"]) == len(split["test"])
+        assert all(u in graph and v in graph and not graph.has_edge(u, v) for u, v in split["test_negatives"])
+    again = hyptool.train("gcn", graph, task="link", runs=2, link_split=drawn.splits, write_split=True, **QUICK)
+    assert (again.splits, again.roc_auc) == (drawn.splits, drawn.roc_auc)
+
+    held_out = list(graph.edges("1"))[:3]
+    own = hyptool.train("gcn", graph, task="link", link_split={"test": held_out}, write_split=True, **QUICK)
+    assert nx.utils.edges_equal(own.splits[0]["test"], held_out)
+    with pytest.raises(ValueError, match=r'^link_split: ".*" and ".*" are in another part, or have another mark'):
+        hyptool.train("gcn", graph, task="link", link_split={"train": graph.edges, "test": held_out})
+    with pytest.raises(ValueError, match="link_split must be"):
+        hyptool.train("gcn", graph, task="link", link_split=held_out)
+
+
+def test_a_split_of_links_gives_what_its_file_gives():
+    graph = nx.relabel_nodes(nx.barabasi_albert_graph(50, 3, seed=1), lambda node: (node, "@"))
+    hyptool.train("gcn", graph, task="link", write_split="split.csv", **QUICK)
+    splits = hyptool.train("gcn", graph, task="link", write_split=True, **QUICK).splits
+    results = [hyptool.compare(graph, link_split=given, dims=[2], runs=2, trials=1) for given in ("split.csv", splits)]
+    assert results[0].task == "link"
+    assert results[0].by_dim[0].to_dict() == results[1].by_dim[0].to_dict()
+
+
+def test_splits_of_nodes_hold_the_users_own_nodes():
+    graph = oddly_named_graph()
+    parts = {"labels": [0, 1] * 25, "write_split": True} | QUICK
+    drawn = hyptool.train("gcn", graph, **parts)
+    assert drawn.splits[0].keys() == set(graph)
+    assert hyptool.train("gcn", graph, split=drawn.splits[0], seed=2, **parts).splits == drawn.splits
