@@ -49,7 +49,12 @@ func runEmbeddingDistance(c *call) error {
 	if c.printer.Format == printer.ForPeople {
 		c.printer.Format = printer.CSV
 	}
-	return c.printDistances(e, ids)
+	c.console.Stage("measuring")
+	pairs, err := e.Distances(c.ctx, ids)
+	if err != nil {
+		return err
+	}
+	return c.printPairs(pairs)
 }
 
 // readPairs takes the file of --pairs, or else the two nodes among the arguments.
@@ -91,25 +96,25 @@ func runEmbeddingNearest(c *call) error {
 	if err != nil {
 		return err
 	}
-	var ids [][2]int32
+	c.console.Stage("measuring")
+	g := e.Graph()
+	var pairs embedding.Pairs
 	for _, name := range c.Args().Tail() {
 		node, err := e.Node(name)
 		if err := cmp.Or(err, c.ctx.Err()); err != nil {
 			return err
 		}
 		for _, near := range e.Nearest(node, c.Int("count")) {
-			ids = append(ids, [2]int32{int32(node), int32(near.Node)})
+			pairs = append(pairs, embedding.Pair{First: g.Name(node), Second: g.Name(near.Node), Distance: near.Distance})
 		}
 	}
-	return c.printDistances(e, ids)
-}
-
-func (c *call) printDistances(e *embedding.Embedding, ids [][2]int32) error {
-	c.console.Stage("measuring")
-	pairs, err := e.Distances(c.ctx, ids)
-	if err != nil {
+	if err := c.ctx.Err(); err != nil {
 		return err
 	}
+	return c.printPairs(pairs)
+}
+
+func (c *call) printPairs(pairs embedding.Pairs) error {
 	if c.printer.Format == printer.JSON {
 		return c.printPairsAsJSON(pairs)
 	}
