@@ -18,7 +18,7 @@ func bruteArea(e *Embedding, areRelated func(a, b int) bool, rate func(a, b int)
 	var wins, trials float64
 	for a := range e.graph.NodeCount() {
 		for b := range e.graph.NodeCount() {
-			if a == b || areRelated(a, b) {
+			if a == b || areRelated(a, b) || areRelated(b, a) {
 				continue
 			}
 			stranger := rate(a, b)

@@ -35,7 +35,7 @@ type Scores struct {
 	MeanRank float64 `json:"mean_rank"`
 	// Spearman is the rank correlation of connected pairs' distances in the embedding and in the data,
 	// which in a hierarchy go along direct parents. It and the greedy scores take all pairs of up to
-	// 400 nodes, and else some 160,000.
+	// 400 nodes, and else the connected ones of some 160,000.
 	Spearman float64 `json:"spearman"`
 	// A greedy route goes always to the neighbour that is nearest to its goal, and fails on coming back
 	// to a node. GreedySuccess is the share of connected pairs whose route arrives. GreedyStretch is the

@@ -59,17 +59,21 @@ func (s *scorer) scoreHidden(ctx context.Context) *HoldoutScores {
 	return h
 }
 
-// strangers draws pairs in which the second node is no relative of the first, known or hidden.
+// strangers draws pairs in which neither node is a relative of the other, known or hidden.
 func (s *scorer) strangers() (pairs [][2]int32) {
 	// So many leave an error of under 0.001 in the area.
 	const draws = 200_000
 	rng := rand.New(rand.NewPCG(s.options.Seed, strangerStream))
 	known := s.worker(0).relatives
+	hasRelative := func(node, other int32) bool {
+		_, isHidden := slices.BinarySearch(s.hidden.relatives[node], other)
+		return isHidden || slices.Contains(known(node), other)
+	}
 	nodes := int32(s.graph.NodeCount())
 	for range draws {
 		a, b := rng.Int32N(nodes), rng.Int32N(nodes)
-		_, isHidden := slices.BinarySearch(s.hidden.relatives[a], b)
-		if a != b && !isHidden && !slices.Contains(known(a), b) {
+		// A node and its descendant are a pair of relatives turned round, and just as near.
+		if a != b && !hasRelative(a, b) && !hasRelative(b, a) {
 			pairs = append(pairs, [2]int32{a, b})
 		}
 	}
