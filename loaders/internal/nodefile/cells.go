@@ -158,7 +158,7 @@ func (t *cellTable) read(s stream.Source) error {
 	if err != nil {
 		return err
 	}
-	t.Table, err = openNodeTable(s, text)
+	t.Table, err = openNodeTable(s, text, t.nodes.hasTags())
 	if err != nil {
 		return err
 	}
@@ -191,7 +191,7 @@ func (t *cellTable) settleSeparator() {
 		return
 	}
 	rows := slices.DeleteFunc(slices.Clone(t.Opening), func(l table.Line) bool {
-		return stream.IsComment(stream.SkipBlanks(l.Text))
+		return t.IsComment(stream.SkipBlanks(l.Text))
 	})
 	pairs := slices.DeleteFunc(slices.Clone(t.Sample), func(r table.Row) bool { return len(r.Fields) < 2 })
 	names := table.CellsOf(pairs, 0)

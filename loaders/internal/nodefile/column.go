@@ -133,20 +133,26 @@ func (c *Column) fill(f *nodeFile, nodes int, numbers *table.Numbers) error {
 func measurements(f *nodeFile, numbers *table.Numbers) []float64 {
 	values := slices.Repeat([]float64{math.NaN()}, f.rows)
 	var finite []float64
+	var wordRows []int
 	for row, cell := range f.cells {
-		if cell == "?" || table.IsMissing([]byte(cell)) {
+		if cell == "?" || table.IsMissing([]byte(cell)) || stream.IsErrorCell([]byte(cell)) {
 			continue
 		}
 		value, isNumber := numbers.Parse(f.line(row), []byte(cell))
-		if !isNumber {
-			return nil
-		}
-		if !math.IsNaN(value) && !math.IsInf(value, 0) {
+		switch {
+		case !isNumber:
+			wordRows = append(wordRows, row)
+		case !math.IsNaN(value) && !math.IsInf(value, 0):
 			values[row] = value
 			finite = append(finite, value)
 		}
 	}
-	if len(finite) == 0 || areCodes(finite) {
+	if len(finite) <= len(wordRows) || areCodes(finite) {
+		return nil
+	}
+	if len(wordRows) > 0 {
+		f.Notice("took the column as classes, though most are numbers: for a scale, mend or empty %s such as %.60q",
+			problem.Count(len(wordRows), "cell"), f.cells[wordRows[0]])
 		return nil
 	}
 	return values

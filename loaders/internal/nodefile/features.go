@@ -41,7 +41,7 @@ func (r *nodeReader) readFeatureText(f *nodeFile, s stream.Source) error {
 	if graphfile.IsJSON(s, text) {
 		return readJSONFeatures(f, text)
 	}
-	opened, err := openNodeTable(s, text)
+	opened, err := openNodeTable(s, text, r.nodes.hasTags())
 	if err != nil {
 		return err
 	}
@@ -85,13 +85,14 @@ func readFeatureArrays(a *arrays.File) (*featureRows, error) {
 	})
 }
 
-// openNodeTable opens text that has a row for each node.
-func openNodeTable(s stream.Source, text stream.Text) (*table.Table, error) {
+// openNodeTable opens text that has a row for each node. With hasTags, rows such as "#golang,1"
+// count for its layout, since there may be no others.
+func openNodeTable(s stream.Source, text stream.Text, hasTags bool) (*table.Table, error) {
 	if graphfile.IsJSON(s, text) || bytes.HasPrefix(text.Head, []byte("%%MatrixMarket")) {
 		return nil, problem.At(0, "this is no table with a row for each node: "+
 			"save it as CSV, or with numpy.save or scipy.sparse.save_npz")
 	}
-	t := &table.Table{}
+	t := &table.Table{HasTags: hasTags}
 	if err := t.Open(text, "", func(table.Line) error { return nil }); err != nil {
 		return nil, err
 	}

@@ -40,7 +40,7 @@ func LinkSplitsReader(g *csr.Graph) stream.ContentReader[[]dataset.LinkSplit] {
 		if err != nil {
 			return nil, err
 		}
-		rows, err := openNodeTable(s, text)
+		rows, err := openNodeTable(s, text, false)
 		if err != nil {
 			return nil, err
 		}

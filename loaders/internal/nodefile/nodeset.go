@@ -131,6 +131,11 @@ func (s *nodeSet) index(name string, id int32) {
 
 func (s *nodeSet) has(name []byte) bool { return s.find(stream.View(name)) >= 0 }
 
+// hasTags reports whether some node has a name such as #golang, whose rows would pass for comments.
+func (s *nodeSet) hasTags() bool {
+	return slices.ContainsFunc(s.names, func(name string) bool { return table.IsTag([]byte(name)) })
+}
+
 func (s *nodeSet) add(name string) int32 {
 	id := int32(len(s.names))
 	s.names = append(s.names, name)
