@@ -24,7 +24,7 @@ type PlotOptions struct {
 	// PNG asks for that format in place of SVG.
 	PNG bool
 	// View is "native", which draws distances from the middle to scale, or "disk", the Poincaré disk.
-	// By default it is the disk only if that leaves most nodes clear of its rim.
+	// By default it is the disk, unless that would crowd the nodes on its rim or in its middle.
 	View string
 	// Center names the node to put in the middle, in place of the origin.
 	Center string
@@ -133,16 +133,21 @@ func (e *Embedding) adviseOnHidden(view disk.View, centre int32) string {
 	return "PlotOptions.Center looks from another node"
 }
 
-// chooseView takes the disk by itself only if at most a quarter of the nodes would be in its outer twentieth.
+// chooseView takes the disk by itself only if at most a quarter of the nodes would be in its outer twentieth,
+// and some in its outer half. Flat data is fitted at so small a scale that it would be a blot in the middle.
 func chooseView(asked string, points []complex128) disk.View {
 	rim := 2 * math.Atanh(0.95)
+	halfway := 2 * math.Atanh(0.5)
 	onRim := 0
+	reach := 0.0
 	for _, z := range points {
 		if cmplx.Abs(z) > rim {
 			onRim++
 		}
+		reach = max(reach, cmplx.Abs(z))
 	}
-	if asked == viewNative || asked == "" && 4*onRim > len(points) {
+	isCrowded := 4*onRim > len(points) || reach < halfway
+	if asked == viewNative || asked == "" && isCrowded {
 		return disk.Native
 	}
 	return disk.Poincare

@@ -65,7 +65,7 @@ func ternaryRows() (rows [][2]int32) {
 }
 
 func TestViewsShowThePolarCoordinates(t *testing.T) {
-	for length, usual := range map[float64]string{0.5: "disk", 3: "native"} {
+	for length, usual := range map[float64]string{0.02: "native", 0.5: "disk", 3: "native"} {
 		e := embedRows(t, 40, ternaryRows(), Options{Method: "sarkar", EdgeLength: length})
 		points, _, err := e.Coordinates("polar")
 		if err != nil {

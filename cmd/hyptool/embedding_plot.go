@@ -21,14 +21,14 @@ func embeddingPlotCommand() *cli.Command {
 		Usage:     "draw an embedding of dimension 2 as a map",
 		ArgsUsage: "EMBEDDING",
 		Description: `The native view draws each node at its hyperbolic distance from the middle, and is the
-default where the Poincaré disk would crowd the nodes on its rim. Edges are geodesics.
-Nodes are sized by degree, and coloured by community, or in a hierarchy by branch. Those with
-the most descendants or neighbours get their names, where there is room, and in an SVG
+default where the Poincaré disk would crowd the nodes on its rim or in its middle. Edges are
+geodesics. Nodes are sized by degree, and coloured by community, or in a hierarchy by branch. Those
+with the most descendants or neighbours get their names, where there is room, and in an SVG
 every name shows under the mouse. --center looks from one node, and names those around it first.
 ` + embeddingExample("plot tree.emb -o tree.png"),
 		Flags: []cli.Flag{
 			outputFlag("write to `FILE`: .svg or .png", ""),
-			&cli.StringFlag{Name: "view", Usage: "draw the view `native|disk`", DefaultText: "disk, unless its rim would be crowded"},
+			&cli.StringFlag{Name: "view", Usage: "draw the view `native|disk`", DefaultText: "disk, unless it would be crowded"},
 			&cli.StringFlag{Name: "center", Usage: "put this `NODE` in the middle", DefaultText: "the origin"},
 			&cli.IntFlag{Name: "labels", Value: 60, Usage: "name up to `N` nodes"},
 			&cli.StringFlag{

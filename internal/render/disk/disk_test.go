@@ -211,3 +211,9 @@ func TestOnlyMeasuredLabelsAreHeldToTheirRoom(t *testing.T) {
 		t.Errorf("a letter that the font lacks gets %q", got)
 	}
 }
+
+func TestLabelsOfLooseAccentsAndBlanksAreThoseOfCleanText(t *testing.T) {
+	if got, want := newLabel(" Zu\u0308rich \t HB\r\n", textInk), newLabel("Z\u00fcrich HB", textInk); got != want {
+		t.Errorf("the label is %+v, want %+v", got, want)
+	}
+}

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/image/font/gofont/goregular"
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/hyptool/hyptool/internal/render/page"
 )
@@ -56,7 +57,11 @@ type label struct {
 
 // newLabel takes any text, and shortens it if need be.
 func newLabel(text string, colour color.NRGBA) label {
-	l := label{text: page.Shorten(strings.Map(visible, text), mostLetters), colour: colour}
+	// The font has no loose accents, which macOS and others write.
+	text = norm.NFC.String(strings.Map(visible, text))
+	// An SVG drops spare blanks, and would stretch the letters over their room.
+	text = strings.Join(strings.Fields(text), " ")
+	l := label{text: page.Shorten(text, mostLetters), colour: colour}
 	l.bottom = lineHeight
 	for _, letter := range l.text {
 		_, advance := glyph(letter)
