@@ -57,10 +57,10 @@ type outcome struct {
 	delta float64
 }
 
-// exactOutcome is that of a graph that is a tree.
-func exactOutcome(nodes int) outcome {
+// exactOutcome is that of a graph that is a tree, in which so many pairs are at distance 0.
+func exactOutcome(nodes int, together int64) outcome {
 	pairs := pairsAmong(nodes)
-	none := tally{pairs: float64(pairs), apart: float64(pairs), measured: pairs}
+	none := tally{pairs: float64(pairs), apart: float64(pairs - together), measured: pairs}
 	return outcome{errors: none, joining: none}
 }
 

@@ -74,6 +74,22 @@ func peel(g graphmetric.Network) (hanging shape.Tree, mass []float64) {
 	return hanging, mass
 }
 
+// earlierTwins counts for each node those before it, from the top down, that are at distance 0 from it.
+func earlierTwins(forest shape.Tree) []int32 {
+	twins := make([]int32, len(forest.Parents))
+	// A place goes by the highest node in it.
+	places := adjacency.Identity(len(twins))
+	occupants := make([]int32, len(twins))
+	for _, v := range forest.TopDown() {
+		if parent := forest.Parents[v]; parent != shape.None && forest.Lengths[v] == 0 {
+			places[v] = places[parent]
+		}
+		twins[v] = occupants[places[v]]
+		occupants[places[v]]++
+	}
+	return twins
+}
+
 // lengthAt returns the length of the edge from v to its neighbour at that position.
 func lengthAt(g graphmetric.Network, v int32, position int) float64 {
 	if g.Lengths == nil {
@@ -131,17 +147,19 @@ func (f *fitting) ofGraph(ctx context.Context, given graph.Undirected, g graphme
 	// The graph is held as given, as a component and as its core.
 	f.Memory -= 3 * (g.Bytes() + 8*int64(len(g.Lengths)))
 	forest, _ := peel(g)
+	twins := earlierTwins(forest)
 	all := components(g.Graph)
 	var total outcome
 	largestCore := 0
 	var cyclic [][]int32
 	for _, members := range all {
-		arcs := 0
+		arcs, together := 0, int64(0)
 		for _, v := range members {
 			arcs += g.Degree(v)
+			together += int64(twins[v])
 		}
 		if arcs/2 < len(members) {
-			total.add(exactOutcome(len(members)))
+			total.add(exactOutcome(len(members), together))
 		} else {
 			cyclic = append(cyclic, members)
 		}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -19,6 +20,7 @@ import (
 	"github.com/hyptool/hyptool/gromov"
 	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/space/graphmetric"
 	"github.com/hyptool/hyptool/internal/space/metric"
 	"github.com/hyptool/hyptool/internal/testkit/graphtest"
 	"github.com/hyptool/hyptool/internal/testkit/metrictest"
@@ -149,6 +151,27 @@ func TestGraphs(t *testing.T) {
 		}
 		checkFit(t, metrictest.Paths(g), func(options Options) (*Result, error) {
 			options.Weighted = isWeighted
+			return OfGraph(t.Context(), g, options)
+		})
+	}
+}
+
+func TestDistortionSkipsPairsInOnePlace(t *testing.T) {
+	for seed := range 20 {
+		rng := seeded(seed)
+		// A ring has the errors, and a tree beside it has none.
+		const ring, n = 5, 20
+		edges := graphtest.Cycle(ring)
+		for _, edge := range randomTree(rng, n-ring) {
+			edges.Add(ring+int(edge[0]), ring+int(edge[1]))
+		}
+		lengths := make([]float64, len(edges))
+		for i := range lengths {
+			lengths[i] = float64(rng.IntN(3))
+		}
+		g := must(graphmetric.WithLengths(n, func(id int64) string { return strconv.FormatInt(id, 10) }, edges, lengths))
+		checkFit(t, metrictest.Paths(g), func(options Options) (*Result, error) {
+			options.Weighted = true
 			return OfGraph(t.Context(), g, options)
 		})
 	}
