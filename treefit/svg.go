@@ -36,6 +36,10 @@ func (r *Result) caption() string {
 	const digits = 3
 	caption := fmt.Sprintf("Distance from the root. Nodes: %s. Mean error: %s. Largest error: %s.",
 		display.Count(r.Nodes), display.Round(r.MeanError, digits), display.Round(r.MaxError, digits))
+	// In a circle, several trees can look like one.
+	if r.Components > 1 {
+		caption += fmt.Sprintf(" Trees: %s.", display.Count(r.Components))
+	}
 	if r.Sampled {
 		caption += " The errors are those of a sample."
 	}
