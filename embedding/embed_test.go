@@ -168,6 +168,30 @@ func TestSarkarEmbedsTheNearestTree(t *testing.T) {
 	}
 }
 
+func TestSarkarKeepsTheShortBranchesOfADeepTree(t *testing.T) {
+	// Pairs of close relatives, all at distance 1 from the root.
+	const points, near = 6, 6e-4
+	distances := mat.NewDense(points, points, nil)
+	distances.Apply(func(a, b int, _ float64) float64 {
+		switch {
+		case a == b:
+			return 0
+		case a/2 == b/2:
+			return near
+		}
+		return 2
+	}, distances)
+	e := must(EmbedDistances(t.Context(), distances, Options{Method: "sarkar"}))(t)
+	if s := scoreAll(t, e); !(s.WorstDistortion <= 1.1) {
+		t.Errorf("it scores %+v", s)
+	}
+	// So long an edge has no room, and the user must hear of it.
+	e = must(EmbedDistances(t.Context(), distances, Options{Method: "sarkar", Epsilon: 0.01}))(t)
+	if s := scoreAll(t, e); s.WorstDistortion <= 1.01 || len(e.Notices) != 1 {
+		t.Errorf("it scores %+v, with the notices %q", s, e.Notices)
+	}
+}
+
 func TestFittingALargeGraphFromSamples(t *testing.T) {
 	const side = 40
 	g := must(csr.Numbered(side*side, graphtest.Grid(side, side)))(t)

@@ -15,17 +15,21 @@ import (
 	"github.com/hyptool/hyptool/internal/system/parallel"
 )
 
-// farthestSarkar is a radius at which one distance takes milliseconds.
-const farthestSarkar = 100_000
+const (
+	// farthestSarkar is a radius at which one distance takes milliseconds.
+	farthestSarkar = 100_000
+
+	usualEpsilon, mostEpsilon = 0.1, 1
+)
 
 // construct is Sarkar's construction: of the deepest parents in a hierarchy, of a graph that is a forest,
 // and else of the nearest tree.
 func (e *Embedding) construct(ctx context.Context, options Options) error {
-	forest, err := e.forestToBuild(ctx, options)
+	p, err := e.planToBuild(ctx, options)
 	if err != nil {
 		return err
 	}
-	tree, lengths := stretch(forest, options)
+	tree, lengths := p.stretch()
 	const remedy = "raise epsilon, give a shorter edge length, or take rsgd"
 	radius, bytes := sarkar.Size(tree, lengths)
 	if radius > farthestSarkar {
@@ -37,35 +41,45 @@ func (e *Embedding) construct(ctx context.Context, options Options) error {
 		return err
 	}
 	team := parallel.NewTeam(options.Threads)
-	points, err := sarkar.Build(ctx, team, tree, lengths, forest.DataNodes)
+	points, err := sarkar.Build(ctx, team, tree, lengths, p.forest.DataNodes)
 	if err != nil {
 		return err
 	}
 	e.points = points
 	if pointset.Space(options.Space) == pointset.HTiling {
-		converted := pointset.New(pointset.HTiling, forest.DataNodes, 2).(*pointset.HTiles)
+		converted := pointset.New(pointset.HTiling, p.forest.DataNodes, 2).(*pointset.HTiles)
 		converted.Points = pointset.InHTiles(points, team)[0]
 		e.points = converted
 	}
 	return nil
 }
 
-// forestToBuild also sets e.tree, if the forest's edges are the graph's.
-func (e *Embedding) forestToBuild(ctx context.Context, options Options) (sarkar.Forest, error) {
+// sarkarPlan is a forest, and how far to stretch it. An edgeLength other than 0 overrides epsilon.
+type sarkarPlan struct {
+	forest              sarkar.Forest
+	epsilon, edgeLength float64
+}
+
+func newSarkarPlan(forest sarkar.Forest, options Options) sarkarPlan {
+	return sarkarPlan{forest: forest, epsilon: cmp.Or(options.Epsilon, usualEpsilon), edgeLength: options.EdgeLength}
+}
+
+// planToBuild also sets e.tree, if the forest's edges are the graph's.
+func (e *Embedding) planToBuild(ctx context.Context, options Options) (sarkarPlan, error) {
 	if e.hierarchy != nil {
 		e.tree = e.hierarchy.Tree()
 		if left := e.graph.EdgeCount() - len(e.treeEdges()); left > 0 {
 			e.noticef("the hierarchy is no tree: each node's deepest parent was embedded, which leaves out %s of the %s edges",
 				display.Count(left), display.Count(e.graph.EdgeCount()))
 		}
-		return forestOf(e.graph, e.tree), nil
+		return newSarkarPlan(forestOf(e.graph, e.tree), options), nil
 	}
 	e.tree = spanningForest(e.graph)
 	if e.data == nil && len(e.treeEdges()) == e.graph.EdgeCount() {
-		return forestOf(e.graph, e.tree), nil
+		return newSarkarPlan(forestOf(e.graph, e.tree), options), nil
 	}
 	e.tree = nil
-	return e.nearestForest(ctx, options)
+	return e.planNearest(ctx, options)
 }
 
 func forestOf(g *csr.Graph, parents []int32) sarkar.Forest {
@@ -79,7 +93,8 @@ func forestOf(g *csr.Graph, parents []int32) sarkar.Forest {
 }
 
 // stretch returns the forest as one tree, and the lengths that its edges get in the plane.
-func stretch(forest sarkar.Forest, options Options) (hierarchy.Tree, []float64) {
+func (p sarkarPlan) stretch() (hierarchy.Tree, []float64) {
+	forest := p.forest
 	shortest := math.Inf(1)
 	for _, length := range forest.Lengths {
 		if length > 0 {
@@ -87,7 +102,7 @@ func stretch(forest sarkar.Forest, options Options) (hierarchy.Tree, []float64) 
 		}
 	}
 	tree := hierarchy.NewTree(skipZeroEdges(forest.Parents, forest.Lengths))
-	unit := cmp.Or(options.EdgeLength, sarkar.EdgeLength(tree, cmp.Or(options.Epsilon, 0.1)))
+	unit := cmp.Or(p.edgeLength, sarkar.EdgeLength(tree, p.epsilon))
 	lengths := make([]float64, len(forest.Lengths))
 	for node, length := range forest.Lengths {
 		lengths[node] = unit * (length / shortest)

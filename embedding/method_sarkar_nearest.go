@@ -12,15 +12,15 @@ import (
 	"github.com/hyptool/hyptool/treefit"
 )
 
-// nearestForest fits a tree to data that is none, and takes out the edges that are too short to build.
-func (e *Embedding) nearestForest(ctx context.Context, options Options) (sarkar.Forest, error) {
+// planNearest fits a tree to data that is none, and takes out the edges that are too short to build.
+func (e *Embedding) planNearest(ctx context.Context, options Options) (sarkarPlan, error) {
 	fit, err := e.fitTree(ctx, options)
 	if err != nil {
-		return sarkar.Forest{}, err
+		return sarkarPlan{}, err
 	}
 	g, err := fit.Tree.Graph()
 	if err != nil {
-		return sarkar.Forest{}, err
+		return sarkarPlan{}, err
 	}
 	fine := forestOf(g, spanningForest(g))
 	fine.DataNodes = fit.Tree.DataNodes
@@ -37,16 +37,36 @@ func (e *Embedding) nearestForest(ctx context.Context, options Options) (sarkar.
 	}
 	// Edges below half of the tree's own error add a few percent to that when they go.
 	grain := max(fit.MeanError/2, rounding)
+	p, isRough := affordablePlan(fine, grain, height, isExact, options)
+	if isExact && isRough {
+		e.noticef("the data is a tree, but its branches differ too much in length for the bound of 1 + epsilon: " +
+			"see the worst distortion")
+	}
+	return p, nil
+}
+
+// affordablePlan starts from the finest grain that is of use. isRough says that this was too costly.
+func affordablePlan(fine sarkar.Forest, grain, height float64, keepsZeros bool, options Options,
+) (p sarkarPlan, isRough bool) {
 	// The work grows with the nodes times the radius. This much takes about ten seconds.
 	affordable := min(1e8/float64(fine.DataNodes), farthestSarkar/4)
-	for {
-		coarse := fine.Coarsen(grain, isExact)
-		radius, _ := sarkar.Size(stretch(coarse, options))
-		// A coarser grain than this would leave little of the tree.
-		if radius <= affordable || grain >= height/32 {
-			return coarse, nil
+	isEpsilonFree := options.Epsilon == 0 && options.EdgeLength == 0
+	p = newSarkarPlan(fine.Coarsen(grain, keepsZeros), options)
+	for ; ; isRough = true {
+		radius, _ := sarkar.Size(p.stretch())
+		switch {
+		case radius <= affordable:
+			return p, isRough
+		case isEpsilonFree && p.epsilon < mostEpsilon:
+			// The bound is far from tight. On coalescent trees, to loosen it first gave a tenth of the distortion.
+			p.epsilon = min(1.5*p.epsilon, mostEpsilon)
+		case grain >= height/32:
+			// A coarser grain would leave little of the tree.
+			return p, isRough
+		default:
+			grain *= 1.5
+			p.forest = fine.Coarsen(grain, keepsZeros)
 		}
-		grain *= 1.5
 	}
 }
 

@@ -37,7 +37,8 @@ type Options struct {
 	// Checkpoint, for the ranking loss, names a file that keeps the descent as it goes. A call with the
 	// same graph and options goes on from there, and gives what an unbroken one would.
 	Checkpoint string
-	// For Sarkar: the worst distortion is at most 1 + Epsilon, 0.1 by default. Or else EdgeLength is the
+	// For Sarkar: the worst distortion is at most 1 + Epsilon, against the tree that is built. The default
+	// is 0.1, or up to 1 for a fitted tree that would reach too far out. Or else EdgeLength is the
 	// length of the shortest edge, with no such promise.
 	Epsilon, EdgeLength float64
 	// Holdout, from 0 to 0.9, is the share of the edges, or of a hierarchy's pairs of a node and an ancestor,
