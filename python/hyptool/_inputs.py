@@ -333,7 +333,7 @@ def _send_sparse(call: Call, matrix: _Matrix, wants: Wants, argument: str) -> Se
     rows, columns = matrix.values.shape
     entries = arrays["data"]
     is_unweighted_graph = matrix.kind == "graph" and rows == columns and wants.weight is None
-    if not (is_unweighted_graph and len(entries) < 2**31 and entries.min() > 0):
+    if not (is_unweighted_graph and len(entries) < 2**31 and 0 < entries.min() and entries.max() < np.inf):
         return Sent(call.save(argument, arrays), NumberedNodes(rows))
     # Every entry is an edge, so the engine needs only these two, and can keep them as they are.
     pattern = {name: arrays[name].astype(np.int32, copy=False) for name in ("indptr", "indices")}

@@ -229,8 +229,8 @@ def from_entries(
     nodes: Sequence[Hashable], rows: np.ndarray, columns: np.ndarray, values: np.ndarray, wants: Wants, argument: str
 ) -> Converted:
     """Convert the stored entries of an adjacency matrix. As in a file, a stored 0 is an edge only among lengths."""
-    if np.isnan(values[rows != columns]).any():
-        raise InputError(f"{argument} has an entry that is not a number: write 0 where there is no edge")
+    if not np.isfinite(values[rows != columns]).all():
+        raise InputError(f"{argument} has an entry that is NaN or infinite: write 0 where there is no edge")
     edges = np.column_stack([rows, columns])
     notices = dropped(wants, bool(((values != 0) & (values != 1)).any()))
     zeros = int(np.count_nonzero((values == 0) & (rows != columns)))

@@ -120,6 +120,7 @@ var adjacencyMatrices = map[string]fileTest{
 	"distances":              {text: ",a,b,c,d\na,0,1,2,3\nb,1,0,1,2\nc,2,1,0,1\nd,3,2,1,0\n", fault: "Options.As=distances", remedy: &Options{As: "graph"}, want: "a~b|a~c|a~d|b~c|b~d|c~d"},
 	"cut":                    {text: ",a,b,c,d\na,0,1,0,0\nb,1,0,1,0\nc,0,1,0,0\n", fault: "3 by 4"},
 	"NaN":                    {text: ",a,b,c\na,0,NA,0\nb,1,0,1\nc,0,1,0\n", fault: "line 2: the entry for"},
+	"infinity":               {text: ",a,b,c\na,0,inf,1\nb,inf,0,1\nc,1,1,0\n", fault: `line 2: the entry for "a" and "b" is infinite`},
 }
 
 func TestMatrixMarket(t *testing.T)      { checkFiles(t, matrixMarketFiles) }

@@ -114,6 +114,10 @@ func (c *collector) valuedEdge(line int, from, to []byte, value float64) error {
 	if math.IsNaN(value) && !isDiagonal {
 		return problem.At(line, "the entry for %.60q and %.60q is not a number: write 0 where there is no edge", from, to)
 	}
+	// Matrices of lengths often mark a missing edge so, and would be read as complete graphs.
+	if math.IsInf(value, 0) && !isDiagonal {
+		return problem.At(line, "the entry for %.60q and %.60q is infinite: write 0 where there is no edge", from, to)
+	}
 	c.hasWeights = c.hasWeights || value != 1
 	return c.add(line, from, to, value)
 }
