@@ -24,8 +24,9 @@ const hyperbolicAdvice = "Try hyptool embed. The geometry does not foretell whet
 // explain says what was found, how strong the evidence is, and what to try next.
 func explain(f *geometry.Finding, noun string) string {
 	sentences := []string{describeFinding(f, noun)}
-	if f.IsCloseCall {
-		sentences = append(sentences, "It is a close call, and another seed may decide it otherwise.")
+	if f.Rival != "" {
+		const closeCall = "Between %q and %q it is a close call, which another seed may decide otherwise."
+		sentences = append(sentences, fmt.Sprintf(closeCall, f.Geometry, f.Rival))
 	}
 	if f.Outliers >= 0.01 {
 		sentences = append(sentences, fmt.Sprintf("The farthest %.0f%% of the %s were left out as outliers.", 100*f.Outliers, noun))
@@ -61,7 +62,7 @@ func describeFinding(f *geometry.Finding, noun string) string {
 	case geometry.FewCycles:
 		return fmt.Sprintf("This is a tree but for some long cycles. Of the sets of four %s that are near one another, %.0f%% fit a tree exactly, "+
 			"and all sets are on average %s thinner than in matched noise. That is %s evidence. Because of the cycles, a single tree is off by %s.",
-			noun, 100*f.ExactNearby, margin(f.Thickness), strength(f.Thickness.Ratio, 0.66, 0.85), errorOf(f, geometry.Tree, 0))
+			noun, 100*f.ExactNearby, margin(f.Thickness), strength(f, f.Thickness.Ratio, 0.66, 0.85), errorOf(f, geometry.Tree, 0))
 	case geometry.NoisyCore:
 		core := []string{1: "line", 2: "plane"}[f.Best.Dim]
 		return fmt.Sprintf("A %s with noise around it gives the distances to within %s, where a tree is off by %s. So the %s vary "+
@@ -81,7 +82,7 @@ func describeSpace(f *geometry.Finding) string {
 		runnerUp = min(runnerUp, f.Fit(geometry.Flat, f.Best.Dim).Error)
 	}
 	return fmt.Sprintf("%s gives the distances to within %s, where %s. That is %s evidence.",
-		nameSpace(f.Best), percent(f.Best.Error), rivals, strength(f.Best.Error/runnerUp, 0.5, 0.8))
+		nameSpace(f.Best), percent(f.Best.Error), rivals, strength(f, f.Best.Error/runnerUp, 0.5, 0.8))
 }
 
 func nameSpace(f geometry.Fit) string {
@@ -97,7 +98,7 @@ func describeTree(f *geometry.Finding) string {
 	if f.Deciding.Statistic == geometry.Thickness {
 		text += fmt.Sprintf(", and sets of four are %s thinner than there", margin(f.Thickness))
 	}
-	text += fmt.Sprintf(". That is %s evidence.", strength(min(f.Tree.Ratio, f.Deciding.Ratio), 0.66, 0.85))
+	text += fmt.Sprintf(". That is %s evidence.", strength(f, min(f.Tree.Ratio, f.Deciding.Ratio), 0.66, 0.85))
 	if f.Geometry == geometry.Hyperbolic {
 		text += fmt.Sprintf(" %s does better still, with %s.", nameSpace(f.Best), percent(f.Best.Error))
 	}
@@ -121,9 +122,10 @@ func describeNoise(f *geometry.Finding) string {
 }
 
 // strength grades a ratio that is 0 at best. The limits for trees are those of their rules.
-func strength(ratio, strong, moderate float64) string {
+// Evidence that another seed may find wanting is never strong.
+func strength(f *geometry.Finding, ratio, strong, moderate float64) string {
 	switch {
-	case ratio <= strong:
+	case ratio <= strong && f.Rival != geometry.None:
 		return "strong"
 	case ratio <= moderate:
 		return "moderate"

@@ -139,7 +139,7 @@ func (r scored) show(sheet *printer.Sheet) {
 	default:
 		sheet.Row("graph", size)
 	}
-	sheet.Rowf("embedding", "%s in %s, dimension %d, radius %s", r.Method, r.Space, r.Dim, roundScore(r.Radius))
+	sheet.Rowf("embedding", "%s, space %s, dimension %d, radius %s", r.Method, r.Space, r.Dim, roundScore(r.Radius))
 	if r.ScoredNodes > 0 {
 		r.showScores(sheet, relatives)
 	}

@@ -14,8 +14,8 @@ type Finding struct {
 	Best Fit
 	// Deciding is the comparison with noise that the reason rests on.
 	Deciding Comparison
-	// IsCloseCall says that other samples and copies could well give another geometry.
-	IsCloseCall bool
+	// Rival is another geometry that other samples and copies could well give. It is empty unless the call is close.
+	Rival Model
 }
 
 // Reason is the rule that decided.
@@ -57,8 +57,8 @@ func (e Evidence) errorOf(model Model, dim int) float64 { return e.Fit(model, di
 func decide(e Evidence) *Finding {
 	finding := applyRules(e)
 	for _, standardErrors := range []float64{-3, 3} {
-		if applyRules(e.shifted(standardErrors)).Geometry != finding.Geometry {
-			finding.IsCloseCall = true
+		if other := applyRules(e.shifted(standardErrors)).Geometry; other != finding.Geometry {
+			finding.Rival = other
 		}
 	}
 	return finding

@@ -67,7 +67,7 @@ func Find(ctx context.Context, team *parallel.Team, space metric.Space, copies i
 	seed := rng.Uint64()
 	s.hasPaths = sync.OnceValue(func() bool { return hasPaths(ctx, space, rand.New(rand.NewPCG(seed, 0))) })
 	finding := s.decide()
-	for copies == 0 && finding.IsCloseCall && len(s.trials) < mostCopies(s.Points) && s.addSamples(ctx, usualCopies) {
+	for copies == 0 && finding.Rival != "" && len(s.trials) < mostCopies(s.Points) && s.addSamples(ctx, usualCopies) {
 		finding = s.decide()
 	}
 	if ctx.Err() != nil {
