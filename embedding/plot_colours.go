@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hyptool/hyptool/embedding/internal/community"
 	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/internal/graph/adjacency"
+	"github.com/hyptool/hyptool/internal/graph/community"
 	"github.com/hyptool/hyptool/internal/render/disk"
 	"github.com/hyptool/hyptool/internal/render/display"
 	"github.com/hyptool/hyptool/loaders"

@@ -52,7 +52,7 @@ func solve(ctx context.Context, p *search.Problem) error {
 		return nil
 	}
 	collectGarbage(p)
-	return solveBySweeps(ctx, p)
+	return solveInPatches(ctx, p)
 }
 
 // collectGarbage lets the next solver of a large block use the memory of the last. Left alone, the

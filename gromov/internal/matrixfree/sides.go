@@ -174,6 +174,9 @@ func (s *sides) matches(runs []run) (found []match) {
 	for _, r := range runs {
 		masks := s.masks[min(r.surplus, 1)]
 		for pairs := range slices.Chunk(sieve.narrow(&fromA, r), len(buffer)) {
+			if s.beyond != nil {
+				pairs = fewPairs(&fromA, s.folded[min(r.surplus, 1)], pairs, buffer[:])
+			}
 			for _, p := range fromA.Overlapping(masks, pairs, buffer[:]) {
 				fromB = masks[p.Vertex]
 				if r.surplus > 1 && !s.canBeSide(&fromB, p.Vertex, r.surplus) {

@@ -1,7 +1,6 @@
 package matrixfree
 
 import (
-	"slices"
 	"sort"
 
 	"github.com/hyptool/hyptool/internal/graph/simd"
@@ -21,7 +20,6 @@ type sieve struct {
 	bySpare [mostSpare + 1]simd.Mask
 	// The rest is room to work in.
 	toApex, pastApex [simd.Lanes]uint16
-	few              []simd.Pair
 }
 
 type ranges struct {
@@ -56,7 +54,8 @@ func (s *sieve) narrow(lanes *simd.Mask, r run) []simd.Pair {
 	case s.beyond == nil:
 		return r.pairs
 	}
-	return s.fewPairs(lanes, r)
+	long := sort.Search(len(r.pairs), func(i int) bool { return s.allowed(lanes, r.pairs[i]) == simd.Mask{} })
+	return r.pairs[:long]
 }
 
 // turnTo makes a the end of the pairs that follow.
@@ -91,18 +90,15 @@ func (s *sieve) allowed(lanes *simd.Mask, p simd.Pair) simd.Mask {
 	return lanes.And(&s.bySpare[min(int(p.Length)-s.target, mostSpare)])
 }
 
-// fewPairs returns the pairs of a run that are long enough for one of the lanes, less most of those
-// whose other end has none of them. The lanes are few by now, and folded masks stay in the cache.
-func (s *sieve) fewPairs(lanes *simd.Mask, r run) []simd.Pair {
-	long := sort.Search(len(r.pairs), func(i int) bool { return s.allowed(lanes, r.pairs[i]) == simd.Mask{} })
-	s.few = slices.Grow(s.few[:0], long)[:long]
-	few, count := s.few, uint32(0)
-	wanted, folded := lanes.Fold(), s.folded[min(r.surplus, 1)]
-	for _, p := range r.pairs[:long] {
-		few[count] = p
+// fewPairs returns, as a prefix of out, the pairs less most of those whose other end has none of the
+// lanes. With beyond the lanes are few, and folded masks stay in the cache.
+func fewPairs(lanes *simd.Mask, folded []uint32, pairs, out []simd.Pair) []simd.Pair {
+	wanted, count := lanes.Fold(), uint32(0)
+	for _, p := range pairs {
+		out[count] = p
 		count += min(folded[p.Vertex]&wanted, 1)
 	}
-	return few[:count]
+	return out[:count]
 }
 
 // keeps clears some of the lanes that admits would refuse, and reports whether any may be left.

@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/hyptool/hyptool/gromov/internal/blocks"
 	"github.com/hyptool/hyptool/gromov/internal/reduce"
@@ -61,6 +62,26 @@ func (p *Problem) Part(corners []int32) *Problem {
 	return &part
 }
 
+// Renumbered returns the same problem, in which order[i] has the number i. It is for a whole problem
+// without lengths. What it finds and proves is passed on to p.
+func (p *Problem) Renumbered(order []int32) *Problem {
+	other := *p
+	other.Graph = p.Graph.Induced(order)
+	other.Center = int32(slices.Index(order, p.Center))
+	other.Memory -= other.Graph.Bytes()
+	other.Best.Quad = Quad{}
+	other.key, other.ends = nil, nil
+	other.Changed = func() {
+		best := other.Best
+		for i, v := range best.Quad {
+			best.Quad[i] = order[v]
+		}
+		p.Offer(best)
+		p.Cap(other.Upper)
+	}
+	return &other
+}
+
 // Ends returns those of the graph. They are found once, for the problem and all its parts.
 func (p *Problem) Ends(ctx context.Context) *reduce.Ends {
 	switch {
@@ -114,6 +135,8 @@ type Tuning struct {
 	// At most this many pairs, triples and rows are held, whatever the memory. A search that
 	// pauses for its triples repeats a sweep or two, which is much in a round of a few.
 	MaxPairs, MaxTriples, MaxRows int
+	// A long search of a block of PatchesFrom vertices numbers them anew, in patches of PatchVertices.
+	PatchesFrom, PatchVertices int
 	// The dense solver tries a vertex's diagonals one by one, instead of its whole
 	// row, if the row has this many cells for each.
 	CellsPerMate int
@@ -153,6 +176,7 @@ func DefaultTuning() Tuning {
 		PairsPerVertex: 400, TriplesPerVertex: 20, TriplesPerRow: 1, SweepsPerCircle: 32,
 		SweepsForDetours: 2, SweepsForCentres: 8,
 		MaxPairs: 1 << 28, MaxTriples: 1 << 16, MaxRows: 1 << 15,
+		PatchesFrom: 100_000, PatchVertices: 2048,
 		CellsPerMate: 64, SmallDiameter: 16,
 		WideSpread: 12, EliminationSteps: 20000, LevelGain: 4, LeastDropped: 0.4, PairsPerBall: 30, RowsInPart: 64,
 		MostBalls: 4000, SparseShare: 0.05,

@@ -43,6 +43,7 @@ func LowTuning(rng *rand.Rand) search.Tuning {
 	tuning.CutGain = float64(pick(-10, -10, 0))
 	tuning.Landmarks = pick(0, 6, tuning.Landmarks)
 	tuning.NoGuessing = rng.IntN(4) > 0
+	tuning.PatchesFrom, tuning.PatchVertices = pick(0, 0, tuning.PatchesFrom), pick(1, 5)
 	return tuning
 }
 

@@ -49,7 +49,7 @@ type Arc[L Length] struct {
 type Pair = Arc[int32]
 
 // Overlapping returns, as a prefix of out, the pairs whose vertex's mask shares a
-// lane with m. out is at least as long as pairs.
+// lane with m. out is at least as long as pairs, and may start where they do.
 func (m *Mask) Overlapping(masks []Mask, pairs, out []Pair) []Pair {
 	return out[:overlapping(m, masks, pairs, out[:len(pairs)])]
 }
