@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -40,5 +41,17 @@ func TestLabelledPointsAreClassifiedAndMeasuredAsPoints(t *testing.T) {
 		if d := got.ByDim[0]; got.Task != classify || d.Hyperbolic != 1 || d.Euclidean != 1 || len(got.Rows) != 2 {
 			t.Errorf("%q: classes that lie far apart give %+v in %d rows", metric, d, len(got.Rows))
 		}
+	}
+}
+
+func TestSparsePointsAreMeasuredWithoutTheirEmptyColumns(t *testing.T) {
+	// The corners of a square with sides of 1, whose δ is √2 − 1.
+	nodes := &dataset.Nodes{Graph: must(csr.Numbered(4, nil)), Features: &dataset.Features{
+		Columns: 1 << 20, Offsets: []int32{0, 0, 1, 2, 4}, Indices: []int32{7, 99999, 7, 99999}, Values: []float32{1, 1, 1, 1},
+	}}
+	points := compareSettings{Protocol: latestProtocol, Sample: 4}.measured(Data{Nodes: nodes})
+	delta := must(Delta(t.Context(), points, DeltaOptions{})).Delta
+	if _, columns := points.Points.Dims(); columns > 3 || math.Abs(delta-(math.Sqrt2-1)) > 1e-12 {
+		t.Errorf("δ is %v, in %d columns", delta, columns)
 	}
 }
