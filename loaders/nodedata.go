@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"os"
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/dataset"
@@ -28,7 +29,7 @@ type NodeOptions struct {
 	// file by the array's name. Without a file of labels, the table is that of the features.
 	LabelColumn string
 	// MayLackEdges lets features alone be a data set, whose graph has no edges. They are named by
-	// Features, or are a folder's. With Graph.As "points", they are the file at the path.
+	// Features, or are a folder's. With Graph.As "points", the path may be their file.
 	MayLackEdges bool
 	// Stdin, if it is set, is what the path "-" stands for.
 	Stdin io.Reader
@@ -84,19 +85,17 @@ func ReadNodeData(ctx context.Context, path string, options NodeOptions) (*NodeD
 		return nil, err
 	}
 	if path == "" && options.JoinsFeatures() {
-		if options.LabelColumn != "" && options.Labels == "" && len(options.Graph.Columns) == 0 {
-			return nil, fault.Unusablef("the labels are among the features, and must not decide the edges: " +
-				"name the columns that do with Options.Columns")
-		}
 		options.Edges = options.Features
 		options.Graph.As = "points"
 		options.Graph.Header = cmp.Or(options.Graph.Header, options.Header)
 	}
-	if options.isPoints() && (path != "" && options.Features != "" || len(options.Graph.Columns) > 0) {
+	info, err := os.Stat(path)
+	isFile := path != "" && (err != nil || !info.IsDir())
+	if options.isPoints() && (isFile && options.Features != "" || len(options.Graph.Columns) > 0) {
 		return nil, fault.Unusablef("points are the features, with all their columns of numbers: " +
 			"drop NodeOptions.Features and Options.Columns")
 	}
-	if options.isPoints() && options.Features == "" {
+	if options.isPoints() && isFile {
 		options.Features, path = path, ""
 		options.Header = cmp.Or(options.Header, options.Graph.Header)
 	}

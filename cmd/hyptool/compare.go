@@ -127,9 +127,12 @@ func readCompared(c *call, name string) (data experiment.Data, in input, err err
 	options, err := c.inputOptions()
 	file := cmp.Or(name, c.String("edges"), c.String("features"))
 	hasNodeFiles := slices.ContainsFunc(nodeFileFlags, c.IsSet)
+	hasLabelledPoints := options.As == "points" && c.IsSet("label-column")
+	info, missing := os.Stat(name)
+	isFolder := missing == nil && info.IsDir()
 	// Such points are a data set without edges.
 	hasPointData := !options.GivesGraph() && options.As == "points" &&
-		(hasNodeFiles || c.IsSet("label-column") || c.Word("task") == "classify")
+		(hasNodeFiles || hasLabelledPoints || isFolder || c.Word("task") == "classify")
 	switch {
 	case err != nil:
 		return data, in, err
@@ -140,8 +143,7 @@ func readCompared(c *call, name string) (data experiment.Data, in input, err err
 	}
 
 	data = experiment.Data{Name: titleOf(file), Weighted: options.HasLengths()}
-	info, missing := os.Stat(name)
-	isLoneFile := !hasNodeFiles && (name == "-" || missing == nil && !info.IsDir())
+	isLoneFile := !hasNodeFiles && !hasLabelledPoints && (name == "-" || missing == nil && !isFolder)
 	if hasPointData || options.GivesGraph() && !isLoneFile {
 		// A folder whose edges are misnamed must not pass for points.
 		data.Nodes, err = c.readNodesOrPoints(name, name != "" && !hasPointData)

@@ -2,6 +2,7 @@ package nodefile
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"os"
 	"slices"
@@ -53,8 +54,12 @@ func (r *nodeReader) readFeatureText(f *nodeFile, s stream.Source) error {
 }
 
 func readFeatureArrays(a *arrays.File) (*featureRows, error) {
+	names := arrays.FeatureNames
+	if _, selected := a.Options.Selection(); selected != "" {
+		names = []string{selected}
+	}
 	prefix, isSparse := a.SparsePrefix(arrays.FeaturePrefixes...)
-	if !isSparse && a.FirstOf(arrays.FeatureNames...) == "" {
+	if !isSparse && a.FirstOf(names...) == "" {
 		prefix, isSparse = a.SparsePrefix("")
 	}
 	if isSparse {
@@ -64,7 +69,7 @@ func readFeatureArrays(a *arrays.File) (*featureRows, error) {
 		}
 		return compressedRows(stored)
 	}
-	opened, err := a.OpenOneOf(arrays.FeatureNames...)
+	opened, err := a.OpenOneOf(names...)
 	if err != nil {
 		return nil, err
 	}
@@ -303,6 +308,9 @@ func (t *featureTable) labelColumn() int {
 }
 
 func isSameFile(path, other string) bool {
+	if path == "-" || other == "-" {
+		return path == other
+	}
 	first, err := os.Stat(path)
 	if err != nil {
 		return false
@@ -343,9 +351,13 @@ func (t *featureTable) settleFirstColumn() error {
 		isNames = named == len(isNamed) && len(f.names) >= table.TooManyForChance &&
 			len(lists.IndexOf(f.names)) == len(f.names)
 		if isNames && !table.IsCounting(f.names, "") {
-			return problem.At(f.lines[0], "column %d could name the nodes, "+
-				"or be a feature of nodes that are in order: give NodeOptions.Names=yes or no", t.NameColumn+1)
+			return t.doubtNames()
 		}
+	}
+	// Without a graph, nothing tells ids from a feature. Out of order, they decide which label is whose.
+	hasLabelFile := t.options.Labels != "" && !isSameFile(t.options.Labels, t.options.Features)
+	if len(isNamed) == 0 && hasLabelFile && isShuffledCount(f.names) {
+		return t.doubtNames()
 	}
 	if !isNames {
 		f.names = nil
@@ -356,4 +368,16 @@ func (t *featureTable) settleFirstColumn() error {
 		f.Notice("took column %d as the names of the nodes (NodeOptions.Names=no reads it as a feature)", t.NameColumn+1)
 	}
 	return nil
+}
+
+func (t *featureTable) doubtNames() error {
+	return problem.At(t.file.lines[0], "column %d could name the nodes, "+
+		"or be a feature of nodes that are in order: give NodeOptions.Names=yes or no", t.NameColumn+1)
+}
+
+// isShuffledCount reports whether some cells count from 0 or 1, but not in order.
+func isShuffledCount(cells []string) bool {
+	byValue := func(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }
+	return len(cells) >= table.TooManyForChance && !table.IsCounting(cells, "") &&
+		table.IsCounting(slices.SortedFunc(slices.Values(cells), byValue), "")
 }

@@ -114,6 +114,8 @@ func (r *nodeReader) lookInFolder(folder string, paths [4]*string) (planetoid st
 	case r.options.Edges == "" && !r.options.arePointsAlone():
 		return "", problem.At(0, "the folder has no edges.csv among its files %.60q: "+
 			"add one, or name the file with NodeOptions.Edges", problem.Few(names))
+	case r.options.Edges != "" && r.options.Graph.IsMatrix() && !r.options.Graph.ChoosesEdges():
+		return "", problem.At(0, "the folder has edges, so it holds a graph: drop Options.As")
 	case isPartial && len(unused) > 0:
 		r.Notice("%s: did not read %.60q: "+
 			"name a file of features or labels with NodeOptions.Features or NodeOptions.Labels",

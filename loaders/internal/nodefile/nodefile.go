@@ -2,15 +2,19 @@
 package nodefile
 
 import (
+	"bytes"
 	"context"
 	"io"
+	"slices"
 
 	"github.com/hyptool/hyptool/csr"
 	"github.com/hyptool/hyptool/dataset"
+	"github.com/hyptool/hyptool/internal/fault"
 	"github.com/hyptool/hyptool/loaders/internal/arrays"
 	"github.com/hyptool/hyptool/loaders/internal/graphfile"
 	"github.com/hyptool/hyptool/loaders/internal/problem"
 	"github.com/hyptool/hyptool/loaders/internal/stream"
+	"github.com/hyptool/hyptool/loaders/internal/table"
 )
 
 // Options has the fields of loaders.NodeOptions, which documents them.
@@ -60,6 +64,10 @@ type nodeReader struct {
 	splitPaths []string
 	// bundledNames, if there are any, name the rows of the arrays that came with the edges.
 	bundledNames []string
+	// features is set once they are read.
+	features *nodeFile
+	// input is what was read of Stdin, if several parts are in it.
+	input bytes.Buffer
 	problem.Notices
 }
 
@@ -67,11 +75,20 @@ func readPart[T any](r *nodeReader, path string, options stream.Options, read st
 ) (result *T, err error) {
 	r.files = append(r.files, path)
 	if path == "-" && r.options.Stdin != nil {
-		result, err = stream.Read(r.ctx, r.options.Stdin, options, read)
+		result, err = stream.Read(r.ctx, r.stdin(), options, read)
 	} else {
 		result, err = stream.ReadFile(r.ctx, path, options, read)
 	}
 	return result, problem.InFile(path, err)
+}
+
+// stdin starts from the beginning again, if the features' table may hold the labels or the split too.
+func (r *nodeReader) stdin() io.Reader {
+	o := r.options
+	if o.Features != "-" || o.LabelColumn == "" && o.Labels != "-" && o.Split != "-" && o.Edges != "-" {
+		return o.Stdin
+	}
+	return io.MultiReader(bytes.NewReader(r.input.Bytes()), io.TeeReader(o.Stdin, &r.input))
 }
 
 // readNodeFile reads a file with a row for each node, and finds the rows' nodes. Without
@@ -80,12 +97,20 @@ func (r *nodeReader) readNodeFile(path string, read stream.ContentReader[nodeFil
 ) (file *nodeFile, err error) {
 	switch {
 	case path != "":
-		file, err = readPart(r, path, stream.Options{Header: r.options.Header, Decimal: r.options.Graph.Decimal},
-			withNodeNames(read))
+		options := stream.Options{Header: r.options.Header, Decimal: r.options.Graph.Decimal}
+		if r.options.arePoints(path) {
+			options.Select = r.options.Graph.Select
+		}
+		file, err = readPart(r, path, options, withNodeNames(read))
 		if err != nil {
 			return nil, err
 		}
 		file.path = path
+		if r.features != nil && file.rows == r.features.rows && isSameFile(path, r.features.path) && file.lines != nil {
+			// A row is one node, whatever each reader has taken for the column of names.
+			file.names, file.nodes = r.features.names, slices.Clone(r.features.nodes)
+			return file, nil
+		}
 	case bundled != nil:
 		file = bundled
 		file.path = r.options.Edges
@@ -164,6 +189,23 @@ func (r *nodeReader) readEdges() (*bundle, error) {
 // arePointsAlone reports whether features may stand in for the edges.
 func (o *Options) arePointsAlone() bool { return o.MayLackEdges && o.Features != "" }
 
+// arePoints reports whether a file has the features, and is also the input that Graph describes.
+func (o *Options) arePoints(path string) bool {
+	return isSameFile(path, o.Features) && (o.Edges == "" || o.Graph.As == "points" && isSameFile(path, o.Edges))
+}
+
+// checkLeak refuses labels that were among the coordinates of the points that became the graph.
+func (o *Options) checkLeak(labels *nodeFile) error {
+	isNumber := func(cell string) bool { return table.IsNumber([]byte(cell)) }
+	// Coordinates never include text, or a column that is headed as labels are.
+	if o.Graph.As != "points" || len(o.Graph.Columns) > 0 || o.LabelColumn == "" || table.IsLabelHeading([]byte(o.LabelColumn)) ||
+		labels.lines == nil || !isSameFile(labels.path, o.Edges) || !slices.ContainsFunc(labels.cells, isNumber) {
+		return nil
+	}
+	return fault.Unusablef("the labels are among the features, and must not decide the edges: " +
+		"name the columns that do with Options.As=points and Options.Columns")
+}
+
 func (r *nodeReader) readFiles() (*dataset.Nodes, error) {
 	edges, err := r.readEdges()
 	if err != nil {
@@ -174,7 +216,11 @@ func (r *nodeReader) readFiles() (*dataset.Nodes, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.features = features
 	labels, err := r.readLabels(edges.labels)
+	if err == nil && labels != nil {
+		err = r.options.checkLeak(labels)
+	}
 	if err != nil {
 		return nil, err
 	}
