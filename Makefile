@@ -48,6 +48,8 @@ test-python: $(PACKAGER)
 test-slurm:
 	HYPTOOL_SLURM=1 .ci/with-slurm go test -count=1 -run TestSlurm ./cmd/hyptool
 
+# A shared cache holds the paths of other checkouts, and misses their nolint comments once those are gone.
+lint: export GOLANGCI_LINT_CACHE := $(TOOLS)/lint-cache
 lint: $(LINT)/golangci-lint
 	! gofmt -l $$(git ls-files '*.go') | grep .
 	go vet ./...
