@@ -19,6 +19,14 @@ type LinkPart struct {
 // Parts returns the parts for training, validation and testing.
 func (s *LinkSplit) Parts() [3]*LinkPart { return [3]*LinkPart{&s.Train, &s.Validation, &s.Test} }
 
+// LinkSplitNotice tells if so many runs do not have one of several splits each. Otherwise it is empty.
+func LinkSplitNotice(splits []LinkSplit, runs int) string {
+	if len(splits) < 2 || len(splits) == runs {
+		return ""
+	}
+	return fmt.Sprintf("there are %d splits of links, and the runs take them in turn", len(splits))
+}
+
 // OrderedPair puts the lesser node first, so that equal pairs compare equal.
 func OrderedPair(pair [2]int32) [2]int32 {
 	return [2]int32{min(pair[0], pair[1]), max(pair[0], pair[1])}

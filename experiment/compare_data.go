@@ -94,6 +94,7 @@ func (d Data) storeNodes(settings compareSettings) (*storedData, error) {
 	s.members, s.rows = settings.sample(s.Size), s.Size
 	if _, err := settings.measured(d).space(); err != nil {
 		nameOfMember := func(i int64) string { return d.name(int64(s.members[i])) }
+		// As plain text, the flaw is not named again by rows of the whole data.
 		return nil, errors.New(metric.NameFlaw(err, nameOfMember).Error())
 	}
 	return s, nil

@@ -127,14 +127,14 @@ func (s *subject) check(ctx context.Context, task string, settings compareSettin
 	case task == classify && s.Nodes.Labels == nil:
 		return fault.Unusablef("the nodes have no labels to classify: give some, or choose the task link or distortion")
 	}
-	splits := max(len(s.LinkSplits), 1)
-	if task == classify {
-		splits = 1 + len(s.Nodes.MoreSplits)
-		if notice := s.Nodes.SplitNotice(settings.Runs); notice != "" {
-			s.notef("%s", notice)
-		}
-	} else if splits > 1 && splits != settings.Runs {
-		s.notef("there are %d splits of links, and the runs take them in turn", splits)
+	splits := 1 + len(s.Nodes.MoreSplits)
+	notice := s.Nodes.SplitNotice(settings.Runs)
+	if task == link {
+		splits = max(len(s.LinkSplits), 1)
+		notice = dataset.LinkSplitNotice(s.LinkSplits, settings.Runs)
+	}
+	if notice != "" {
+		s.notef("%s", notice)
 	}
 	for run := range min(settings.Runs, splits) {
 		if err := s.checkTraining(ctx, task, run, settings); err != nil {

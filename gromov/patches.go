@@ -29,8 +29,8 @@ func solveInPatches(ctx context.Context, p *search.Problem) error {
 	return err
 }
 
-// hasManyTriangles is a quick sign of communities: a quarter of some edges lie in a triangle. In com-amazon
-// three quarters do, and in a random graph next to none.
+// hasManyTriangles is a quick sign of communities: a quarter of some edges lie in a triangle.
+// In a large random graph next to none do.
 func hasManyTriangles(g adjacency.Graph) bool {
 	const samples = 1024
 	closed, tried := 0, 0

@@ -42,11 +42,11 @@ func Train(ctx context.Context, data *dataset.Nodes, options Options) (*Result, 
 	}
 	t := trainer{data: data, options: options, candidates: options.candidates(data), fitted: map[string]fitted{}}
 	splitNotice := data.SplitNotice(options.Runs)
-	if splitNotice != "" && options.Task != link {
-		t.note(splitNotice)
+	if options.Task == link {
+		splitNotice = dataset.LinkSplitNotice(options.LinkSplits, options.Runs)
 	}
-	if splits := len(options.LinkSplits); splits > 1 && splits != options.Runs {
-		t.note(fmt.Sprintf("there are %d splits of links, and the runs take them in turn", splits))
+	if splitNotice != "" {
+		t.note(splitNotice)
 	}
 	result := new(Result)
 	var best *outcome

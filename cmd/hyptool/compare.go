@@ -34,7 +34,7 @@ Example:
 			&cli.StringFlag{Name: "task", Usage: "compare on `classify|link|distortion`", DefaultText: "classify if there are labels, else distortion"},
 		}, comparisonFlags("2,4,8,16", "10", usualTrials), []cli.Flag{
 			linkSplitFlag(),
-			&cli.IntFlag{Name: "sample", Value: 1024, Usage: "for distortion, embed at most `N` random nodes or points"},
+			&cli.IntFlag{Name: "sample", Value: 1024, Usage: "embed at most `N` random nodes or points for distortion, and measure δ of so many points"},
 			&cli.Float64Flag{Name: "gap", Usage: "stop the search for δ once its bounds are at most `X` apart"},
 		})...), comparedDataFlags()),
 		Action: action(runCompare),
